@@ -1,6 +1,7 @@
 find_package(Eigen3 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
+find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET fftw3f libhwy matio tomlplusplus)
@@ -16,7 +17,7 @@ target_compile_definitions(chirpwright-core PUBLIC CHIRPWRIGHT_VERSION="${PROJEC
 target_precompile_headers(chirpwright-core PRIVATE ${standard_headers} <fmt/format.h>)
 target_link_libraries(chirpwright-core
   PUBLIC chirpwright-base fmt::fmt TBB::tbb HDF5::HDF5 PkgConfig::libraries
-  PRIVATE hdf5::hdf5_hl Eigen3::Eigen ${CMAKE_DL_LIBS})
+  PRIVATE hdf5::hdf5_hl Eigen3::Eigen nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedExamples.cmake)
 
 # Where the installed CUDA module lies, seen from the program.

@@ -1,12 +1,13 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Charts OpenGLWidgets Svg Widgets)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
 add_library(chirpwright-ui STATIC ${sources})
 set_target_properties(chirpwright-ui PROPERTIES AUTOMOC ON)
 target_precompile_headers(chirpwright-ui PRIVATE
   <QAction> <QApplication> <QBoxLayout> <QLabel> <QPainter> <QWidget> ${standard_headers} <thread>)
-target_link_libraries(chirpwright-ui PUBLIC chirpwright-core Qt6::Widgets Qt6::OpenGLWidgets)
+target_link_libraries(chirpwright-ui PUBLIC chirpwright-core Qt6::Charts Qt6::OpenGLWidgets Qt6::Svg
+  Qt6::Widgets)
 
 set(folder ${PROJECT_SOURCE_DIR}/resources)
-file(GLOB resources CONFIGURE_DEPENDS ${folder}/palettes/*.png ${folder}/shaders/*)
+file(GLOB resources CONFIGURE_DEPENDS ${folder}/*/*.png ${folder}/*/*.svg ${folder}/shaders/*)
 qt_add_resources(chirpwright-ui window BASE ${folder} PREFIX / FILES ${resources})

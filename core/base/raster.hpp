@@ -30,6 +30,11 @@ struct RasterInfo {
     /// What an amplitude of 1 (0 dB) means, such as "1 m²".
     std::string reference;
     std::vector<Bearing> bearings;
+    /// False where the values are only amplitudes.
+    bool hasPhase = true;
+
+    /// Whether a step along x is comparable to one along y, so that both take the same scale.
+    [[nodiscard]] bool isMap() const { return x.unit == y.unit; }
 };
 
 struct PixelRect {

@@ -3,6 +3,7 @@
 #include "core/base/backend.hpp"
 #include "core/base/raster.hpp"
 #include "core/io/picture.hpp"
+#include "core/run/report.hpp"
 #include "core/scenario/scenario.hpp"
 
 #include <filesystem>
@@ -11,19 +12,6 @@
 #include <stop_token>
 
 namespace cw {
-
-/// A derived or measured number, in SI units or in what `unit` names ("deg", "dB", "B").
-struct Figure {
-    std::string key;
-    std::string label;
-    double value = 0;
-    std::string unit;
-};
-
-struct Report {
-    std::vector<Figure> figures;
-    std::vector<std::string> warnings;
-};
 
 struct RunContext {
     std::shared_ptr<Backend> backend;
@@ -41,10 +29,24 @@ struct RunContext {
     std::function<void(std::shared_ptr<const Raster>)> onFrame;
 };
 
+/// A further raster of a run, which is computed only when someone wants to see it.
+struct LazyRaster {
+    /// Such as "Datacube" or "Pairs".
+    std::string group;
+    /// Names the same view in every run.
+    std::string title;
+    /// Uses the context as a run does, but writes no files. Any thread may call it.
+    std::function<std::shared_ptr<const Raster>(const RunContext&)> make;
+};
+
 struct RunResult {
     Report report;
     /// The finished rasters, the main one first. Empty if the products asked for hold none.
-    std::vector<std::shared_ptr<const Raster>> rasters;
+    std::vector<std::shared_ptr<const Raster>> rasters{};
+    std::vector<LazyRaster> views{};
+    /// Measures the target nearest to a position on the main raster, within a few tens of
+    /// milliseconds. It may be empty, and any thread may call it.
+    std::function<Measurement(double x, double y)> measure{};
 };
 
 /// What a data file holds, as labelled lines.

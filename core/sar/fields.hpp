@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/sar/fields/platform.hpp"
+#include "core/sar/fields/scene.hpp"
 #include "core/scenario/scenario.hpp"
 
 #include <algorithm>
@@ -17,38 +19,6 @@ inline std::size_t countOf(const Scenario& scenario, const Field& field) {
     return static_cast<std::size_t>(scenario.integer(field));
 }
 
-struct RadarFields {
-    Field carrier, bandwidth, bands, pulseLength, prf, pulses, sampleRate, frequencies, noiseFigure,
-        temperature, losses;
-};
-
-struct AntennaFields {
-    Field pointing, length, height, efficiency;
-};
-
-struct PlatformFields {
-    Field path, altitude, inclination, eccentricity, perigee, pass, height, speed, heading,
-        lookAngle, side, squint;
-};
-
-struct FormationFields {
-    Field shape, spacing, amplitude, phase;
-};
-
-struct SatelliteFields {
-    Field transmits, waveform, power, offsetAlong, offsetAcross, offsetUp, errorAlong, errorAcross,
-        errorUp, errorPeriod, clockOffset, clockDrift, phaseOffset, phaseNoise;
-};
-
-struct SceneFields {
-    Field pattern, picture, latitude, longitude, size, repeats, backscatter, randomPhase, patches,
-        oversampling;
-};
-
-struct PointFields {
-    Field x, y, height, rcs, phase;
-};
-
 struct EffectFields {
     Field antennaPatterns, radarEquation, thermalNoise, motion, clockErrors;
 };
@@ -57,7 +27,7 @@ struct ImageFields {
     Field method, spacing, width, height, centerX, centerY, rangeWindow, azimuthWindow, keepPairs;
 };
 
-/// The settings of a SAR scenario; fields.cpp declares their keys, ranges and help.
+/// The settings of a SAR scenario. Their keys, ranges and help are in fields.cpp and fields/.
 struct Fields {
     Field seed;
     Field inputFiles;
@@ -73,9 +43,6 @@ struct Fields {
     Field cubeDomain;
     Schema schema;
 };
-
-inline constexpr std::string_view satelliteSection = "satellite";
-inline constexpr std::string_view pointSection = "scene.point";
 
 const Fields& fields();
 

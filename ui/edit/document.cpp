@@ -40,7 +40,15 @@ Study openStudy(const std::vector<std::string>& inputs) {
 class Document::Change : public QUndoCommand {
 public:
     Change(Document& document, Scenario other, const QString& description)
-        : QUndoCommand(description), document_(document), other_(std::move(other)) {}
+        : QUndoCommand(description), document_(document), other_(std::move(other)),
+          gesture_(document.gesture_) {}
+
+    [[nodiscard]] int id() const override { return gesture_ > 0 ? gesture_ : -1; }
+    /// This one already holds the scenario from before the gesture.
+    bool mergeWith(const QUndoCommand* /*next*/) override {
+        setObsolete(other_ == document_.scenario());
+        return true;
+    }
 
     void undo() override { redo(); }
     void redo() override {
@@ -51,6 +59,7 @@ public:
 private:
     Document& document_;
     Scenario other_;
+    int gesture_;
 };
 
 Document::Document(Study study) : study_(std::move(study)), fileText_(textOf(file())) {}

@@ -40,6 +40,11 @@ public:
     void replace(Study study);
     /// One step of undo, unless nothing differs.
     void change(Scenario next, const QString& description);
+    /// The changes between these two are one step of undo, as for a drag.
+    void beginGesture() { gesture_ = ++gestures_; }
+    void endGesture() { gesture_ = 0; }
+    /// Asks every editor to show this section, or this item of a list.
+    void select(const Section& section, std::size_t item = 0) { emit selected(&section, item); }
     /// Writes whole or not at all, and throws with the reason.
     void save(const std::filesystem::path& file);
     /// Whether the file holds comments, which saving would not write back.
@@ -52,6 +57,7 @@ signals:
     void replaced();
     void changed();
     void saved();
+    void selected(const cw::Section* section, std::size_t item);
 
 private:
     class Change;
@@ -59,6 +65,9 @@ private:
     Study study_;
     std::string fileText_;
     QUndoStack undoStack_;
+    int gestures_ = 0;
+    /// Zero outside a gesture.
+    int gesture_ = 0;
 };
 
 } // namespace cw::ui

@@ -17,13 +17,19 @@ RunController::RunController(const RunOptions& options) : options_(options) {}
 
 void RunController::start(const Kind& kind, Scenario scenario,
                           std::vector<std::filesystem::path> datasets) {
+    start([&kind, scenario = std::move(scenario),
+           datasets = std::move(datasets)](RunContext context) {
+        context.datasets = datasets;
+        return kind.run(scenario, context);
+    });
+}
+
+void RunController::start(Task task) {
     abandon();
-    worker_.submit([this, &kind, scenario = std::move(scenario),
-                    datasets = std::move(datasets)](const std::stop_token& stop) {
+    worker_.submit([this, task = std::move(task)](const std::stop_token& stop) {
         RunContext context;
         context.readPicture = readPicture;
         context.memory = options_.memory;
-        context.datasets = datasets;
         context.stop = stop;
         context.onProgress = [this, stop](double fraction) {
             post(stop, [&](Mailbox& mailbox) { mailbox.progress = fraction; });
@@ -31,7 +37,7 @@ void RunController::start(const Kind& kind, Scenario scenario,
         context.onFrame = [this, stop](std::shared_ptr<const Raster> frame) {
             post(stop, [&](Mailbox& mailbox) { mailbox.frame.swap(frame); });
         };
-        run(kind, scenario, std::move(context));
+        run(task, std::move(context));
     });
     setRunning(true);
     emit started();
@@ -56,7 +62,7 @@ void RunController::abandon() {
     mailbox_ = {};
 }
 
-void RunController::run(const Kind& kind, const Scenario& scenario, RunContext context) {
+void RunController::run(const Task& task, RunContext context) {
     try {
         if (!backend_) {
             const OpenedBackend opened = openBackend(options_.backend, options_.threads);
@@ -66,7 +72,7 @@ void RunController::run(const Kind& kind, const Scenario& scenario, RunContext c
         context.backend = backend_;
         QElapsedTimer timer;
         timer.start();
-        const RunResult result = kind.run(scenario, context);
+        const RunResult result = task(context);
         const double seconds = 1e-9 * static_cast<double>(timer.nsecsElapsed());
         conclude(context.stop, [this, result, seconds] { emit finished(result, seconds); });
     } catch (const std::exception& error) {

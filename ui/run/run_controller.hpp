@@ -27,11 +27,15 @@ class RunController : public QObject {
     Q_OBJECT
 
 public:
+    using Task = std::function<RunResult(const RunContext&)>;
+
     explicit RunController(const RunOptions& options);
 
     /// Abandons the run in hand. Neither call waits for it.
     void start(const Kind& kind, Scenario scenario,
                std::vector<std::filesystem::path> datasets = {});
+    /// The same for any other work on the back end, such as a LazyRaster.
+    void start(Task task);
     void cancel();
     [[nodiscard]] bool isRunning() const { return running_; }
 
@@ -53,7 +57,7 @@ private:
         std::optional<double> progress;
     };
 
-    void run(const Kind& kind, const Scenario& scenario, RunContext context);
+    void run(const Task& task, RunContext context);
     void post(const std::stop_token& stop, const std::function<void(Mailbox&)>& write);
     void deliver();
     void abandon();

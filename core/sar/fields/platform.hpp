@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/sar/fields/radar.hpp"
+#include "core/scenario/field.hpp"
+
+#include <string_view>
+
+namespace cw::sar {
+
+struct PlatformFields {
+    Field path, altitude, inclination, eccentricity, perigee, pass, height, speed, heading,
+        lookAngle, side, squint;
+};
+
+struct FormationFields {
+    Field shape, spacing, amplitude, phase;
+};
+
+struct SatelliteFields : TransmitterFields {
+    Field offsetAlong, offsetAcross, offsetUp, errorAlong, errorAcross, errorUp, errorPeriod,
+        clockOffset, clockDrift, phaseOffset, phaseNoise;
+};
+
+inline constexpr std::string_view satelliteSection = "satellite";
+
+void declare(PlatformFields& f, SectionBuilder s);
+void declare(FormationFields& f, SectionBuilder s);
+void declare(SatelliteFields& f, SectionBuilder s);
+
+} // namespace cw::sar

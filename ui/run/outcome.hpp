@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/run/kind.hpp"
+
+namespace cw::ui {
+
+/// A finished run, as the history keeps it. It has at least one raster.
+struct Outcome {
+    /// Counts the window's runs from 1.
+    int number = 0;
+    Scenario scenario;
+    RunResult result;
+    double seconds = 0;
+};
+
+} // namespace cw::ui
