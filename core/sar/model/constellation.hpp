@@ -23,6 +23,8 @@ public:
 
     /// The formation's centre at the middle pulse.
     [[nodiscard]] Motion reference() const { return reference_; }
+    /// Slow time in seconds, zero at the middle pulse.
+    [[nodiscard]] double timeOf(std::size_t pulse) const;
 
     /// Everything about these pulses of a simulation but its signals and its scene.
     [[nodiscard]] Simulation fly(std::span<const std::size_t> pulses) const;
@@ -52,7 +54,6 @@ private:
 
     static Satellite readSatellite(const Scenario& scenario, std::size_t index, Path path);
     void requireAboveHorizon(const Scenario& scenario) const;
-    [[nodiscard]] double timeOf(std::size_t pulse) const;
     [[nodiscard]] Pose poseOf(const Satellite& satellite, double time) const;
     void flyPulse(std::size_t pulse, std::size_t slot, Simulation& simulation) const;
 
