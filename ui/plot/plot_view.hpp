@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/base/plot.hpp"
+#include "ui/view/viewer.hpp"
+
+#include <QWidget>
+
+#include <optional>
+
+namespace cw::ui {
+
+/// Shows a plot to zoom, measure and export. Positions are in the plot's own units.
+class PlotView : public QWidget, public Viewer {
+    Q_OBJECT
+
+public:
+    explicit PlotView(QWidget* parent = nullptr);
+    ~PlotView() override;
+
+    /// Keeps the zoom if the axes have the same labels and units as before.
+    void setPlot(Plot plot);
+    [[nodiscard]] const Plot& plot() const;
+    /// What it says while the plot has no values.
+    void setPlaceholder(const QString& text);
+    /// A handle that the user can drag. It moves only through this call.
+    void setMarker(std::optional<QPointF> position);
+    /// What fit() shows in place of all the values, with top() the lowest y.
+    void setFittedRange(std::optional<QRectF> range);
+
+    /// With top() the lowest y.
+    [[nodiscard]] QRectF visibleRange() const;
+    [[nodiscard]] QPointF toPixel(QPointF position) const;
+    [[nodiscard]] QPointF toPosition(QPointF pixel) const;
+
+    void fit() override;
+    void zoomBy(double factor) override;
+    void showActualSize() override;
+    void showPeak() override;
+    void setTool(Tool tool) override;
+    [[nodiscard]] std::shared_ptr<const Drawing> drawing() const override;
+
+    [[nodiscard]] QSize sizeHint() const override;
+    [[nodiscard]] QSize minimumSizeHint() const override;
+
+signals:
+    /// A press and release of the left button without a drag.
+    void clicked(QPointF position);
+    void markerGrabbed();
+    void markerDragged(QPointF position);
+    void markerReleased();
+
+protected:
+    bool event(QEvent* event) override;
+
+private:
+    struct Private;
+    std::unique_ptr<Private> d_;
+};
+
+} // namespace cw::ui
