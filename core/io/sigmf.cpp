@@ -1,0 +1,176 @@
+#include "core/io/sigmf.hpp"
+
+#include "core/scenario/words.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace cw {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+
+constexpr std::uint64_t largestMetadata = 64 << 20;
+
+/// A .sigmf-meta file, as version 1.2 of the specification describes it.
+class Metadata {
+public:
+    explicit Metadata(const fs::path& path) : file_(path) {
+        if (file_.bytes() > largestMetadata) {
+            file_.refuse("is larger than 64 MiB; remove its annotations");
+        }
+        std::string text(file_.bytes(), '\0');
+        file_.readBytes(0, text);
+        try {
+            root_ = Json::parse(text, [](int depth, Json::parse_event_t event, const Json& value) {
+                return depth != 1 || event != Json::parse_event_t::key || value != "annotations";
+            });
+        } catch (const Json::exception& error) {
+            const std::string_view what = error.what();
+            file_.refuse(fmt::format("is not valid JSON ({}); mend it there",
+                                     what.substr(what.find(' ') + 1, 160)));
+        }
+        if (!root_.contains("global") || !root_["global"].is_object()) {
+            file_.refuse("has no \"global\" object; write it as SigMF metadata");
+        }
+        if (!root_["captures"].is_array()) {
+            root_["captures"] = Json::array();
+        }
+    }
+
+    [[nodiscard]] const Json& global() const { return root_["global"]; }
+    [[nodiscard]] const Json& captures() const { return root_["captures"]; }
+
+    [[noreturn]] void refuse(const char* key, std::string_view problem) const {
+        file_.refuse(fmt::format("{}: {}", key, problem));
+    }
+
+    [[nodiscard]] std::optional<double> number(const Json& object, const char* key) const {
+        if (!object.contains(key)) {
+            return std::nullopt;
+        }
+        if (!object[key].is_number()) {
+            refuse(key, "must be a number, without quotes or a unit");
+        }
+        return object[key].get<double>();
+    }
+
+    [[nodiscard]] std::uint64_t whole(const Json& object, const char* key,
+                                      double absent = 0) const {
+        const double value = number(object, key).value_or(absent);
+        if (value < 0 || value > 0x1p63 || value != std::floor(value)) {
+            refuse(key, "must be a whole number, 0 or more");
+        }
+        return static_cast<std::uint64_t>(value);
+    }
+
+    [[nodiscard]] std::string text(const char* key) const {
+        return global().contains(key) && global()[key].is_string()
+                   ? global()[key].get<std::string>()
+                   : std::string();
+    }
+
+private:
+    SampleFile file_;
+    Json root_;
+};
+
+SampleFormat readFormat(const Metadata& metadata) {
+    using Number = SampleFormat::Number;
+    const std::string type = metadata.text("core:datatype");
+    const auto among = [](const std::string& word, std::initializer_list<const char*> words) {
+        return std::ranges::count(words, word) > 0;
+    };
+    const std::size_t orderStart = std::min(type.find('_'), type.size());
+    const std::string part = type.empty() ? type : type.substr(1, orderStart - 1);
+    const std::string order = type.substr(orderStart);
+    const bool known = among(part, {"i8", "u8"})
+                           ? among(order, {"", "_le", "_be"})
+                           : among(part, {"f32", "f64", "i32", "i16", "u32", "u16"}) &&
+                                 among(order, {"_le", "_be"});
+    if (!known || (type[0] != 'c' && type[0] != 'r')) {
+        metadata.refuse("core:datatype",
+                        fmt::format("{} is not a SigMF type; write one such as cf32_le, ri16_be or "
+                                    "cu8",
+                                    inQuotes(type)));
+    }
+    const Number integer = part[0] == 'i' ? Number::signedInteger : Number::unsignedInteger;
+    return {part[0] == 'f' ? Number::floating : integer, std::stoul(part.substr(1)) / 8,
+            type[0] == 'c', order == "_be" ? std::endian::big : std::endian::little, true};
+}
+
+fs::path datasetOf(const Metadata& metadata, fs::path file) {
+    const fs::path name = metadata.text("core:dataset");
+    if (name != name.filename()) {
+        metadata.refuse("core:dataset", "must name a file in the same folder, without a path");
+    }
+    return name.empty() ? file.replace_extension(".sigmf-data") : file.replace_filename(name);
+}
+
+/// Each capture may have a header of its own before its samples.
+SampleFile::Layout readLayout(const Metadata& metadata, const SampleFile& data) {
+    SampleFile::Layout layout{readFormat(metadata), {}, {{}}};
+    const std::uint64_t channels = metadata.whole(metadata.global(), "core:num_channels", 1);
+    if (channels < 1 || channels > 1 << 20) {
+        metadata.refuse("core:num_channels", "must be from 1 to 1048576");
+    }
+    const std::uint64_t frame = channels * layout.format.size();
+    std::uint64_t left = data.bytes();
+    const auto take = [&](std::uint64_t count, std::uint64_t size) {
+        if (count > left / size) {
+            data.refuse("is shorter than its metadata say; write or copy it again");
+        }
+        left -= count * size;
+    };
+    // Writers differ on whether core:sample_start counts from core:offset.
+    const Json& captures = metadata.captures();
+    std::uint64_t origin = metadata.whole(metadata.global(), "core:offset");
+    if (!captures.empty() && metadata.whole(captures[0], "core:sample_start") < origin) {
+        origin = 0;
+    }
+    std::uint64_t frames = 0;
+    for (const Json& capture : captures) {
+        if (const std::uint64_t header = metadata.whole(capture, "core:header_bytes")) {
+            const std::uint64_t start = metadata.whole(capture, "core:sample_start");
+            if (start < origin + frames) {
+                metadata.refuse("core:sample_start", "must ascend; sort the captures");
+            }
+            take(start - origin - frames, frame);
+            take(header, 1);
+            frames = start - origin;
+            layout.chunks.push_back({frames * channels, data.bytes() - left});
+        }
+    }
+    take(metadata.whole(metadata.global(), "core:trailing_bytes"), 1);
+    if (left % frame != 0) {
+        data.refuse(fmt::format("its {} bytes do not divide into samples of {} bytes; check "
+                                "core:datatype and core:num_channels, or copy it again",
+                                left, frame));
+    }
+    layout.shape = {frames + left / frame, channels};
+    return layout;
+}
+
+} // namespace
+
+bool isSigmfFile(const fs::path& file) {
+    const fs::path extension = file.extension();
+    return extension == ".sigmf-meta" || extension == ".sigmf-data";
+}
+
+SigmfRecording openSigmf(const fs::path& file) {
+    const Metadata metadata(fs::path(file).replace_extension(".sigmf-meta"));
+    SampleFile samples(datasetOf(metadata, file));
+    samples.setLayout(readLayout(metadata, samples));
+    const std::optional<double> rate = metadata.number(metadata.global(), "core:sample_rate");
+    if (rate && *rate <= 0) {
+        metadata.refuse("core:sample_rate", "must be above 0");
+    }
+    return {std::move(samples), rate,
+            metadata.captures().empty()
+                ? std::nullopt
+                : metadata.number(metadata.captures()[0], "core:frequency")};
+}
+
+} // namespace cw

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/io/sample_file.hpp"
+
+#include <optional>
+
+namespace cw {
+
+struct SigmfRecording {
+    /// Shaped [sample, channel]. Integers are scaled so that their range is -1 to 1.
+    SampleFile samples;
+    std::optional<double> sampleRate;
+    /// The middle of the first capture's band.
+    std::optional<double> frequency;
+};
+
+/// By its extension.
+bool isSigmfFile(const std::filesystem::path& file);
+
+/// Takes the name of either file of the pair. Throws InputError.
+SigmfRecording openSigmf(const std::filesystem::path& file);
+
+} // namespace cw
