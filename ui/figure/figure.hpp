@@ -1,8 +1,18 @@
 #pragma once
 
+#include "ui/figure/drawing.hpp"
 #include "ui/figure/look.hpp"
 
 namespace cw::ui {
+
+/// The raster with title, axes and colour bar. `region` is the part to show, in the raster's own
+/// units, with top() the lowest y. The text needs a QGuiApplication.
+std::shared_ptr<const Drawing> drawingOf(std::shared_ptr<const Raster> raster, const Look& look,
+                                         std::optional<QRectF> region = {});
+
+/// The bare cells, as large as fits `size`; a map keeps its shape. It reads every cell, so call it
+/// off the GUI thread. It needs no QGuiApplication.
+QImage thumbnail(const Raster& raster, const Look& look, QSize size);
 
 struct DrawnFigure {
     QImage image;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/base/raster.hpp"
+#include "ui/run/outcome.hpp"
+#include "ui/run/run_controller.hpp"
 
 #include <QWidget>
 
@@ -20,6 +21,22 @@ class ResultPane : public QWidget {
 
 public:
     explicit ResultPane(QWidget* parent = nullptr);
+    explicit ResultPane(const RunOptions& options, QWidget* parent = nullptr);
+
+    /// For the right dock, which takes it over.
+    [[nodiscard]] QWidget* inspector() const;
+    // QWidget::actions() holds the Image menu, with separators. Its keys are B (held), [, ] and
+    // Shift with a letter.
+
+    /// An unfinished main raster.
+    void showFrame(std::shared_ptr<const Raster> frame);
+    void showOutcome(std::shared_ptr<const Outcome> outcome);
+    /// The run to compare with. Null unpins it.
+    void setReference(std::shared_ptr<const Outcome> reference);
+    /// Empties the pane, but keeps the reference.
+    void clear();
+    /// Whether a picture or a measurement is still on its way. An event follows when it is done.
+    [[nodiscard]] bool isBusy() const;
 
     [[nodiscard]] ImageView& view() const { return *view_; }
     /// For the buttons that move the view.
