@@ -26,6 +26,8 @@ constexpr std::size_t staticSharedBytes = 2048;
 
 struct Arguments {
     const Patch* patches;
+    const Vec3* velocities;
+    int movers;
     const int* batchEnds;
     int batches;
     const sar::Leg* legs;
@@ -37,6 +39,18 @@ struct Arguments {
     sar::DelayScale scale;
     sar::TapPolynomials taps;
 };
+
+__device__ Patch patchAt(const Arguments& args, int index) {
+    Patch patch = args.patches[index];
+    if (index < args.movers) {
+        const sar::Leg& leg = args.legs[std::size_t{blockIdx.x} * args.legsPerPulse];
+        const Vec3 velocity = args.velocities[index];
+        patch.x = moved(patch.x, velocity.x, leg);
+        patch.y = moved(patch.y, velocity.y, leg);
+        patch.z = moved(patch.z, velocity.z, leg);
+    }
+    return patch;
+}
 
 template <bool Weighted>
 __device__ float gainOf(const sar::Leg& leg, const Patch& patch) {
@@ -69,7 +83,7 @@ __device__ float chooseScale(const Arguments& args, const sar::Leg* legs, int fi
     const auto combine = [](float2 a, float2 b) { return float2{a.x + b.x, fmaxf(a.y, b.y)}; };
     float2 sumAndPeak{0, 0};
     for (int i = first + static_cast<int>(threadIdx.x); i < end; i += threads) {
-        const Patch patch = args.patches[i];
+        const Patch patch = patchAt(args, i);
         std::array<float, 2> gains{};
 #pragma unroll
         for (int leg = 0; leg < 2 * LegGroup::side; ++leg) {
@@ -175,7 +189,7 @@ __global__ void __launch_bounds__(threads, Weighted || !InShared ? 1 : 2)
         if constexpr (InShared) {
             const float scale = chooseScale<Weighted>(args, legs, first, end);
             for (int i = first + thread; i < end; i += threads) {
-                spreadPatch<Weighted>(args, legs, Patch(args.patches[i]), scale,
+                spreadPatch<Weighted>(args, legs, patchAt(args, i), scale,
                                       [&](int slot) { return sums + slot * gridWords; });
             }
             __syncthreads();
@@ -192,7 +206,7 @@ __global__ void __launch_bounds__(threads, Weighted || !InShared ? 1 : 2)
             }
         } else {
             for (int i = first + thread; i < end; i += threads) {
-                spreadPatch<Weighted>(args, legs, Patch(args.patches[i]), 1, globalGrid);
+                spreadPatch<Weighted>(args, legs, patchAt(args, i), 1, globalGrid);
             }
         }
     }
@@ -201,7 +215,7 @@ __global__ void __launch_bounds__(threads, Weighted || !InShared ? 1 : 2)
 /// Appends a batch so that the patches of a warp fall in different banks of shared memory, as far
 /// as the view from the middle of the aperture tells: sorted by bank, and dealt out to the warps.
 void dealOverBanks(const sar::EchoPlan& plan, std::span<const int> batch,
-                   std::vector<Patch>& ordered) {
+                   std::vector<int>& ordered) {
     constexpr int steps = 8 * banks;
     const sar::Patches& patches = plan.patches;
     std::array<int, batchSize> keys;
@@ -218,17 +232,15 @@ void dealOverBanks(const sar::EchoPlan& plan, std::span<const int> batch,
     ordered.resize(first + batch.size());
     const int warps = static_cast<int>(batch.size()) / warpLanes;
     for (std::size_t n = 0; n < batch.size(); ++n) {
-        const int i = batch[n];
         const int rank = starts[keys[n]]++;
-        const Complex value = patches.reflectivity[i];
-        ordered[first +
-                (rank < warps * warpLanes ? rank % warps * warpLanes + rank / warps : rank)] = {
-            patches.x[i], patches.y[i], patches.z[i], {value.real(), value.imag()}};
+        ordered[first + (rank < warps * warpLanes ? rank % warps * warpLanes + rank / warps
+                                                  : rank)] = batch[n];
     }
 }
 
-/// The patches' indices, in sets of similar amplitude.
-std::vector<std::vector<int>> splitByAmplitude(const std::vector<Complex>& reflectivity) {
+/// The patches' indices, in sets of similar amplitude. The movers' sets come first.
+std::vector<std::vector<int>> splitByAmplitude(const sar::Patches& patches) {
+    const std::vector<Complex>& reflectivity = patches.reflectivity;
     const auto octave = [](Complex value) {
         return std::bit_cast<int>(std::max(std::abs(value.real()), std::abs(value.imag()))) >>
                23; // the exponent
@@ -237,9 +249,11 @@ std::vector<std::vector<int>> splitByAmplitude(const std::vector<Complex>& refle
     for (const Complex value : reflectivity) {
         top = std::max(top, octave(value));
     }
-    std::vector<std::vector<int>> sets(top / octavesInBatch + 1);
+    const int levels = top / octavesInBatch + 1;
+    std::vector<std::vector<int>> sets(2 * levels);
     for (int i = 0; i < std::ssize(reflectivity); ++i) {
-        sets[(top - octave(reflectivity[i])) / octavesInBatch].push_back(i);
+        const int first = static_cast<std::size_t>(i) < patches.movers() ? 0 : levels;
+        sets[first + (top - octave(reflectivity[i])) / octavesInBatch].push_back(i);
     }
     return sets;
 }
@@ -253,10 +267,10 @@ Spreader::Spreader(const sar::EchoPlan& plan, Device& device)
                            (2 * sizeof(int) * plan.cells))),
       groups_(slotsInShared_ > 0 ? sar::groupLegs(plan.legsOfGrid, slotsInShared_)
                                  : sar::groupLegs(plan.legsOfGrid)) {
-    std::vector<Patch> ordered;
+    std::vector<int> ordered;
     ordered.reserve(plan.patches.size());
     std::vector<int> ends;
-    for (const std::vector<int>& set : splitByAmplitude(plan.patches.reflectivity)) {
+    for (const std::vector<int>& set : splitByAmplitude(plan.patches)) {
         for (std::size_t first = 0; first < set.size(); first += batchSize) {
             dealOverBanks(
                 plan,
@@ -265,7 +279,19 @@ Spreader::Spreader(const sar::EchoPlan& plan, Device& device)
             ends.push_back(static_cast<int>(ordered.size()));
         }
     }
-    patches_ = device.upload(ordered);
+    const sar::Patches& from = plan.patches;
+    std::vector<Patch> patches;
+    std::vector<Vec3> velocities;
+    patches.reserve(ordered.size());
+    for (const int i : ordered) {
+        const Complex value = from.reflectivity[i];
+        patches.push_back({from.x[i], from.y[i], from.z[i], {value.real(), value.imag()}});
+        if (velocities.size() < from.movers()) {
+            velocities.push_back({from.velocity[0][i], from.velocity[1][i], from.velocity[2][i]});
+        }
+    }
+    patches_ = device.upload(patches);
+    velocities_ = device.upload(velocities);
     batchEnds_ = device.upload(ends);
 }
 
@@ -286,9 +312,10 @@ Buffer<float> Spreader::spread(const sar::EchoBlock& block) const {
               "reserving shared memory");
         device_.launch(
             "spreading patches", kernel, blocksFor(block.pulses.count, 1), threads, sharedBytes,
-            Arguments{patches_.data(), batchEnds_.data(), static_cast<int>(batchEnds_.size()),
-                      legs.data(), plan_.legs, grids.data(), plan_.grids, plan_.cells, group,
-                      plan_.scale, plan_.taps});
+            Arguments{patches_.data(), velocities_.data(), static_cast<int>(velocities_.size()),
+                      batchEnds_.data(), static_cast<int>(batchEnds_.size()), legs.data(),
+                      plan_.legs, grids.data(), plan_.grids, plan_.cells, group, plan_.scale,
+                      plan_.taps});
     }
     return grids;
 }

@@ -26,7 +26,9 @@ private:
     /// Zero if not even one grid fits in shared memory.
     int slotsInShared_;
     std::vector<sar::LegGroup> groups_;
+    /// The movers come first, and have velocities.
     Buffer<Patch> patches_;
+    Buffer<Vec3> velocities_;
     Buffer<int> batchEnds_;
 };
 

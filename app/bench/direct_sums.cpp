@@ -26,7 +26,10 @@ Exact directSample(const sar::Simulation& simulation, std::size_t receiver, std:
     const std::size_t received = receiver * c.pulses + pulse;
     Exact sum;
     for (std::size_t i = 0; i < simulation.scene.position.size(); ++i) {
-        const Vec3 patch = simulation.scene.position[i];
+        Vec3 patch = simulation.scene.position[i];
+        if (!simulation.scene.velocity.empty()) {
+            patch = patch + simulation.time[pulse] * simulation.scene.velocity[i];
+        }
         Exact incident;
         for (std::size_t n = 0; n < c.transmitters; ++n) {
             incident += Exact(c.waveform[n * c.frequency.count + frequency]) *

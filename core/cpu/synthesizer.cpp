@@ -57,6 +57,9 @@ public:
             axis->resize(padded, axis->empty() ? 0 : axis->back());
         }
         patches_.reflectivity.resize(padded);
+        for (std::vector<double>& axis : patches_.velocity) {
+            axis.resize(roundUp<std::size_t>(axis.size(), lanes));
+        }
         for (std::size_t i = 0; i < plan.response.size(); ++i) {
             const std::size_t at = i / plan.frequencies * 2 * stride_ + i % plan.frequencies;
             response_[at] = plan.response[i].real();
@@ -113,6 +116,11 @@ private:
                 x[half] = load(&patches_.x[at]);
                 y[half] = load(&patches_.y[at]);
                 z[half] = load(&patches_.z[at]);
+                if (at < patches_.movers()) {
+                    x[half] = moved(x[half], load(&patches_.velocity[0][at]), leg);
+                    y[half] = moved(y[half], load(&patches_.velocity[1][at]), leg);
+                    z[half] = moved(z[half], load(&patches_.velocity[2][at]), leg);
+                }
                 traceLeg(leg, plan_.scale, x[half], y[half], z[half], cell[half], fraction[half],
                          turns[half]);
             }

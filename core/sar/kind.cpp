@@ -67,7 +67,8 @@ Images produce(const Scenario& scenario, const RunContext& context, const Produc
             writer.beginCube(collection, chosen<SampleDomain>(scenario, fields().cubeDomain));
         }
         if (products.scene) {
-            writer.writeScene(std::get<const Simulation*>(job.source)->scene);
+            const Simulation& simulation = *std::get<const Simulation*>(job.source);
+            writer.writeScene(simulation.scene, simulation.time);
         }
     }
     if (products.cube && !writers.empty()) {

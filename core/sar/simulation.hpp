@@ -10,6 +10,8 @@ struct Scene {
     std::vector<Vec3> position;
     /// The square root of each patch's cross-section in m², with its phase.
     std::vector<Complex> reflectivity;
+    /// Empty, or each patch's in metres a second. It is at `position` at time 0.
+    std::vector<Vec3> velocity{};
 };
 
 /// One end of a path, for one pulse, as it truly is; the collection holds what the radar believes.
@@ -34,11 +36,15 @@ struct Simulation {
     Scene scene;
     std::vector<Station> tx; ///< [transmitter][pulse]
     std::vector<Station> rx; ///< [receiver][pulse]
+    /// When each pulse meets the scene, in seconds. Only a scene that moves needs it.
+    std::vector<double> time{};
     /// The distance at which a path has no spreading loss. Zero turns that loss off.
     double referenceRange = 0;
     /// The variance of each complex sample's white Gaussian noise.
     double noisePower = 0;
     std::uint64_t seed = 0;
+    /// Receiver 0 takes the noise of this one, so that a part of a cube equals the whole.
+    std::size_t firstReceiver = 0;
 };
 
 } // namespace cw::sar

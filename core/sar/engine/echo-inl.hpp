@@ -9,6 +9,12 @@ struct Echo {
     Phasor<V> factor;
 };
 
+/// One coordinate of a moving patch, when the leg's pulse meets it.
+template <class D>
+CW_INLINE D moved(D position, D velocity, const sar::Leg& leg) {
+    return mulAdd(velocity, splat<D>(leg.time), position);
+}
+
 /// The only work in double: from orbit, the carrier's phase needs the range to 1 part in 1e15.
 template <class D>
 CW_INLINE void traceLeg(const sar::Leg& leg, const sar::DelayScale& scale, D x, D y, D z, D& cell,

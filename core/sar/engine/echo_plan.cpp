@@ -56,8 +56,10 @@ EchoPlan::EchoPlan(const Simulation& simulation)
       pulses(simulation.collection.pulses),
       frequencies(static_cast<int>(simulation.collection.frequency.count)),
       noiseAmplitude(static_cast<float>(std::sqrt(simulation.noisePower))),
-      noiseKey(Random(simulation.seed, "thermal noise").key()), simulation_(&simulation) {
+      noiseKey(Random(simulation.seed, "thermal noise").key() + simulation.firstReceiver),
+      simulation_(&simulation) {
     findLegs();
+    encloseScene();
     gatherPatches();
     chooseGrid();
     tabulate();
@@ -92,7 +94,7 @@ void EchoPlan::findLegs() {
                std::ranges::any_of(simulation_->rx, hasPattern);
 }
 
-void EchoPlan::gatherPatches() {
+void EchoPlan::encloseScene() {
     const Scene& scene = simulation_->scene;
     box_.center = simulation_->collection.sceneCenter;
     if (scene.position.empty()) {
@@ -103,11 +105,18 @@ void EchoPlan::gatherPatches() {
     std::array<double, 3> high{};
     low.fill(std::numeric_limits<double>::infinity());
     high.fill(-std::numeric_limits<double>::infinity());
-    for (const Vec3& position : scene.position) {
+    const auto enclose = [&](Vec3 position) {
         for (std::size_t i = 0; i < axes.size(); ++i) {
             const double along = dot(axes[i], position - box_.center);
             low[i] = std::min(low[i], along);
             high[i] = std::max(high[i], along);
+        }
+    };
+    std::ranges::for_each(scene.position, enclose);
+    for (std::size_t i = 0; i < scene.velocity.size(); ++i) {
+        if (scene.velocity[i] != Vec3{}) {
+            enclose(scene.position[i] + simulation_->time.front() * scene.velocity[i]);
+            enclose(scene.position[i] + simulation_->time.back() * scene.velocity[i]);
         }
     }
     for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -115,18 +124,35 @@ void EchoPlan::gatherPatches() {
         box_.center = box_.center + 0.5 * (high[i] + low[i]) * axes[i];
     }
     viewpoint = simulation_->tx[pulses / 2].position - box_.center;
+}
+
+void EchoPlan::gatherPatches() {
+    const Scene& scene = simulation_->scene;
     for (std::vector<double>* axis : {&patches.x, &patches.y, &patches.z}) {
         axis->reserve(scene.position.size());
     }
     patches.reflectivity.reserve(scene.position.size());
-    for (std::size_t i = 0; i < scene.position.size(); ++i) {
-        if (scene.reflectivity[i] != Complex{}) {
-            const Vec3 p = scene.position[i] - box_.center;
-            patches.x.push_back(p.x);
-            patches.y.push_back(p.y);
-            patches.z.push_back(p.z);
-            patches.reflectivity.push_back(scene.reflectivity[i]);
+    const auto gather = [&](std::size_t i, bool moving) {
+        const Vec3 v = scene.velocity.empty() ? Vec3{} : scene.velocity[i];
+        if (scene.reflectivity[i] == Complex{} || moving != (v != Vec3{})) {
+            return;
         }
+        const Vec3 p = scene.position[i] - box_.center;
+        patches.x.push_back(p.x);
+        patches.y.push_back(p.y);
+        patches.z.push_back(p.z);
+        patches.reflectivity.push_back(scene.reflectivity[i]);
+        if (moving) {
+            patches.velocity[0].push_back(v.x);
+            patches.velocity[1].push_back(v.y);
+            patches.velocity[2].push_back(v.z);
+        }
+    };
+    for (std::size_t i = 0; i < scene.velocity.size(); ++i) {
+        gather(i, true);
+    }
+    for (std::size_t i = 0; i < scene.position.size(); ++i) {
+        gather(i, false);
     }
 }
 
@@ -200,7 +226,7 @@ void EchoPlan::tabulate() {
     }
 }
 
-Leg EchoPlan::describe(const Station& station, double firstCell) const {
+Leg EchoPlan::describe(const Station& station, double firstCell, double time) const {
     const Vec3 position = station.position - box_.center;
     const double extraPath = station.delay * speedOfLight;
     const auto side = [&](Vec3 axis) {
@@ -210,6 +236,7 @@ Leg EchoPlan::describe(const Station& station, double firstCell) const {
     return {position,
             extraPath * scale.cellsPerMetre - firstCell,
             fractionOf(station.phase - extraPath * scale.turnsPerMetre),
+            time,
             narrow(position),
             referenceRange > 0 ? 0.0F : 1.0F,
             static_cast<float>(referenceRange),
@@ -227,7 +254,8 @@ EchoBlock EchoPlan::block(PulseBlock range) const {
             const Station& s = station(leg, q);
             const double nearest = box_.distancesFrom(s.position).nearest + s.delay * speedOfLight;
             firstCells[leg] = std::llrint(nearest * scale.cellsPerMetre) - 1;
-            block.legs.push_back(describe(s, static_cast<double>(firstCells[leg])));
+            block.legs.push_back(describe(s, static_cast<double>(firstCells[leg]),
+                                          patches.movers() > 0 ? simulation_->time[q] : 0));
         }
         for (int m = 0; m < receivers; ++m) {
             // Whole cells of the reference delay shift the grid; the rest is a ramp over frequency.

@@ -38,6 +38,7 @@ struct Leg {
     Vec3 position;
     double cellOffset = 0;
     double turnOffset = 0;
+    double time = 0;
     std::array<float, 3> roughPosition{};
     /// The gain is constantGain + rangeGain / distance, times the pattern.
     float constantGain = 1;
@@ -50,7 +51,10 @@ struct Patches {
     std::vector<double> y;
     std::vector<double> z;
     std::vector<Complex> reflectivity;
+    /// Along each axis, for the first patches. The others stand still.
+    std::array<std::vector<double>, 3> velocity;
 
+    [[nodiscard]] std::size_t movers() const { return velocity[0].size(); }
     [[nodiscard]] std::size_t size() const { return x.size(); }
 };
 
@@ -104,16 +108,17 @@ public:
 
 private:
     void findLegs();
+    void encloseScene();
     void gatherPatches();
     void chooseGrid();
     void tabulate();
     [[nodiscard]] const Station& station(int leg, std::size_t pulse) const;
-    [[nodiscard]] Leg describe(const Station& station, double firstCell) const;
+    [[nodiscard]] Leg describe(const Station& station, double firstCell, double time) const;
 
     const Simulation* simulation_;
     std::vector<const Station*> trackOfLeg_;
     std::vector<int> legOfReceiver_;
-    /// Round the patches, along the line of sight in the middle of the aperture.
+    /// Round the patches and their paths, along the line of sight in the middle of the aperture.
     Box box_;
     int centerIndex_ = 0;
 };

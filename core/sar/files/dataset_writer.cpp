@@ -164,11 +164,15 @@ void DatasetWriter::writeSamples(PulseBlock block, std::span<const Complex> samp
     out.pulsesWritten += block.count;
 }
 
-void DatasetWriter::writeScene(const Scene& scene) {
+void DatasetWriter::writeScene(const Scene& scene, const std::vector<double>& time) {
     const hdf5::Object group = state_->file.createGroup("/scene");
     const Dimension patch{"patch", scene.position.size()};
     state_->store("/scene/position", scene.position, "m", {patch, xyz});
     state_->store("/scene/reflectivity", scene.reflectivity, "m", {patch});
+    if (!scene.velocity.empty()) {
+        state_->store("/scene/velocity", scene.velocity, "m/s", {patch, xyz});
+        state_->store("/scene/time", time, "s", {{"pulse", time.size()}});
+    }
 }
 
 void DatasetWriter::writeImage(const Raster& image, Frame frame, const Surface& surface) {

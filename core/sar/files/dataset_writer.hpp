@@ -33,7 +33,8 @@ public:
     /// Takes blocks in order, as frequency samples whatever the file's domain.
     void writeSamples(PulseBlock block, std::span<const Complex> samples);
 
-    void writeScene(const Scene& scene);
+    /// `time` is that of each pulse, which a scene with movers needs.
+    void writeScene(const Scene& scene, const std::vector<double>& time = {});
     /// The pixel centres come from the raster's axes.
     void writeImage(const Raster& image, Frame frame, const Surface& surface);
     /// Follows writeImage(). `pairs` lie as [receiver][transmitter].

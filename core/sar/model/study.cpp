@@ -90,6 +90,9 @@ Simulation Study::simulation() const {
     Simulation simulation = constellation_.fly(pulses);
     radar_.equip(simulation);
     simulation.scene = scene_.lay(surface_, resolution(Taper::none, Taper::none));
+    for (const std::size_t pulse : pulses) {
+        simulation.time.push_back(constellation_.timeOf(pulse));
+    }
     simulation.seed = countOf(scenario_, fields().seed);
     return simulation;
 }

@@ -77,6 +77,30 @@ private slots:
         checkAgainstDirectSum(test::simulationOf(setup));
     }
 
+    static void followsMovers_data() {
+        QTest::addColumn<Setup>("setup");
+        QTest::addColumn<int>("every");
+        QTest::newRow("one, alone") << Setup{.patches = 1} << 1;
+        QTest::newRow("a few") << Setup{.patches = 5000, .realistic = true} << 271;
+        QTest::newRow("all") << Setup{.transmitters = 5, .receivers = 5, .pulses = 4, .patches = 77}
+                             << 1;
+    }
+
+    static void followsMovers() {
+        QFETCH(const Setup, setup);
+        QFETCH(const int, every);
+        sar::Simulation simulation = test::simulationOf(setup);
+        for (std::size_t q = 0; q < setup.pulses; ++q) {
+            simulation.time.push_back(0.3 * static_cast<double>(q) - 1);
+        }
+        simulation.scene.velocity.resize(setup.patches);
+        for (int i = every - 1; i < std::ssize(simulation.scene.velocity); i += every) {
+            simulation.scene.velocity[i] = {90 * std::cos(i), 40 * std::sin(3 * i), 0.5};
+            simulation.scene.reflectivity[i] *= static_cast<float>(every);
+        }
+        checkAgainstDirectSum(simulation);
+    }
+
     static void keepsFaintPatchesBesideABrightOne() {
         sar::Simulation simulation = test::simulationOf({.pulses = 2, .patches = 9000});
         simulation.scene.reflectivity[77] = 3000;
