@@ -52,6 +52,8 @@ struct RunResult {
 /// What a data file holds, as labelled lines.
 using Description = std::vector<std::pair<std::string, std::string>>;
 
+struct SweepSupport;
+
 /// One kind of study. The commands and the window know nothing else about it.
 struct Kind {
     const Schema* schema = nullptr;
@@ -64,6 +66,7 @@ struct Kind {
     /// A scenario that processes these data files, or nothing if they are not this kind's.
     std::optional<Scenario> (*adopt)(const std::vector<std::filesystem::path>&) = nullptr;
     std::optional<Description> (*describe)(const std::filesystem::path&) = nullptr;
+    const SweepSupport* sweeps = nullptr;
 };
 
 } // namespace cw

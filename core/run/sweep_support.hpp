@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/run/kind.hpp"
+
+namespace cw {
+
+struct Grid {
+    Axis x;
+    Axis y;
+
+    bool operator==(const Grid&) const = default;
+};
+
+/// What a run's main raster is an image of.
+struct Truth {
+    /// One value for each cell, in rows of ascending y.
+    std::vector<float> brightness;
+    std::string unit;
+    /// The columns of the table of targets. Their labels serve as keys.
+    std::vector<PlotAxis> columns;
+    /// [column][target]
+    std::vector<std::vector<double>> targets;
+};
+
+/// What a sweep needs of a kind, beyond its fields, figures and rasters.
+struct SweepSupport {
+    /// The keys of the figures that say most about a run, the best first.
+    std::vector<std::string> leadingFigures;
+    /// The grid of the main raster. `checked` is what Kind::check gave for the scenario.
+    Grid (*grid)(const Scenario&, const Report& checked) = nullptr;
+    /// Sets the grid's automatic fields to follow `wanted`, and returns the grid that results.
+    Grid (*fixGrid)(Scenario&, const Grid& wanted) = nullptr;
+    /// Nothing for recorded data.
+    std::optional<Truth> (*truth)(const Scenario&, const Grid&, const PictureReader&) = nullptr;
+};
+
+} // namespace cw
