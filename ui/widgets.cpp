@@ -6,16 +6,19 @@
 #include <QPainter>
 #include <QScrollArea>
 #include <QScrollBar>
+#include <QToolButton>
 
 namespace cw::ui {
-namespace {
 
-/// Reads well as a border or a tint in light and dark themes.
 QColor colourOf(Tone tone) {
     return tone == Tone::problem ? QColor(0xe5, 0x48, 0x4d) : QColor(0xe0, 0x9b, 0x1a);
 }
 
-} // namespace
+QColor tintOf(Tone tone) {
+    QColor tint = colourOf(tone);
+    tint.setAlphaF(0.18F);
+    return tint;
+}
 
 QLabel* plainLabel(const QString& text) {
     auto* label = new QLabel;
@@ -34,18 +37,34 @@ QLabel* headingLabel(const QString& text) {
     return label;
 }
 
+QToolButton* textButton(const QString& text, const QString& name) {
+    auto* button = new QToolButton;
+    button->setText(text);
+    button->setObjectName(name);
+    return button;
+}
+
+void slimScrollBars(QAbstractScrollArea& area) {
+    // The style's own bar needs a frame around it. This grey shows in both themes.
+    for (QScrollBar* bar : {area.verticalScrollBar(), area.horizontalScrollBar()}) {
+        bar->setStyleSheet(
+            "QScrollBar { border: none; background: transparent; }"
+            "QScrollBar:vertical { width: 8px; } QScrollBar:horizontal { height: 8px; }"
+            "QScrollBar::handle { border-radius: 4px; background: #90808080; }"
+            "QScrollBar::handle:vertical { min-height: 24px; }"
+            "QScrollBar::handle:horizontal { min-width: 24px; }"
+            "QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }"
+            "QScrollBar::add-page, QScrollBar::sub-page { background: none; }");
+    }
+}
+
 QScrollArea* plainScroller() {
     auto* scroller = new QScrollArea;
     scroller->setFrameShape(QFrame::NoFrame);
     scroller->setFocusPolicy(Qt::NoFocus);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller->setWidgetResizable(true);
-    // The style's own bar needs a frame around it. This grey shows in both themes.
-    scroller->verticalScrollBar()->setStyleSheet(
-        "QScrollBar { width: 8px; border: none; background: transparent; }"
-        "QScrollBar::handle { min-height: 24px; border-radius: 4px; background: #90808080; }"
-        "QScrollBar::add-line, QScrollBar::sub-line { height: 0; }"
-        "QScrollBar::add-page, QScrollBar::sub-page { background: none; }");
+    slimScrollBars(*scroller);
     return scroller;
 }
 
@@ -62,8 +81,7 @@ void Note::paintEvent(QPaintEvent* event) {
     {
         QPainter painter(this);
         painter.fillRect(0, 0, 3, height(), colourOf(tone_));
-        painter.setOpacity(0.16);
-        painter.fillRect(rect(), colourOf(tone_));
+        painter.fillRect(rect(), tintOf(tone_));
     }
     QLabel::paintEvent(event);
 }

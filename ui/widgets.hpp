@@ -2,16 +2,28 @@
 
 #include <QLabel>
 
+class QAbstractScrollArea;
 class QScrollArea;
+class QToolButton;
 
 namespace cw::ui {
 
 enum class Tone { warning, problem };
 
+/// Reads well as a border or a mark in light and dark themes.
+QColor colourOf(Tone tone);
+/// The same, translucent, as a ground for text.
+QColor tintOf(Tone tone);
+
 /// A wrapping label that never takes its text for markup.
 QLabel* plainLabel(const QString& text = {});
 
 QLabel* headingLabel(const QString& text = {});
+
+/// No wider than its text needs.
+QToolButton* textButton(const QString& text, const QString& name);
+
+void slimScrollBars(QAbstractScrollArea& area);
 
 /// Scrolls up and down only, and has no frame.
 QScrollArea* plainScroller();

@@ -71,6 +71,8 @@ QString Document::name() const {
 void Document::replace(Study study) {
     study_ = std::move(study);
     fileText_ = textOf(file());
+    fault_ = {};
+    gesture_ = 0;
     undoStack_.clear();
     emit replaced();
     emit changed();
@@ -79,6 +81,18 @@ void Document::replace(Study study) {
 void Document::change(Scenario next, const QString& description) {
     if (next != scenario()) {
         undoStack_.push(new Change(*this, std::move(next), description));
+    }
+}
+
+void Document::endGesture() {
+    if (std::exchange(gesture_, 0) > 0) {
+        emit gestureEnded();
+    }
+}
+
+void Document::setFault(const Fault& fault) {
+    if (std::exchange(fault_, fault) != fault) {
+        emit faultChanged();
     }
 }
 

@@ -22,6 +22,17 @@ Study studyOf(Scenario scenario, const std::vector<std::string>& inputs);
 /// Opens a scenario file, `example:NAME` or data files. Throws InputError.
 Study openStudy(const std::vector<std::string>& inputs);
 
+/// Why a scenario cannot run.
+struct Fault {
+    /// Empty if it can.
+    QString problem{};
+    /// The field to blame, if there is one.
+    const Field* field = nullptr;
+    std::size_t item = 0;
+
+    bool operator==(const Fault&) const = default;
+};
+
 /// The open scenario, its file and its undo history. Every edit goes through change().
 class Document : public QObject {
     Q_OBJECT
@@ -42,7 +53,11 @@ public:
     void change(Scenario next, const QString& description);
     /// The changes between these two are one step of undo, as for a drag.
     void beginGesture() { gesture_ = ++gestures_; }
-    void endGesture() { gesture_ = 0; }
+    void endGesture();
+    [[nodiscard]] bool inGesture() const { return gesture_ > 0; }
+    /// What the last check found, for forms and tables to flag.
+    [[nodiscard]] const Fault& fault() const { return fault_; }
+    void setFault(const Fault& fault);
     /// Asks every editor to show this section, or this item of a list.
     void select(const Section& section, std::size_t item = 0) { emit selected(&section, item); }
     /// Writes whole or not at all, and throws with the reason.
@@ -57,6 +72,8 @@ signals:
     void replaced();
     void changed();
     void saved();
+    void gestureEnded();
+    void faultChanged();
     void selected(const cw::Section* section, std::size_t item);
 
 private:
@@ -64,6 +81,7 @@ private:
 
     Study study_;
     std::string fileText_;
+    Fault fault_;
     QUndoStack undoStack_;
     int gestures_ = 0;
     /// Zero outside a gesture.

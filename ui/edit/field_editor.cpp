@@ -2,6 +2,7 @@
 
 #include "core/scenario/values.hpp"
 #include "ui/edit/document.hpp"
+#include "ui/edit/place.hpp"
 #include "ui/text.hpp"
 
 #include <QBoxLayout>
@@ -13,6 +14,21 @@
 #include <QToolButton>
 
 namespace cw::ui {
+
+bool isCheckBox(const Field& field) {
+    return std::holds_alternative<bool>(field.initial);
+}
+
+QStringList choicesOf(const Field& field) {
+    QStringList choices;
+    if (std::holds_alternative<std::monostate>(field.initial)) {
+        choices << "auto";
+    }
+    for (const std::string& choice : field.choices) {
+        choices << toQt(choice);
+    }
+    return choices;
+}
 
 FieldEditor::FieldEditor(Document& document, const Field& field, std::size_t item)
     : document_(document), field_(field), item_(item) {
@@ -38,8 +54,7 @@ FieldEditor::FieldEditor(Document& document, const Field& field, std::size_t ite
 }
 
 QWidget* FieldEditor::makeInput() {
-    const bool allowsAuto = std::holds_alternative<std::monostate>(field_.initial);
-    if (field_.type == FieldType::flag && !allowsAuto) {
+    if (isCheckBox(field_)) {
         flag_ = new QCheckBox;
         connect(flag_, &QCheckBox::clicked, this,
                 [this](bool on) { enter(toQt(formatValue(field_, on))); });
@@ -47,12 +62,8 @@ QWidget* FieldEditor::makeInput() {
     }
     if (field_.type == FieldType::choice) {
         choice_ = new QComboBox;
-        if (allowsAuto) {
-            choice_->addItem("auto");
-        }
-        for (const std::string& choice : field_.choices) {
-            choice_->addItem(toQt(choice));
-        }
+        choice_->addItems(choicesOf(field_));
+        choice_->setMinimumWidth(4 * fontMetrics().height());
         connect(choice_, &QComboBox::textActivated, this, &FieldEditor::enter);
         return choice_;
     }
@@ -63,17 +74,29 @@ QWidget* FieldEditor::makeInput() {
     return text_;
 }
 
+bool FieldEditor::exists() const {
+    return placeOf(document_.scenario(), field_, item_).section != nullptr;
+}
+
 bool FieldEditor::hasTypedText() const {
-    return text_ != nullptr && text_->text() != shown_;
+    return text_ != nullptr && text_->text() != shown_ && exists();
+}
+
+void FieldEditor::setItem(std::size_t item) {
+    discard();
+    item_ = item;
 }
 
 void FieldEditor::refresh() {
-    if (toQt(document_.scenario().text(field_, item_)) != shown_) {
+    if (exists() && toQt(document_.scenario().text(field_, item_)) != shown_) {
         showValue();
     }
 }
 
 void FieldEditor::showValue() {
+    if (!exists()) {
+        return;
+    }
     shown_ = toQt(document_.scenario().text(field_, item_));
     if (flag_ != nullptr) {
         flag_->setChecked(document_.scenario().flag(field_, item_));
@@ -81,6 +104,9 @@ void FieldEditor::showValue() {
         choice_->setCurrentText(shown_);
     } else {
         text_->setText(shown_);
+        if (!text_->hasFocus()) {
+            text_->setCursorPosition(0); // a long value shows its start
+        }
     }
     setProblem({});
 }

@@ -12,6 +12,10 @@ namespace cw::ui {
 
 class Document;
 
+/// A flag that may also be "auto" is typed instead.
+bool isCheckBox(const Field& field);
+QStringList choicesOf(const Field& field);
+
 /// The input for one field, made from its declaration, and named after its key.
 /// Typed text enters the document on Enter or when the focus leaves.
 class FieldEditor : public QWidget {
@@ -24,7 +28,9 @@ public:
     /// Why the typed text was refused; empty if it was not.
     [[nodiscard]] const QString& problem() const { return problem_; }
 
-    /// Shows the document's value, if that has changed.
+    /// Drops typed text; refresh() then shows the other item.
+    void setItem(std::size_t item);
+    /// Shows the document's value, if that exists and has changed.
     void refresh();
     /// Enters typed text now. False if it is refused.
     bool commit();
@@ -42,6 +48,7 @@ protected:
 
 private:
     QWidget* makeInput();
+    [[nodiscard]] bool exists() const;
     [[nodiscard]] bool hasTypedText() const;
     bool filterKey(QKeyEvent& event);
     bool enter(const QString& text);

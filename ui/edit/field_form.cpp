@@ -1,109 +1,111 @@
 #include "ui/edit/field_form.hpp"
 
-#include "core/scenario/values.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/field_editor.hpp"
+#include "ui/edit/place.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
 
 #include <QFormLayout>
-#include <QScrollArea>
 
 namespace cw::ui {
-namespace {
 
-QString helpOn(const Field& field) {
-    const bool isNumber = field.type == FieldType::integer || field.type == FieldType::quantity;
-    return toQt(isNumber ? field.help + " Takes " + allowedValues(field) + "." : field.help);
-}
-
-} // namespace
-
-FieldForm::FieldForm(Document& document)
-    : document_(document), heading_(headingLabel()), scroller_(plainScroller()),
-      help_(plainLabel()) {
-    help_->setObjectName("help");
-    help_->setAlignment(Qt::AlignTop);
-    help_->setMinimumHeight(3 * fontMetrics().lineSpacing());
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(heading_);
-    layout->addWidget(scroller_, 1);
-    layout->addWidget(help_);
-    connect(&document, &Document::changed, this, &FieldForm::refresh);
-}
-
-void FieldForm::showPlace(Place place) {
-    place_ = place;
-    for (const Row& row : std::exchange(rows_, {})) {
-        row.editor->discard();
-    }
-    if (QWidget* old = scroller_->takeWidget()) {
-        old->deleteLater(); // one of its editors may be the caller
-    }
-    auto* page = new QWidget;
-    form_ = new QFormLayout(page);
-    form_->setContentsMargins(0, 0, 2, 0);
-    form_->setHorizontalSpacing(12);
+FieldForm::FieldForm(Document& document, const std::vector<const Field*>& fields, std::size_t item)
+    : document_(document), form_(new QFormLayout(this)) {
+    form_->setContentsMargins({});
+    form_->setHorizontalSpacing(fontMetrics().height() / 2);
     form_->setVerticalSpacing(3);
     form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
-    scroller_->setWidget(page);
-    heading_->setText(place.label());
-    help_->clear();
-    if (place.item) {
-        for (const Field* field : place.section->fields) {
-            addRow(*field);
-        }
-    } else {
-        form_->addRow(plainLabel("Select an item of this list, or add one."));
+    connect(&document, &Document::replaced, this, &FieldForm::discard);
+    connect(&document, &Document::changed, this, &FieldForm::refreshIfVisible);
+    connect(&document, &Document::faultChanged, this, &FieldForm::refreshIfVisible);
+    showFields(fields, item);
+}
+
+void FieldForm::showFields(const std::vector<const Field*>& fields, std::size_t item) {
+    if (fields == fields_) {
+        showItem(item);
+        return;
     }
-    layOutRows();
+    discard();
+    rows_.clear();
+    while (form_->rowCount() > 0) {
+        const QFormLayout::TakeRowResult row = form_->takeRow(0);
+        for (QLayoutItem* part : {row.labelItem, row.fieldItem}) {
+            if (part != nullptr) {
+                part->widget()->hide();
+                part->widget()->deleteLater(); // an editor may be the caller
+                delete part;
+            }
+        }
+    }
+    fields_ = fields;
+    item_ = item;
+    for (const Field* field : fields) {
+        addRow(*field);
+    }
+    refresh();
+}
+
+void FieldForm::showItem(std::size_t item) {
+    if (std::exchange(item_, item) != item) {
+        for (const Row& row : rows_) {
+            row.editor->setItem(item);
+        }
+        refresh();
+    }
 }
 
 void FieldForm::addRow(const Field& field) {
-    const Row row{new FieldEditor(document_, field, place_.item.value_or(0)),
+    const Row row{new FieldEditor(document_, field, item_), new QLabel(toQt(field.label)),
                   new Note(Tone::problem)};
     row.note->setObjectName(toQt(field.key) + ".problem");
-    auto* label = new QLabel(toQt(field.label));
-    label->setToolTip(row.editor->toolTip());
-    form_->addRow(label, row.editor);
+    row.label->setToolTip(row.editor->toolTip());
+    form_->addRow(row.label, row.editor);
     form_->addRow(row.note);
+    form_->setRowVisible(row.editor, false);
+    form_->setRowVisible(row.note, false);
     rows_.push_back(row);
-    connect(row.editor, &FieldEditor::problemChanged, this, &FieldForm::layOutRows);
+    connect(row.editor, &FieldEditor::problemChanged, this, &FieldForm::refresh);
     connect(row.editor, &FieldEditor::drafted, this, &FieldForm::drafted);
     connect(row.editor, &FieldEditor::focused, this,
-            [this, &field] { help_->setText(helpOn(field)); });
+            [this, row] { emit focused(&row.editor->field(), row.editor); });
+}
+
+void FieldForm::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+void FieldForm::refreshIfVisible() {
+    if (isVisible()) {
+        refresh();
+    }
 }
 
 void FieldForm::refresh() {
+    const auto reveal = [this](QWidget* widget, bool visible) {
+        if (widget->isHidden() == visible) {
+            form_->setRowVisible(widget, visible);
+        }
+    };
     for (const Row& row : rows_) {
+        const Field& field = row.editor->field();
+        const bool shown = isEditable(document_.scenario(), field, item_);
         row.editor->refresh();
+        const QString problem = row.editor->problem().isEmpty() ? blame(document_, field, item_)
+                                                                : row.editor->problem();
+        row.note->setText(sentence(problem));
+        reveal(row.editor, shown);
+        reveal(row.note, shown && !problem.isEmpty());
     }
-    layOutRows();
 }
 
-bool FieldForm::isAtFault(const Row& row) const {
-    return verdict_.field == &row.editor->field() && verdict_.item == place_.item;
-}
-
-void FieldForm::layOutRows() {
+void FieldForm::focusOn(const Field& field) {
     for (const Row& row : rows_) {
-        const bool applies =
-            document_.scenario().applies(row.editor->field(), place_.item.value_or(0));
-        const bool typedBadly = !row.editor->problem().isEmpty();
-        const bool flagged = applies && (typedBadly || isAtFault(row));
-        row.note->setText(flagged ? sentence(typedBadly ? row.editor->problem() : verdict_.problem)
-                                  : QString());
-        form_->setRowVisible(row.editor, applies);
-        form_->setRowVisible(row.note, flagged);
+        if (&row.editor->field() == &field) {
+            row.editor->setFocus(Qt::ShortcutFocusReason);
+        }
     }
-}
-
-bool FieldForm::showVerdict(const Verdict& verdict) {
-    verdict_ = verdict;
-    layOutRows();
-    return std::ranges::any_of(
-        rows_, [this](const Row& row) { return isAtFault(row) && !row.editor->isHidden(); });
 }
 
 void FieldForm::discard() {
@@ -115,11 +117,11 @@ void FieldForm::discard() {
 bool FieldForm::commit() {
     const std::vector<Row> rows = rows_; // an edit may replace them
     return std::ranges::all_of(rows, [this](const Row& row) {
-        if (row.editor->isHidden() || row.editor->commit()) {
+        if (!row.editor->isVisible() || row.editor->commit()) {
             return true;
         }
         row.editor->setFocus();
-        scroller_->ensureWidgetVisible(row.editor);
+        emit focused(&row.editor->field(), row.editor);
         return false;
     });
 }

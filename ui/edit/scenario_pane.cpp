@@ -1,8 +1,9 @@
 #include "ui/edit/scenario_pane.hpp"
 
 #include "ui/edit/document.hpp"
-#include "ui/edit/field_form.hpp"
 #include "ui/edit/figures_panel.hpp"
+#include "ui/edit/place_form.hpp"
+#include "ui/edit/scenario_tree.hpp"
 #include "ui/text.hpp"
 
 #include <QBoxLayout>
@@ -28,7 +29,7 @@ Report merged(Report report, const Report& more) {
 
 // The tree comes first, so that it has moved off a removed item before the form reads that item.
 ScenarioPane::ScenarioPane(Document& document)
-    : QSplitter(Qt::Vertical), tree_(new ScenarioTree(document)), form_(new FieldForm(document)),
+    : QSplitter(Qt::Vertical), tree_(new ScenarioTree(document)), form_(new PlaceForm(document)),
       figures_(new FiguresPanel) {
     auto* top = new QWidget;
     auto* layout = new QHBoxLayout(top);
@@ -55,13 +56,13 @@ ScenarioPane::ScenarioPane(Document& document)
         showFindings();
     };
     connect(tree_, &ScenarioTree::placeChanged, this, showPlace);
-    connect(&document, &Document::replaced, form_, &FieldForm::discard);
-    connect(form_, &FieldForm::drafted, this, check);
+    connect(&form_->fields(), &FieldForm::drafted, this, check);
     connect(&document, &Document::changed, this, [this, check, &document] {
         measured_ = {};
         check(document.scenario());
     });
-    connect(&checker_, &Checker::checked, this, [this](const Verdict& verdict) {
+    connect(&checker_, &Checker::checked, this, [this, &document](const Verdict& verdict) {
+        document.setFault({verdict.problem, verdict.field, verdict.item});
         verdict_ = verdict;
         showFindings();
     });
@@ -70,11 +71,11 @@ ScenarioPane::ScenarioPane(Document& document)
 }
 
 bool ScenarioPane::commit() {
-    return form_->commit();
+    return form_->fields().commit();
 }
 
 void ScenarioPane::discard() {
-    form_->discard();
+    form_->fields().discard();
 }
 
 void ScenarioPane::addReport(const Report& report) {
@@ -84,9 +85,7 @@ void ScenarioPane::addReport(const Report& report) {
 
 void ScenarioPane::showFindings() {
     QString problem = verdict_.problem;
-    if (form_->showVerdict(verdict_)) {
-        problem = "Mend the flagged field.";
-    } else if (verdict_.field != nullptr) {
+    if (verdict_.field != nullptr) {
         problem = toQt(verdict_.field->key) + ": " + problem;
     }
     figures_->showReport(merged(verdict_.report, measured_), problem);

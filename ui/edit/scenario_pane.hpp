@@ -7,8 +7,8 @@
 namespace cw::ui {
 
 class Document;
-class FieldForm;
 class FiguresPanel;
+class PlaceForm;
 class ScenarioTree;
 
 /// The left of the window: the tree, the selected fields, and figures that follow the typing.
@@ -29,7 +29,7 @@ private:
     void showFindings();
 
     ScenarioTree* tree_;
-    FieldForm* form_;
+    PlaceForm* form_;
     FiguresPanel* figures_;
     Verdict verdict_;
     Report measured_;

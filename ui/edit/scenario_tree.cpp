@@ -1,147 +1,149 @@
 #include "ui/edit/scenario_tree.hpp"
 
 #include "ui/edit/document.hpp"
-#include "ui/text.hpp"
+#include "ui/widgets.hpp"
 
 #include <QBoxLayout>
-#include <QPushButton>
+#include <QToolButton>
 #include <QTreeWidget>
 
 namespace cw::ui {
 namespace {
 
-std::vector<Place> outlineOf(const Scenario& scenario) {
-    std::vector<Place> outline;
+/// A longer list starts folded, so that the sections after it stay in sight.
+constexpr int longList = 8;
+
+std::vector<const Section*> sectionsOf(const Scenario& scenario) {
+    std::vector<const Section*> sections;
     for (const Section& section : scenario.schema().sections) {
-        if (!scenario.holds(section.when)) {
-            continue;
-        }
-        if (section.isList()) {
-            outline.push_back({&section});
-        }
-        for (std::size_t item = 0; item < scenario.items(section.key); ++item) {
-            outline.push_back({&section, item});
+        if (scenario.holds(section.when)) {
+            sections.push_back(&section);
         }
     }
-    return outline;
+    return sections;
 }
 
-/// The top-level table holds only odds and ends, so a study opens on the section after it.
-Place firstPlace(const std::vector<Place>& outline) {
-    const auto found =
-        std::ranges::find_if(outline, [](Place place) { return !place.section->key.empty(); });
-    return found == outline.end() ? outline.front() : *found;
+Place headOf(const Section* section) {
+    return section->isList() ? Place{section} : Place{section, 0};
+}
+
+QTreeWidgetItem* makeRow(Place place, int height) {
+    auto* row = new QTreeWidgetItem({place.label()});
+    row->setSizeHint(0, {0, height});
+    return row;
 }
 
 } // namespace
 
-QString Place::label() const {
-    QString name = toQt(section->label);
-    if (!section->isList()) {
-        return name;
-    }
-    return item ? name + ' ' + QString::number(*item + 1) : name + 's';
-}
-
 ScenarioTree::ScenarioTree(Document& document)
-    : document_(document), tree_(new QTreeWidget), add_(new QPushButton("Add")),
-      remove_(new QPushButton("Remove")) {
+    : document_(document), tree_(new QTreeWidget), add_(textButton("Add", "add")),
+      remove_(textButton("Remove", "remove")) {
+    tree_->setObjectName("sections");
     tree_->setAccessibleName("Sections");
     tree_->setHeaderHidden(true);
-    tree_->setRootIsDecorated(false);
-    tree_->setItemsExpandable(false);
-    tree_->setIndentation(fontMetrics().height());
+    tree_->setIndentation(fontMetrics().height() * 3 / 4);
     tree_->setUniformRowHeights(true);
-    add_->setObjectName("add");
+    slimScrollBars(*tree_);
     add_->setToolTip("Add an item to the selected list");
-    remove_->setObjectName("remove");
     remove_->setToolTip("Remove the selected item");
     auto* buttons = new QHBoxLayout;
-    for (QPushButton* button : {add_, remove_}) {
-        button->setMinimumWidth(fontMetrics().horizontalAdvance(button->text() + "MM"));
+    for (QToolButton* button : {add_, remove_}) {
+        button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
         buttons->addWidget(button);
     }
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
+    layout->setSpacing(4);
     layout->addWidget(tree_);
     layout->addLayout(buttons);
-    setFixedWidth(fontMetrics().height() * 19 / 2);
+    setFixedWidth(fontMetrics().height() * 8);
 
-    connect(tree_, &QTreeWidget::currentItemChanged, this, &ScenarioTree::follow);
-    connect(add_, &QPushButton::clicked, this, &ScenarioTree::addItem);
-    connect(remove_, &QPushButton::clicked, this, &ScenarioTree::removeItem);
+    connect(tree_, &QTreeWidget::currentItemChanged, this, [this] {
+        follow();
+        if (place_.item) {
+            document_.select(*place_.section, *place_.item);
+        }
+    });
+    connect(add_, &QToolButton::clicked, this, [this] { addItem(document_, *place_.section); });
+    connect(remove_, &QToolButton::clicked, this,
+            [this] { removeItem(document_, *place_.section, place_.item.value_or(0)); });
     connect(&document, &Document::changed, this, &ScenarioTree::refresh);
+    connect(&document, &Document::selected, this,
+            [this](const Section* section, std::size_t item) { select({section, item}); });
     refresh();
 }
 
+/// Touches only the rows that come or go, since it follows every step of a drag.
 void ScenarioTree::refresh() {
-    std::vector<Place> outline = outlineOf(document_.scenario());
-    if (outline == outline_) {
-        return;
-    }
-    outline_ = std::move(outline);
-    rebuild();
-    // Where the selected item is gone, the last of its list takes over.
-    Place nearest = firstPlace(outline_);
-    for (const Place& place : outline_) {
-        if (place.section == place_.section && place.item <= place_.item) {
-            nearest = place;
+    const Scenario& scenario = document_.scenario();
+    const int height = fontMetrics().height() * 4 / 3;
+    QSignalBlocker blocker(tree_);
+    std::vector<const Section*> sections = sectionsOf(scenario);
+    bool altered = sections != sections_;
+    if (altered) {
+        sections_ = std::move(sections);
+        tree_->clear();
+        for (const Section* section : sections_) {
+            tree_->addTopLevelItem(makeRow(headOf(section), height));
         }
     }
-    select(nearest);
-}
-
-void ScenarioTree::rebuild() {
-    const QSignalBlocker blocker(tree_);
-    tree_->clear();
-    QTreeWidgetItem* list = nullptr;
-    for (std::size_t row = 0; row < outline_.size(); ++row) {
-        const Place& place = outline_[row];
-        const bool inList = place.section->isList() && place.item;
-        auto* entry = new QTreeWidgetItem(inList ? list : tree_->invisibleRootItem());
-        entry->setText(0, place.label());
-        entry->setData(0, Qt::UserRole, QVariant::fromValue(row));
-        entry->setSizeHint(0, {0, fontMetrics().height() * 3 / 2});
-        list = inList ? list : entry;
+    for (int index = 0; const Section* section : sections_) {
+        QTreeWidgetItem* list = tree_->topLevelItem(index++);
+        const int had = list->childCount();
+        const int has = section->isList() ? static_cast<int>(scenario.items(section->key)) : 0;
+        altered = altered || had != has;
+        QList<QTreeWidgetItem*> added;
+        for (int item = had; item < has; ++item) {
+            added << makeRow({section, item}, height);
+        }
+        list->addChildren(added);
+        for (int item = had - 1; item >= has; --item) {
+            delete list->takeChild(item);
+        }
+        if (had != has && (had == 0 || (had <= longList) != (has <= longList))) {
+            list->setExpanded(has <= longList);
+        }
     }
-    tree_->expandAll();
+    blocker.unblock();
+    if (altered) {
+        select(place_);
+    }
 }
 
+/// Where the place is gone, the last of its list takes over, or else the first named section.
 void ScenarioTree::select(Place place) {
-    QTreeWidgetItemIterator entry(tree_);
-    entry += static_cast<int>(std::ranges::find(outline_, place) - outline_.begin());
-    tree_->setCurrentItem(*entry);
+    auto found = std::ranges::find(sections_, place.section);
+    if (found == sections_.end()) {
+        found = sections_.begin() + (sections_.size() > 1 && sections_[0]->key.empty() ? 1 : 0);
+        place = {};
+    }
+    QTreeWidgetItem* row = tree_->topLevelItem(static_cast<int>(found - sections_.begin()));
+    if (place.item && row->childCount() > 0) {
+        row = row->child(std::min(static_cast<int>(*place.item), row->childCount() - 1));
+    }
+    if (row != tree_->currentItem()) {
+        const QSignalBlocker blocker(tree_);
+        tree_->setCurrentItem(row);
+    }
+    follow();
 }
 
 void ScenarioTree::follow() {
-    if (tree_->currentItem() == nullptr) {
+    QTreeWidgetItem* row = tree_->currentItem();
+    if (row == nullptr) {
         return;
     }
+    QTreeWidgetItem* list = row->parent();
+    const Section& section =
+        *sections_.at(tree_->indexOfTopLevelItem(list != nullptr ? list : row));
     const Place place =
-        outline_.at(tree_->currentItem()->data(0, Qt::UserRole).value<std::size_t>());
-    const Section& section = *place.section;
+        list != nullptr ? Place{&section, list->indexOfChild(row)} : headOf(&section);
     const std::size_t count = document_.scenario().items(section.key);
     add_->setEnabled(count < section.maximumItems);
-    remove_->setEnabled(section.isList() && place.item && count > section.minimumItems);
-    if (place != place_) {
-        place_ = place;
+    remove_->setEnabled(list != nullptr && count > section.minimumItems);
+    if (std::exchange(place_, place) != place) {
         emit placeChanged();
     }
-}
-
-void ScenarioTree::addItem() {
-    const Section& section = *place_.section;
-    Scenario next = document_.scenario();
-    const Place added{&section, next.items(section.key)};
-    next.addItem(section.key);
-    document_.change(std::move(next), "Add " + added.label());
-    select(added);
-}
-
-void ScenarioTree::removeItem() {
-    Scenario next = document_.scenario();
-    next.removeItem(place_.section->key, place_.item.value_or(0));
-    document_.change(std::move(next), "Remove " + place_.label());
 }
 
 } // namespace cw::ui

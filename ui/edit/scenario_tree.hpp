@@ -1,28 +1,16 @@
 #pragma once
 
-#include "core/scenario/field.hpp"
+#include "ui/edit/place.hpp"
 
 #include <QWidget>
 
-#include <optional>
-
-class QPushButton;
+class QToolButton;
 class QTreeWidget;
 
 namespace cw::ui {
 
-class Document;
-
-/// A table or an item of a list; a list itself has no item.
-struct Place {
-    const Section* section = nullptr;
-    std::optional<std::size_t> item{};
-
-    [[nodiscard]] QString label() const;
-    bool operator==(const Place&) const = default;
-};
-
-/// The sections that apply, with buttons that add and remove the items of lists.
+/// The sections that apply, with buttons that add and remove the items of lists. Its current row
+/// is the document's selection.
 class ScenarioTree : public QWidget {
     Q_OBJECT
 
@@ -36,18 +24,15 @@ signals:
 
 private:
     void refresh();
-    void rebuild();
     void select(Place place);
     void follow();
-    void addItem();
-    void removeItem();
 
     Document& document_;
     QTreeWidget* tree_;
-    QPushButton* add_;
-    QPushButton* remove_;
-    /// The rows of the tree, from the top.
-    std::vector<Place> outline_;
+    QToolButton* add_;
+    QToolButton* remove_;
+    /// The top-level rows.
+    std::vector<const Section*> sections_;
     Place place_;
 };
 

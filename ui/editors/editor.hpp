@@ -9,9 +9,9 @@ namespace cw::ui {
 
 class Document;
 
-/// A graphical editor of part of a scenario, which the window shows beside the result. Its window
-/// title names its tab, and its actions() make up its menu. It edits through the document alone,
-/// and works only while it is visible.
+/// A graphical editor of part of a scenario, which the window shows beside the result. Its
+/// actions() make up its menu, and Space triggers the one whose objectName is "play". It edits
+/// through the document alone, and works only while it is visible.
 class Editor : public QWidget {
     Q_OBJECT
 
@@ -23,7 +23,14 @@ public:
     virtual bool import(const std::filesystem::path& file) = 0;
 };
 
+/// An editor that is built only when it is first needed, to keep start-up fast.
+struct LazyEditor {
+    /// Names its tab and its menu.
+    QString title;
+    Editor* (*build)(Document&);
+};
+
 /// The editors for the document's kind; none while it holds recorded data.
-std::vector<Editor*> makeEditors(Document& document);
+std::vector<LazyEditor> makeEditors(const Document& document);
 
 } // namespace cw::ui
