@@ -32,6 +32,7 @@ enum class FieldType {
     integer,  ///< std::int64_t
     quantity, ///< double
     choice,   ///< std::string, one of `choices`
+    text,     ///< std::string, which the kind reads itself
     path,     ///< std::string, empty for none; in a file, relative to that file
     paths     ///< std::vector<std::string>
 };

@@ -35,6 +35,7 @@ std::string tomlValue(const Scenario& scenario, const Field& field, std::size_t 
     }
     const std::string text = scenario.text(field, item);
     if (scenario.isAuto(field, item) || field.type == FieldType::choice ||
+        field.type == FieldType::text ||
         (field.type == FieldType::quantity && field.unit != Unit::none)) {
         return tomlString(text);
     }

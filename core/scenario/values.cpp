@@ -107,6 +107,7 @@ bool hasTypeOf(const Field& field, const Value& value) {
     case FieldType::quantity:
         return std::holds_alternative<std::int64_t>(value) || std::holds_alternative<double>(value);
     case FieldType::choice:
+    case FieldType::text:
     case FieldType::path:
         return std::holds_alternative<std::string>(value);
     case FieldType::paths:
@@ -136,6 +137,7 @@ Value parseValue(const Field& field, std::string_view text) {
     case FieldType::quantity:
         return parseQuantity(word, field.unit);
     case FieldType::choice:
+    case FieldType::text:
         return std::string(word);
     case FieldType::path:
         return std::string(text);
@@ -191,6 +193,8 @@ std::string allowedValues(const Field& field) {
         return "a number" + rangeOf(field) + orAuto;
     case FieldType::choice:
         return alternatives(field.choices) + orAuto;
+    case FieldType::text:
+        return "text" + orAuto;
     case FieldType::path:
         return "a file name";
     case FieldType::paths:
