@@ -25,14 +25,18 @@ public:
     void commit();
 
 private:
-    void beginCell();
+    CsvWriter& cell(std::string_view bytes);
+    template <class Number>
+    CsvWriter& digits(Number value);
 
     AtomicFile file_;
     std::string buffer_;
-    std::size_t cellsInRow_ = 0;
+    std::size_t rowStart_ = 0;
+    bool rowHasCell_ = false;
 };
 
-inline constexpr std::size_t largestCsvBytes = std::size_t{256} << 20;
+inline constexpr std::size_t largestCsvMiB = 256;
+inline constexpr std::size_t mostCsvCells = 32'000'000;
 
 /// A table of numbers, perhaps with columns of text, as people save one: with or without a header,
 /// with commas, semicolons, tabs or spaces, decimal commas, titles, comments and blank lines.
@@ -90,7 +94,7 @@ private:
     /// Where each row starts in the file, counting from 1.
     std::vector<std::uint32_t> lines_;
     std::size_t columns_ = 0;
-    bool decimalComma_ = false;
+    char decimalMark_ = '.';
 };
 
 } // namespace cw

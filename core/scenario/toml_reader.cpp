@@ -1,3 +1,4 @@
+#include "core/io/read_file.hpp"
 #include "core/scenario/keys.hpp"
 #include "core/scenario/scenario.hpp"
 #include "core/scenario/values.hpp"
@@ -8,7 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 
 namespace cw {
 namespace {
@@ -236,28 +236,6 @@ private:
     std::vector<Entry> pending_;
 };
 
-/// Reads in pieces, because a pipe does not tell its size.
-std::string readText(const fs::path& file) {
-    std::ifstream in(file, std::ios::binary);
-    std::string text;
-    std::array<char, 65536> piece{};
-    while (in) {
-        in.read(piece.data(), piece.size());
-        text.append(piece.data(), static_cast<std::size_t>(in.gcount()));
-        if (text.size() > largestFileMiB << 20U) {
-            throw InputError(fmt::format("{}: a scenario may hold at most {} MiB; is this the "
-                                         "right file?",
-                                         file.string(), largestFileMiB));
-        }
-    }
-    if (!in.eof()) {
-        const std::string reason = std::generic_category().message(errno);
-        throw InputError(fmt::format("{}: cannot be read ({}); check its name and permissions",
-                                     file.string(), reason));
-    }
-    return text;
-}
-
 } // namespace
 
 Scenario fromToml(std::string_view toml, std::span<const Schema* const> schemas,
@@ -268,7 +246,7 @@ Scenario fromToml(std::string_view toml, std::span<const Schema* const> schemas,
 }
 
 Scenario readScenario(const fs::path& file, std::span<const Schema* const> schemas) {
-    const std::string text = readText(file);
+    const std::string text = readFile(file, largestFileMiB, "a scenario");
     // A pipe lies in no folder of the user's.
     const fs::path folder = fs::is_regular_file(file) ? fs::absolute(file).parent_path() : "";
     return fromToml(text, schemas, file.string(), folder);

@@ -160,20 +160,6 @@ Spelling findSpelling(std::string_view symbol, Unit unit, std::string_view text)
     throw badQuantity(text, "has an unknown unit", unit);
 }
 
-/// Text pasted from a paper has a true minus sign and spaces that do not break.
-std::string plainText(std::string_view text) {
-    using Swap = std::pair<std::string_view, std::string_view>;
-    std::string plain(text);
-    for (const auto& [from, to] : {Swap{"\u2212", "-"}, Swap{"\u00A0", " "}, Swap{"\u2009", " "},
-                                   Swap{"\u202F", " "}, Swap{"_", ""}}) {
-        for (auto at = plain.find(from); at != std::string::npos; at = plain.find(from, at)) {
-            plain.replace(at, from.size(), to);
-        }
-    }
-    const std::string_view bare = trimmed(plain);
-    return std::string(bare.substr(bare.starts_with('+') ? 1 : 0));
-}
-
 /// The shortest digits of a finite value, and the power of ten of the first.
 std::pair<std::string, int> scientificParts(double value) {
     std::array<char, 32> buffer{};
@@ -231,12 +217,25 @@ double toFourDigits(double value) {
 
 } // namespace
 
+std::string plainNumber(std::string_view text) {
+    using Swap = std::pair<std::string_view, std::string_view>;
+    std::string plain(text);
+    for (const auto& [from, to] : {Swap{"\u2212", "-"}, Swap{"\u00A0", " "}, Swap{"\u2009", " "},
+                                   Swap{"\u202F", " "}, Swap{"_", ""}}) {
+        for (auto at = plain.find(from); at != std::string::npos; at = plain.find(from, at)) {
+            plain.replace(at, from.size(), to);
+        }
+    }
+    const std::string_view bare = trimmed(plain);
+    return std::string(bare.substr(bare.starts_with('+') ? 1 : 0));
+}
+
 std::string_view unitSymbol(Unit unit) {
     return measureOf(unit).symbol;
 }
 
 double parseQuantity(std::string_view text, Unit unit) {
-    const std::string plain = plainText(text);
+    const std::string plain = plainNumber(text);
     const char* end = plain.data() + plain.size();
     double number = 0;
     const auto [rest, error] = std::from_chars(plain.data(), end, number);

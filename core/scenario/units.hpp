@@ -7,6 +7,10 @@
 
 namespace cw {
 
+/// Takes out what from_chars refuses in text pasted from a paper: a true minus sign, a plus sign
+/// and spaces that do not break.
+std::string plainNumber(std::string_view text);
+
 /// Reads "9.6GHz", "600 km" or a bare number. Throws InputError with the mend.
 double parseQuantity(std::string_view text, Unit unit);
 

@@ -1,0 +1,355 @@
+#include "core/io/csv.hpp"
+
+#include "core/base/error.hpp"
+#include "core/io/csv_cells.hpp"
+#include "core/scenario/words.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace cw {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+/// The rows that tell how a file is laid out.
+constexpr std::size_t sampledRows = 1000;
+
+struct Row {
+    /// Without the empty ones at its end.
+    std::vector<std::string_view> cells;
+    std::uint32_t line = 0;
+    /// Where it starts in the text.
+    std::size_t start = 0;
+};
+
+/// Cuts text into rows, and passes over comments and blank lines. The separator ' ' stands for any
+/// run of blanks.
+class Splitter {
+public:
+    Splitter(std::string_view text, char separator, std::size_t start = 0, std::uint32_t line = 1)
+        : text_(text), separator_(separator), at_(start), line_(line) {}
+
+    bool next(Row& row) {
+        row.cells.clear();
+        while (row.cells.empty() && at_ < text_.size()) {
+            row.line = line_;
+            row.start = at_;
+            skipBlanks();
+            if (!skipComment()) {
+                readCells(row.cells);
+            }
+            at_ += text_.substr(at_).starts_with("\r\n") ? 2 : 1;
+            ++line_;
+        }
+        return !row.cells.empty();
+    }
+
+    /// The last one passed, without its sign.
+    [[nodiscard]] std::string_view comment() const { return comment_; }
+
+private:
+    [[nodiscard]] bool atLineEnd() const {
+        return at_ == text_.size() || text_[at_] == '\n' || text_[at_] == '\r';
+    }
+
+    [[nodiscard]] bool atCellEnd() const {
+        return atLineEnd() || text_[at_] == separator_ || (separator_ == ' ' && text_[at_] == '\t');
+    }
+
+    void skipBlanks() {
+        while (!atLineEnd() && (text_[at_] == ' ' || (text_[at_] == '\t' && separator_ != '\t'))) {
+            ++at_;
+        }
+    }
+
+    bool skipComment() {
+        const std::string_view rest = text_.substr(at_);
+        // A spreadsheet's error, such as #N/A or #DIV/0!, is a bad value and must not vanish.
+        const bool isError = rest.starts_with("#N/A") || rest.starts_with("#DIV/") ||
+                             rest.starts_with("#VALUE!") || rest.starts_with("#NUM!") ||
+                             rest.starts_with("#REF!") || rest.starts_with("#NAME?");
+        if (isError ||
+            !(rest.starts_with('#') || rest.starts_with('%') || rest.starts_with("//"))) {
+            return false;
+        }
+        comment_ = rest.substr(0, rest.find_first_of("\r\n"));
+        at_ += comment_.size();
+        comment_.remove_prefix(std::min(comment_.find_first_not_of("#%/"), comment_.size()));
+        return true;
+    }
+
+    void readCells(std::vector<std::string_view>& cells) {
+        cells.push_back(readCell());
+        while (!atLineEnd() && cells.size() <= mostCsvCells) {
+            at_ += separator_ == ' ' ? 0 : 1;
+            skipBlanks();
+            cells.push_back(readCell());
+        }
+        while (!cells.empty() && cells.back().empty()) {
+            cells.pop_back();
+        }
+    }
+
+    /// Quotes that do not enclose a whole cell are part of its text.
+    std::string_view readCell() {
+        const std::size_t start = at_;
+        if (!atLineEnd() && text_[at_] == '"') {
+            std::size_t close = text_.find('"', start + 1);
+            while (close != npos && text_.substr(close).starts_with("\"\"")) {
+                close = text_.find('"', close + 2);
+            }
+            if (close != npos) {
+                at_ = close + 1;
+                if (separator_ != ' ') {
+                    skipBlanks();
+                }
+                if (atCellEnd()) {
+                    const std::string_view cell = text_.substr(start + 1, close - start - 1);
+                    line_ += static_cast<std::uint32_t>(std::ranges::count(cell, '\n'));
+                    return trimmed(cell);
+                }
+                at_ = start;
+            }
+        }
+        while (!atCellEnd()) {
+            ++at_;
+        }
+        return trimmed(text_.substr(start, at_ - start));
+    }
+
+    std::string_view text_;
+    char separator_;
+    std::size_t at_;
+    std::uint32_t line_;
+    std::string_view comment_;
+};
+
+bool isValue(std::string_view cell) {
+    return cell.size() < 200 && (csv::parseComplex(cell, '.') || csv::parseComplex(cell, ','));
+}
+
+std::size_t valuesIn(const Row& row) {
+    return static_cast<std::size_t>(std::ranges::count_if(row.cells, isValue));
+}
+
+bool startsLikeNumber(std::string_view cell) {
+    const std::size_t first = cell.find_first_not_of("+-.(");
+    return first != npos && cell[first] >= '0' && cell[first] <= '9';
+}
+
+/// The first rows under one separator.
+struct Sample {
+    Sample(std::string_view text, char tried) : separator(tried) {
+        Splitter splitter(text.substr(0, 1 << 20), separator);
+        std::map<std::pair<std::size_t, std::size_t>, std::size_t> shapes;
+        std::size_t most = 0;
+        for (Row row; rows.size() < sampledRows && splitter.next(row);) {
+            rows.push_back(row);
+            const std::pair shape(row.cells.size(), valuesIn(row));
+            if (shape.second > 0 && ++shapes[shape] >= most) {
+                most = shapes[shape];
+                std::tie(width, values) = shape;
+            }
+            // A separator counts too, so that "1 200" is two numbers and not one.
+            for (const std::string_view cell : row.cells) {
+                score += isValue(cell) ? cell.size() + 1 : 0;
+            }
+        }
+    }
+
+    char separator;
+    std::vector<Row> rows;
+    /// The commonest numbers of cells and of values in a row that has values.
+    std::size_t width = 0;
+    std::size_t values = 0;
+    /// How much of the text reads as values.
+    std::size_t score = 0;
+};
+
+/// The separator under which most of the text is values. A tie goes to the one with more columns.
+Sample bestSample(std::string_view text) {
+    Sample best(text, ';');
+    for (const char separator : {'\t', ',', '|', ' '}) {
+        if (Sample other(text, separator);
+            std::pair(other.score, other.values) > std::pair(best.score, best.values)) {
+            best = std::move(other);
+        }
+    }
+    return best;
+}
+
+/// Titles and the header come before it. A faulty row counts as data, so that it is reported.
+std::size_t firstDataRow(const Sample& sample) {
+    const auto sure = std::ranges::find_if(sample.rows, [&](const Row& row) {
+        return isValue(row.cells.front()) || valuesIn(row) >= sample.values;
+    });
+    const auto above = std::find_if(std::reverse_iterator(sure), sample.rows.rend(), [](auto& row) {
+        return valuesIn(row) == 0 && !std::ranges::all_of(row.cells, startsLikeNumber);
+    });
+    return static_cast<std::size_t>(above.base() - sample.rows.begin());
+}
+
+std::string withSingleQuotes(std::string_view cell) {
+    std::string text;
+    for (std::size_t i = 0; i < cell.size(); i += cell.substr(i).starts_with("\"\"") ? 2 : 1) {
+        text += cell[i];
+    }
+    return text;
+}
+
+} // namespace
+
+class CsvTable::Parser {
+public:
+    explicit Parser(CsvTable& table) : table_(table), text_(table.text_) {}
+
+    void parse() {
+        requireUtf8();
+        Sample sample = bestSample(text_);
+        if (sample.values == 0) {
+            throw InputError(table_.source_ + ": holds no numbers; give a table with a row for "
+                                              "each sample and commas between its columns");
+        }
+        if (sample.separator == ',' && isOneColumn(sample)) {
+            sample = Sample(text_, ';');
+        }
+        const std::size_t first = firstDataRow(sample);
+        readHeader(sample, first);
+        table_.columns_ = table_.header_.empty() ? sample.width : table_.header_.size();
+        const Row& start = sample.rows.at(first);
+        readRows(Splitter(text_, sample.separator, start.start, start.line));
+        chooseDecimalMark(sample.separator);
+    }
+
+private:
+    [[noreturn]] void fail(std::uint32_t line, std::string_view problem) const {
+        throw InputError(fmt::format("{}:{}: {}", table_.source_, line, problem));
+    }
+
+    void requireUtf8() {
+        if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF") ||
+            text_.substr(0, 4096).find('\0') != npos) {
+            throw InputError(table_.source_ + ": is UTF-16 or not text; save it as CSV in UTF-8");
+        }
+        text_.remove_prefix(text_.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    }
+
+    /// Rows such as "1,5" are two whole numbers, or one with a decimal comma.
+    [[nodiscard]] bool isOneColumn(const Sample& commas) const {
+        const Sample whole(text_, ';');
+        const std::size_t first = firstDataRow(commas);
+        const auto data = std::span(whole.rows).subspan(firstDataRow(whole));
+        const auto hasComma = [](const Row& row) { return row.cells[0].find(',') != npos; };
+        const auto isOneValue = [](const Row& row) {
+            return row.cells.size() == 1 && csv::parseComplex(row.cells[0], ',');
+        };
+        if (whole.values == 0 || !std::ranges::all_of(data, isOneValue)) {
+            return false;
+        }
+        const std::size_t names =
+            first > 0 ? commas.rows[first - 1].cells.size() : commentHeader(commas, first).size();
+        if (names == 0 && std::ranges::all_of(data, hasComma)) {
+            fail(data[0].line, inQuotes(data[0].cells[0]) +
+                                   " could be two numbers, or one with a decimal comma; "
+                                   "add a header that names the columns");
+        }
+        return names < 2;
+    }
+
+    /// NumPy writes its header as a comment.
+    [[nodiscard]] std::vector<std::string_view> commentHeader(const Sample& sample,
+                                                              std::size_t first) const {
+        Row row;
+        Splitter above(text_.substr(0, sample.rows.at(first).start), sample.separator);
+        while (above.next(row)) {
+        }
+        const bool fits = Splitter(above.comment(), sample.separator).next(row) &&
+                          row.cells.size() == sample.width && valuesIn(row) == 0;
+        return fits ? row.cells : std::vector<std::string_view>();
+    }
+
+    void readHeader(const Sample& sample, std::size_t first) {
+        std::vector<std::string_view> names = commentHeader(sample, first);
+        // A lone cell above several columns is a title.
+        if (first > 0 && (sample.rows[first - 1].cells.size() > 1 || sample.width == 1)) {
+            const Row& row = sample.rows[first - 1];
+            if (sample.separator == ' ' && row.cells.size() != sample.width) {
+                fail(row.line, fmt::format("has {} words above {} columns; start a title with #, "
+                                           "or put commas between the columns",
+                                           row.cells.size(), sample.width));
+            }
+            names = row.cells;
+        }
+        std::ranges::transform(names, std::back_inserter(table_.header_), withSingleQuotes);
+    }
+
+    void readRows(Splitter splitter) {
+        for (Row row; splitter.next(row);) {
+            if (row.cells.size() > table_.columns_) {
+                fail(row.line, fmt::format("has {} cells, but the table has {} columns; look for a "
+                                           "comma inside a number, or a name missing in the header",
+                                           row.cells.size(), table_.columns_));
+            }
+            if (table_.cells_.size() + table_.columns_ > mostCsvCells) {
+                fail(row.line, fmt::format("a table may hold at most {} cells", mostCsvCells));
+            }
+            table_.lines_.push_back(row.line);
+            for (const std::string_view cell : row.cells) {
+                table_.cells_.push_back(keep(cell));
+            }
+            table_.cells_.resize(table_.rows() * table_.columns_);
+        }
+    }
+
+    /// Undoubles quotes where the cell lies.
+    Cell keep(std::string_view cell) {
+        const auto start = static_cast<std::uint32_t>(cell.data() - table_.text_.data());
+        const std::size_t size = cell.find('"') == npos
+                                     ? cell.size()
+                                     : withSingleQuotes(cell).copy(&table_.text_[start], npos);
+        return {start, static_cast<std::uint32_t>(size)};
+    }
+
+    /// The first value that reads with only one of the marks decides for the whole table.
+    void chooseDecimalMark(char separator) {
+        std::optional<std::size_t> doubtful;
+        const auto cellAt = [&](std::size_t i) {
+            return table_.text(i / table_.columns_, i % table_.columns_);
+        };
+        // "1.234" between commas, and "1,234" between semicolons, are as those files should be.
+        const char usual = separator == ';' && table_.columns_ > 1 ? ',' : '.';
+        table_.decimalMark_ = usual;
+        for (std::size_t i = 0; i < table_.cells_.size(); ++i) {
+            const std::string_view cell = cellAt(i);
+            if (cell.find_first_of(".,") == npos) {
+                continue;
+            }
+            const bool withPoint = csv::parseComplex(cell, '.').has_value();
+            if (withPoint != csv::parseComplex(cell, ',').has_value()) {
+                table_.decimalMark_ = withPoint ? '.' : ',';
+                return;
+            }
+            if (withPoint && !doubtful && cell.find(usual) == npos) {
+                doubtful = i;
+            }
+        }
+        if (doubtful) {
+            table_.reject(*doubtful / table_.columns_, *doubtful % table_.columns_,
+                          inQuotes(cellAt(*doubtful)) +
+                              " could hold decimals or thousands; save the table with commas "
+                              "between columns, decimal points and no thousands separators");
+        }
+    }
+
+    CsvTable& table_;
+    std::string_view text_;
+};
+
+CsvTable::CsvTable(std::string text, std::string source)
+    : text_(std::move(text)), source_(std::move(source)) {
+    Parser(*this).parse();
+}
+
+} // namespace cw
