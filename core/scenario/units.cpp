@@ -284,6 +284,11 @@ std::string formatQuantity(double value, Unit unit) {
     return withSymbol(fmt::to_string(value), "", symbol);
 }
 
+PrefixedUnit prefixedUnit(double size, std::string_view symbol) {
+    const Prefix prefix = prefixFor(size, symbol);
+    return {std::pow(10.0, prefix.exponent), fmt::format("{}{}", prefix.symbol, symbol)};
+}
+
 std::string formatFigure(double value, std::string_view symbol) {
     if (symbol == "B") {
         const auto [count, size] = inBinaryUnits(value);

@@ -23,4 +23,13 @@ std::string_view unitSymbol(Unit unit);
 /// A figure for people, to four significant digits with an SI prefix where `symbol` takes one.
 std::string formatFigure(double value, std::string_view symbol);
 
+/// Such as 1e6 and "MHz".
+struct PrefixedUnit {
+    double factor = 1;
+    std::string symbol;
+};
+
+/// The unit in which formatFigure would write a value of this size, for an axis or a column.
+PrefixedUnit prefixedUnit(double size, std::string_view symbol);
+
 } // namespace cw
