@@ -39,6 +39,11 @@ inline Vec3 perpendicular(Vec3 vector, Vec3 axis) {
     return vector - dot(vector, axis) * axis;
 }
 
+/// In radians from 0 to π, and exact for small angles too.
+inline double angleBetween(Vec3 a, Vec3 b) {
+    return std::atan2(length(cross(a, b)), dot(a, b));
+}
+
 /// Turns `vector` anticlockwise about the unit vector `axis`.
 Vec3 rotate(Vec3 vector, Vec3 axis, double angle);
 

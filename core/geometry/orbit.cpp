@@ -26,6 +26,10 @@ double eccentricAnomaly(double mean, double eccentricity) {
     return anomaly;
 }
 
+Vec3 inertialVelocity(const Motion& motion) {
+    return motion.velocity + earthRotationRate * cross(pole, motion.position);
+}
+
 std::optional<Geodetic> footprint(OrbitElements elements, double meanAnomaly, const View& view) {
     elements.meanAnomaly = meanAnomaly;
     const Motion motion = Orbit(elements)(0);
@@ -55,11 +59,40 @@ Motion Orbit::operator()(double time) const {
     const Vec3 position = a * (cosine - eccentricity_) * toPerigee_ + b * sine * pastPerigee_;
     const Vec3 velocity = meanMotion / (1 - eccentricity_ * cosine) *
                           (b * cosine * pastPerigee_ - a * sine * toPerigee_);
+    return earthFixed(position, velocity, earthRotationRate * time);
+}
 
-    const double turn = -earthRotationRate * time;
-    const Vec3 fixed = rotate(position, pole, turn);
-    return {fixed, rotate(velocity, pole, turn) - earthRotationRate * cross(pole, fixed),
+Motion earthFixed(Vec3 position, Vec3 velocity, double angle) {
+    const Vec3 fixed = rotate(position, pole, -angle);
+    return {fixed, rotate(velocity, pole, -angle) - earthRotationRate * cross(pole, fixed),
             unit(fixed)};
+}
+
+double meanMotionOf(const Motion& motion) {
+    const Vec3 velocity = inertialVelocity(motion);
+    const double inverseAxis = 2 / length(motion.position) - dot(velocity, velocity) / earthGravity;
+    return std::sqrt(earthGravity * std::pow(std::max(inverseAxis, 1e-9), 3));
+}
+
+Path neighbourOf(Path reference, const RelativeOrbit& relative) {
+    if (relative.along == 0 && relative.radial == 0 && relative.across == 0) {
+        return reference;
+    }
+    const double rate = meanMotionOf(reference(0));
+    return [centre = std::move(reference), relative, rate](double time) {
+        const Motion motion = centre(time);
+        const double sine = std::sin(relative.phase + rate * time);
+        const double cosine = std::cos(relative.phase + rate * time);
+        const double radius = length(motion.position);
+        const Vec3 left = unit(cross(motion.position, inertialVelocity(motion)));
+        const double lead = (relative.along + 2 * relative.radial * sine) / radius;
+        const Vec3 up = rotate(motion.up, left, lead);
+        const Vec3 position =
+            (radius - relative.radial * cosine) * up - relative.across * sine * left;
+        const Vec3 drift = rate * (relative.radial * (cosine * cross(left, up) + sine * up) -
+                                   relative.across * cosine * left);
+        return earthFixed(position, rotate(inertialVelocity(motion), left, lead) + drift, 0);
+    };
 }
 
 // The relative eccentricity and inclination vectors are added as vectors, so that circular and

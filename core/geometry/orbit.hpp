@@ -50,7 +50,20 @@ private:
     Vec3 pastPerigee_;
 };
 
+/// An inertial state as seen from the Earth once that has turned by `angle`.
+Motion earthFixed(Vec3 position, Vec3 velocity, double angle);
+
+/// Of the Keplerian orbit through this Earth-fixed motion, in rad/s.
+double meanMotionOf(const Motion& motion);
+
+/// A neighbour of any orbit, which keeps to RelativeOrbit's equations.
+Path neighbourOf(Path reference, const RelativeOrbit& relative);
+
 enum class Pass { ascending, descending };
+
+inline Pass passOf(const Motion& motion) {
+    return motion.velocity.z > 0 ? Pass::ascending : Pass::descending;
+}
 
 /// The latitudes that a view does reach; none at all if `lowest` is above `highest`.
 struct LatitudeSpan {

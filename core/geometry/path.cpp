@@ -38,6 +38,12 @@ std::optional<Vec3> lineOfSight(const Motion& motion, const View& view) {
     return forward * level + right * cross(level, motion.up) - down * motion.up;
 }
 
+View viewOf(const Motion& motion, Vec3 target) {
+    const Vec3 sight = target - motion.position;
+    return {angleBetween(sight, -motion.up), std::asin(dot(unit(sight), unit(motion.velocity))),
+            dot(sight, cross(motion.velocity, motion.up)) >= 0 ? Side::right : Side::left};
+}
+
 Path straightPath(Geodetic target, const Flight& flight, const View& view) {
     return [start = startOfFlight(target, flight, view)](double time) {
         return Motion{start.position + time * start.velocity, start.velocity, start.up};

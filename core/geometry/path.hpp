@@ -56,6 +56,9 @@ struct View {
 /// A unit vector; nothing if the squint is too large for the look angle.
 std::optional<Vec3> lineOfSight(const Motion& motion, const View& view);
 
+/// The inverse of lineOfSight.
+View viewOf(const Motion& motion, Vec3 target);
+
 /// Level flight above the plane that touches the ground at the target.
 struct Flight {
     double height = 0;

@@ -51,8 +51,10 @@ void declare(Fields& f) {
     declare(f.radar, section("radar", "Radar", simulated));
     declare(f.antenna, section("antenna", "Antenna", simulated));
     declare(f.platform, section("platform", "Platform", simulated));
+    const Condition imported{&f.platform.path, {"imported"}};
+    declare(f.orbit, section("orbit", "Imported orbit", imported));
     declare(f.formation, section("formation", "Formation", simulated));
-    declare(f.satellite, {f.schema, satelliteSection, "Satellite", simulated, 1, 16});
+    declare(f.satellite, {f.schema, satelliteSection, "Satellite", simulated, 1, 16}, imported);
     declareScene(f.scene, f.point, f.schema, simulated);
     declare(f.effects, section("effects", "Effects", simulated));
     declare(f.image, section("image", "Image", {}));

@@ -34,6 +34,7 @@ struct Fields {
     RadarFields radar;
     AntennaFields antenna;
     PlatformFields platform;
+    OrbitFields orbit;
     FormationFields formation;
     SatelliteFields satellite;
     SceneFields scene;

@@ -5,8 +5,9 @@
 namespace cw::sar {
 
 void declare(PlatformFields& f, SectionBuilder s) {
-    s.choice(f.path, "path", "Path", {"orbit", "straight", "circle"},
-             "A Keplerian orbit, or level flight in a line or around the scene.");
+    s.choice(
+        f.path, "path", "Path", {"orbit", "straight", "circle", "imported"},
+        "A Keplerian orbit, level flight in a line or around the scene, or an orbit from a file.");
     s.quantity(f.altitude, "altitude", "Altitude", Unit::metre, 600e3, {100e3, 100e6},
                "The semi-major axis less the Earth's equatorial radius.");
     s.quantity(f.inclination, "inclination", "Inclination", Unit::degree, 97.8, {0, 180},
@@ -29,11 +30,40 @@ void declare(PlatformFields& f, SectionBuilder s) {
     s.quantity(f.squint, "squint", "Squint", Unit::degree, 0, {-85, 85},
                "Forward from the plane of zero Doppler, at the middle pulse.")
         .when = {&f.path, {"orbit", "straight"}};
+    f.lookAngle.when = f.side.when = {&f.path, {"orbit", "straight", "circle"}};
     for (Field* field : {&f.altitude, &f.inclination, &f.eccentricity, &f.perigee, &f.pass}) {
         field->when = {&f.path, {"orbit"}};
     }
     for (Field* field : {&f.height, &f.speed, &f.heading}) {
         field->when = {&f.path, {"straight", "circle"}};
+    }
+}
+
+void declare(OrbitFields& f, SectionBuilder s) {
+    s.add(
+        f.file, "file", "File", FieldType::path, std::string(),
+        "The orbit of the formation's centre: two-line element sets, or a .csv of state vectors.");
+    s.add(f.name, "name", "Name", FieldType::text, std::string(),
+          "The satellite's name or catalogue number, where a file has element sets for several.");
+    s.choice(f.frame, "frame", "Frame", {"earth-fixed", "inertial"},
+             "The axes of state vectors whose header names none. Inertial is TEME.");
+    s.add(f.time, "time", "Time", FieldType::text, {},
+          "Of the middle pulse, as 2016-02-17T16:50:00Z or in a table's seconds. Auto is the next "
+          "pass.");
+    s.add(f.after, "after", "After", FieldType::text, {},
+          "Where the search for a pass starts. Auto is the elements' epoch, or the first row.");
+    s.choice(f.side, "side", "Side", {"either", "right", "left"},
+             "The side of the track with the scene.");
+    s.choice(f.pass, "pass", "Pass", {"either", "ascending", "descending"},
+             "Whether the satellite moves north or south.");
+    s.quantity(f.squint, "squint", "Squint", Unit::degree, 0, {-85, 85},
+               "Forward from the plane of zero Doppler, at the middle pulse.");
+    s.quantity(f.leastLook, "min_look_angle", "Least look angle", Unit::degree, 20, {1, 89},
+               "A steeper pass is skipped.");
+    s.quantity(f.mostLook, "max_look_angle", "Most look angle", Unit::degree, 50, {1, 89},
+               "A shallower pass is skipped.");
+    for (Field* field : {&f.after, &f.side, &f.pass, &f.squint, &f.leastLook, &f.mostLook}) {
+        field->when = {&f.time, {"auto"}};
     }
 }
 
@@ -50,10 +80,15 @@ void declare(FormationFields& f, SectionBuilder s) {
     f.amplitude.when = f.phase.when = {&f.shape, {"pendulum", "cartwheel", "helix"}};
 }
 
-void declare(SatelliteFields& f, SectionBuilder s) {
+void declare(SatelliteFields& f, SectionBuilder s, const Condition& imported) {
     constexpr Span offset{-1e6, 1e6};
     constexpr Span error{-1e3, 1e3};
     declareTransmitter(f, s);
+    s.add(f.orbitFile, "orbit_file", "Orbit file", FieldType::path, std::string(),
+          "An orbit of its own. With neither file nor name it flies in the formation.");
+    s.add(f.orbitName, "orbit_name", "Orbit name", FieldType::text, std::string(),
+          "The name or number of its own element set, in its orbit file or else in orbit.file.");
+    f.orbitFile.when = f.orbitName.when = imported;
     s.quantity(f.offsetAlong, "offset_along", "Offset along", Unit::metre, 0, offset,
                "Ahead of its place in the formation.");
     s.quantity(f.offsetAcross, "offset_across", "Offset across", Unit::metre, 0, offset,

@@ -12,19 +12,26 @@ struct PlatformFields {
         lookAngle, side, squint;
 };
 
+enum class PathType { orbit, straight, circle, imported };
+
+struct OrbitFields {
+    Field file, name, frame, time, after, side, pass, squint, leastLook, mostLook;
+};
+
 struct FormationFields {
     Field shape, spacing, amplitude, phase;
 };
 
 struct SatelliteFields : TransmitterFields {
-    Field offsetAlong, offsetAcross, offsetUp, errorAlong, errorAcross, errorUp, errorPeriod,
-        clockOffset, clockDrift, phaseOffset, phaseNoise;
+    Field orbitFile, orbitName, offsetAlong, offsetAcross, offsetUp, errorAlong, errorAcross,
+        errorUp, errorPeriod, clockOffset, clockDrift, phaseOffset, phaseNoise;
 };
 
 inline constexpr std::string_view satelliteSection = "satellite";
 
 void declare(PlatformFields& f, SectionBuilder s);
+void declare(OrbitFields& f, SectionBuilder s);
 void declare(FormationFields& f, SectionBuilder s);
-void declare(SatelliteFields& f, SectionBuilder s);
+void declare(SatelliteFields& f, SectionBuilder s, const Condition& imported);
 
 } // namespace cw::sar

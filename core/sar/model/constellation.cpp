@@ -2,14 +2,13 @@
 
 #include "core/geometry/orbit.hpp"
 #include "core/sar/fields.hpp"
+#include "core/sar/model/imported_orbits.hpp"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 namespace cw::sar {
 namespace {
-
-enum class PathType { orbit, straight, circle };
 
 /// The formation's centre first, then each member.
 using Paths = std::vector<Path>;
@@ -125,25 +124,45 @@ Constellation::Constellation(const Scenario& scenario)
       prf_(scenario.quantity(fields().radar.prf)),
       jitter_(countOf(scenario, fields().seed), "phase noise"),
       spotlight_(scenario.word(fields().antenna.pointing) == "spotlight"),
-      movesInFlight_(scenario.flag(fields().effects.motion)) {
+      movesInFlight_(scenario.flag(fields().effects.motion)),
+      hasPatterns_(scenario.flag(fields().effects.antennaPatterns)) {
     const Fields& f = fields();
-    if (scenario.flag(f.effects.antennaPatterns)) {
-        const double wavelength = speedOfLight / scenario.quantity(f.radar.carrier);
-        apertureLength_ = scenario.quantity(f.antenna.length) / wavelength;
-        apertureHeight_ = scenario.quantity(f.antenna.height) / wavelength;
-    }
-    const Formation formation = readFormation(scenario);
-    const Paths paths = chosen<PathType>(scenario, f.platform.path) == PathType::orbit
-                            ? orbitalPaths(scenario, place_, formation)
-                            : airbornePaths(scenario, place_, formation);
-    reference_ = paths.front()(0);
-    for (std::size_t i = 0; i < formation.members; ++i) {
+    const double wavelength = speedOfLight / scenario.quantity(f.radar.carrier);
+    apertureLength_ = scenario.quantity(f.antenna.length) / wavelength;
+    apertureHeight_ = scenario.quantity(f.antenna.height) / wavelength;
+    const auto type = chosen<PathType>(scenario, f.platform.path);
+    const auto designedPaths = type == PathType::orbit ? orbitalPaths : airbornePaths;
+    const Paths paths = type == PathType::imported
+                            ? importPaths(scenario)
+                            : designedPaths(scenario, place_, readFormation(scenario));
+    centre_ = paths.front();
+    reference_ = centre_(0);
+    for (std::size_t i = 0; i + 1 < paths.size(); ++i) {
         Satellite& satellite = satellites_.emplace_back(readSatellite(scenario, i, paths[i + 1]));
         const Motion motion = satellite.path(0);
         satellite.boresight =
             TrackFrame(motion).fromWorld(unit(target_ - satellite.believedPosition(motion)));
     }
     requireAboveHorizon(scenario);
+}
+
+Paths Constellation::importPaths(const Scenario& scenario) {
+    const ImportedOrbits orbits(scenario);
+    const Instant middle = orbits.middle(place_, static_cast<double>(pulses_) / prf_);
+    middleTime_ = orbits.centre().format(middle);
+    known_ = orbits.known(middle);
+    const std::size_t count = scenario.items(satelliteSection);
+    Formation formation = readFormation(scenario);
+    for (std::size_t i = 0; i < count; ++i) {
+        formation.members -= orbits.own(i) ? 1 : 0;
+    }
+    Paths paths{orbits.centre().path(middle)};
+    for (std::size_t i = 0, member = 0; i < count; ++i) {
+        const std::optional<Ephemeris>& own = orbits.own(i);
+        paths.push_back(own ? own->path(middle)
+                            : neighbourOf(paths.front(), formation.member(member++)));
+    }
+    return paths;
 }
 
 Constellation::Satellite Constellation::readSatellite(const Scenario& scenario, std::size_t index,
@@ -192,19 +211,35 @@ double Constellation::timeOf(std::size_t pulse) const {
     return Axis::around(0, 1, pulses_).at(pulse) / prf_;
 }
 
+Motion Constellation::motionOf(std::size_t satellite, double time) const {
+    const Satellite& flown = satellites_.at(satellite);
+    const Motion motion = flown.path(time);
+    return {flown.believedPosition(motion), motion.velocity, motion.up};
+}
+
+Beam Constellation::beamOf(std::size_t satellite, double time) const {
+    return aim(satellites_.at(satellite), satellites_[satellite].path(time));
+}
+
+Beam Constellation::aim(const Satellite& satellite, const Motion& motion) const {
+    const Vec3 believed = satellite.believedPosition(motion);
+    const Vec3 boresight =
+        spotlight_ ? unit(target_ - believed) : TrackFrame(motion).toWorld(satellite.boresight);
+    return {believed, boresight, unit(perpendicular(motion.velocity, boresight)), apertureLength_,
+            apertureHeight_};
+}
+
 Constellation::Pose Constellation::poseOf(const Satellite& satellite, double time) const {
     const Motion motion = satellite.path(time);
-    const TrackFrame frame(motion);
-    const Vec3 believed = satellite.believedPosition(motion);
+    const Beam beam = aim(satellite, motion);
     const double swing =
         satellite.errorPeriod > 0 ? std::cos(twoPi * time / satellite.errorPeriod) : 1;
-    const Vec3 boresight =
-        spotlight_ ? unit(target_ - believed) : frame.toWorld(satellite.boresight);
-    const Vec3 lengthwise = unit(perpendicular(motion.velocity, boresight));
-    return {believed,
-            motion.velocity,
-            {believed + swing * frame.toWorld(satellite.error), apertureLength_ * lengthwise,
-             apertureHeight_ * cross(boresight, lengthwise)}};
+    Station station{beam.origin + swing * TrackFrame(motion).toWorld(satellite.error)};
+    if (hasPatterns_) {
+        station.apertureLength = beam.length * beam.lengthwise;
+        station.apertureHeight = beam.height * cross(beam.boresight, beam.lengthwise);
+    }
+    return {beam.origin, motion.velocity, station};
 }
 
 void Constellation::flyPulse(std::size_t pulse, std::size_t slot, Simulation& simulation) const {

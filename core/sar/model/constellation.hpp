@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/base/random.hpp"
+#include "core/geometry/beam.hpp"
 #include "core/geometry/path.hpp"
 #include "core/sar/simulation.hpp"
 #include "core/scenario/scenario.hpp"
+#include "core/scenario/section_builder.hpp"
 
 #include <span>
 
@@ -25,6 +27,20 @@ public:
     [[nodiscard]] Motion reference() const { return reference_; }
     /// Slow time in seconds, zero at the middle pulse.
     [[nodiscard]] double timeOf(std::size_t pulse) const;
+    /// The date of the middle pulse, as orbit.time takes it. Empty unless the orbits are imported.
+    [[nodiscard]] const std::string& middleTime() const { return middleTime_; }
+    /// The slow times for which the paths are known; only imported orbits have ends.
+    [[nodiscard]] Span known() const { return known_; }
+
+    /// The scene's centre.
+    [[nodiscard]] Vec3 target() const { return target_; }
+    [[nodiscard]] std::size_t size() const { return satellites_.size(); }
+    /// These three throw InputError for a time at which an imported orbit has decayed.
+    [[nodiscard]] Motion referenceAt(double time) const { return centre_(time); }
+    /// Where a satellite is believed to be. Its offsets lie along this motion's TrackFrame.
+    [[nodiscard]] Motion motionOf(std::size_t satellite, double time) const;
+    /// As the antenna's size gives it, even with effects.antenna_patterns off.
+    [[nodiscard]] Beam beamOf(std::size_t satellite, double time) const;
 
     /// Everything about these pulses of a simulation but its signals and its scene.
     [[nodiscard]] Simulation fly(std::span<const std::size_t> pulses) const;
@@ -53,13 +69,19 @@ private:
     };
 
     static Satellite readSatellite(const Scenario& scenario, std::size_t index, Path path);
+    /// The formation's centre first, then each satellite.
+    std::vector<Path> importPaths(const Scenario& scenario);
     void requireAboveHorizon(const Scenario& scenario) const;
+    [[nodiscard]] Beam aim(const Satellite& satellite, const Motion& motion) const;
     [[nodiscard]] Pose poseOf(const Satellite& satellite, double time) const;
     void flyPulse(std::size_t pulse, std::size_t slot, Simulation& simulation) const;
 
     Geodetic place_;
     Vec3 target_;
+    Path centre_;
     Motion reference_;
+    std::string middleTime_;
+    Span known_{-HUGE_VAL, HUGE_VAL};
     std::vector<Satellite> satellites_;
     std::vector<std::size_t> transmitters_;
     std::size_t pulses_;
@@ -67,6 +89,7 @@ private:
     Random jitter_;
     bool spotlight_;
     bool movesInFlight_;
+    bool hasPatterns_;
     /// In wavelengths.
     double apertureLength_ = 0;
     double apertureHeight_ = 0;
