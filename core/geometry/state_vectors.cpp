@@ -16,7 +16,7 @@ namespace {
 
 /// The conditions that each piece of the path meets, which makes it a polynomial of degree 7.
 constexpr std::size_t order = 8;
-constexpr double longestStep = 300;
+constexpr double longestStep = 120;
 
 using Words = std::vector<std::string>;
 using Units = std::map<std::string, double>;

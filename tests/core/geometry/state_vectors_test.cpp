@@ -51,7 +51,7 @@ class StateVectorsTest : public QObject {
 
 private slots:
     static void interpolatesWellUnderAWavelength() {
-        for (const auto& [step, limit] : {std::pair{10, 1e-5}, {60, 1e-4}, {300, 30}}) {
+        for (const auto& [step, limit] : {std::pair{10, 1e-5}, {60, 1e-4}, {120, 0.02}}) {
             const Ephemeris orbit =
                 imported("t,x_km,y_km,z_km\n" + stateRows(sampleOrbit(), 40, step));
             qInfo("%d s: %.2g m", step, worstError(orbit, sampleOrbit()));
