@@ -10,6 +10,9 @@ Failure Failure::of(const std::exception& error) {
     if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
         return {"There is not enough memory. Make the job smaller, or set --memory."};
     }
+    if (const auto* cause = dynamic_cast<const FieldError*>(&error)) {
+        return {error.what(), true, *cause};
+    }
     return {error.what(), dynamic_cast<const InputError*>(&error) != nullptr};
 }
 

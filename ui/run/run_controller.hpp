@@ -17,6 +17,8 @@ struct RunOptions {
 struct Failure {
     QString message;
     bool badInput = false;
+    /// Set if one field is to blame.
+    std::optional<FieldError> cause{};
 
     static Failure of(const std::exception& error);
 };

@@ -3,6 +3,16 @@
 #include <utility>
 
 namespace cw::ui {
+namespace {
+
+/// Every job holds a copy.
+const auto jobToken = std::make_shared<int>();
+
+} // namespace
+
+bool Worker::anyBusy() {
+    return jobToken.use_count() > 1;
+}
 
 Worker::Worker() : thread_([this](const std::stop_token& shutdown) { serve(shutdown); }) {}
 
@@ -11,6 +21,11 @@ Worker::~Worker() {
 }
 
 void Worker::submit(Job job) {
+    if (job) {
+        job = [work = std::move(job), token = jobToken](const std::stop_token& stop) {
+            work(stop);
+        };
+    }
     const std::scoped_lock lock(mutex_);
     stop_.request_stop();
     stop_ = {};

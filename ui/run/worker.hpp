@@ -21,6 +21,8 @@ public:
     /// Asks the job in hand to stop, and replaces the one that waits.
     void submit(Job job);
     void cancel() { submit({}); }
+    /// Whether any worker of the program has a job, in hand or waiting.
+    static bool anyBusy();
 
 private:
     void serve(const std::stop_token& shutdown);
