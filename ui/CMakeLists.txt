@@ -11,4 +11,3 @@ target_link_libraries(chirpwright-ui PUBLIC chirpwright-core Qt6::Charts Qt6::Op
 set(folder ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB resources CONFIGURE_DEPENDS ${folder}/*/*.png ${folder}/*/*.svg ${folder}/shaders/*)
 qt_add_resources(chirpwright-ui window BASE ${folder} PREFIX / FILES ${resources})
-set_property(SOURCE plot/plot_view.hpp view/view_commands.hpp PROPERTY SKIP_AUTOMOC ON)

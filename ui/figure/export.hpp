@@ -1,18 +1,36 @@
 #pragma once
 
+#include "core/base/plot.hpp"
 #include "core/base/raster.hpp"
 
 #include <filesystem>
 #include <string>
 #include <vector>
 
+class QImage;
+
 namespace cw::ui {
+
+class Drawing;
+
+struct FigureSize {
+    /// Pixels. In SVG and PDF they set how fine an embedded image is.
+    int width = 0;
+    int height = 0;
+    int dotsPerInch = 300;
+};
 
 /// The extensions that saveFigure writes, in lower case and with their dot.
 const std::vector<std::string>& figureExtensions();
 
-/// Writes the raster with title, axes and colour bar, whole or not at all. It needs no display:
-/// call it on the main thread, and it starts Qt for itself if the program has not.
+/// Any thread may call these two. The file appears whole or not at all, and its extension picks
+/// the format.
+QImage renderFigure(const Drawing& drawing, const FigureSize& size);
+void saveFigure(const Drawing& drawing, const FigureSize& size, const std::filesystem::path& path);
+
+/// These write a figure at its natural size, and need no display: call them on the main thread,
+/// and they start Qt for themselves if the program has not.
 void saveFigure(const Raster& raster, const std::filesystem::path& path);
+void saveFigure(const Plot& plot, const std::filesystem::path& path);
 
 } // namespace cw::ui

@@ -13,6 +13,8 @@ class QActionGroup;
 
 namespace cw::ui {
 
+struct FigureSize;
+
 /// The actions that zoom, measure and export. They act on the visible Viewer that last had the
 /// focus. Their object names are fit, actualSize, peak, zoomIn, zoomOut, pan, boxZoom, ruler,
 /// profile, region, copyReadout, exportFigure, copyFigure, exportPixels and exportNumbers; an icon
@@ -66,7 +68,7 @@ private:
     void followFocus(QWidget* focus);
     [[nodiscard]] std::shared_ptr<const Drawing> drawingToExport(const QString& title);
     void exportFigure();
-    void copyFigure(const std::shared_ptr<const Drawing>& drawing, QSize size);
+    void copyFigure(const std::shared_ptr<const Drawing>& drawing, const FigureSize& size);
     void exportPixels();
     void exportNumbers();
     void write(const std::filesystem::path& file, std::function<void()> writer);

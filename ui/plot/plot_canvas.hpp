@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ui/plot/plot_frame.hpp"
+
+#include <QPixmap>
+
+class QWidget;
+
+namespace cw::ui {
+
+class ChartLayer;
+
+/// What a widget shows of a plot: its range, and a picture that is kept until that changes.
+/// Ranges have their lowest y at top().
+class PlotCanvas {
+public:
+    explicit PlotCanvas(QWidget& widget);
+    ~PlotCanvas();
+
+    void setData(std::shared_ptr<const PlotData> data);
+    [[nodiscard]] const std::shared_ptr<const PlotData>& data() const { return data_; }
+    void setFittedRange(std::optional<QRectF> range);
+
+    [[nodiscard]] QRectF fitted() const { return fitted_.value_or(data_->fitted()); }
+    [[nodiscard]] QRectF range() const { return zoom_.value_or(fitted()); }
+    /// Shrinks the range to the fitted one's size, and moves it to where there are values.
+    void show(QRectF range);
+    /// Shows a range of this size with `position` at `pixel`.
+    void place(QPointF position, QPointF pixel, QSizeF spans);
+    void fit();
+
+    [[nodiscard]] const PlotFrame& frame() const;
+    /// Where the whole plot shows in small. Nothing unless it is zoomed.
+    [[nodiscard]] std::optional<Mapping> overview() const;
+    void paint(QPainter& painter);
+    /// For a new font, palette or screen.
+    void restyle();
+
+private:
+    void invalidate();
+    [[nodiscard]] PlotStyle style() const;
+    [[nodiscard]] QPixmap blank(QSizeF size) const;
+    void paintOverview(QPainter& painter, const Mapping& overview);
+
+    QWidget& widget_;
+    std::shared_ptr<const PlotData> data_;
+    std::optional<QRectF> fitted_;
+    std::optional<QRectF> zoom_;
+    mutable std::optional<PlotFrame> frame_;
+    mutable QSize laidOut_;
+    /// Made at the first painting, so that a hidden plot costs nothing.
+    std::unique_ptr<ChartLayer> chart_;
+    QPixmap picture_;
+    QPixmap inset_;
+};
+
+} // namespace cw::ui

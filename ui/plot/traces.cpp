@@ -1,0 +1,114 @@
+#include "ui/plot/traces.hpp"
+
+#include "ui/plot/reduction.hpp"
+
+namespace cw::ui {
+namespace {
+
+using Shape = Trace::Shape;
+
+// Okabe and Ito's colours, which stay apart under colour blindness; the most legible first.
+constexpr std::array<QRgb, 7> onLight{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7,
+                                      0xe69f00, 0x56b4e9, 0x404040};
+constexpr std::array<QRgb, 7> onDark{0x56b4e9, 0xe69f00, 0x009e73, 0xcc79a7,
+                                     0xf0e442, 0xd55e00, 0xd0d0d0};
+
+/// Whether its points are so close that a thick line would blot them out.
+bool isDense(const std::vector<QPolygonF>& lines, const Mapping& viewport) {
+    double length = 0;
+    for (const QPolygonF& line : lines) {
+        for (qsizetype i = 1; i < line.size(); ++i) {
+            length += std::abs(line[i].y() - line[i - 1].y());
+        }
+    }
+    return length > 12 * viewport.area.width();
+}
+
+void addTraces(const Curve& curve, std::size_t group, const Mapping& viewport,
+               const PlotStyle& style, std::vector<Trace>& traces) {
+    using enum Curve::Style;
+    const double column = 1 / style.pixelRatio;
+    QColor colour = style.colour(group);
+    const QPen dot(colour, style.line() / 5.5);
+    if (curve.style == band) {
+        colour.setAlphaF(0.42F);
+        for (QPolygonF& area : reducedAreas(curve, viewport, column)) {
+            traces.push_back({Shape::area, std::move(area), QPen(colour)});
+        }
+    } else if (curve.style != points) {
+        std::vector<QPolygonF> lines = reducedLines(curve, viewport, column);
+        // Qt also draws lines of one device pixel many times faster.
+        QPen pen(colour, isDense(lines, viewport) ? column : style.line() / 10, Qt::SolidLine,
+                 Qt::RoundCap, Qt::RoundJoin);
+        if (curve.style == dashed) {
+            pen.setDashPattern({3, 3});
+        } else if (group >= onLight.size()) {
+            pen.setDashPattern({6, 2.5, 0.5, 2.5});
+        }
+        for (QPolygonF& stretch : lines) {
+            const bool isLone = stretch.size() == 1;
+            traces.push_back({isLone ? Shape::dots : Shape::line, std::move(stretch),
+                              isLone ? QPen(colour, style.line() / 10) : pen});
+        }
+    }
+    if (curve.style == markers || curve.style == points) {
+        traces.push_back({Shape::dots, reducedDots(curve, viewport, dot.widthF()), dot});
+    }
+}
+
+} // namespace
+
+double PlotStyle::hairline() const {
+    return std::max(1.0, std::round(line() / 18));
+}
+
+QColor PlotStyle::shade(float strength) const {
+    return QColor::fromRgbF(std::lerp(paper.redF(), ink.redF(), strength),
+                            std::lerp(paper.greenF(), ink.greenF(), strength),
+                            std::lerp(paper.blueF(), ink.blueF(), strength));
+}
+
+QColor PlotStyle::colour(std::size_t group) const {
+    return (paper.lightness() < ink.lightness() ? onDark : onLight)[group % onLight.size()];
+}
+
+std::vector<Trace> tracesOf(const PlotData& data, const Mapping& viewport, const PlotStyle& style) {
+    std::vector<Trace> traces;
+    for (std::size_t i = 0; i < data.plot().curves.size(); ++i) {
+        addTraces(data.plot().curves[i], data.groupOf(i), viewport, style, traces);
+    }
+    std::ranges::stable_sort(traces, {}, &Trace::shape);
+    return traces;
+}
+
+std::vector<Trace> swatchOf(const PlotData& data, std::size_t curve, const QRectF& room,
+                            const PlotStyle& style) {
+    const Curve::Style look = data.plot().curves[curve].style;
+    const double low = look == Curve::Style::band ? -1 : 0;
+    const Curve sample{{}, {-1, 0, 1}, {low, low, low}, look, {1, 1, 1}};
+    std::vector<Trace> traces;
+    addTraces(sample, data.groupOf(curve), {room, {}, room.width(), room.height()}, style, traces);
+    return traces;
+}
+
+void paintTraces(QPainter& painter, const std::vector<Trace>& traces) {
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const Trace& trace : traces) {
+        const bool isLine = trace.shape == Shape::line;
+        painter.setPen(isLine ? trace.pen : QPen(Qt::NoPen));
+        painter.setBrush(isLine ? QBrush() : trace.pen.brush());
+        if (isLine) {
+            painter.drawPolyline(trace.points);
+        } else if (trace.shape == Shape::area) {
+            painter.drawPolygon(trace.points);
+        } else {
+            for (const QPointF dot : trace.points) {
+                painter.drawEllipse(dot, trace.pen.widthF(), trace.pen.widthF());
+            }
+        }
+    }
+    painter.restore();
+}
+
+} // namespace cw::ui
