@@ -24,6 +24,13 @@ inline void movePointer(QWidget& widget, QPointF to, Qt::MouseButtons held = {})
     QApplication::sendEvent(&widget, &event);
 }
 
+inline void dragAcross(QWidget& widget, QPointF from, QPointF to) {
+    QTest::mousePress(&widget, Qt::LeftButton, {}, from.toPoint());
+    movePointer(widget, (from + to) / 2, Qt::LeftButton);
+    movePointer(widget, to, Qt::LeftButton);
+    QTest::mouseRelease(&widget, Qt::LeftButton, {}, to.toPoint());
+}
+
 inline void turnWheel(QWidget& widget, QPointF at, int notches) {
     QWheelEvent event(at, widget.mapToGlobal(at), {}, {0, 120 * notches}, {}, {}, Qt::NoScrollPhase,
                       false);

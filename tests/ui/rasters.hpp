@@ -3,6 +3,7 @@
 #include "core/base/raster.hpp"
 
 #include <functional>
+#include <random>
 
 namespace cw::test {
 
@@ -32,6 +33,43 @@ inline std::shared_ptr<const Raster> staircase() {
     return rasterOf(8, 5, [](std::size_t x, std::size_t y) {
         const auto step = static_cast<float>(y * 8 + x);
         return std::polar(std::pow(10.0F, -step / 20), step * static_cast<float>(degree));
+    });
+}
+
+/// Speckle of unit mean power, with one cell of the given amplitude in it.
+inline std::shared_ptr<const Raster> speckle(float point) {
+    std::mt19937 random(1);
+    std::normal_distribution<float> normal(0, std::sqrt(0.5F));
+    return rasterOf(256, 256, [&](std::size_t x, std::size_t y) {
+        return x == 100 && y == 50 ? point : Complex(normal(random), normal(random));
+    });
+}
+
+/// The same values on other axes.
+inline std::shared_ptr<const Raster> relabelled(const Raster& raster,
+                                                const std::function<void(RasterInfo&)>& edit) {
+    RasterInfo info = raster.info();
+    edit(info);
+    return std::make_shared<HostRaster>(std::move(info), raster.values());
+}
+
+inline std::shared_ptr<const Raster> times(const Raster& raster, Complex factor) {
+    std::vector<Complex> values = raster.values();
+    for (Complex& value : values) {
+        value *= factor;
+    }
+    return std::make_shared<HostRaster>(raster.info(), std::move(values));
+}
+
+/// Amplitudes on steps of 10 ns from 0, and of 1 kHz from -20 kHz.
+inline std::shared_ptr<const Raster> delayDoppler(const Raster& raster) {
+    return relabelled(raster, [&](RasterInfo& info) {
+        info = {"Surface",
+                {"Delay", "s", {0, 1e-8, raster.width()}},
+                {"Doppler", "Hz", {-2e4, 1e3, raster.height()}},
+                "the peak",
+                {},
+                false};
     });
 }
 

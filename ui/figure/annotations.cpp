@@ -1,5 +1,6 @@
 #include "ui/figure/annotations.hpp"
 
+#include "ui/figure/axes_painter.hpp"
 #include "ui/figure/ticks.hpp"
 #include "ui/text.hpp"
 
@@ -10,36 +11,49 @@ namespace cw::ui {
 namespace {
 
 // Lengths are in lines of text, so that the layout follows the font.
-constexpr double tickLength = 0.3;
-constexpr double labelGap = 0.5;
 constexpr double barGap = 1.1;
 constexpr double barWidth = 1;
 constexpr double bearingPitch = 1.7;
 constexpr double smallestSide = 22;
 
-QString titleOf(const RasterAxis& axis) {
-    return toQt(axis.unit.empty() ? axis.label : axis.label + " (" + axis.unit + ")");
+/// The axes of a map take one prefix.
+std::pair<PrefixedUnit, PrefixedUnit> unitsFor(const RasterInfo& info) {
+    const PrefixedUnit x = unitFor(info.x);
+    const PrefixedUnit y = unitFor(info.y);
+    const PrefixedUnit& larger = x.factor < y.factor ? y : x;
+    return info.isMap() ? std::pair(larger, larger) : std::pair(x, y);
 }
 
 double widestLabel(const QFontMetricsF& font, double low, double high, double step) {
     return font.horizontalAdvance(numberText(-std::max(std::abs(low), std::abs(high)), step));
 }
 
-class Annotator {
+std::vector<Tick> barTicks(const Stretch& stretch, double leastStep) {
+    if (stretch.quantity != Quantity::phase || stretch.low != -180 || stretch.high != 180) {
+        return ticksBetween(stretch.low, stretch.high, leastStep);
+    }
+    std::vector<Tick> quarters;
+    for (int angle = -180; angle <= 180; angle += leastStep > 90 ? 180 : 90) {
+        quarters.push_back({static_cast<double>(angle), numberText(angle, 1)});
+    }
+    return quarters;
+}
+
+class Annotator : AxesPainter {
 public:
-    Annotator(QPainter& painter, const RasterInfo& info, const Viewport& viewport)
-        : painter_(painter), info_(info), viewport_(viewport), font_(painter.font()),
-          line_(font_.height()), ink_(painter.pen().color()), frame_(viewport.frame(info)),
-          low_(viewport.toPosition(frame_.bottomLeft())),
-          high_(viewport.toPosition(frame_.topRight())), span_(spanAround(frame_)) {}
+    Annotator(QPainter& painter, const Depiction& depiction, const Viewport& viewport)
+        : AxesPainter(painter), painter_(painter), depiction_(depiction),
+          info_(depiction.raster->info()), viewport_(viewport), font_(painter.font()),
+          line_(font_.height()), ink_(painter.pen().color()), frame_(viewport.frame(info_)),
+          span_(spanAround(frame_)) {}
 
     void title() {
         const QFont plain = painter_.font();
         QFont bold = plain;
         bold.setBold(true);
         painter_.setFont(bold);
-        const QString title = QFontMetricsF(bold).elidedText(toQt(info_.title), Qt::ElideRight,
-                                                             span_.width() + 2 * barGap * line_);
+        const QString title = QFontMetricsF(bold).elidedText(depiction_.title(), Qt::ElideMiddle,
+                                                             span_.width() + 7 * line_);
         text({span_.center().x(), frame_.top() - 0.6 * line_}, Qt::AlignHCenter | Qt::AlignBottom,
              title);
         painter_.setFont(plain);
@@ -47,25 +61,32 @@ public:
 
     void axes() {
         outline(frame_);
-        // One step for both axes, as they share a scale.
-        const double step = 4 * line_ / viewport_.scale;
-        const double widest = widestLabel(font_, low_.x(), high_.x(), step);
-        const double leastStep = std::max(step, (widest + line_) / viewport_.scale);
-        for (const Tick& tick : ticksBetween(low_.x(), high_.x(), leastStep)) {
-            const QPointF at(viewport_.toPixel({tick.value, 0}).x(), frame_.bottom());
+        const auto [x, y] = unitsFor(info_);
+        const QRectF seen = viewport_.toRegion(frame_);
+        const double left = seen.left() / x.factor;
+        const double right = seen.right() / x.factor;
+        const double perPixel = 1 / (viewport_.scale * x.factor);
+        const double widest = widestLabel(font_, left, right, 4 * line_ * perPixel);
+        const double xStep = std::max(std::min(4 * line_, span_.width() / 5), widest + line_);
+        for (const Tick& tick : ticksBetween(left, right, xStep * perPixel)) {
+            const QPointF at(viewport_.toPixel({tick.value * x.factor, 0}).x(), frame_.bottom());
             mark(at, {0, 1}, Qt::AlignHCenter | Qt::AlignTop, tick.label);
         }
         text({frame_.center().x(), frame_.bottom() + 1.8 * line_}, Qt::AlignHCenter | Qt::AlignTop,
-             titleOf(info_.x));
+             axisTitle(toQt(info_.x.label), x.symbol));
 
+        // One step for both axes where they share a scale.
+        const double yStep =
+            info_.isMap() ? xStep : std::clamp(frame_.height() / 6, 1.4 * line_, 3 * line_);
         double labelWidth = 0;
-        for (const Tick& tick : ticksBetween(low_.y(), high_.y(), leastStep)) {
-            const QPointF at(frame_.left(), viewport_.toPixel({0, tick.value}).y());
+        for (const Tick& tick : ticksBetween(seen.top() / y.factor, seen.bottom() / y.factor,
+                                             yStep / (viewport_.yScale * y.factor))) {
+            const QPointF at(frame_.left(), viewport_.toPixel({0, tick.value * y.factor}).y());
             mark(at, {-1, 0}, Qt::AlignRight | Qt::AlignVCenter, tick.label);
             labelWidth = std::max(labelWidth, font_.horizontalAdvance(tick.label));
         }
-        uprightText({frame_.left() - labelWidth - 1.4 * line_, frame_.center().y()},
-                    titleOf(info_.y));
+        sideTitle({frame_.left() - labelWidth - 1.4 * line_, frame_.center().y()},
+                  axisTitle(toQt(info_.y.label), y.symbol));
     }
 
     void colourBar(const Stretch& stretch, const QImage& colours) {
@@ -73,29 +94,28 @@ public:
                          bearingsTop() - span_.top());
         painter_.drawImage(bar, colours.transformed(QTransform().rotate(-90)));
         outline(bar);
-        if (stretch.peak > stretch.high) {
+        if (stretch.peak > stretch.high + 1e-3) {
             overflowCap(bar, colours.pixelColor(colours.width() - 1, 0));
         }
-        const double perDecibel = bar.height() / (stretch.high - stretch.low);
+        const double perUnit = bar.height() / (stretch.high - stretch.low);
+        const double leastStep =
+            std::max({std::min(2.5 * line_, bar.height() / 5), 1.2 * line_, bar.height() / 12});
         double labelWidth = 0;
-        const double leastStep = std::max(2.5 * line_, bar.height() / 12) / perDecibel;
-        for (const Tick& tick : ticksBetween(stretch.low, stretch.high, leastStep)) {
-            mark({bar.right(), bar.bottom() - (tick.value - stretch.low) * perDecibel}, {1, 0},
+        for (const Tick& tick : barTicks(stretch, leastStep / perUnit)) {
+            mark({bar.right(), bar.bottom() - (tick.value - stretch.low) * perUnit}, {1, 0},
                  Qt::AlignLeft | Qt::AlignVCenter, tick.label);
             labelWidth = std::max(labelWidth, font_.horizontalAdvance(tick.label));
         }
-        const QPointF at(bar.right() + labelWidth + 1.4 * line_, bar.center().y());
-        uprightText(at, "Level (dB)");
-        if (!info_.reference.empty()) {
-            uprightText(at + QPointF(1.1 * line_, 0), "0 dB = " + toQt(info_.reference));
-        }
+        const QPointF at(bar.right() + labelWidth + 1.3 * line_, bar.center().y());
+        sideTitle(at, axisTitle(depiction_.quantityName(), unitOf(stretch.quantity)));
+        sideTitle(at + QPointF(1.1 * line_, 0), depiction_.meaning());
     }
 
     void bearings() {
         const double radius = 0.7 * line_;
         QPointF centre(span_.right() + (barGap + barWidth / 2) * line_, bearingsTop());
         centre.ry() += (0.8 + bearingPitch) * line_ - radius;
-        for (const Bearing& bearing : info_.bearings) {
+        for (const Bearing& bearing : bearingsThatFit()) {
             painter_.setOpacity(0.35);
             painter_.drawEllipse(centre, radius, radius);
             painter_.setOpacity(1);
@@ -107,12 +127,15 @@ public:
     }
 
     void scaleBar() {
+        if (!info_.isMap() || info_.x.unit.empty() || span_.width() < smallestSide * line_ - 1) {
+            return;
+        }
         const double length = roundStep(1.7 * line_ / viewport_.scale);
         const QRectF bar(span_.left(), frame_.bottom() + 2.2 * line_, length * viewport_.scale,
                          0.22 * line_);
         painter_.fillRect(bar, ink_);
         text({bar.right() + 0.4 * line_, bar.center().y()}, Qt::AlignLeft | Qt::AlignVCenter,
-             numberText(length, length) + ' ' + toQt(info_.x.unit));
+             toQt(formatFigure(length, info_.x.unit)));
     }
 
 private:
@@ -127,45 +150,23 @@ private:
         return span;
     }
 
+    [[nodiscard]] std::span<const Bearing> bearingsThatFit() const {
+        const Compare mode = depiction_.comparison.mode;
+        const std::vector<Bearing>& all = mode == Compare::reference
+                                              ? depiction_.comparison.reference->info().bearings
+                                              : info_.bearings;
+        const double needed = (static_cast<double>(all.size()) * bearingPitch + 7) * line_;
+        return std::span(all).first(span_.height() < needed ? 0 : all.size());
+    }
+
     [[nodiscard]] double bearingsTop() const {
-        const auto count = static_cast<double>(info_.bearings.size());
+        const auto count = static_cast<double>(bearingsThatFit().size());
         return span_.bottom() - (count > 0 ? 0.8 + count * bearingPitch : 0) * line_;
     }
 
-    void text(QPointF anchor, Qt::Alignment alignment, const QString& words) {
-        painter_.drawText(QRectF(anchor, QSizeF(0, 0)),
-                          static_cast<int>(alignment) | Qt::TextDontClip | Qt::TextSingleLine,
-                          words);
-    }
-
-    void uprightText(QPointF centre, const QString& words) {
-        painter_.save();
-        painter_.translate(centre);
-        painter_.rotate(-90);
-        text({}, Qt::AlignCenter, words);
-        painter_.restore();
-    }
-
-    /// Filled without antialiasing, so that the line is sharp at any scale.
-    void rule(const QRectF& rect) {
-        painter_.setRenderHint(QPainter::Antialiasing, false);
-        painter_.fillRect(rect, ink_);
-        painter_.setRenderHint(QPainter::Antialiasing, true);
-    }
-
-    void outline(const QRectF& inner) {
-        const double width = painter_.pen().widthF();
-        const QRectF outer = inner.adjusted(-width, -width, width, width);
-        rule({outer.topLeft(), QPointF(outer.right(), inner.top())});
-        rule({QPointF(outer.left(), inner.bottom()), outer.bottomRight()});
-        rule({outer.topLeft(), QPointF(inner.left(), outer.bottom())});
-        rule({QPointF(inner.right(), outer.top()), outer.bottomRight()});
-    }
-
-    void mark(QPointF at, QPointF outwards, Qt::Alignment alignment, const QString& label) {
-        const QPointF across = outwards.transposed() * painter_.pen().widthF() / 2;
-        rule(QRectF(at - across, at + across + outwards * tickLength * line_).normalized());
-        text(at + outwards * labelGap * line_, alignment, label);
+    /// It may reach into the margins above and below.
+    void sideTitle(QPointF centre, const QString& words) {
+        uprightText(centre, words, viewport_.area.height() + 4.5 * line_);
     }
 
     /// The usual sign that some levels lie beyond the end of a colour bar.
@@ -192,35 +193,41 @@ private:
     }
 
     QPainter& painter_;
+    const Depiction& depiction_;
     const RasterInfo& info_;
     const Viewport& viewport_;
     QFontMetricsF font_;
     double line_;
     QColor ink_;
     QRectF frame_;
-    QPointF low_;
-    QPointF high_;
     QRectF span_;
 };
 
 } // namespace
 
+PrefixedUnit unitFor(const RasterAxis& axis) {
+    const double most = std::max(std::abs(axis.values.start), std::abs(axis.values.last()));
+    // Up to 9999 m reads better than a few kilometres with decimals.
+    return prefixedUnit(axis.unit == "m" && most > 1 && most < 1e4 ? 1 : most, axis.unit);
+}
+
 QMargins annotationMargins(const QFontMetricsF& font, const RasterInfo& info) {
     const QRectF extent = extentOf(info);
-    const double labelWidth =
-        widestLabel(font, extent.top(), extent.bottom(), info.y.values.step / 2);
-    const double left = std::max(5.5, 2.3 + labelWidth / font.height());
-    return (QMarginsF(left, 2.4, 8.2, 3.5) * font.height()).toMargins();
+    const double factor = unitsFor(info).second.factor;
+    const double labelWidth = widestLabel(font, extent.top() / factor, extent.bottom() / factor,
+                                          info.y.values.step / factor / 2);
+    const double left = std::max(4.5, 2.2 + labelWidth / font.height());
+    return (QMarginsF(left, 2.1, 7.4, 3.2) * font.height()).toMargins();
 }
 
 QSize smallestAnnotatedArea(const QFontMetricsF& font) {
     return (QSizeF(smallestSide, smallestSide) * font.height()).toSize();
 }
 
-void paintAnnotations(QPainter& painter, const RasterInfo& info, const Viewport& viewport,
+void paintAnnotations(QPainter& painter, const Depiction& depiction, const Viewport& viewport,
                       const Stretch& stretch, const QImage& colours) {
     painter.setRenderHint(QPainter::Antialiasing);
-    Annotator annotator(painter, info, viewport);
+    Annotator annotator(painter, depiction, viewport);
     annotator.title();
     annotator.axes();
     annotator.colourBar(stretch, colours);

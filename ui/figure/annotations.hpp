@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/figure/look.hpp"
+#include "core/scenario/units.hpp"
+#include "ui/figure/depiction.hpp"
 #include "ui/figure/viewport.hpp"
 
 #include <QMargins>
@@ -8,15 +9,18 @@
 
 namespace cw::ui {
 
+/// The unit with the prefix that suits the whole axis.
+PrefixedUnit unitFor(const RasterAxis& axis);
+
 /// The room that annotations need around a viewport's area.
 QMargins annotationMargins(const QFontMetricsF& font, const RasterInfo& info);
 
-/// The smallest area beside which they all fit.
+/// The smallest area beside which they all fit. Beside less, some are left out or shortened.
 QSize smallestAnnotatedArea(const QFontMetricsF& font);
 
 /// Draws title, axes, colour bar, bearings and scale bar around the raster, never over it, in the
 /// painter's font and pen colour. Figures and the screen both use it.
-void paintAnnotations(QPainter& painter, const RasterInfo& info, const Viewport& viewport,
+void paintAnnotations(QPainter& painter, const Depiction& depiction, const Viewport& viewport,
                       const Stretch& stretch, const QImage& colours);
 
 } // namespace cw::ui

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/figure/depiction.hpp"
 #include "ui/figure/drawing.hpp"
-#include "ui/figure/look.hpp"
 
 namespace cw::ui {
 
@@ -9,6 +9,7 @@ namespace cw::ui {
 /// units, with top() the lowest y. The text needs a QGuiApplication.
 std::shared_ptr<const Drawing> drawingOf(std::shared_ptr<const Raster> raster, const Look& look,
                                          std::optional<QRectF> region = {});
+std::shared_ptr<const Drawing> drawingOf(Depiction depiction, std::optional<QRectF> region = {});
 
 /// The bare cells, as large as fits `size`; a map keeps its shape. It reads every cell, so call it
 /// off the GUI thread. It needs no QGuiApplication.
@@ -20,7 +21,7 @@ struct DrawnFigure {
     QRect frame;
 };
 
-/// Draws black on white without OpenGL. The text needs a QGuiApplication.
+/// The whole raster's drawing at its natural size.
 DrawnFigure drawFigure(const Raster& raster, const Look& look);
 
 } // namespace cw::ui

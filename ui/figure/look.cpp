@@ -1,5 +1,7 @@
 #include "ui/figure/look.hpp"
 
+#include "ui/figure/ticks.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -10,27 +12,42 @@ namespace {
 constexpr double mostClipped = 12;
 constexpr double narrowestRange = 25;
 constexpr double widestRange = 50;
+constexpr double narrowestChange = 0.1;
+/// Of any quantity, so that a constant raster still has a stretch.
+constexpr double leastSpan = 0.01;
 
-/// The finite levels on an even grid of cells, in ascending order.
-std::vector<double> sampleLevels(const Raster& raster) {
-    const std::size_t rows = std::min<std::size_t>(raster.height(), 48);
-    const auto stride = divideUp<std::size_t>(raster.width(), 256);
-    std::vector<Complex> row(raster.width());
-    std::vector<double> levels;
-    for (std::size_t i = 0; i < rows; ++i) {
-        raster.read({0, (2 * i + 1) * raster.height() / (2 * rows), row.size(), 1}, row);
-        for (std::size_t x = 0; x < row.size(); x += stride) {
-            if (const double level = decibels(row[x]); std::isfinite(level)) {
-                levels.push_back(level);
-            }
-        }
+Interval levelLimits(const Distribution& levels, const Look& look) {
+    const double peak = levels.peak;
+    if (look.percentiles && !levels.values.empty()) {
+        const double top = look.percentiles->high;
+        return {levels.quantile(look.percentiles->low / 100),
+                top < 100 ? levels.quantile(top / 100) : peak};
     }
-    std::ranges::sort(levels);
-    return levels;
+    if (look.range || levels.values.empty()) {
+        return {peak - look.range.value_or(widestRange), peak};
+    }
+    // A few bright points must not leave the ground in the dark. The dimmest tenth is shadow.
+    const double high = std::clamp(levels.quantile(0.9995), peak - mostClipped, peak);
+    return {std::clamp(levels.quantile(0.1), high - widestRange, high - narrowestRange), high};
 }
 
-double quantile(const std::vector<double>& sorted, double fraction) {
-    return sorted[static_cast<std::size_t>(fraction * static_cast<double>(sorted.size() - 1))];
+/// Symmetric, so that no change takes the middle colour.
+Interval changeLimits(const Distribution& changes) {
+    const double most =
+        changes.values.empty() ? 0 : std::max(-changes.quantile(0.02), changes.quantile(0.98));
+    const double half = roundStep(std::max(most, narrowestChange));
+    return {-half, half};
+}
+
+Interval limitsFor(const Distribution& distribution, const Look& look) {
+    if (look.limits) {
+        return *look.limits;
+    }
+    if (distribution.quantity == Quantity::phase) {
+        return {-180, 180};
+    }
+    return distribution.quantity == Quantity::level ? levelLimits(distribution, look)
+                                                    : changeLimits(distribution);
 }
 
 } // namespace
@@ -49,25 +66,75 @@ double decibels(Complex value) {
     return toDecibels(powerOf(value));
 }
 
-int Stretch::colourIndex(Complex value) const {
-    const double place = (decibels(value) - low) / (high - low);
+double valueOf(Complex cell, Quantity quantity) {
+    if (quantity == Quantity::level) {
+        return decibels(cell);
+    }
+    return cell == Complex() ? 0 : std::arg(cell) / degree;
+}
+
+std::string unitOf(Quantity quantity) {
+    return quantity == Quantity::phase ? "deg" : "dB";
+}
+
+int Stretch::colourIndex(Complex cell) const {
+    const double place = (valueOf(cell, quantity) - low) / (high - low);
     return place > 0 ? static_cast<int>(std::min(place * 256, 255.0)) : 0;
 }
 
+QString Stretch::palette(const QString& forLevels) const {
+    if (quantity == Quantity::level) {
+        return forLevels;
+    }
+    return quantity == Quantity::phase && high - low >= 360 ? "Cyclic" : "Diverging";
+}
+
+void Sample::add(const Sample& other) {
+    cells.insert(cells.end(), other.cells.begin(), other.cells.end());
+    peak = std::max(peak, other.peak);
+}
+
+std::vector<Complex> sampleCells(const Raster& raster) {
+    const std::size_t rows = std::min<std::size_t>(raster.height(), 48);
+    const auto stride = divideUp<std::size_t>(raster.width(), 256);
+    std::vector<Complex> row(raster.width());
+    std::vector<Complex> cells;
+    for (std::size_t i = 0; i < rows; ++i) {
+        raster.read({0, (2 * i + 1) * raster.height() / (2 * rows), row.size(), 1}, row);
+        for (std::size_t x = 0; x < row.size(); x += stride) {
+            cells.push_back(row[x]);
+        }
+    }
+    return cells;
+}
+
+Distribution::Distribution(const Sample& sample, Quantity shown) : quantity(shown) {
+    values.reserve(sample.cells.size());
+    for (const Complex cell : sample.cells) {
+        if (const double value = valueOf(cell, quantity); std::isfinite(value)) {
+            values.push_back(value);
+        }
+    }
+    std::ranges::sort(values);
+    if (quantity == Quantity::level) {
+        const double level = decibels(sample.peak);
+        peak = std::isfinite(level) ? level : 0;
+    } else if (!values.empty()) {
+        peak = values.back();
+    }
+}
+
+double Distribution::quantile(double fraction) const {
+    return values[static_cast<std::size_t>(fraction * static_cast<double>(values.size() - 1))];
+}
+
+Stretch stretchFor(const Distribution& distribution, const Look& look) {
+    const auto [low, high] = limitsFor(distribution, look);
+    return {std::min(low, high - leastSpan), high, distribution.peak, distribution.quantity};
+}
+
 Stretch stretchFor(const Raster& raster, const Look& look) {
-    const double level = decibels(raster.peak());
-    const double peak = std::isfinite(level) ? level : 0;
-    if (look.range) {
-        return {peak - *look.range, peak, peak};
-    }
-    const std::vector<double> levels = sampleLevels(raster);
-    if (levels.empty()) {
-        return {peak - widestRange, peak, peak};
-    }
-    // A few bright points must not leave the ground in the dark. The dimmest tenth is shadow.
-    const double high = std::clamp(quantile(levels, 0.9995), peak - mostClipped, peak);
-    return {std::clamp(quantile(levels, 0.1), high - widestRange, high - narrowestRange), high,
-            peak};
+    return stretchFor(Distribution({sampleCells(raster), raster.peak()}, look.quantity), look);
 }
 
 } // namespace cw::ui

@@ -9,33 +9,85 @@
 
 namespace cw::ui {
 
-/// The names of the palettes. The default one is first.
+/// The names of the palettes for levels. The default one is first.
 const QStringList& paletteNames();
 
-/// A row of 256 colours in QImage::Format_RGBX8888, from the lowest level to the highest.
+/// A row of 256 colours in QImage::Format_RGBX8888, from the lowest value to the highest.
 QImage paletteColours(const QString& name);
 
-/// How the user wants levels turned into colours.
-struct Look {
-    QString palette = paletteNames().first();
-    /// Decibels below the peak that the palette spans. Without it the data choose the limits.
-    std::optional<double> range{};
-};
-
-/// The levels at the two ends of the palette, in decibels above an amplitude of 1.
-struct Stretch {
-    double low = -1;
-    double high = 0;
-    /// The raster's highest level, which may lie above `high`.
-    double peak = 0;
-
-    /// The place in the palette, from 0 to 255. raster.frag does the same on the screen.
-    [[nodiscard]] int colourIndex(Complex value) const;
+/// What the colour of a cell stands for.
+enum class Quantity {
+    level, ///< decibels above an amplitude of 1
+    phase, ///< degrees
+    /// A difference in decibels, which the cell holds as its phase in degrees. That leaves the
+    /// amplitude free to decide which of several cells a pixel shows.
+    change
 };
 
 double decibels(Complex value);
+double valueOf(Complex cell, Quantity quantity);
+/// "dB" or "deg".
+std::string unitOf(Quantity quantity);
 
-/// Reads no more than a few rows of the raster.
+struct Interval {
+    double low = 0;
+    double high = 0;
+
+    bool operator==(const Interval&) const = default;
+};
+
+/// How the user wants cells turned into colours. Of `limits`, `percentiles` and `range`, the first
+/// that is set gives the stretch; the last two are for levels only. With none the data choose.
+struct Look {
+    QString palette = paletteNames().first();
+    /// Decibels below the peak that the palette spans.
+    std::optional<double> range{};
+    std::optional<Interval> percentiles{};
+    std::optional<Interval> limits{};
+    Quantity quantity = Quantity::level;
+};
+
+/// The values at the two ends of the palette.
+struct Stretch {
+    double low = -1;
+    double high = 0;
+    /// The highest value, which may lie above `high`.
+    double peak = 0;
+    Quantity quantity = Quantity::level;
+
+    /// The place in the palette, from 0 to 255. raster.frag does the same on the screen.
+    [[nodiscard]] int colourIndex(Complex cell) const;
+    /// The named palette for levels, the cyclic one for a whole turn, or else the diverging one.
+    [[nodiscard]] QString palette(const QString& forLevels) const;
+};
+
+/// Some thousand cells on an even grid, which stand for all those of one raster or more.
+struct Sample {
+    std::vector<Complex> cells;
+    /// The largest amplitude of all.
+    float peak = 0;
+
+    void add(const Sample& other);
+};
+
+/// Reads no more than a few rows.
+std::vector<Complex> sampleCells(const Raster& raster);
+
+/// What a sample holds of one quantity.
+struct Distribution {
+    Distribution() = default;
+    Distribution(const Sample& sample, Quantity shown);
+
+    /// Needs values.
+    [[nodiscard]] double quantile(double fraction) const;
+
+    Quantity quantity = Quantity::level;
+    /// Finite and ascending.
+    std::vector<double> values;
+    double peak = 0;
+};
+
+Stretch stretchFor(const Distribution& distribution, const Look& look);
 Stretch stretchFor(const Raster& raster, const Look& look);
 
 } // namespace cw::ui

@@ -1,50 +1,86 @@
 #include "ui/figure/peaks.hpp"
 
+#include "core/base/error.hpp"
+#include "ui/figure/viewport.hpp"
+
+#undef emit // Qt's macro is the name of a function in TBB
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 
 namespace cw::ui {
 namespace {
 
-struct Cells {
-    std::size_t first = 0;
-    std::size_t count = 0;
-};
+/// The first cell whose centre lies in each pixel, and then the number of cells.
+std::vector<std::size_t> edgesOf(int pixels, std::size_t cells) {
+    const auto count = static_cast<std::size_t>(pixels);
+    std::vector<std::size_t> edges;
+    for (std::size_t i = 0; i <= count; ++i) {
+        edges.push_back((2 * i * cells + count) / (2 * count));
+    }
+    return edges;
+}
 
-/// The cells whose centres lie in a pixel or, if there are none, the cell under its centre.
-Cells cellsOf(int pixel, int pixels, std::size_t cells) {
-    const double step = static_cast<double>(cells) / pixels;
-    const auto edge = [step](int i) {
-        return static_cast<std::size_t>(i * step + 0.5 * std::min(step, 1.0));
-    };
-    return {edge(pixel), std::max<std::size_t>(edge(pixel + 1) - edge(pixel), 1)};
+void keepStrongest(std::span<const Complex> row, const std::vector<std::size_t>& edges,
+                   std::vector<Complex>& kept) {
+    for (std::size_t pixel = 0; pixel < kept.size(); ++pixel) {
+        double most = powerOf(kept[pixel]);
+        for (std::size_t x = edges[pixel]; x < edges[pixel + 1]; ++x) {
+            if (const double power = powerOf(row[x]); power > most) {
+                most = power;
+                kept[pixel] = row[x];
+            }
+        }
+    }
 }
 
 } // namespace
 
-void resampleKeepingPeaks(const Raster& raster, QSize size,
-                          const std::function<void(int, std::span<const Complex>)>& onRow) {
-    std::vector<Cells> columns(static_cast<std::size_t>(size.width()));
-    for (int x = 0; x < size.width(); ++x) {
-        columns[x] = cellsOf(x, size.width(), raster.width());
+void forEachStrip(const Raster& raster, const PixelRect& cells,
+                  const std::function<void(const PixelRect&, std::span<const Complex>)>& onStrip,
+                  const std::stop_token& stop) {
+    constexpr std::size_t stripCells = 1 << 16; // stays in the cache
+    const std::size_t rows = divideUp(stripCells, std::max<std::size_t>(cells.width, 1));
+    std::vector<Complex> values;
+    for (std::size_t y = 0; y < cells.height && cells.width > 0; y += rows) {
+        if (stop.stop_requested()) {
+            throw Cancelled();
+        }
+        const PixelRect strip{cells.x, cells.y + y, cells.width, std::min(rows, cells.height - y)};
+        values.resize(strip.width * strip.height);
+        raster.read(strip, values);
+        onStrip(strip, values);
     }
-    const std::size_t width = raster.width();
-    std::vector<Complex> band;
-    std::vector<Complex> out(columns.size());
-    for (int y = 0; y < size.height(); ++y) {
-        const Cells rows = cellsOf(y, size.height(), raster.height());
-        band.resize(rows.count * width);
-        raster.read({0, rows.first, width, rows.count}, band);
-        std::ranges::transform(columns, out.begin(), [&](Cells cells) {
-            Complex strongest = 0;
-            for (std::size_t start = cells.first; start < band.size(); start += width) {
-                for (const Complex value : std::span(&band[start], cells.count)) {
-                    strongest = powerOf(value) > powerOf(strongest) ? value : strongest;
-                }
+}
+
+void reduceKeepingPeaks(const Raster& raster, const PixelRect& cells, QSize size,
+                        const std::function<void(int, std::span<const Complex>)>& onRow,
+                        const std::stop_token& stop) {
+    const std::vector<std::size_t> columns = edgesOf(size.width(), cells.width);
+    const std::vector<std::size_t> rows = edgesOf(size.height(), cells.height);
+    tbb::parallel_for(0, size.height(), [&](int y) {
+        std::vector<Complex> kept(columns.size() - 1);
+        const auto keep = [&](const PixelRect& strip, std::span<const Complex> values) {
+            for (std::size_t row = 0; row < strip.height; ++row) {
+                keepStrongest(values.subspan(row * strip.width), columns, kept);
             }
-            return strongest;
-        });
-        onRow(y, out);
-    }
+        };
+        forEachStrip(raster, {cells.x, cells.y + rows[y], cells.width, rows[y + 1] - rows[y]}, keep,
+                     stop);
+        onRow(y, kept);
+    });
+}
+
+std::shared_ptr<const Raster> reduced(const Raster& raster, const PixelRect& cells, QSize size,
+                                      const std::stop_token& stop) {
+    size = size.boundedTo(sizeOf(cells)).expandedTo({1, 1});
+    const std::ptrdiff_t width = size.width();
+    std::vector<Complex> values(static_cast<std::size_t>(width * size.height()));
+    const auto store = [&](int row, std::span<const Complex> kept) {
+        std::ranges::copy(kept, values.begin() + row * width);
+    };
+    reduceKeepingPeaks(raster, cells, size, store, stop);
+    return std::make_shared<HostRaster>(partOf(raster.info(), cells, size), std::move(values));
 }
 
 } // namespace cw::ui

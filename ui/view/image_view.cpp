@@ -1,278 +1,348 @@
 #include "ui/view/image_view.hpp"
 
-#include "ui/figure/annotations.hpp"
-#include "ui/figure/ticks.hpp"
-#include "ui/text.hpp"
+#include "ui/figure/figure.hpp"
 
-#include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenu>
 #include <QMouseEvent>
 
 namespace cw::ui {
 namespace {
 
 constexpr double zoomPerNotch = 1.25;
-constexpr double mostPixelsPerCell = 128;
 constexpr double pixelsPerCellAtPeak = 8;
+// Pixels.
+constexpr double clickSlack = 3;
+constexpr double gripReach = 7;
 
-std::optional<std::size_t> cellAt(const Axis& axis, double position) {
-    const double index = std::floor((position - axis.start) / axis.step + 0.5);
-    if (index < 0 || index >= static_cast<double>(axis.count)) {
-        return std::nullopt;
-    }
-    return static_cast<std::size_t>(index);
+QPointF peakOf(const Raster& raster) {
+    const Survey cell = raster.survey();
+    return {raster.info().x.values.at(cell.x), raster.info().y.values.at(cell.y)};
 }
 
-QString readoutAt(const Raster& raster, QPointF position) {
-    const RasterInfo& info = raster.info();
-    const auto column = cellAt(info.x.values, position.x());
-    const auto row = cellAt(info.y.values, position.y());
-    if (!column || !row) {
-        return {};
-    }
-    Complex value;
-    raster.read({*column, *row, 1, 1}, {&value, 1});
-    const auto coordinate = [](const RasterAxis& axis, std::size_t index) {
-        return numberText(axis.values.at(index), axis.values.step / 10) + ' ' + toQt(axis.unit);
+/// The other end of the line, if `pixel` is at one end.
+std::optional<QPointF> farEnd(const std::optional<QLineF>& line, const Viewport& view,
+                              QPointF pixel) {
+    const auto isAt = [&](QPointF end) {
+        return QLineF(view.toPixel(end), pixel).length() <= gripReach;
     };
-    return QString("x %1   y %2   %3 dB   phase %4°")
-        .arg(coordinate(info.x, *column), coordinate(info.y, *row),
-             numberText(decibels(value), 0.01), numberText(std::arg(value) / degree, 0.1));
+    if (line && isAt(line->p2())) {
+        return line->p1();
+    }
+    return line && isAt(line->p1()) ? std::optional(line->p2()) : std::nullopt;
+}
+
+QPoint arrowStep(int key) {
+    return {static_cast<int>(key == Qt::Key_Right) - static_cast<int>(key == Qt::Key_Left),
+            static_cast<int>(key == Qt::Key_Up) - static_cast<int>(key == Qt::Key_Down)};
+}
+
+bool isErase(int key) {
+    return key == Qt::Key_Delete || key == Qt::Key_Backspace;
 }
 
 } // namespace
 
-ImageView::ImageView(QWidget* parent)
-    : QOpenGLWidget(parent), colours_(paletteColours(look_.palette)), overlay_(new QWidget) {
-    setFormat(requiredFormat());
+ImageView::ImageView(QWidget* parent) : RasterCanvas(parent) {
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setCursor(Qt::CrossCursor);
     setAccessibleName("Image");
-    overlay_->setAttribute(Qt::WA_TransparentForMouseEvents);
-    overlay_->installEventFilter(this);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(overlay_);
-}
-
-ImageView::~ImageView() {
-    if (context() != nullptr) {
-        context()->disconnect(this);
-    }
-    releaseGL();
-}
-
-QSurfaceFormat ImageView::requiredFormat() {
-    QSurfaceFormat format;
-    format.setVersion(3, 3);
-    format.setProfile(QSurfaceFormat::CoreProfile);
-    return format;
-}
-
-QSize ImageView::minimumSizeHint() const {
-    const QFontMetricsF metrics(font());
-    return smallestAnnotatedArea(metrics).grownBy(annotationMargins(metrics, {}));
-}
-
-void ImageView::setRaster(std::shared_ptr<const Raster> raster) {
-    raster_ = std::move(raster);
-    texture_ = Texture::stale;
-    if (!raster_ || (zoom_ && !extentOf(raster_->info()).contains(zoom_->centre))) {
-        zoom_.reset();
-    }
-    restretch();
-    readOut();
-    emit rasterChanged(raster_ != nullptr);
-}
-
-void ImageView::setLook(const Look& look) {
-    look_ = look;
-    colours_ = paletteColours(look.palette);
-    restretch();
-}
-
-void ImageView::restretch() {
-    if (raster_) {
-        try {
-            stretch_ = stretchFor(*raster_, look_);
-            emit stretchChanged();
-        } catch (const std::exception& error) {
-            emit failed(error.what());
+    connect(this, &ImageView::marksChanged, this, &ImageView::readOut);
+    connect(this, &ImageView::rasterChanged, this, [this](bool present) {
+        if (!present) {
+            drag_.reset();
+            peakSearch_.cancel();
         }
-    }
-    redraw();
+        readOut();
+    });
+    connect(&peakSearch_, &Errand::failed, this, &ImageView::failed);
 }
 
-void ImageView::redraw() {
-    update();
-    overlay_->update(); // Qt does not repaint the children of an OpenGL widget along with it
+bool ImageView::isBusy() const {
+    return RasterCanvas::isBusy() || peakSearch_.isBusy();
 }
 
-void ImageView::readOut() {
-    try {
-        emit readoutChanged(raster_ && probe_ ? readoutAt(*raster_, *probe_) : QString());
-    } catch (const std::exception& error) {
-        emit failed(error.what());
-    }
+QRectF ImageView::frame() const {
+    return viewport().frame(raster()->info());
 }
 
-Viewport ImageView::fitted() const {
-    const RasterInfo& info = raster_->info();
-    return Viewport::fitting(info, rect() - annotationMargins(QFontMetricsF(font()), info));
-}
-
-Viewport ImageView::viewport() const {
-    return zoom_ ? Viewport{fitted().area, zoom_->centre, zoom_->scale} : fitted();
-}
-
-double ImageView::actualSizeScale() const {
-    return 1 / (raster_->info().x.values.step * devicePixelRatioF());
-}
-
-void ImageView::setZoom(Zoom zoom) {
-    const QRectF extent = extentOf(raster_->info());
-    zoom_ = {{std::clamp(zoom.centre.x(), extent.left(), extent.right()),
-              std::clamp(zoom.centre.y(), extent.top(), extent.bottom())},
-             zoom.scale};
-    redraw();
+std::shared_ptr<const Drawing> ImageView::drawing() const {
+    return raster() ? drawingOf(depiction(), viewport().toRegion(frame())) : nullptr;
 }
 
 void ImageView::fit() {
-    zoom_.reset();
-    redraw();
+    setZoom({});
 }
 
 void ImageView::showActualSize() {
-    if (raster_) {
-        setZoom({viewport().centre, actualSizeScale()});
+    if (raster()) {
+        Viewport view = viewport();
+        view.scale = 1 / (raster()->info().x.values.step * devicePixelRatioF());
+        view.yScale = 1 / (raster()->info().y.values.step * devicePixelRatioF());
+        setZoom(Zoom(view));
     }
 }
 
 void ImageView::showPeak() {
-    if (!raster_) {
+    if (!raster()) {
         return;
     }
-    const RasterInfo& info = raster_->info();
-    const Survey cell = raster_->survey();
-    const QPointF peak(info.x.values.at(cell.x), info.y.values.at(cell.y));
-    setZoom({peak, std::max(viewport().scale, pixelsPerCellAtPeak / info.x.values.step)});
-    probe_ = peak;
-    readOut();
+    const std::shared_ptr<const Raster> shown = depiction().shown();
+    if (isSmall(*shown) && !isDifference(depiction().comparison.mode)) {
+        goToPeak(peakOf(*shown));
+        return;
+    }
+    peakSearch_.submit([this, shown](const std::stop_token& /*stop*/) {
+        return [this, peak = peakOf(*shown), axes = axesKey(shown->info())] {
+            if (axesKey(raster()->info()) == axes) {
+                goToPeak(peak);
+            }
+        };
+    });
+}
+
+void ImageView::goToPeak(QPointF position) {
+    Viewport view = viewport();
+    view.scale = std::max(view.scale, pixelsPerCellAtPeak / raster()->info().x.values.step);
+    view.yScale = std::max(view.yScale, pixelsPerCellAtPeak / raster()->info().y.values.step);
+    setZoom(Zoom::centred(view, position));
+    pointer_.reset();
+    markPoint(position);
 }
 
 void ImageView::zoomBy(double factor) {
-    if (raster_) {
-        zoomAt(viewport().area.center(), factor);
+    if (raster()) {
+        setZoom(Zoom::scaled(raster()->info(), viewport(), viewport().area.center(), factor));
     }
 }
 
-void ImageView::zoomAt(QPointF pixel, double factor) {
-    const Viewport before = viewport();
-    const double most = mostPixelsPerCell / raster_->info().x.values.step;
-    const double scale = std::min(before.scale * factor, std::max(most, before.scale));
-    if (factor < 1 && scale <= fitted().scale * (1 + 1e-9)) {
-        fit();
-        return;
+void ImageView::reveal(QPointF position) {
+    if (raster() && extentOf(raster()->info()).contains(position) &&
+        !viewport().area.contains(viewport().toPixel(position))) {
+        setZoom(Zoom::centred(viewport(), position));
     }
-    const QPointF anchor = before.toPosition(pixel);
-    setZoom({anchor + (before.centre - anchor) * before.scale / scale, scale});
+}
+
+void ImageView::clearMarks() {
+    setMarks({.target = marks().target});
+}
+
+void ImageView::markPoint(std::optional<QPointF> position) {
+    Marks changed = marks();
+    changed.point = position ? nearestCentre(raster()->info(), *position) : position;
+    setMarks(changed);
+}
+
+QString ImageView::readoutAt(std::optional<QPointF> position) {
+    try {
+        return raster() && position ? depiction().readout(*position) : QString();
+    } catch (const std::exception& error) {
+        emit failed(error.what());
+        return {};
+    }
+}
+
+void ImageView::readOut() {
+    const bool isOver = raster() && pointer_ && frame().contains(*pointer_);
+    const QString text = readoutAt(isOver ? viewport().toPosition(*pointer_) : marks().point);
+    if (text != readout_) {
+        readout_ = text;
+        emit readoutChanged(text);
+        announceReadout(*this, text);
+    }
 }
 
 void ImageView::pointAt(std::optional<QPointF> pixel) {
-    probe_.reset();
-    if (raster_ && pixel && viewport().area.contains(*pixel)) {
-        probe_ = viewport().toPosition(*pixel);
-    }
+    pointer_ = pixel;
     readOut();
 }
 
-void ImageView::wheelEvent(QWheelEvent* event) {
-    if (raster_) {
-        zoomAt(event->position(), std::pow(zoomPerNotch, event->angleDelta().y() / 120.0));
-        pointAt(event->position());
+void ImageView::copyReadout() {
+    QGuiApplication::clipboard()->setText(readoutAt(marks().point));
+}
+
+ImageView::Grip ImageView::gripAt(QPointF pixel) const {
+    if (const std::optional<Viewport> small = inset(); small && small->area.contains(pixel)) {
+        return Grip::inset;
     }
+    const Comparison& comparison = depiction().comparison;
+    if (comparison.mode == Compare::wipe &&
+        std::abs(frame().left() + comparison.wipe * frame().width() - pixel.x()) <= gripReach) {
+        return Grip::wipe;
+    }
+    if (farEnd(marks().ruler, viewport(), pixel)) {
+        return Grip::ruler;
+    }
+    if (farEnd(marks().profile, viewport(), pixel)) {
+        return Grip::profile;
+    }
+    switch (tool_) {
+    case Tool::boxZoom:
+        return Grip::box;
+    case Tool::ruler:
+        return Grip::ruler;
+    case Tool::profile:
+        return hasDataTools_ ? Grip::profile : Grip::image;
+    case Tool::region:
+        return hasDataTools_ ? Grip::region : Grip::image;
+    default:
+        return Grip::image;
+    }
+}
+
+QPointF ImageView::positionAt(QPointF pixel) const {
+    const QRectF inside = frame().adjusted(1e-3, 1e-3, -1e-3, -1e-3).normalized();
+    return viewport().toPosition({std::clamp(pixel.x(), inside.left(), inside.right()),
+                                  std::clamp(pixel.y(), inside.top(), inside.bottom())});
 }
 
 void ImageView::mousePressEvent(QMouseEvent* event) {
-    grabbed_ = event->position();
+    if (!raster() || (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton)) {
+        return;
+    }
+    const QPointF pixel = event->position();
+    const bool isMiddle = event->button() == Qt::MiddleButton;
+    Drag drag{isMiddle ? Grip::image : gripAt(pixel), pixel, positionAt(pixel), isMiddle};
+    if (drag.grip == Grip::image) {
+        drag.anchor = viewport().toPosition(pixel);
+    } else if (drag.grip == Grip::ruler || drag.grip == Grip::profile) {
+        const auto& line = drag.grip == Grip::ruler ? marks().ruler : marks().profile;
+        drag.anchor = farEnd(line, viewport(), pixel).value_or(drag.anchor);
+    } else if (drag.grip == Grip::inset) {
+        drag.hasMoved = true;
+        dragTo(drag, pixel, false);
+    }
+    drag_ = drag;
 }
 
 void ImageView::mouseMoveEvent(QMouseEvent* event) {
-    if (raster_ && event->buttons().testAnyFlags(Qt::LeftButton | Qt::MiddleButton)) {
-        const Viewport view = viewport();
-        setZoom({view.toPosition(view.area.center() + grabbed_ - event->position()), view.scale});
-        grabbed_ = event->position();
+    const QPointF pixel = event->position();
+    if (drag_ && event->buttons() != Qt::NoButton) {
+        drag_->hasMoved = drag_->hasMoved || QLineF(drag_->pressed, pixel).length() > clickSlack;
+        if (drag_->hasMoved) {
+            dragTo(*drag_, pixel, event->modifiers().testFlag(Qt::ShiftModifier));
+        }
+    } else if (raster()) {
+        const Grip grip = gripAt(pixel);
+        const auto overImage = grip == Grip::inset ? Qt::PointingHandCursor : Qt::CrossCursor;
+        setCursor(grip == Grip::wipe ? Qt::SplitHCursor : overImage);
     }
-    pointAt(event->position());
+    pointAt(pixel);
+}
+
+void ImageView::dragTo(const Drag& drag, QPointF pixel, bool alongAxis) {
+    const Viewport view = viewport();
+    QPointF end = positionAt(pixel);
+    Marks changed = marks();
+    switch (drag.grip) {
+    case Grip::image: {
+        const Zoom moved = Zoom::centred(view, view.centre + drag.anchor - view.toPosition(pixel));
+        setZoom(Zoom(moved.viewport(raster()->info(), view.area)));
+        return;
+    }
+    case Grip::inset:
+        if (const std::optional<Viewport> small = inset()) {
+            setZoom(Zoom::centred(view, small->toPosition(pixel)));
+        }
+        return;
+    case Grip::wipe:
+        setWipe((pixel.x() - frame().left()) / frame().width());
+        return;
+    case Grip::box:
+        setBand(QRectF(view.toPixel(drag.anchor), view.toPixel(end)).normalized());
+        return;
+    case Grip::region:
+        changed.region = QRectF(drag.anchor, end).normalized();
+        break;
+    default:
+        if (const QPointF span = pixel - view.toPixel(drag.anchor); alongAxis) {
+            end = std::abs(span.x()) > std::abs(span.y()) ? QPointF(end.x(), drag.anchor.y())
+                                                          : QPointF(drag.anchor.x(), end.y());
+        }
+        (drag.grip == Grip::ruler ? changed.ruler : changed.profile) = QLineF(drag.anchor, end);
+    }
+    setMarks(changed);
+}
+
+void ImageView::mouseReleaseEvent(QMouseEvent* event) {
+    const std::optional<Drag> drag = std::exchange(drag_, std::nullopt);
+    if (!drag) {
+        return;
+    }
+    setBand({});
+    pointBeforeClick_ = marks().point;
+    if (!drag->hasMoved && frame().contains(drag->pressed)) {
+        markPoint(viewport().toPosition(drag->pressed));
+    } else if (drag->hasMoved && drag->grip == Grip::box) {
+        const QRectF region = QRectF(drag->anchor, positionAt(event->position())).normalized();
+        const QSizeF size = viewport().toPixels(region).size();
+        if (std::min(size.width(), size.height()) > clickSlack) {
+            setZoom(Zoom::onto(raster()->info(), viewport(), region));
+        }
+    }
 }
 
 void ImageView::mouseDoubleClickEvent(QMouseEvent* event) {
-    grabbed_ = event->position();
-    fit();
+    if (raster() && event->button() == Qt::LeftButton && gripAt(event->position()) != Grip::inset) {
+        markPoint(pointBeforeClick_);
+        fit();
+    }
+}
+
+void ImageView::wheelEvent(QWheelEvent* event) {
+    if (raster()) {
+        const double factor = std::pow(zoomPerNotch, event->angleDelta().y() / 120.0);
+        setZoom(Zoom::scaled(raster()->info(), viewport(), event->position(), factor));
+        pointAt(event->position());
+    }
 }
 
 void ImageView::leaveEvent(QEvent* /*event*/) {
     pointAt(std::nullopt);
 }
 
-bool ImageView::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if (event->type() == QEvent::Paint && raster_) {
-        QPainter painter(overlay_);
-        painter.setPen(palette().color(QPalette::Text));
-        paintAnnotations(painter, raster_->info(), viewport(), stretch_, colours_);
-    }
-    return false;
-}
-
-void ImageView::initializeGL() {
-    connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &ImageView::releaseGL);
-}
-
-void ImageView::releaseGL() {
-    makeCurrent();
-    renderer_.reset();
-    texture_ = Texture::stale;
-    doneCurrent();
-}
-
-void ImageView::paintGL() {
-    const QColor paper = palette().color(QPalette::Base);
-    context()->functions()->glClearColor(paper.redF(), paper.greenF(), paper.blueF(), 1);
-    context()->functions()->glClear(GL_COLOR_BUFFER_BIT);
-    if (!raster_ || texture_ == Texture::unusable) {
-        return;
-    }
-    try {
-        if (!renderer_) {
-            renderer_ = std::make_unique<RasterRenderer>();
+bool ImageView::event(QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride) {
+        const auto* key = dynamic_cast<QKeyEvent*>(event);
+        if (isErase(key->key()) || (marks().point && key->matches(QKeySequence::Copy))) {
+            event->accept();
+            return true;
         }
-        if (texture_ == Texture::stale) {
-            emit uploaded(renderer_->upload(*raster_));
-            texture_ = Texture::current;
-        }
-        drawRaster();
-    } catch (const std::exception& error) {
-        texture_ = Texture::unusable;
-        emit failed(error.what());
+    }
+    return RasterCanvas::event(event);
+}
+
+void ImageView::keyPressEvent(QKeyEvent* event) {
+    const std::optional<QPointF> point = marks().point;
+    const QPoint step =
+        arrowStep(event->key()) * (event->modifiers() == Qt::ShiftModifier ? 10 : 1);
+    if (raster() && !step.isNull()) {
+        const RasterInfo& info = raster()->info();
+        const QPointF offset(step.x() * info.x.values.step, step.y() * info.y.values.step);
+        const QPointF next = nearestCentre(info, point ? *point + offset : viewport().centre);
+        pointer_.reset();
+        markPoint(next);
+        reveal(next);
+    } else if (isErase(event->key())) {
+        clearMarks();
+    } else if (point && event->matches(QKeySequence::Copy)) {
+        copyReadout();
+    } else {
+        RasterCanvas::keyPressEvent(event);
     }
 }
 
-void ImageView::drawRaster() {
-    const Viewport view = viewport();
-    const QRectF frame = view.frame(raster_->info());
-    const double ratio = devicePixelRatioF();
-    const QPoint topLeft = (frame.topLeft() * ratio).toPoint();
-    const QPoint bottomRight = (frame.bottomRight() * ratio).toPoint();
-    const QSize size =
-        QSize(bottomRight.x() - topLeft.x(), bottomRight.y() - topLeft.y()).expandedTo({1, 1});
-
-    const QRectF extent = extentOf(raster_->info());
-    const auto fraction = [&](QPointF pixel) {
-        const QPointF offset = view.toPosition(pixel) - extent.topLeft();
-        return QPointF(offset.x() / extent.width(), offset.y() / extent.height());
-    };
-    renderer_->draw({{topLeft.x(), qRound(height() * ratio) - bottomRight.y()}, size},
-                    {fraction(frame.bottomLeft()), fraction(frame.topRight())}, stretch_, colours_);
+void ImageView::contextMenuEvent(QContextMenuEvent* event) {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction("&Copy the Marked Cell's Readout", QKeySequence::Copy, this,
+                    &ImageView::copyReadout)
+        ->setEnabled(marks().point.has_value());
+    menu->addAction("Clear &Marks", QKeySequence::Delete, this, &ImageView::clearMarks);
+    menu->addAction("&Fit", this, &ImageView::fit);
+    menu->popup(event->globalPos());
 }
 
 } // namespace cw::ui

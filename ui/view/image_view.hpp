@@ -1,90 +1,79 @@
 #pragma once
 
-#include "ui/figure/viewport.hpp"
-#include "ui/view/raster_renderer.hpp"
-
-#include <QOpenGLWidget>
+#include "ui/view/raster_canvas.hpp"
+#include "ui/view/viewer.hpp"
 
 namespace cw::ui {
 
-/// Shows one raster with its annotations. The wheel zooms and a drag pans.
-class ImageView : public QOpenGLWidget {
+/// Shows a raster to zoom, read out, measure and export.
+class ImageView : public RasterCanvas, public Viewer {
     Q_OBJECT
 
 public:
     explicit ImageView(QWidget* parent = nullptr);
-    ~ImageView() override;
 
-    static QSurfaceFormat requiredFormat();
+    void fit() override;
+    void showActualSize() override;
+    void showPeak() override;
+    void zoomBy(double factor) override;
+    void setTool(Tool tool) override { tool_ = tool; }
+    [[nodiscard]] std::shared_ptr<const Drawing> drawing() const override;
 
-    /// Null empties the view. A zoom is kept while the new raster covers its centre.
-    void setRaster(std::shared_ptr<const Raster> raster);
-    [[nodiscard]] const std::shared_ptr<const Raster>& raster() const { return raster_; }
-
-    void setLook(const Look& look);
-    [[nodiscard]] const Look& look() const { return look_; }
-    [[nodiscard]] const Stretch& stretch() const { return stretch_; }
-
-    /// Needs a raster.
-    [[nodiscard]] Viewport viewport() const;
-
-    void fit();
-    /// One cell to a device pixel.
-    void showActualSize();
-    /// Zooms in on the strongest cell and reads it out.
-    void showPeak();
-    void zoomBy(double factor);
-
-    [[nodiscard]] QSize minimumSizeHint() const override;
+    /// Lets the user draw profiles and regions, for an owner that shows what they measure.
+    void offerDataTools() { hasDataTools_ = true; }
+    /// Pans to the position, unless it is in view.
+    void reveal(QPointF position);
+    /// Removes what the user has drawn.
+    void clearMarks();
+    [[nodiscard]] bool isBusy() const override;
 
 signals:
-    void rasterChanged(bool present);
-    /// Position, level and phase of the cell under the pointer; empty when there is none.
+    /// The cell under the pointer or, without one, the marked cell. Empty when there is neither.
     void readoutChanged(const QString& text);
-    void stretchChanged();
-    void uploaded(const cw::ui::DisplayPath& path);
-    void failed(const QString& message);
 
 protected:
-    void initializeGL() override;
-    void paintGL() override;
-    bool eventFilter(QObject* watched, QEvent* event) override;
+    bool event(QEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
-    struct Zoom {
-        QPointF centre;
-        double scale = 1;
+    enum class Grip { image, box, ruler, profile, region, wipe, inset };
+
+    struct Drag {
+        Grip grip = Grip::image;
+        QPointF pressed;
+        /// The position that stays under the pointer, or the fixed end of a line or a box.
+        QPointF anchor;
+        /// Until then it may be a click.
+        bool hasMoved = false;
     };
 
-    [[nodiscard]] Viewport fitted() const;
-    [[nodiscard]] double actualSizeScale() const;
-    void zoomAt(QPointF pixel, double factor);
-    void setZoom(Zoom zoom);
+    [[nodiscard]] QRectF frame() const;
+    [[nodiscard]] Grip gripAt(QPointF pixel) const;
+    /// The position at the nearest pixel of the frame.
+    [[nodiscard]] QPointF positionAt(QPointF pixel) const;
+    void dragTo(const Drag& drag, QPointF pixel, bool alongAxis);
+    void markPoint(std::optional<QPointF> position);
+    void goToPeak(QPointF position);
     void pointAt(std::optional<QPointF> pixel);
-    void drawRaster();
-    void restretch();
-    void redraw();
     void readOut();
-    void releaseGL();
+    [[nodiscard]] QString readoutAt(std::optional<QPointF> position);
+    void copyReadout();
 
-    std::shared_ptr<const Raster> raster_;
-    Look look_;
-    Stretch stretch_;
-    QImage colours_;
-    /// Without it the raster fits the widget.
-    std::optional<Zoom> zoom_;
-    /// The position that is read out.
-    std::optional<QPointF> probe_;
-    QPointF grabbed_;
-    /// Annotations go on a plain widget above, where text is as sharp as in the rest of the window.
-    QWidget* overlay_;
-    std::unique_ptr<RasterRenderer> renderer_;
-    enum class Texture { stale, current, unusable } texture_ = Texture::stale;
+    Tool tool_ = Tool::pan;
+    bool hasDataTools_ = false;
+    std::optional<Drag> drag_;
+    std::optional<QPointF> pointer_;
+    /// A double click takes back what its first click marked.
+    std::optional<QPointF> pointBeforeClick_;
+    QString readout_;
+    Errand peakSearch_;
 };
 
 } // namespace cw::ui

@@ -1,6 +1,7 @@
 #include "ui/view/raster_renderer.hpp"
 
 #include "ui/figure/peaks.hpp"
+#include "ui/figure/viewport.hpp"
 
 #include <QVector2D>
 
@@ -16,35 +17,24 @@ void allocate(QOpenGLTexture& texture, QSize size, QOpenGLTexture::TextureFormat
 
 } // namespace
 
-RasterRenderer::RasterRenderer() {
+RasterTexture::RasterTexture() {
     initializeOpenGLFunctions();
-    if (!program_.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/raster.vert") ||
-        !program_.addShaderFromSourceFile(QOpenGLShader::Fragment, ":/shaders/raster.frag") ||
-        !program_.link()) {
-        throw std::runtime_error("OpenGL refused the shaders: " + program_.log().toStdString());
-    }
-    vertices_.create();
-    allocate(palette_, {256, 1}, QOpenGLTexture::RGBA8_UNorm);
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largestSide_);
 }
 
-DisplayPath RasterRenderer::upload(const Raster& raster) {
-    const QSize size(static_cast<int>(raster.width()), static_cast<int>(raster.height()));
-    const QSize bounded = size.boundedTo({largestSide_, largestSide_});
-    resize(bounded);
-    if (bounded != size) {
-        resampleKeepingPeaks(raster, bounded,
-                             [this](int row, auto values) { writeRows(row, values); });
-        return {false, QString("reduced to the largest texture, %1 a side").arg(largestSide_)};
+DisplayPath RasterTexture::upload(const std::shared_ptr<const Raster>& raster, bool mayRead) {
+    held_.reset();
+    resize(sizeOf(allCells(raster->info())));
+    DisplayPath path = copyOnDevice(*raster);
+    if (!path.interop && mayRead) {
+        copyThroughHost(*raster);
     }
-    DisplayPath path = copyOnDevice(raster);
-    if (!path.interop) {
-        copyThroughHost(raster);
+    if (path.interop || mayRead) {
+        held_ = raster;
     }
     return path;
 }
 
-void RasterRenderer::resize(QSize size) {
+void RasterTexture::resize(QSize size) {
     if (values_.isStorageAllocated() && size == QSize(values_.width(), values_.height())) {
         return;
     }
@@ -59,7 +49,7 @@ void RasterRenderer::resize(QSize size) {
     }
 }
 
-DisplayPath RasterRenderer::copyOnDevice(const Raster& raster) {
+DisplayPath RasterTexture::copyOnDevice(const Raster& raster) {
     if (!refusal_) {
         try {
             if (!link_) {
@@ -78,33 +68,36 @@ DisplayPath RasterRenderer::copyOnDevice(const Raster& raster) {
     return {false, refusal_.value_or("")};
 }
 
-void RasterRenderer::copyThroughHost(const Raster& raster) {
-    constexpr std::size_t bandCells = 1 << 18;
-    const std::size_t rows = divideUp(bandCells, raster.width());
-    std::vector<Complex> band;
-    for (std::size_t y = 0; y < raster.height(); y += rows) {
-        const PixelRect rect{0, y, raster.width(), std::min(rows, raster.height() - y)};
-        band.resize(rect.width * rect.height);
-        raster.read(rect, band);
-        writeRows(static_cast<int>(y), band);
-    }
-}
-
-void RasterRenderer::writeRows(int first, std::span<const Complex> values) {
+void RasterTexture::copyThroughHost(const Raster& raster) {
     values_.bind();
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, first, values_.width(),
-                    static_cast<int>(values.size() / values_.width()), GL_RG, GL_FLOAT,
-                    values.data());
+    forEachStrip(raster, allCells(raster.info()),
+                 [this](const PixelRect& strip, std::span<const Complex> values) {
+                     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, static_cast<int>(strip.y),
+                                     values_.width(), static_cast<int>(strip.height), GL_RG,
+                                     GL_FLOAT, values.data());
+                 });
     values_.release();
 }
 
-void RasterRenderer::draw(const QRect& pixels, const QRectF& part, const Stretch& stretch,
-                          const QImage& colours) {
+RasterRenderer::RasterRenderer() {
+    initializeOpenGLFunctions();
+    if (!program_.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/raster.vert") ||
+        !program_.addShaderFromSourceFile(QOpenGLShader::Fragment, ":/shaders/raster.frag") ||
+        !program_.link()) {
+        throw std::runtime_error("OpenGL refused the shaders: " + program_.log().toStdString());
+    }
+    vertices_.create();
+    allocate(palette_, {256, 1}, QOpenGLTexture::RGBA8_UNorm);
+}
+
+void RasterRenderer::draw(RasterTexture& texture, const QRect& pixels, const QRectF& part,
+                          const Stretch& stretch, const QImage& colours) {
+    QOpenGLTexture& values = texture.values();
     palette_.setData(QOpenGLTexture::RGBA, QOpenGLTexture::UInt8, colours.constBits());
     palette_.bind(1);
-    values_.bind(0);
+    values.bind(0);
 
-    const QVector2D cells(QPoint(values_.width(), values_.height()));
+    const QVector2D cells(QPoint(values.width(), values.height()));
     program_.bind();
     program_.setUniformValue("values", 0);
     program_.setUniformValue("palette", 1);
@@ -113,13 +106,17 @@ void RasterRenderer::draw(const QRect& pixels, const QRectF& part, const Stretch
     program_.setUniformValue(
         "cellsPerPixel",
         cells * QVector2D(QPointF(part.width() / pixels.width(), part.height() / pixels.height())));
-    program_.setUniformValue("gain", static_cast<float>(std::pow(10.0, -stretch.high / 20)));
+    const bool isLevel = stretch.quantity == Quantity::level;
+    const double unity = isLevel ? stretch.high : 0;
+    program_.setUniformValue("isLevel", static_cast<GLint>(isLevel));
+    program_.setUniformValue("gain", static_cast<float>(std::pow(10.0, -unity / 20)));
+    program_.setUniformValue("low", static_cast<float>(stretch.low - unity));
     program_.setUniformValue("range", static_cast<float>(stretch.high - stretch.low));
 
     const QOpenGLVertexArrayObject::Binder binder(&vertices_);
     glViewport(pixels.x(), pixels.y(), pixels.width(), pixels.height());
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    values_.release(0);
+    values.release(0);
     program_.release();
 }
 

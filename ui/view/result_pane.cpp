@@ -1,114 +1,155 @@
 #include "ui/view/result_pane.hpp"
 
-#include "ui/text.hpp"
+#include "ui/view/compare_bar.hpp"
 #include "ui/view/image_view.hpp"
+#include "ui/view/inspector.hpp"
+#include "ui/view/raster_chooser.hpp"
+#include "ui/view/target_page.hpp"
 #include "ui/widgets.hpp"
 
-#include <QAbstractItemView>
 #include <QBoxLayout>
-#include <QCheckBox>
-#include <QComboBox>
-#include <QSpinBox>
 #include <QToolBar>
 
 namespace cw::ui {
+namespace {
 
-ResultPane::ResultPane(QWidget* parent)
+QLabel* hiddenNote(const QString& name, Tone tone, const QString& text = {}) {
+    auto* note = new Note(tone, text);
+    note->setObjectName(name);
+    note->hide();
+    return note;
+}
+
+void say(QLabel& note, const QString& text) {
+    note.setText(text);
+    note.setVisible(!text.isEmpty());
+}
+
+} // namespace
+
+ResultPane::ResultPane(const RunOptions& options, QWidget* parent)
     : QWidget(parent), view_(new ImageView), toolBar_(new QToolBar),
-      banner_(new Note(Tone::problem)),
-      stale_(new Note(Tone::warning, "This image is out of date or unfinished.")),
-      rasterChoice_(new QComboBox), paletteChoice_(new QComboBox), range_(new QSpinBox),
-      automatic_(new QCheckBox("Auto")) {
-    banner_->setObjectName("banner");
-    banner_->hide();
-    stale_->setObjectName("stale");
-    stale_->hide();
-    rasterChoice_->setObjectName("raster");
-    rasterChoice_->setAccessibleName("Image to show");
-    rasterChoice_->setMinimumContentsLength(16);
-    rasterChoice_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    rasterChoice_->view()->setMinimumWidth(22 * fontMetrics().height());
-    rasterChoice_->hide();
-    paletteChoice_->setObjectName("palette");
-    paletteChoice_->setAccessibleName("Palette");
-    paletteChoice_->setIconSize({36, 12});
-    for (const QString& name : paletteNames()) {
-        paletteChoice_->addItem(QPixmap::fromImage(paletteColours(name).scaled(108, 36)), name);
-    }
-    range_->setObjectName("range");
-    range_->setAccessibleName("Dynamic range");
-    range_->setToolTip("The decibels below the peak that the palette spans");
-    range_->setRange(1, 200);
-    range_->setValue(40);
-    range_->setSuffix(" dB");
-    range_->setKeyboardTracking(false);
-    automatic_->setToolTip("Choose the levels from the image");
-    automatic_->setChecked(true);
-
+      chooser_(new RasterChooser(options)), compare_(new CompareBar),
+      banner_(hiddenNote("banner", Tone::problem)),
+      stale_(hiddenNote("stale", Tone::warning, "This image is out of date or unfinished.")),
+      refusal_(hiddenNote("refusal", Tone::warning)), inspector_(new Inspector(*view_)) {
+    view_->setObjectName("result");
+    view_->setPlaceholder("The image appears here when a run starts.");
     auto* controls = new QHBoxLayout;
-    controls->setContentsMargins(0, 2, 8, 2);
-    controls->setSpacing(8);
+    controls->setContentsMargins(0, 2, 6, 2);
     controls->addWidget(toolBar_, 1);
-    controls->addWidget(rasterChoice_);
-    controls->addWidget(paletteChoice_);
-    controls->addWidget(new QLabel("Range"));
-    controls->addWidget(range_);
-    controls->addWidget(automatic_);
+    controls->addWidget(chooser_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addLayout(controls);
+    layout->addWidget(compare_);
     layout->addWidget(banner_);
     layout->addWidget(stale_);
+    layout->addWidget(refusal_);
     layout->addWidget(view_, 1);
+    gatherActions();
 
-    connect(rasterChoice_, &QComboBox::activated, this, &ResultPane::showChosenRaster);
-    connect(paletteChoice_, &QComboBox::activated, this, &ResultPane::applyLook);
-    connect(automatic_, &QCheckBox::toggled, this, &ResultPane::applyLook);
-    connect(range_, &QSpinBox::valueChanged, this, [this] {
-        const QSignalBlocker blocker(automatic_);
-        automatic_->setChecked(false);
-        applyLook();
-    });
-    connect(view_, &ImageView::stretchChanged, this, [this] {
-        if (automatic_->isChecked() && !range_->hasFocus()) {
-            const QSignalBlocker blocker(range_);
-            range_->setValue(qRound(view_->stretch().peak - view_->stretch().low));
-        }
-    });
+    connect(chooser_, &RasterChooser::changed, this, &ResultPane::showChoice);
+    connect(chooser_, &RasterChooser::failed, this, &ResultPane::showProblem);
+    connect(compare_, &CompareBar::modeChanged, this, &ResultPane::showChoice);
     // Queued, because the view fails while painting, when the layout must not change.
     connect(view_, &ImageView::failed, this, &ResultPane::showProblem, Qt::QueuedConnection);
 }
 
-void ResultPane::setRasters(std::vector<std::shared_ptr<const Raster>> rasters) {
-    rasters_ = std::move(rasters);
-    rasterChoice_->clear();
-    for (const auto& raster : rasters_) {
-        rasterChoice_->addItem(toQt(raster->info().title));
-    }
-    rasterChoice_->setVisible(rasters_.size() > 1);
-    showChosenRaster();
+ResultPane::~ResultPane() {
+    delete inspector_;
 }
 
-void ResultPane::showChosenRaster() {
-    view_->setRaster(rasters_.empty() ? nullptr : rasters_.at(rasterChoice_->currentIndex()));
+QWidget* ResultPane::inspector() const {
+    return inspector_;
+}
+
+void ResultPane::gatherActions() {
+    const auto addGroup = [this](const QList<QAction*>& group) {
+        addAction("")->setSeparator(true);
+        addActions(group);
+    };
+    addAction("Choose an &Image…", QKeySequence("Shift+I"), chooser_, &RasterChooser::showList);
+    addActions(inspector_->lookActions());
+    addGroup(inspector_->targets().actions());
+    addAction("Clear &Marks", QKeySequence("Shift+M"), view_, &ImageView::clearMarks);
+    addGroup(compare_->actions());
+}
+
+void ResultPane::showFrame(std::shared_ptr<const Raster> frame) {
+    frame_ = std::move(frame);
+    if (chooser_->isOnMain()) {
+        showChoice();
+    }
+}
+
+void ResultPane::showOutcome(std::shared_ptr<const Outcome> outcome) {
+    runs_.present = std::move(outcome);
+    frame_ = nullptr;
+    shareRuns();
+}
+
+void ResultPane::setReference(std::shared_ptr<const Outcome> reference) {
+    runs_.reference = std::move(reference);
+    shareRuns();
+}
+
+void ResultPane::clear() {
+    showOutcome(nullptr);
+    showProblem({});
+    setStale(false);
+}
+
+void ResultPane::shareRuns() {
+    chooser_->setRuns(runs_);
+    compare_->setRuns(runs_);
+    if (inspector_ != nullptr) {
+        inspector_->setRuns(runs_);
+    }
+    showChoice();
+}
+
+void ResultPane::showChoice() {
+    const bool isFrame = frame_ && chooser_->isOnMain();
+    const std::shared_ptr<const Raster> raster =
+        isFrame ? frame_ : chooser_->rasterOf(runs_.present);
+    if (!raster && runs_.present) {
+        return; // the last picture stays while the view is made
+    }
+    Comparison comparison;
+    QString refusal;
+    if (raster && runs_.reference && (isFrame || runs_.areTwo())) {
+        comparison = {chooser_->rasterOf(runs_.reference), compare_->mode(),
+                      isFrame ? "This run" : runName(*runs_.present), runName(*runs_.reference),
+                      isFrame ? QString() : runs_.summary()};
+        const auto why = [&](Compare mode) {
+            return whyIncomparable(raster->info(), comparison.reference->info(), mode);
+        };
+        if (!comparison.reference) {
+            refusal = chooser_->isBusy() ? "" : "The reference has no such image.";
+        } else if (refusal = why(comparison.mode); !refusal.isEmpty()) {
+            comparison.mode = Compare::present;
+            comparison.reference = why(Compare::present).isEmpty() ? comparison.reference : nullptr;
+        }
+    }
+    say(*refusal_, compare_->mode() == Compare::present ? QString() : refusal);
+    if (inspector_ != nullptr) {
+        inspector_->targets().setOnMainRaster(chooser_->isOnMain());
+    }
+    view_->setRaster(raster, std::move(comparison));
 }
 
 void ResultPane::showProblem(const QString& text) {
-    banner_->setText(text);
-    banner_->setVisible(!text.isEmpty());
+    say(*banner_, text);
 }
 
 void ResultPane::setStale(bool stale) {
-    stale_->setVisible(stale && !rasters_.empty());
+    stale_->setVisible(stale && view_->raster());
 }
 
-void ResultPane::applyLook() {
-    Look look{paletteChoice_->currentText()};
-    if (!automatic_->isChecked()) {
-        look.range = range_->value();
-    }
-    view_->setLook(look);
+bool ResultPane::isBusy() const {
+    return view_->isBusy() || chooser_->isBusy() || (inspector_ != nullptr && inspector_->isBusy());
 }
 
 } // namespace cw::ui

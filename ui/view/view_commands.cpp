@@ -151,10 +151,19 @@ std::shared_ptr<const Drawing> ViewCommands::drawingToExport(const QString& titl
 }
 
 void ViewCommands::exportFigure() {
-    const auto drawing = drawingToExport("Export Figure");
-    if (!drawing) {
-        return;
+    if (const auto drawing = drawingToExport("Export Figure")) {
+        askAndSave(drawing);
     }
+}
+
+void ViewCommands::offerFigure(const Viewer& source,
+                               const std::shared_ptr<const Drawing>& drawing) {
+    if (hooks_.mayExport(source)) {
+        askAndSave(drawing);
+    }
+}
+
+void ViewCommands::askAndSave(const std::shared_ptr<const Drawing>& drawing) {
     ExportDialog dialog(drawing, &window_);
     // Declining the file leads back to the dialog, so that its settings are not lost.
     while (dialog.exec() == QDialog::Accepted) {

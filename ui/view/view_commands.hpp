@@ -53,6 +53,10 @@ public:
     [[nodiscard]] bool isExporting() const { return !exports_.empty(); }
     /// announceReadout ends here.
     void setReadout(const QString& text);
+    /// Export Figure, for a drawing that holds more than the viewer shows.
+    void offerFigure(const Viewer& source, const std::shared_ptr<const Drawing>& drawing);
+    /// The commands that serve a widget; null if there are none.
+    static ViewCommands* serving(const QWidget& widget);
 
 signals:
     void readoutChanged(const QString& text);
@@ -68,6 +72,7 @@ private:
     void followFocus(QWidget* focus);
     [[nodiscard]] std::shared_ptr<const Drawing> drawingToExport(const QString& title);
     void exportFigure();
+    void askAndSave(const std::shared_ptr<const Drawing>& drawing);
     void copyFigure(const std::shared_ptr<const Drawing>& drawing, const FigureSize& size);
     void exportPixels();
     void exportNumbers();

@@ -6,13 +6,19 @@
 
 namespace cw::ui {
 
-void announceReadout(QWidget& source, const QString& text) {
+ViewCommands* ViewCommands::serving(const QWidget& widget) {
     // Parents, not window(): a floating dock is a window of its own.
-    for (const QWidget* widget = &source; widget != nullptr; widget = widget->parentWidget()) {
-        if (auto* commands = widget->findChild<ViewCommands*>({}, Qt::FindDirectChildrenOnly)) {
-            commands->setReadout(text);
-            return;
+    for (const QWidget* above = &widget; above != nullptr; above = above->parentWidget()) {
+        if (auto* commands = above->findChild<ViewCommands*>({}, Qt::FindDirectChildrenOnly)) {
+            return commands;
         }
+    }
+    return nullptr;
+}
+
+void announceReadout(QWidget& source, const QString& text) {
+    if (ViewCommands* commands = ViewCommands::serving(source)) {
+        commands->setReadout(text);
     }
 }
 

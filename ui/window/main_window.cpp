@@ -40,11 +40,12 @@ void addButton(QToolBar& toolBar, QAction* action, const QString& shortText = {}
 
 MainWindow::MainWindow(Study study, const RunOptions& options)
     : document_(std::move(study)), runner_(document_, options),
-      editor_(new ScenarioPane(document_)), result_(new ResultPane),
+      editor_(new ScenarioPane(document_)), result_(new ResultPane(options)),
       files_(*this, document_, runner_, *editor_, *result_) {
     auto* panes = new QSplitter;
     panes->addWidget(editor_);
     panes->addWidget(result_);
+    panes->addWidget(result_->inspector());
     panes->setChildrenCollapsible(false);
     panes->setStretchFactor(1, 1);
     panes->setSizes({30 * fontMetrics().height(), 1});
@@ -171,9 +172,9 @@ void MainWindow::showResults() {
     });
     connect(&runner_, &Runner::outdated, result_, [this] { result_->setStale(true); });
     connect(&runs(), &RunController::frameArrived, result_,
-            [this](const std::shared_ptr<const Raster>& frame) { result_->setRasters({frame}); });
+            [this](const std::shared_ptr<const Raster>& frame) { result_->showFrame(frame); });
     connect(&runs(), &RunController::finished, result_, [this](const RunResult& result) {
-        result_->setRasters(result.rasters);
+        result_->showOutcome(std::make_shared<Outcome>(Outcome{1, document_.scenario(), result}));
         if (runner_.isCurrent()) {
             editor_->addReport(result.report);
         }
@@ -181,7 +182,7 @@ void MainWindow::showResults() {
     connect(&runs(), &RunController::failed, result_,
             [this](const Failure& failure) { result_->showProblem(failure.message); });
     connect(&document_, &Document::replaced, result_, [this] {
-        result_->setRasters({});
+        result_->clear();
         result_->showProblem({});
     });
 }

@@ -1,4 +1,6 @@
 #include "core/base/error.hpp"
+#include "core/io/csv.hpp"
+#include "core/io/npy.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/ui/rasters.hpp"
 #include "ui/figure/export.hpp"
@@ -8,22 +10,12 @@
 
 #include <QTemporaryDir>
 
-#include <random>
-
 using namespace cw;
 using namespace cw::ui;
 using cw::test::rasterOf;
+using cw::test::speckle;
 
 namespace {
-
-/// Speckle of unit mean power, with one cell of the given amplitude in it.
-std::shared_ptr<const Raster> speckle(float point) {
-    std::mt19937 random(1);
-    std::normal_distribution<float> normal(0, std::sqrt(0.5F));
-    return rasterOf(256, 256, [&](std::size_t x, std::size_t y) {
-        return x == 100 && y == 50 ? point : Complex(normal(random), normal(random));
-    });
-}
 
 QStringList labelsOf(const std::vector<Tick>& ticks) {
     QStringList labels;
@@ -72,11 +64,10 @@ private slots:
             const auto raster = rasterOf(37, 37, [at](std::size_t x, std::size_t y) {
                 return x == at && y == 36 - at ? Complex(0, 2) : Complex(1, 0);
             });
-            std::ptrdiff_t found = 0;
-            resampleKeepingPeaks(*raster, {10, 23}, [&](int, std::span<const Complex> row) {
-                found += std::ranges::count(row, Complex(0, 2));
-            });
-            QCOMPARE(found, 1);
+            const auto small = reduced(*raster, {0, 0, 37, 37}, {10, 23});
+            QCOMPARE(std::ranges::count(small->values(), Complex(0, 2)), 1);
+            const double x = small->info().x.values.at(small->survey().x);
+            CW_COMPARE_NEAR(x, raster->info().x.values.at(at), 0.5 * 3.7 / 2 + 1e-9);
         }
     }
 
@@ -99,6 +90,51 @@ private slots:
         QVERIFY(bright.colourIndex(1) > 40 && bright.colourIndex(1) < 110);
         QCOMPARE(bright.colourIndex(316), 255);
         QVERIFY(bright.colourIndex(316 * 0.217F) < 255); // the first sidelobe of a sinc
+    }
+
+    static void percentilesAndLimitsSetTheStretch() {
+        // Speckle's power is exponential, so a share p of the cells lies below -ln(1 - p).
+        const Stretch share = stretchFor(*speckle(1), {.percentiles = Interval{10, 90}});
+        CW_COMPARE_NEAR(share.low, toDecibels(-std::log(0.9)), 0.3);
+        CW_COMPARE_NEAR(share.high, toDecibels(-std::log(0.1)), 0.15);
+        const Stretch typed = stretchFor(*speckle(316), {.range = 5, .limits = Interval{-7, 3}});
+        QCOMPARE(Interval(typed.low, typed.high), Interval(-7, 3));
+    }
+
+    static void phaseTakesACyclicPalette() {
+        const QImage cyclic = paletteColours("Cyclic");
+        CW_COMPARE_NEAR(qGray(cyclic.pixel(0, 0)), qGray(cyclic.pixel(255, 0)), 2);
+        const QImage pixels =
+            drawingOf(test::staircase(), {.quantity = Quantity::phase})->barePixels();
+        QCOMPARE(pixels.size(), QSize(8, 5));
+        QCOMPARE(pixels.pixel(7, 0), cyclic.pixel((180 + 39) * 256 / 360, 0));
+    }
+
+    static void onlyAMapKeepsItsShape() {
+        const auto map = rasterOf(200, 50, [](auto x, auto y) { return x == 199 && y == 49; });
+        const QImage small = thumbnail(*map, {}, {40, 40});
+        QCOMPARE(small.size(), QSize(40, 10));
+        QCOMPARE(qGray(small.pixel(39, 0)), 255);
+        QCOMPARE(thumbnail(*test::delayDoppler(*map), {}, {40, 40}).size(), QSize(40, 40));
+        QCOMPARE(drawFigure(*test::delayDoppler(*map), {}).frame.size(), QSize(1400, 1000));
+    }
+
+    static void writesTheNumbersInView() {
+        const QTemporaryDir folder;
+        const auto drawing = drawingOf(test::staircase(), {}, QRectF(11.4, -19.1, 0.7, 0.2));
+        drawing->writeNumbers(folder.filePath("a.csv").toStdString());
+        const CsvTable csv(folder.filePath("a.csv").toStdString());
+        QCOMPARE(csv.numbers(csv.column({"x"})), (std::vector{11.5, 12.0}));
+        QCOMPARE(csv.numbers(csv.column({"y"})), (std::vector{-19.0, -19.0}));
+        CW_COMPARE_NEAR(csv.number(1, csv.column({"level"})), -20, 1e-4);
+        CW_COMPARE_NEAR(csv.number(1, csv.column({"phase"})), 20, 1e-4);
+
+        drawing->writeNumbers(folder.filePath("a.npy").toStdString());
+        SampleFile array = openNpy(folder.filePath("a.npy").toStdString());
+        QCOMPARE(array.shape(), (std::vector<std::size_t>{1, 2}));
+        Complex last;
+        array.read(1, {&last, 1});
+        QCOMPARE(last, test::staircase()->values()[20]);
     }
 
     static void anEmptyRasterIsBlack() {

@@ -4,7 +4,9 @@
 #include "ui/figure/figure.hpp"
 #include "ui/view/image_view.hpp"
 
+#include <QClipboard>
 #include <QOpenGLContext>
+#include <QThread>
 
 using namespace cw;
 using namespace cw::ui;
@@ -16,7 +18,8 @@ struct Device {
     enum class Mood { willing, refuses, elsewhere } mood = Mood::willing;
     int links = 0;
     int releasesInContext = 0;
-    std::size_t cellsRead = 0;
+    std::atomic<std::size_t> cellsRead = 0;
+    std::size_t cellsReadOnGuiThread = 0;
 };
 
 /// One value throughout, on a pretended device whose link fills the texture through OpenGL.
@@ -28,6 +31,9 @@ public:
     [[nodiscard]] float peak() const override { return 1; }
     void read(const PixelRect& /*rect*/, std::span<Complex> out) const override {
         device_.cellsRead += out.size();
+        if (QThread::currentThread() == qApp->thread()) {
+            device_.cellsReadOnGuiThread += out.size();
+        }
         std::ranges::fill(out, value_);
     }
     [[nodiscard]] std::unique_ptr<TextureLink> linkTexture(unsigned texture) const override {
@@ -97,6 +103,8 @@ struct Screen {
         return picture.pixelColor((pixelOf(x, y) * view.devicePixelRatioF()).toPoint());
     }
 
+    void drag(QPointF from, QPointF to) { dragAcross(view, from, to); }
+
     int greyOf(std::shared_ptr<const Raster> raster) {
         view.setRaster(std::move(raster));
         return colourIn(view.grab().toImage(), 20, 20).red();
@@ -149,6 +157,7 @@ private slots:
         screen.view.setRaster(rasterOf(2000, 2000, [](std::size_t x, std::size_t y) {
             return x % 101 == 50 && y % 103 == 50 ? 1.0F : 1e-3F;
         }));
+        QTRY_VERIFY(!screen.view.isBusy());
         QCOMPARE(screen.whitePixels(), 20 * 19);
     }
 
@@ -158,8 +167,122 @@ private slots:
             return x == 69001 && y == 4 ? 1.0F : 1e-3F;
         }));
         screen.view.showPeak();
-        QVERIFY(screen.whitePixels() >= 49);
-        QVERIFY(screen.path.reason.contains("largest texture"));
+        QTRY_VERIFY(!screen.view.isBusy());
+        const QImage picture = screen.view.grabFramebuffer();
+        QCOMPARE(screen.colourIn(picture, 69001, 4), QColor(Qt::white));
+        QCOMPARE(screen.colourIn(picture, 69000, 4), QColor(Qt::black));
+        QCOMPARE(screen.colourIn(picture, 69002, 4), QColor(Qt::black));
+        QVERIFY(screen.path.reason.contains("reduced"));
+    }
+
+    static void aLargeRasterIsReadOffTheGuiThreadAndOnlyWhileShown() {
+        Device device{Device::Mood::refuses};
+        Screen screen;
+        screen.view.hide();
+        screen.view.setLook({.limits = Interval{-40, 0}});
+        screen.view.setRaster(std::make_shared<DeviceRaster>(device, 1500, 0.101F));
+        QVERIFY(!screen.view.isBusy());
+        screen.view.show();
+        QTRY_VERIFY(device.cellsRead > std::size_t{1500} * 1500 && !screen.view.isBusy());
+        QCOMPARE(screen.colourIn(screen.view.grabFramebuffer(), 700, 700).red(), 128);
+        CW_VERIFY_BELOW(device.cellsReadOnGuiThread, std::size_t{1500} * 64);
+    }
+
+    static void axesWithDifferentUnitsFillTheFrame() {
+        Screen screen;
+        ImageView& view = screen.view;
+        view.setRaster(delayDoppler(*rasterOf(300, 40, [](auto x, auto) { return x + 1; })));
+        const QRectF area = view.viewport().area;
+        QCOMPARE(view.viewport().frame(view.raster()->info()).toRect(), area.toRect());
+        movePointer(view, screen.pixelOf(99, 25));
+        QCOMPARE(screen.readout, "Delay 0.990 µs   Doppler 5.0 kHz   40.00 dB");
+        view.setLook({.quantity = Quantity::phase});
+        QCOMPARE(view.stretch().quantity, Quantity::level);
+
+        view.setTool(Tool::boxZoom);
+        screen.drag(screen.pixelOf(10, 5), screen.pixelOf(40, 35));
+        CW_VERIFY_BELOW(QLineF(screen.pixelOf(10, 5), area.bottomLeft()).length(), 12);
+        CW_VERIFY_BELOW(QLineF(screen.pixelOf(40, 35), area.topRight()).length(), 12);
+        view.setTool(Tool::pan);
+        screen.drag(area.bottomLeft() + QPointF(9, -9), area.bottomRight());
+        QCOMPARE(view.viewport().frame(view.raster()->info()).toRect(), area.toRect());
+    }
+
+    static void theInsetMovesTheView() {
+        Screen screen;
+        ImageView& view = screen.view;
+        view.setRaster(rasterOf(200, 200, [](auto x, auto y) { return x == 150 && y == 40; }));
+        QVERIFY(!view.inset());
+        view.zoomBy(8);
+        QVERIFY(view.inset());
+        QCOMPARE(screen.whitePixels(), 1);
+        const QPointF point(85, 0);
+        const QPoint inInset = view.inset().value_or(Viewport()).toPixel(point).toPoint();
+        QTest::mouseClick(&view, Qt::LeftButton, {}, inInset);
+        CW_VERIFY_BELOW(QLineF(view.viewport().centre, point).length(), 1);
+        QVERIFY(!view.marks().point);
+    }
+
+    static void aClickFreezesACellAndKeysMoveAndCopyIt() {
+        Screen screen;
+        ImageView& view = screen.view;
+        view.setRaster(staircase());
+        QTest::mouseClick(&view, Qt::LeftButton, {}, screen.pixelOf(3, 2).toPoint() + QPoint(9, 9));
+        movePointer(view, {2, 2});
+        QCOMPARE(screen.readout, "x 11.50 m   y −19.00 m   −19.00 dB   phase 19.0°");
+        QTest::keyClick(&view, Qt::Key_Up);
+        QTest::keyClick(&view, Qt::Key_Right, Qt::ShiftModifier);
+        movePointer(view, screen.pixelOf(0, 0));
+        view.setRaster(times(*staircase(), 10));
+        QTest::keyClick(&view, Qt::Key_C, Qt::ControlModifier);
+        QCOMPARE(QGuiApplication::clipboard()->text(),
+                 "x 13.50 m   y −18.50 m   −11.00 dB   phase 31.0°");
+        QTest::keyClick(&view, Qt::Key_Delete);
+        QVERIFY(!view.marks().point);
+    }
+
+    static void zoomAndMarksWaitForTheirOwnAxes() {
+        Screen screen;
+        ImageView& view = screen.view;
+        view.setRaster(speckle(1));
+        view.zoomBy(3);
+        view.setTool(Tool::ruler);
+        screen.drag({300, 300}, {350, 200});
+        const Marks marks = view.marks();
+        const double scale = view.viewport().scale;
+        view.setRaster(delayDoppler(*speckle(1)));
+        QVERIFY(!view.marks().ruler && !view.inset());
+        view.setRaster(speckle(2));
+        QVERIFY(marks.ruler && view.marks().ruler == marks.ruler);
+        QCOMPARE(view.viewport().scale, scale);
+    }
+
+    static void theScreenAndTheFigureAgreeOnPhaseAndDifferences() {
+        Screen screen;
+        const auto reference = rasterOf(8, 5, [](auto, auto) { return std::polar(0.11F, 2.5F); });
+        for (const Compare mode : {Compare::present, Compare::level, Compare::phase}) {
+            screen.view.setLook({.quantity = Quantity::phase});
+            screen.view.setRaster(staircase(), {reference, mode});
+            QTRY_VERIFY(!screen.view.isBusy());
+            const QImage picture = screen.view.grabFramebuffer();
+            const QImage cells = screen.view.drawing()->barePixels();
+            for (int cell = 1; cell < 40; ++cell) {
+                QCOMPARE(screen.colourIn(picture, cell % 8, cell / 8),
+                         cells.pixelColor(cell % 8, 4 - cell / 8));
+            }
+        }
+    }
+
+    static void hoveringPaintsNothing() {
+        Screen screen;
+        screen.view.setRaster(staircase());
+        QTest::qWait(100);
+        PaintCounter paints;
+        screen.view.installEventFilter(&paints);
+        movePointer(screen.view, screen.pixelOf(1, 1));
+        QTest::qWait(50);
+        QVERIFY(!screen.readout.isEmpty());
+        QCOMPARE(paints.count, 0);
     }
 
     static void readsOutTheDataNotTheColour() {
@@ -223,7 +346,7 @@ private slots:
             screen.view.setLook({});
             screen.greyOf(std::make_shared<DeviceRaster>(device, 600, 1));
             QCOMPARE(device.links, 2);
-            CW_VERIFY_BELOW(device.cellsRead, std::size_t{512} * 128);
+            CW_VERIFY_BELOW(device.cellsRead.load(), std::size_t{512} * 256);
         }
         QCOMPARE(device.releasesInContext, 2);
     }

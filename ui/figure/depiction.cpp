@@ -1,0 +1,112 @@
+#include "ui/figure/depiction.hpp"
+
+#include "ui/figure/annotations.hpp"
+#include "ui/figure/ticks.hpp"
+#include "ui/text.hpp"
+
+namespace cw::ui {
+namespace {
+
+QString levelText(double level) {
+    return (std::isinf(level) && level < 0 ? "−∞" : numberText(level, 0.01)) + " dB";
+}
+
+QString phaseText(Complex value) {
+    return numberText(valueOf(value, Quantity::phase), 0.1) + "°";
+}
+
+QString cellText(Complex value, const RasterInfo& info) {
+    return levelText(decibels(value)) + (info.hasPhase ? "   phase " + phaseText(value) : "");
+}
+
+/// With the decimals that tell the cells apart.
+QString coordinateText(const RasterAxis& axis, double value) {
+    const PrefixedUnit unit = unitFor(axis);
+    return (numberText(value / unit.factor, axis.values.step / unit.factor / 10) + ' ' +
+            toQt(unit.symbol))
+        .trimmed();
+}
+
+QString positionText(const RasterInfo& info, QPointF position) {
+    const QPointF centre = nearestCentre(info, position);
+    return QString("%1 %2   %3 %4")
+        .arg(info.isMap() ? "x" : toQt(info.x.label), coordinateText(info.x, centre.x()),
+             info.isMap() ? "y" : toQt(info.y.label), coordinateText(info.y, centre.y()));
+}
+
+} // namespace
+
+std::shared_ptr<const Raster> Depiction::shown() const {
+    if (isDifference(comparison.mode)) {
+        return differenceOf(raster, comparison.reference, comparison.mode);
+    }
+    return comparison.mode == Compare::reference ? comparison.reference : raster;
+}
+
+Quantity Depiction::quantity() const {
+    return raster ? quantityShown(raster->info(), comparison.mode, look.quantity) : look.quantity;
+}
+
+bool Depiction::sharesStretch() const {
+    return comparison.reference && !isDifference(comparison.mode);
+}
+
+QString Depiction::title() const {
+    QString own = toQt(raster->info().title);
+    if (!comparison.reference) {
+        return own;
+    }
+    const QString& present = comparison.presentName;
+    const QString& reference = comparison.referenceName;
+    switch (comparison.mode) {
+    case Compare::present:
+        return own + ": " + present;
+    case Compare::reference:
+        return own + ": " + reference + " (reference)";
+    case Compare::wipe:
+        return own + ": " + reference + " and " + present;
+    default:
+        return own + ": " + present + " − " + reference;
+    }
+}
+
+QString Depiction::quantityName() const {
+    const QString name = quantity() == Quantity::phase ? "Phase" : "Level";
+    if (comparison.mode == Compare::residual) {
+        return name + " of the residual";
+    }
+    return isDifference(comparison.mode) ? name + " difference" : name;
+}
+
+QString Depiction::meaning() const {
+    const std::string& reference = raster->info().reference;
+    return quantity() == Quantity::level && !reference.empty() ? "0 dB = " + toQt(reference) : "";
+}
+
+QString Depiction::readout(QPointF position) const {
+    const std::shared_ptr<const Raster> source = shown();
+    const RasterInfo& info = source->info();
+    const std::optional<Complex> value = valueAt(*source, position);
+    if (!value) {
+        return {};
+    }
+    const QString text = positionText(info, position) + "   ";
+    switch (comparison.mode) {
+    case Compare::level:
+        return text + "level difference " + levelText(valueOf(*value, Quantity::change));
+    case Compare::phase:
+        return text + "phase difference " + phaseText(*value);
+    case Compare::residual:
+        return text + "residual " + cellText(*value, info);
+    case Compare::wipe:
+        if (const std::optional<Complex> other = valueAt(*comparison.reference, position)) {
+            return text + comparison.referenceName + ": " + cellText(*other, info) + "   " +
+                   comparison.presentName + ": " + cellText(*value, info);
+        }
+        return text + comparison.presentName + ": " + cellText(*value, info);
+    default:
+        return text + cellText(*value, info);
+    }
+}
+
+} // namespace cw::ui

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/figure/comparison.hpp"
+
+#include <QLineF>
+#include <QRectF>
+
+namespace cw::ui {
+
+/// What the user has drawn on a raster, in its own units.
+struct Marks {
+    /// The cell that was clicked.
+    std::optional<QPointF> point{};
+    std::optional<QLineF> ruler{};
+    std::optional<QLineF> profile{};
+    /// With top() the lowest y.
+    std::optional<QRectF> region{};
+    /// Where the target that is being measured was found.
+    std::optional<QPointF> target{};
+};
+
+/// All that decides a picture of a raster, on the screen or in a figure.
+struct Depiction {
+    std::shared_ptr<const Raster> raster{};
+    Look look{};
+    /// Its mode has a meaning for the raster, and is `present` if there is no reference.
+    Comparison comparison{};
+    Marks marks{};
+
+    /// The raster that fills the frame, or the right of a wipe.
+    [[nodiscard]] std::shared_ptr<const Raster> shown() const;
+    [[nodiscard]] Quantity quantity() const;
+    /// Whether the reference's values count towards the stretch, so that both runs share one.
+    [[nodiscard]] bool sharesStretch() const;
+
+    /// Names the runs, if there are two.
+    [[nodiscard]] QString title() const;
+    /// Such as "Level difference".
+    [[nodiscard]] QString quantityName() const;
+    /// Such as "0 dB = 1 m²". It may be empty.
+    [[nodiscard]] QString meaning() const;
+    /// Position and values of the cell there, from the data; empty if there is none.
+    [[nodiscard]] QString readout(QPointF position) const;
+};
+
+} // namespace cw::ui

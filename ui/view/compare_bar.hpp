@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/figure/comparison.hpp"
+#include "ui/view/compared_runs.hpp"
+
+#include <QWidget>
+
+class QActionGroup;
+class QComboBox;
+
+namespace cw::ui {
+
+class ElidedLabel;
+
+/// Shows while a run is pinned: how it is compared, and what has changed since. Its actions choose
+/// the mode, and flip to the reference while B is held.
+class CompareBar : public QWidget {
+    Q_OBJECT
+
+public:
+    CompareBar();
+
+    /// It emits nothing.
+    void setRuns(const ComparedRuns& runs);
+    [[nodiscard]] Compare mode() const;
+
+signals:
+    void modeChanged();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void choose(int index);
+
+    QAction* flip_;
+    QActionGroup* modes_;
+    QComboBox* list_;
+    ElidedLabel* changes_;
+};
+
+} // namespace cw::ui

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/figure/table.hpp"
+#include "ui/run/outcome.hpp"
+
+namespace cw::ui {
+
+/// Such as "Run 4".
+QString runName(const Outcome& outcome);
+
+/// The last finished run and the pinned one. Either may be null.
+struct ComparedRuns {
+    std::shared_ptr<const Outcome> present{};
+    std::shared_ptr<const Outcome> reference{};
+
+    /// Whether there are two, and they are not the same run. The rest needs that.
+    [[nodiscard]] bool areTwo() const { return present && reference && present != reference; }
+
+    [[nodiscard]] Table changedFields() const;
+    /// The figures of the two reports that differ.
+    [[nodiscard]] Table changedFigures() const;
+    /// The first few changed fields, in a sentence.
+    [[nodiscard]] QString summary() const;
+};
+
+} // namespace cw::ui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/figure/depiction.hpp"
+#include "ui/view/compared_runs.hpp"
+
+#include <QWidget>
+
+class QTabWidget;
+
+namespace cw::ui {
+
+class ImageView;
+class InspectorPage;
+class TargetPage;
+
+/// The look of a view, above tabs for what is measured in it. It must not outlive the view.
+class Inspector : public QWidget {
+public:
+    explicit Inspector(ImageView& view);
+
+    void setRuns(const ComparedRuns& runs);
+    [[nodiscard]] TargetPage& targets() const { return *targets_; }
+    [[nodiscard]] QList<QAction*> lookActions() const { return look_->actions(); }
+    [[nodiscard]] bool isBusy() const;
+    [[nodiscard]] QSize sizeHint() const override;
+
+private:
+    void followMarks();
+    void turnTo(const InspectorPage* page);
+
+    ImageView& view_;
+    ComparedRuns runs_;
+    /// As the pages last heard of them.
+    Marks marks_;
+    QWidget* look_;
+    QTabWidget* tabs_;
+    TargetPage* targets_;
+    InspectorPage* line_;
+    InspectorPage* region_;
+    InspectorPage* changes_;
+};
+
+} // namespace cw::ui

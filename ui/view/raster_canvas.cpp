@@ -1,0 +1,323 @@
+#include "ui/view/raster_canvas.hpp"
+
+#include "ui/figure/annotations.hpp"
+#include "ui/figure/marks.hpp"
+
+#include <QBoxLayout>
+#include <QEvent>
+#include <QPainterPath>
+
+namespace cw::ui {
+
+RasterCanvas::RasterCanvas(QWidget* parent)
+    : QOpenGLWidget(parent), colours_(paletteColours(look().palette)), overlay_(new QWidget) {
+    setFormat(requiredFormat());
+    overlay_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    overlay_->installEventFilter(this);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(overlay_);
+    for (const Layer* layer : {&present_, &reference_, &difference_}) {
+        connect(&layer->feed, &RasterFeed::prepared, this, &RasterCanvas::resample);
+        connect(&layer->feed, &RasterFeed::failed, this, &RasterCanvas::failed);
+    }
+}
+
+RasterCanvas::~RasterCanvas() {
+    if (context() != nullptr) {
+        context()->disconnect(this);
+    }
+    overlay_->removeEventFilter(this);
+    releaseGL();
+}
+
+QSurfaceFormat RasterCanvas::requiredFormat() {
+    QSurfaceFormat format;
+    format.setVersion(3, 3);
+    format.setProfile(QSurfaceFormat::CoreProfile);
+    return format;
+}
+
+QSize RasterCanvas::minimumSizeHint() const {
+    return QSize(19, 10) * fontMetrics().height();
+}
+
+void RasterCanvas::setRaster(std::shared_ptr<const Raster> raster, Comparison comparison) {
+    if (!raster || !comparison.reference) {
+        comparison = {};
+    }
+    comparison.wipe = depiction_.comparison.wipe;
+    const bool sameMode = comparison.mode == depiction_.comparison.mode;
+    const bool sameValues = sameMode && raster == depiction_.raster &&
+                            comparison.reference == depiction_.comparison.reference;
+    changePlace(raster.get());
+    depiction_.raster = std::move(raster);
+    depiction_.comparison = std::move(comparison);
+    unusable_ = false;
+    try {
+        present_.feed.setRaster(depiction_.raster);
+        reference_.feed.setRaster(depiction_.comparison.reference);
+        if (!sameMode) {
+            difference_.feed.setRaster(nullptr);
+        }
+        if (!sameValues && isDifference(depiction_.comparison.mode)) {
+            difference_.feed.setRaster(depiction_.shown(), true);
+        }
+    } catch (const std::exception& error) {
+        emit failed(error.what());
+    }
+    resample();
+    emit rasterChanged(depiction_.raster != nullptr);
+}
+
+void RasterCanvas::changePlace(const Raster* next) {
+    if (raster()) {
+        places_[axesKey(raster()->info())] = {zoom_, marks()};
+    }
+    if (next == nullptr) {
+        places_.clear();
+    }
+    const Place place = next == nullptr ? Place{} : places_[axesKey(next->info())];
+    zoom_ = next != nullptr && place.zoom.suits(next->info()) ? place.zoom : Zoom();
+    depiction_.marks = place.marks;
+}
+
+void RasterCanvas::setLook(const Look& look) {
+    depiction_.look = look;
+    if (depiction_.quantity() == distribution_.quantity) {
+        restretch();
+    } else {
+        resample();
+    }
+}
+
+void RasterCanvas::setMarks(const Marks& marks) {
+    depiction_.marks = marks;
+    overlay_->update();
+    emit marksChanged();
+}
+
+void RasterCanvas::setWipe(double place) {
+    depiction_.comparison.wipe = std::clamp(place, 0.0, 1.0);
+    redraw();
+}
+
+void RasterCanvas::setPlaceholder(const QString& text) {
+    placeholder_ = text;
+    overlay_->update();
+}
+
+void RasterCanvas::setBand(const QRectF& band) {
+    band_ = band;
+    overlay_->update();
+}
+
+void RasterCanvas::setZoom(const Zoom& zoom) {
+    zoom_ = zoom;
+    redraw();
+}
+
+Viewport RasterCanvas::viewport() const {
+    const RasterInfo& info = raster()->info();
+    QRect area = rect() - annotationMargins(QFontMetricsF(font()), info);
+    area.setSize(area.size().expandedTo({1, 1}));
+    return zoom_.viewport(info, area);
+}
+
+std::optional<Viewport> RasterCanvas::inset() const {
+    return insetFor(raster()->info(), viewport());
+}
+
+bool RasterCanvas::isBusy() const {
+    return present_.feed.isBusy() || reference_.feed.isBusy() || difference_.feed.isBusy();
+}
+
+RasterCanvas::Layer& RasterCanvas::shownLayer() {
+    const Compare mode = depiction_.comparison.mode;
+    if (isDifference(mode)) {
+        return difference_;
+    }
+    return mode == Compare::reference ? reference_ : present_;
+}
+
+void RasterCanvas::resample() {
+    Sample sample = (depiction_.sharesStretch() ? present_ : shownLayer()).feed.sample();
+    if (depiction_.sharesStretch()) {
+        sample.add(reference_.feed.sample());
+    }
+    distribution_ = Distribution(sample, depiction_.quantity());
+    restretch();
+}
+
+void RasterCanvas::restretch() {
+    stretch_ = stretchFor(distribution_, look());
+    const QString name = stretch_.palette(look().palette);
+    if (colours_.text("name") != name) {
+        colours_ = paletteColours(name);
+        colours_.setText("name", name);
+    }
+    emit stretchChanged();
+    redraw();
+}
+
+void RasterCanvas::redraw() {
+    if (raster() && isVisible()) {
+        const bool differs = isDifference(depiction_.comparison.mode);
+        for (Layer* layer : {&present_, &reference_, &difference_}) {
+            if (differs == (layer == &difference_)) {
+                layer->feed.prepare(viewport(), devicePixelRatioF());
+            }
+        }
+    }
+    update();
+    overlay_->update(); // Qt does not repaint the children of an OpenGL widget along with it
+}
+
+bool RasterCanvas::event(QEvent* event) {
+    const bool handled = QOpenGLWidget::event(event);
+    if (event->type() == QEvent::Show || event->type() == QEvent::Resize) {
+        redraw();
+    }
+    return handled;
+}
+
+bool RasterCanvas::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::Paint) {
+        try {
+            paintOverlay();
+        } catch (const std::exception& error) {
+            emit failed(error.what());
+        }
+    }
+    return false;
+}
+
+void RasterCanvas::paintOverlay() {
+    QPainter painter(overlay_);
+    painter.setPen(palette().color(QPalette::PlaceholderText));
+    if (!raster()) {
+        painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
+        return;
+    }
+    const Viewport view = viewport();
+    const QRectF frame = view.frame(raster()->info());
+    if (!shownLayer().feed.whole()) {
+        painter.drawText(frame, Qt::AlignCenter, "Reading the image…");
+    }
+    painter.setPen(palette().color(QPalette::Text));
+    paintAnnotations(painter, depiction_, view, stretch_, colours_);
+    const std::optional<Viewport> small = inset();
+    if (small) {
+        painter.setClipRegion(QRegion(rect()) - small->area.toRect());
+    }
+    paintMarks(painter, depiction_, view);
+    painter.setClipping(false);
+    QPainterPath boxes;
+    if (small) {
+        const QRectF seen = small->toPixels(view.toRegion(frame));
+        boxes.addRect(small->area);
+        boxes.addRect(seen.adjusted(-1, -1, 1, 1) & small->area);
+    }
+    if (!band_.isNull()) {
+        boxes.addRect(band_);
+    }
+    paintOutline(painter, boxes);
+}
+
+void RasterCanvas::initializeGL() {
+    connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &RasterCanvas::releaseGL);
+}
+
+void RasterCanvas::releaseGL() {
+    makeCurrent();
+    for (Layer* layer : {&present_, &reference_, &difference_}) {
+        for (std::optional<RasterTexture>& texture : layer->textures) {
+            texture.reset();
+        }
+    }
+    renderer_.reset();
+    doneCurrent();
+}
+
+void RasterCanvas::paintGL() {
+    const QColor paper = palette().color(QPalette::Base);
+    context()->functions()->glClearColor(paper.redF(), paper.greenF(), paper.blueF(), 1);
+    context()->functions()->glClear(GL_COLOR_BUFFER_BIT);
+    try {
+        if (raster() && !unusable_) {
+            drawLayers();
+        }
+    } catch (const std::exception& error) {
+        unusable_ = true;
+        emit failed(error.what());
+    }
+    for (Layer* layer : {&present_, &reference_, &difference_}) {
+        for (std::optional<RasterTexture>& texture : layer->textures) {
+            if (!layer->feed.source()) {
+                texture.reset();
+            }
+        }
+    }
+}
+
+void RasterCanvas::drawLayers() {
+    if (!renderer_) {
+        renderer_ = std::make_unique<RasterRenderer>();
+    }
+    const Viewport view = viewport();
+    QRectF frame = view.frame(raster()->info());
+    if (depiction_.comparison.mode == Compare::wipe) {
+        const double width = depiction_.comparison.wipe * frame.width();
+        drawLayer(reference_, view, {frame.topLeft(), QSizeF(width, frame.height())}, true);
+        frame.setLeft(frame.left() + width);
+    }
+    drawLayer(shownLayer(), view, frame, true);
+    if (const std::optional<Viewport> small = inset()) {
+        drawLayer(shownLayer(), *small, small->area, false);
+    }
+}
+
+void RasterCanvas::drawLayer(Layer& layer, const Viewport& view, const QRectF& clip,
+                             bool withDetail) {
+    const std::array rasters{layer.feed.whole(), withDetail ? layer.feed.detail() : nullptr};
+    const double ratio = devicePixelRatioF();
+    for (std::size_t i = 0; i < rasters.size() && rasters[i]; ++i) {
+        const QRectF extent = extentOf(rasters[i]->info());
+        const QRectF target = view.toPixels(extent) & clip;
+        std::optional<RasterTexture>& slot = layer.textures[i];
+        RasterTexture& texture = slot ? *slot : slot.emplace();
+        if (target.isEmpty() || !upload(layer, texture, rasters[i])) {
+            return;
+        }
+        const QPoint topLeft = (target.topLeft() * ratio).toPoint();
+        const QPoint bottomRight = (target.bottomRight() * ratio).toPoint();
+        const QSize size =
+            QSize(bottomRight.x() - topLeft.x(), bottomRight.y() - topLeft.y()).expandedTo({1, 1});
+        const auto fraction = [&](QPointF pixel) {
+            const QPointF offset = view.toPosition(pixel) - extent.topLeft();
+            return QPointF(offset.x() / extent.width(), offset.y() / extent.height());
+        };
+        renderer_->draw(texture, {{topLeft.x(), qRound(height() * ratio) - bottomRight.y()}, size},
+                        {fraction(target.bottomLeft()), fraction(target.topRight())}, stretch_,
+                        colours_);
+    }
+}
+
+bool RasterCanvas::upload(Layer& layer, RasterTexture& texture,
+                          const std::shared_ptr<const Raster>& raster) {
+    if (texture.holds(*raster)) {
+        return true;
+    }
+    const bool isReduced = raster != layer.feed.source();
+    const DisplayPath path = texture.upload(raster, isReduced || isSmall(*raster));
+    if (&layer == &present_) {
+        emit uploaded(isReduced ? DisplayPath{false, "reduced to the pixels in view"} : path);
+    }
+    if (!texture.holds(*raster)) {
+        layer.feed.giveUpOnDevice();
+        layer.feed.prepare(viewport(), devicePixelRatioF());
+    }
+    return texture.holds(*raster);
+}
+
+} // namespace cw::ui

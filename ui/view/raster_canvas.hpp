@@ -1,0 +1,111 @@
+#pragma once
+
+#include "ui/figure/depiction.hpp"
+#include "ui/view/raster_feed.hpp"
+#include "ui/view/raster_renderer.hpp"
+#include "ui/view/zoom.hpp"
+
+#include <QOpenGLWidget>
+
+#include <array>
+#include <map>
+
+namespace cw::ui {
+
+/// Draws a depiction with OpenGL. ImageView adds the mouse and the keys.
+class RasterCanvas : public QOpenGLWidget {
+    Q_OBJECT
+
+public:
+    explicit RasterCanvas(QWidget* parent);
+    ~RasterCanvas() override;
+
+    static QSurfaceFormat requiredFormat();
+
+    /// Zoom and marks are kept for each pair of axes, until null empties the view. The
+    /// comparison's mode must have a meaning for the raster; its wipe stays where it is.
+    void setRaster(std::shared_ptr<const Raster> raster, Comparison comparison = {});
+    [[nodiscard]] const std::shared_ptr<const Raster>& raster() const { return depiction_.raster; }
+    [[nodiscard]] const Depiction& depiction() const { return depiction_; }
+
+    void setLook(const Look& look);
+    [[nodiscard]] const Look& look() const { return depiction_.look; }
+    [[nodiscard]] const Distribution& distribution() const { return distribution_; }
+    [[nodiscard]] const Stretch& stretch() const { return stretch_; }
+    [[nodiscard]] const QImage& colours() const { return colours_; }
+
+    void setMarks(const Marks& marks);
+    [[nodiscard]] const Marks& marks() const { return depiction_.marks; }
+    void setWipe(double place);
+    /// What it says while it has no raster.
+    void setPlaceholder(const QString& text);
+
+    void setZoom(const Zoom& zoom);
+    /// Both need a raster.
+    [[nodiscard]] Viewport viewport() const;
+    [[nodiscard]] std::optional<Viewport> inset() const;
+
+    /// Whether a better picture is on its way.
+    [[nodiscard]] virtual bool isBusy() const;
+    [[nodiscard]] QSize minimumSizeHint() const override;
+
+signals:
+    /// After every setRaster.
+    void rasterChanged(bool present);
+    void marksChanged();
+    void stretchChanged();
+    void uploaded(const cw::ui::DisplayPath& path);
+    void failed(const QString& message);
+
+protected:
+    /// A rubber band in pixels; a null one hides it.
+    void setBand(const QRectF& band);
+
+    void initializeGL() override;
+    void paintGL() override;
+    bool event(QEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    struct Layer {
+        RasterFeed feed;
+        /// Of the feed's whole and of its detail.
+        std::array<std::optional<RasterTexture>, 2> textures;
+    };
+    struct Place {
+        Zoom zoom;
+        Marks marks;
+    };
+
+    [[nodiscard]] Layer& shownLayer();
+    void changePlace(const Raster* next);
+    void resample();
+    void restretch();
+    void redraw();
+    void paintOverlay();
+    void drawLayers();
+    void drawLayer(Layer& layer, const Viewport& view, const QRectF& clip, bool withDetail);
+    /// False if the raster has to be reduced first.
+    bool upload(Layer& layer, RasterTexture& texture, const std::shared_ptr<const Raster>& raster);
+    void releaseGL();
+
+    Depiction depiction_;
+    Zoom zoom_;
+    /// By axesKey, for the rasters that are not shown.
+    std::map<QString, Place> places_;
+    Distribution distribution_;
+    Stretch stretch_;
+    QImage colours_;
+    QString placeholder_;
+    QRectF band_;
+    /// Annotations go on a plain widget above, where text is as sharp as in the rest of the window.
+    QWidget* overlay_;
+    std::unique_ptr<RasterRenderer> renderer_;
+    /// Drawing failed, and is not tried again for this raster.
+    bool unusable_ = false;
+    Layer present_;
+    Layer reference_;
+    Layer difference_;
+};
+
+} // namespace cw::ui

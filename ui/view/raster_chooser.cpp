@@ -1,0 +1,147 @@
+#include "ui/view/raster_chooser.hpp"
+
+#include "ui/text.hpp"
+
+#include <QAbstractItemView>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QProgressBar>
+#include <QStandardItemModel>
+
+namespace cw::ui {
+
+RasterChooser::RasterChooser(const RunOptions& options)
+    : list_(new QComboBox), progress_(new QProgressBar), maker_(options) {
+    const int line = fontMetrics().height();
+    list_->setObjectName("raster");
+    list_->setAccessibleName("Image to show");
+    list_->setMinimumContentsLength(18);
+    list_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    list_->setMaxVisibleItems(30);
+    list_->view()->setMinimumWidth(22 * line);
+    progress_->setObjectName("viewProgress");
+    progress_->setTextVisible(false);
+    progress_->setFixedSize(4 * line, 2 * line / 3);
+    progress_->hide();
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins({});
+    row->addWidget(progress_);
+    row->addWidget(list_);
+    hide();
+
+    connect(list_, &QComboBox::activated, this,
+            [this] { choose(list_->currentData().toString()); });
+    connect(&maker_, &RunController::runningChanged, progress_, &QWidget::setVisible);
+    connect(&maker_, &RunController::started, progress_, [this] { progress_->setRange(0, 0); });
+    connect(&maker_, &RunController::progressed, progress_, [this](double fraction) {
+        progress_->setRange(0, 100);
+        progress_->setValue(qRound(100 * fraction));
+    });
+    connect(&maker_, &RunController::finished, this, [this](const RunResult& result) {
+        making_.raster = result.rasters.front();
+        made_.push_back(std::exchange(making_, {}));
+        makeWhatIsMissing();
+        emit changed();
+    });
+    connect(&maker_, &RunController::failed, this, [this](const Failure& failure) {
+        const QString what = "“" + toQt(making_.title) + "” of " + runName(*making_.run);
+        choose({});
+        emit failed(what + " could not be made: " + failure.message);
+    });
+}
+
+void RasterChooser::setRuns(ComparedRuns runs) {
+    runs_ = std::move(runs);
+    list();
+    makeWhatIsMissing();
+}
+
+void RasterChooser::showList() {
+    if (isVisible()) {
+        list_->showPopup();
+    }
+}
+
+void RasterChooser::list() {
+    list_->clear();
+    if (runs_.present) {
+        const RunResult& result = runs_.present->result;
+        for (const auto& raster : result.rasters) {
+            const QString title = toQt(raster->info().title);
+            list_->addItem(title, list_->count() == 0 ? QString("") : title);
+        }
+        QFont bold = font();
+        bold.setBold(true);
+        std::string group;
+        for (const LazyRaster& view : result.views) {
+            if (list_->findData(toQt(view.title)) >= 0) {
+                continue;
+            }
+            if (std::exchange(group, view.group) != view.group) {
+                auto* heading = new QStandardItem(toQt(group));
+                heading->setFlags(Qt::NoItemFlags);
+                heading->setFont(bold);
+                qobject_cast<QStandardItemModel*>(list_->model())->appendRow(heading);
+            }
+            list_->addItem(toQt(view.title), toQt(view.title));
+        }
+    }
+    list_->setCurrentIndex(std::max(0, list_->findData(toQt(title_))));
+    setVisible(list_->count() > 1);
+}
+
+void RasterChooser::choose(const QString& title) {
+    title_ = title.toStdString();
+    list_->setCurrentIndex(std::max(0, list_->findData(title)));
+    makeWhatIsMissing();
+    emit changed();
+}
+
+bool RasterChooser::isOnMain() const {
+    return list_->currentIndex() <= 0;
+}
+
+std::shared_ptr<const Raster>
+RasterChooser::rasterOf(const std::shared_ptr<const Outcome>& run) const {
+    if (!run) {
+        return nullptr;
+    }
+    for (const auto& raster : run->result.rasters) {
+        if (isOnMain() || raster->info().title == title_) {
+            return raster;
+        }
+    }
+    const auto made = std::ranges::find(made_, run, &Made::run);
+    return made == made_.end() ? nullptr : made->raster;
+}
+
+void RasterChooser::makeWhatIsMissing() {
+    std::erase_if(made_, [this](const Made& made) {
+        return made.title != title_ || (made.run != runs_.present && made.run != runs_.reference);
+    });
+    for (const auto& run : {runs_.present, runs_.reference}) {
+        if (!run || rasterOf(run) || !isVisible()) {
+            continue;
+        }
+        const auto view = std::ranges::find(run->result.views, title_, &LazyRaster::title);
+        if (view == run->result.views.end()) {
+            continue;
+        }
+        if (!isBusy() || making_.run != run || making_.title != title_) {
+            making_ = {run, title_};
+            maker_.start([make = view->make](RunContext context) {
+                context.onFrame = {};
+                return RunResult{{}, {make(context)}};
+            });
+        }
+        return;
+    }
+    making_ = {};
+    maker_.cancel();
+}
+
+void RasterChooser::showEvent(QShowEvent* /*event*/) {
+    makeWhatIsMissing();
+}
+
+} // namespace cw::ui
