@@ -9,5 +9,6 @@ target_link_libraries(chirpwright-ui PUBLIC chirpwright-core Qt6::Charts Qt6::Op
   Qt6::Widgets)
 
 set(folder ${PROJECT_SOURCE_DIR}/resources)
-file(GLOB resources CONFIGURE_DEPENDS ${folder}/*/*.png ${folder}/*/*.svg ${folder}/shaders/*)
+file(GLOB resources CONFIGURE_DEPENDS ${folder}/*/*.png ${folder}/*/*.svg ${folder}/shaders/*
+  ${folder}/globe/*.txt)
 qt_add_resources(chirpwright-ui window BASE ${folder} PREFIX / FILES ${resources})

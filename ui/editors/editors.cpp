@@ -1,5 +1,6 @@
 #include "core/sar/fields.hpp"
 #include "ui/edit/document.hpp"
+#include "ui/editors/constellation/constellation_editor.hpp"
 #include "ui/editors/editor.hpp"
 
 namespace cw::ui {
@@ -21,6 +22,7 @@ std::vector<LazyEditor> makeEditors(const Document& document) {
     // In the order of the tabs, each as {"Title", build<Class>}.
     return {
         // Where the radars are
+        {"Constellation", build<ConstellationEditor>},
 
         // When they listen
 
