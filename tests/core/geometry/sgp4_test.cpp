@@ -82,7 +82,6 @@ private slots:
                 ++decays;
             }
         }
-        qInfo("worst error %.2g m", worst);
         CW_VERIFY_BELOW(worst, 5e-5);
         QCOMPARE(states, 158U);
         QCOMPARE(decays, 4);

@@ -54,7 +54,6 @@ private slots:
         for (const auto& [step, limit] : {std::pair{10, 1e-5}, {60, 1e-4}, {120, 0.02}}) {
             const Ephemeris orbit =
                 imported("t,x_km,y_km,z_km\n" + stateRows(sampleOrbit(), 40, step));
-            qInfo("%d s: %.2g m", step, worstError(orbit, sampleOrbit()));
             CW_VERIFY_BELOW(worstError(orbit, sampleOrbit()), limit);
         }
         const Ephemeris orbit = imported("t,x_km,y_km,z_km\n" + stateRows(sampleOrbit(), 40, 10));

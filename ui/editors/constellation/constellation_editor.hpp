@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/geometry/geodetic.hpp"
+#include "core/scenario/scenario.hpp"
 #include "ui/editors/editor.hpp"
 #include "ui/run/worker.hpp"
 

@@ -183,7 +183,10 @@ void Earth::paint(Sketch& sketch) const {
         sketch.setPen({faded(sketch.ink, 0.3), 1});
         sketch.drawPolygon(disc);
     }
-    paintGraticule(sketch);
+    sketch.setPen({faded(sketch.ink, 0.16), 1 / sketch.device()->devicePixelRatioF()});
+    for (const GridLine& line : graticule(90)) {
+        drawLine(sketch, line.points);
+    }
 }
 
 void Earth::paintLand(Sketch& sketch, const QColor& colour) const {
@@ -232,46 +235,47 @@ std::pair<Earth::Lines, Earth::Lines> Earth::parallelsAndMeridians() const {
              (middle.longitude - width) / degree, (middle.longitude + width) / degree}};
 }
 
-void Earth::paintGraticule(Sketch& sketch) const {
+std::vector<Earth::GridLine> Earth::graticule(int points) const {
     const auto [parallels, meridians] = parallelsAndMeridians();
-    const auto draw = [&](const Lines& along, const auto& pointAt) {
-        const int steps = std::max(16, static_cast<int>((along.high - along.low) / 3));
-        std::vector<Vec3> points;
-        for (int i = 0; i <= steps; ++i) {
-            points.push_back(pointAt(std::lerp(along.low, along.high, 1.0 * i / steps)));
+    std::vector<GridLine> lines;
+    for (const bool parallel : {true, false}) {
+        const Lines& family = parallel ? parallels : meridians;
+        const Lines& along = parallel ? meridians : parallels;
+        for (const double value : family.values()) {
+            GridLine& line = lines.emplace_back(
+                GridLine{parallel, (parallel ? latitudeText : longitudeText)(value, family.step)});
+            for (int i = 0; i <= points; ++i) {
+                const double other = std::lerp(along.low, along.high, 1.0 * i / points);
+                line.points.push_back(parallel ? groundAt(value, other) : groundAt(other, value));
+            }
         }
-        drawLine(sketch, points);
-    };
-    sketch.setPen({faded(sketch.ink, 0.16), 1 / sketch.device()->devicePixelRatioF()});
-    for (const double latitude : parallels.values()) {
-        draw(meridians, [&](double longitude) { return groundAt(latitude, longitude); });
     }
-    for (const double longitude : meridians.values()) {
-        draw(parallels, [&](double latitude) { return groundAt(latitude, longitude); });
-    }
+    return lines;
 }
 
 // On the whole globe the shores say where one is, and labels would only crowd the orbits.
 void Earth::labelGraticule(Sketch& sketch) const {
-    const QRectF& area = camera_.area();
-    const std::optional<Geodetic> corner =
-        placeAt(area.bottomLeft() + sketch.line() * QPointF(3, -3));
-    if (!corner || span_ > 0.5 * radius) {
+    if (span_ > 0.5 * radius) {
         return;
     }
-    const auto [parallels, meridians] = parallelsAndMeridians();
-    const auto name = [&](Vec3 point, const QString& text) {
-        if (!hides(point)) {
-            sketch.label(camera_.project(point), text, sketch.quiet, 0);
+    const double unit = sketch.line();
+    const QRectF inner = camera_.area().adjusted(0.4 * unit, unit, -unit, -0.8 * unit);
+    for (const GridLine& line : graticule(160)) {
+        // Parallels are named at the left edge, and meridians at the bottom.
+        const auto depth = [&](QPointF at) {
+            return line.parallel ? at.x() - inner.left() : inner.bottom() - at.y();
+        };
+        QPolygonF seen;
+        for (const Vec3 point : line.points) {
+            if (const QPointF at = camera_.project(point); inner.contains(at) && !hides(point)) {
+                seen << at;
+            }
         }
-    };
-    for (const double latitude : parallels.values()) {
-        name(groundAt(latitude, corner->longitude / degree),
-             latitudeText(latitude, parallels.step));
-    }
-    for (const double longitude : meridians.values()) {
-        name(groundAt(corner->latitude / degree, longitude),
-             longitudeText(longitude, meridians.step));
+        const auto outermost = std::ranges::min_element(seen, {}, depth);
+        if (outermost != seen.end() && depth(*outermost) < unit) {
+            sketch.label(*outermost, line.name, sketch.quiet,
+                         line.parallel ? std::optional(0.0) : std::nullopt);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 #include "ui/editors/constellation/camera.hpp"
 
 #include <QPolygonF>
+#include <QString>
 
 #include <span>
 #include <vector>
@@ -38,11 +39,17 @@ private:
         [[nodiscard]] std::vector<double> values() const;
     };
 
+    struct GridLine {
+        bool parallel;
+        QString name;
+        std::vector<Vec3> points{};
+    };
+
+    [[nodiscard]] std::vector<GridLine> graticule(int points) const;
     [[nodiscard]] std::pair<Lines, Lines> parallelsAndMeridians() const;
     [[nodiscard]] QPolygonF limb() const;
     [[nodiscard]] QPointF onLimb(Vec3 direction) const;
     void paintLand(Sketch& sketch, const QColor& colour) const;
-    void paintGraticule(Sketch& sketch) const;
 
     Camera camera_;
     /// The direction to the viewer, once the Earth is scaled to a unit sphere.

@@ -64,9 +64,15 @@ void FormationView::fit() {
         }
     }
     pivot_ = 0.5 * (low + high);
-    const double alone =
-        distance(tracks()->middle.reference.position, tracks()->constellation.target()) / 10;
-    span_ = distance(low, high) > 1e-3 ? 1.15 * distance(low, high) : std::min(200.0, alone);
+    double farthest = 0;
+    for (const std::vector<Vec3>& path : tracks()->relativePaths) {
+        for (const Vec3 p : path) {
+            farthest = std::max(farthest, distance(p, pivot_));
+        }
+    }
+    const double range =
+        distance(tracks()->middle.reference.position, tracks()->constellation.target());
+    span_ = farthest > 1e-3 ? 2.3 * farthest : std::min(200.0, range / 10);
 }
 
 void FormationView::zoom(QPointF at, double factor) {
@@ -144,6 +150,21 @@ void FormationView::paint(Sketch& sketch) {
     paintAxes(sketch);
     paintSatellites(sketch);
     sketch.label(tip, "To the scene", colourOf(Tone::problem), 0.2);
+    labelBaselines(sketch);
+}
+
+// Only where a length cannot be taken for that of another line.
+void FormationView::labelBaselines(Sketch& sketch) const {
+    const Camera eye = camera();
+    const std::size_t count = moment().satellites.size();
+    const Vec3 from = placeOf(selected().value_or(0));
+    for (std::size_t to = 0; count <= 4 && to < count; ++to) {
+        const QPointF middle = eye.project(0.5 * (from + placeOf(to)));
+        if (!handleAt(middle).satellite) {
+            sketch.label(middle, lengthText(distance(from, placeOf(to))), sketch.quiet,
+                         std::nullopt);
+        }
+    }
 }
 
 // In the level plane through the centre, or upright where that is seen edge-on.

@@ -30,6 +30,7 @@ private:
     void fit();
     void paintGrid(Sketch& sketch) const;
     void paintAxes(Sketch& sketch) const;
+    void labelBaselines(Sketch& sketch) const;
     void paintSatellitePaths(Sketch& sketch) const;
 
     Vec3 pivot_;

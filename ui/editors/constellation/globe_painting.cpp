@@ -107,6 +107,7 @@ void GlobeView::paintBeam(Sketch& sketch, const Earth& earth, std::size_t satell
     const QColor colour = sketch.roleColour(tracks()->transmits(satellite));
     // Beams of a close formation coincide, and together should be no denser than one.
     const double share = 1 / static_cast<double>(moment().beams.size());
+    const double density = tracks()->transmits(satellite) ? 1 : 0.3;
     const QPointF apex = earth.camera().project(beam.origin);
     if (!earth.hides(beam.origin) && !footprint.containsPoint(apex, Qt::OddEvenFill)) {
         const QPolygonF cone = coneOver(apex, footprint);
@@ -114,11 +115,11 @@ void GlobeView::paintBeam(Sketch& sketch, const Earth& earth, std::size_t satell
         air.addPolygon(cone);
         QPainterPath ground;
         ground.addPolygon(footprint);
-        sketch.fillPath(air - ground, faded(colour, 0.02 + 0.14 * share));
+        sketch.fillPath(air - ground, faded(colour, density * (0.02 + 0.14 * share)));
         sketch.setPen({faded(colour, 0.25 + 0.45 * share), 1});
         sketch.drawPolyline(cone);
     }
-    sketch.setBrush(faded(colour, 0.03 + 0.3 * share));
+    sketch.setBrush(faded(colour, density * (0.03 + 0.3 * share)));
     sketch.setPen({colour, satellite == selected() ? 1.8 : 1});
     sketch.drawPolygon(footprint);
 }
@@ -147,6 +148,15 @@ void GlobeView::paintCaptions(Sketch& sketch, const Earth& earth) const {
                            .arg(view.side == Side::right ? "right" : "left",
                                 numberText(view.look / degree, 0.1)),
                        sketch.ink);
+        const std::vector<Vec3> ends =
+            footprintOf(tracks()->middle.beams[selected().value_or(0)], 4);
+        if (distance(ends[1], ends[3]) * earth.camera().scale() > 2 * sketch.line()) {
+            sketch.caption(Qt::AlignLeft,
+                           QString("Footprint %1 × %2")
+                               .arg(lengthText(distance(ends[1], ends[3])),
+                                    lengthText(distance(ends[0], ends[2]))),
+                           sketch.ink);
+        }
         if (const std::string& time = tracks()->constellation.middleTime(); !time.empty()) {
             sketch.caption(Qt::AlignLeft, toQt(time), sketch.ink);
         }

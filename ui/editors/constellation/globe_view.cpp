@@ -70,6 +70,11 @@ void GlobeView::applyPreset(int preset) {
     if (preset == wholeEarth) {
         include(tracks()->centre, {});
         pose_.span = 2.25 * std::max(extent, radius);
+        // From beyond the scene, since the orbit is edge-on from above it.
+        const Vec3 up = compassAt(place).up;
+        const Vec3 away = unit(perpendicular(target - middle.reference.position, up));
+        pose_.centre = toGeodetic(wgs84, target + 0.4 * radius * away);
+        pose_.centre.height = 0;
         return;
     }
     for (const Beam& beam : middle.beams) {

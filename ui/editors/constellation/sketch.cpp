@@ -79,9 +79,10 @@ void Sketch::backing(const QRectF& box) {
     reserve(box);
 }
 
-void Sketch::label(QPointF at, const QString& text, const QColor& colour, double gap) {
+void Sketch::label(QPointF at, const QString& text, const QColor& colour,
+                   std::optional<double> gap) {
     QRectF box({}, sizeOf(text));
-    const QPointF reach(box.width() / 2 + gap * line_, box.height() / 2 + gap * line_);
+    const QPointF reach = gap ? box.center() + *gap * QPointF(line_, line_) : QPointF();
     for (const QPointF side : {QPointF(1, 0), {0, -1}, {-1, 0}, {0, 1}}) {
         box.moveCenter(at + QPointF(side.x() * reach.x(), side.y() * reach.y()));
         const auto overlaps = [&](const QRectF& other) { return other.intersects(box); };

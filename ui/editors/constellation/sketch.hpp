@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include <optional>
 #include <vector>
 
 class QWidget;
@@ -23,9 +24,9 @@ public:
 
     void satellite(QPointF at, bool transmits, bool selected);
     void arrow(QPointF from, QPointF to, const QColor& colour);
-    /// Beside a point, `gap` lines from it, wherever it covers no mark or earlier label. It is left
-    /// out if there is no such place.
-    void label(QPointF at, const QString& text, const QColor& colour, double gap = 0.5);
+    /// `gap` lines beside a point, or without a gap on it. It is left out if it would cover a mark
+    /// or an earlier label.
+    void label(QPointF at, const QString& text, const QColor& colour, std::optional<double> gap);
     /// In a corner, under or over the captions that are there already.
     void caption(Qt::Alignment corner, const QString& text, const QColor& colour);
     /// Rows of cells at the top left; the first row is the heading.

@@ -40,7 +40,6 @@ private slots:
         const Constellation flown(pair);
         const Motion first = flown.motionOf(0, 0);
         const double baseline = distance(first.position, flown.motionOf(1, 0).position);
-        qInfo("%s, baseline %.0f m", flown.middleTime().c_str(), baseline);
         CW_COMPARE_NEAR(toGeodetic(wgs84, first.position).height, 520e3, 10e3);
         QVERIFY(baseline > 50 && baseline < 2e3);
         CW_COMPARE_NEAR(std::abs(runSar(pair).rasters.at(0)->values()[0]), 1, 0.01);
@@ -56,10 +55,7 @@ private slots:
         };
         CW_COMPARE_NEAR(width(one, "image.width=201") / inRange, 1, 0.03);
         CW_COMPARE_NEAR(width(one, "image.height=201") / inAzimuth, 1, 0.02);
-        // The second receiver widens the aperture by a part of the baseline.
         const Report report = checkSar(pair);
-        qInfo("%g %g; %g %g", width(pair, "image.width=201"), inRange,
-              width(pair, "image.height=201"), inAzimuth);
         CW_COMPARE_NEAR(width(pair, "image.width=201") / figure(report, "resolution_x"), 1, 0.04);
         CW_COMPARE_NEAR(width(pair, "image.height=201") / figure(report, "resolution_y"), 1, 0.04);
     }
