@@ -7,7 +7,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <span>
 
 namespace cw {
 namespace {
@@ -191,6 +193,13 @@ std::size_t firstDataRow(const Sample& sample) {
     return static_cast<std::size_t>(above.base() - sample.rows.begin());
 }
 
+bool isUnit(std::string_view cell) {
+    constexpr std::array units{"",    "-", "s",  "ms",  "us",   "µs", "ns",
+                               "utc", "m", "km", "m/s", "km/s", "v",  "mv"};
+    return cell.starts_with('(') || cell.starts_with('[') ||
+           std::ranges::count(units, lowerCase(cell)) > 0;
+}
+
 std::string withSingleQuotes(std::string_view cell) {
     std::string text;
     for (std::size_t i = 0; i < cell.size(); i += cell.substr(i).starts_with("\"\"") ? 2 : 1) {
@@ -272,6 +281,11 @@ private:
 
     void readHeader(const Sample& sample, std::size_t first) {
         std::vector<std::string_view> names = commentHeader(sample, first);
+        std::span<const std::string_view> units;
+        if (first > 1 && std::ranges::all_of(sample.rows[first - 1].cells, isUnit) &&
+            sample.rows[first - 2].cells.size() == sample.width) {
+            units = sample.rows[--first].cells;
+        }
         // A lone cell above several columns is a title.
         if (first > 0 && (sample.rows[first - 1].cells.size() > 1 || sample.width == 1)) {
             const Row& row = sample.rows[first - 1];
@@ -283,6 +297,13 @@ private:
             names = row.cells;
         }
         std::ranges::transform(names, std::back_inserter(table_.header_), withSingleQuotes);
+        for (std::size_t i = 0; i < std::min(units.size(), names.size()); ++i) {
+            if (units[i].find_first_of("([") == 0) {
+                table_.header_[i] += fmt::format(" {}", units[i]);
+            } else if (!units[i].empty() && units[i] != "-") {
+                table_.header_[i] += fmt::format(" ({})", units[i]);
+            }
+        }
     }
 
     void readRows(Splitter splitter) {

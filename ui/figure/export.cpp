@@ -119,10 +119,8 @@ void saveFigure(const Drawing& drawing, const FigureSize& size, const std::files
 }
 
 void saveFigure(const Raster& raster, const std::filesystem::path& path) {
-    if (lowerCase(path.extension().string()) != ".png") {
-        throw InputError(path.string() + ": an image's figure is a PNG; use .png");
-    }
-    withFonts([&] { savePng(drawFigure(raster, {}).image, path); });
+    const std::shared_ptr<const Raster> borrowed(std::shared_ptr<void>(), &raster);
+    withFonts([&] { saveAtNaturalSize(*drawingOf(borrowed, {}), path); });
 }
 
 void saveFigure(const Plot& plot, const std::filesystem::path& path) {

@@ -99,7 +99,7 @@ const PlotFrame& PlotCanvas::frame() const {
     return *frame_;
 }
 
-std::optional<Mapping> PlotCanvas::overview() const {
+std::optional<Viewport> PlotCanvas::overview() const {
     if (!zoom_) {
         return std::nullopt;
     }
@@ -108,8 +108,8 @@ std::optional<Mapping> PlotCanvas::overview() const {
     const QSize size = (area.size() / 4).boundedTo({9 * line, 4.5 * line}).toSize() + QSize(1, 1);
     const QPointF corner = area.topRight() + QPointF(-0.4 * line - size.width(), 0.4 * line);
     const QRectF whole = fitted();
-    return Mapping{QRectF(corner.toPoint(), size), whole.center(), size.width() / whole.width(),
-                   size.height() / whole.height()};
+    return Viewport{QRectF(corner.toPoint(), size), whole.center(), size.width() / whole.width(),
+                    size.height() / whole.height()};
 }
 
 QPixmap PlotCanvas::blank(QSizeF size) const {
@@ -129,7 +129,7 @@ void PlotCanvas::paint(QPainter& painter) {
         }
         picture_ = blank(widget_.size());
         QPainter onPicture(&picture_);
-        const Mapping& viewport = frame().viewport();
+        const Viewport& viewport = frame().viewport();
         frame().paintGrid(onPicture);
         chart_->paint(onPicture, tracesOf(*data_, viewport, frame().style()), viewport.area);
         frame().paintAxes(onPicture);
@@ -140,7 +140,7 @@ void PlotCanvas::paint(QPainter& painter) {
     painter.drawPixmap(0, 0, picture_);
 }
 
-void PlotCanvas::paintOverview(QPainter& painter, const Mapping& overview) {
+void PlotCanvas::paintOverview(QPainter& painter, const Viewport& overview) {
     const QRectF& area = overview.area;
     PlotStyle style = frame().style();
     if (inset_.isNull()) {

@@ -31,7 +31,7 @@ public:
 
     [[nodiscard]] const PlotFrame& frame() const;
     /// Where the whole plot shows in small. Nothing unless it is zoomed.
-    [[nodiscard]] std::optional<Mapping> overview() const;
+    [[nodiscard]] std::optional<Viewport> overview() const;
     void paint(QPainter& painter);
     /// For a new font, palette or screen.
     void restyle();
@@ -40,7 +40,7 @@ private:
     void invalidate();
     [[nodiscard]] PlotStyle style() const;
     [[nodiscard]] QPixmap blank(QSizeF size) const;
-    void paintOverview(QPainter& painter, const Mapping& overview);
+    void paintOverview(QPainter& painter, const Viewport& overview);
 
     QWidget& widget_;
     std::shared_ptr<const PlotData> data_;

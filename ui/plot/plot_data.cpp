@@ -1,6 +1,9 @@
 #include "ui/plot/plot_data.hpp"
 
+#include <QLine>
+
 #include <cmath>
+#include <map>
 
 namespace cw::ui {
 namespace {
@@ -107,7 +110,24 @@ void PlotData::measure() {
     }
 }
 
-std::optional<PlotPoint> PlotData::nearest(QPointF position, const Mapping& viewport) const {
+double PlotData::peakWidth() const {
+    if (!peak_) {
+        return 0;
+    }
+    const Curve& curve = plot_.curves[peak_->curve];
+    auto first =
+        static_cast<std::size_t>(std::ranges::find(curve.x, peak_->position.x()) - curve.x.begin());
+    std::size_t last = first;
+    while (first > 0 && curve.y[first - 1] < curve.y[first]) {
+        --first;
+    }
+    while (last + 1 < curve.y.size() && curve.y[last + 1] <= curve.y[last]) {
+        ++last;
+    }
+    return std::abs(curve.x[last] - curve.x[first]);
+}
+
+std::optional<PlotPoint> PlotData::nearest(QPointF position, const Viewport& viewport) const {
     const QRectF seen = viewport.toRegion(viewport.area.adjusted(-1, 0, 1, 0));
     const double left = seen.left();
     const double right = seen.right();
@@ -119,14 +139,21 @@ std::optional<PlotPoint> PlotData::nearest(QPointF position, const Mapping& view
         const Curve& curve = plot_.curves[i];
         // Along a line, the value straight above or below the pointer is meant.
         const double xScale = viewport.scale * (curve.style == Curve::Style::points ? 1 : 16);
+        QPointF own;
+        double ownLeast = infinity;
         eachFinite(curve, [&](double x, double y) {
             const double dx = (x - pointerX) * xScale;
             const double dy = (y - pointerY) * viewport.yScale;
-            if (dx * dx + dy * dy < least && x >= left && x <= right) {
-                least = dx * dx + dy * dy;
-                best = {i, {x, y}};
+            if (dx * dx + dy * dy < ownLeast && x >= left && x <= right) {
+                ownLeast = dx * dx + dy * dy;
+                own = {x, y};
             }
         });
+        const double pixels = QLineF(viewport.toPixel(own), viewport.toPixel(position)).length();
+        if (ownLeast < infinity && pixels < least) {
+            least = pixels;
+            best = {i, own};
+        }
     }
     return best;
 }

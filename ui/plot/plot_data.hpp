@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/plot.hpp"
-#include "ui/plot/mapping.hpp"
+#include "ui/figure/viewport.hpp"
 
 namespace cw::ui {
 
@@ -25,6 +25,8 @@ public:
     [[nodiscard]] const QRectF& fitted() const { return fitted_; }
     /// The highest value; a dashed curve or a band counts only where there is nothing else.
     [[nodiscard]] const std::optional<PlotPoint>& peak() const { return peak_; }
+    /// From the dip before the peak to the dip after it.
+    [[nodiscard]] double peakWidth() const;
     /// The mean step in x of the curve with the most values.
     [[nodiscard]] double step() const { return step_; }
     /// Whether x is a count, with nothing between its whole numbers.
@@ -35,7 +37,8 @@ public:
     [[nodiscard]] std::size_t groupOf(std::size_t curve) const { return groupOf_[curve]; }
 
     /// The value in sight that a pointer at this position means.
-    [[nodiscard]] std::optional<PlotPoint> nearest(QPointF position, const Mapping& viewport) const;
+    [[nodiscard]] std::optional<PlotPoint> nearest(QPointF position,
+                                                   const Viewport& viewport) const;
 
 private:
     void measure();

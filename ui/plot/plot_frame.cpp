@@ -2,6 +2,7 @@
 
 #include "core/scenario/units.hpp"
 #include "ui/figure/axes_painter.hpp"
+#include "ui/figure/marks.hpp"
 #include "ui/text.hpp"
 
 namespace cw::ui {
@@ -64,7 +65,7 @@ PlotFrame::PlotFrame(const PlotData& data, const QRectF& range, QSizeF size, Plo
       x_(data.plot().x, range.left(), range.right()),
       y_(data.plot().y, range.top(), range.bottom()) {
     const QFontMetricsF font(style_.font);
-    const double bottom = size.height() - edge_ - (AxesPainter::labelGap + 1.9) * line_;
+    const double bottom = size.height() - 1.5 * edge_ - (AxesPainter::labelGap + 1.8) * line_;
     const double right = size.width() - edge_ - 0.6 * line_;
     // The ticks set the left margin, which sets the heading, so they take a guess at its height.
     const double height = std::max(line_, bottom - 2 * line_);
@@ -214,15 +215,6 @@ void PlotFrame::paintMarks(QPainter& painter, const PlotMarks& marks) const {
     const auto shows = [&](QPointF position) {
         return area.adjusted(-1, -1, 1, 1).contains(viewport_.toPixel(position));
     };
-    // A tag goes to the corner farthest from what it tells of.
-    const auto tag = [&](const QString& text, QPointF position, bool atTop) {
-        const bool left = viewport_.toPixel(position).x() > area.center().x();
-        painter.setPen(style_.ink);
-        painter.drawText(area,
-                         (left ? Qt::AlignLeft : Qt::AlignRight) |
-                             (atTop ? Qt::AlignTop : Qt::AlignBottom),
-                         text);
-    };
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(style_.font);
@@ -234,7 +226,7 @@ void PlotFrame::paintMarks(QPainter& painter, const PlotMarks& marks) const {
         painter.drawLine(ruler);
         painter.drawEllipse(ruler.p1(), line_ / 5, line_ / 5);
         painter.drawEllipse(ruler.p2(), line_ / 5, line_ / 5);
-        tag(readout(*marks.ruler), marks.ruler->center(), true);
+        paintTag(painter, readout(*marks.ruler), area.topLeft(), Qt::AlignTop, area);
     }
     if (marks.marker && shows(*marks.marker)) {
         painter.setPen(QPen(style_.paper, line_ / 8));
@@ -246,7 +238,9 @@ void PlotFrame::paintMarks(QPainter& painter, const PlotMarks& marks) const {
         painter.setPen(QPen(style_.shade(0.6F), style_.hairline(), Qt::DotLine));
         painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
         paintRing(painter, *marks.point);
-        tag(values(marks.point->position, {}, {}), marks.point->position, false);
+        paintTag(painter, values(marks.point->position, {}, {}),
+                 x > area.center().x() ? area.bottomLeft() : area.bottomRight(), Qt::AlignBottom,
+                 area);
     }
     painter.restore();
 }

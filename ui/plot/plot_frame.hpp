@@ -19,7 +19,7 @@ class PlotFrame {
 public:
     PlotFrame(const PlotData& data, const QRectF& range, QSizeF size, PlotStyle style);
 
-    [[nodiscard]] const Mapping& viewport() const { return viewport_; }
+    [[nodiscard]] const Viewport& viewport() const { return viewport_; }
     [[nodiscard]] const PlotStyle& style() const { return style_; }
 
     /// These three go under the curves, over them, and over all.
@@ -68,7 +68,7 @@ private:
     Scale x_;
     Scale y_;
     std::vector<LegendEntry> legend_;
-    Mapping viewport_;
+    Viewport viewport_;
 };
 
 } // namespace cw::ui

@@ -12,6 +12,7 @@ namespace {
 
 constexpr double zoomPerNotch = 1.25;
 constexpr double samplesAtPeak = 80;
+constexpr double lobesAtPeak = 4;
 
 bool sameAxis(const PlotAxis& a, const PlotAxis& b) {
     return a.label == b.label && a.unit == b.unit;
@@ -26,7 +27,7 @@ struct PlotView::Private {
 
     explicit Private(PlotView& owner) : view(owner), canvas(owner) {}
 
-    [[nodiscard]] const Mapping& viewport() const { return canvas.frame().viewport(); }
+    [[nodiscard]] const Viewport& viewport() const { return canvas.frame().viewport(); }
 
     [[nodiscard]] QPointF positionWithin(QPointF pixel) const {
         const QRectF& area = viewport().area;
@@ -224,8 +225,13 @@ struct PlotView::Private {
             release(*mouse);
             return true;
         case QEvent::MouseButtonDblClick:
-            marks.point.reset();
-            canvas.fit();
+            // A click may have just put the marker here.
+            if (isOnMarker(mouse->position())) {
+                press(*mouse);
+            } else {
+                marks.point.reset();
+                canvas.fit();
+            }
             return true;
         case QEvent::Wheel:
             turn(dynamic_cast<QWheelEvent&>(event));
@@ -315,11 +321,14 @@ void PlotView::fit() {
 }
 
 void PlotView::zoomBy(double factor) {
-    // Towards the frozen value or the marker, since the middle of a plot is often empty.
-    const PlotMarks& marks = d_->marks;
-    const auto aim = marks.point ? marks.point->position : marks.marker;
-    d_->zoomAt(toPixel(aim && visibleRange().contains(*aim) ? *aim : visibleRange().center()),
-               factor, factor);
+    // Towards what matters, since the middle of a plot is often empty.
+    const QRectF seen = visibleRange();
+    std::optional<QPointF> aim = d_->marks.marker;
+    if (const auto& point = d_->marks.point ? d_->marks.point : d_->canvas.data()->peak();
+        point && !aim) {
+        aim = point->position;
+    }
+    d_->zoomAt(toPixel(aim && seen.contains(*aim) ? *aim : seen.center()), factor, factor);
 }
 
 void PlotView::showActualSize() {
@@ -334,7 +343,8 @@ void PlotView::showPeak() {
     const PlotData& shown = *d_->canvas.data();
     if (const auto& peak = shown.peak()) {
         const QRectF whole = d_->canvas.fitted();
-        const double close = std::max(samplesAtPeak * shown.step(), whole.width() / 1e6);
+        const double close =
+            std::max(samplesAtPeak * shown.step(), lobesAtPeak * shown.peakWidth());
         const double width = std::min(visibleRange().width(), shown.step() > 0 ? close : INFINITY);
         d_->canvas.show({peak->position.x() - width / 2, whole.top(), width, whole.height()});
         d_->marks.point = peak;

@@ -8,7 +8,7 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// An infinite level, such as that of a perfect null, leaves the area at a steep angle.
-QPointF pixelOf(const Mapping& viewport, double x, double y) {
+QPointF pixelOf(const Viewport& viewport, double x, double y) {
     const QPointF pixel = viewport.toPixel({x, y});
     return {pixel.x(), std::isinf(y) ? std::copysign(1e7, pixel.y()) : pixel.y()};
 }
@@ -43,7 +43,7 @@ Bucket bucketAt(std::size_t index, double x, const QRectF& seen, double width) {
 /// The buckets of each unbroken stretch, with the lowest of `lows` and the highest of `highs`. A
 /// gap within one column does not show, and breaks nothing.
 std::vector<std::vector<Bucket>> bucketsOf(const std::vector<double>& xs, const double* lows,
-                                           const double* highs, const Mapping& viewport,
+                                           const double* highs, const Viewport& viewport,
                                            double column) {
     const QRectF seen = viewport.toRegion(viewport.area);
     std::vector<std::vector<Bucket>> stretches;
@@ -140,7 +140,7 @@ QPolygonF clipped(QPolygonF outline, const QRectF& area) {
 
 } // namespace
 
-std::vector<QPolygonF> reducedLines(const Curve& curve, const Mapping& viewport, double column) {
+std::vector<QPolygonF> reducedLines(const Curve& curve, const Viewport& viewport, double column) {
     std::vector<QPolygonF> parts;
     for (const auto& stretch :
          bucketsOf(curve.x, curve.y.data(), curve.y.data(), viewport, column)) {
@@ -158,7 +158,7 @@ std::vector<QPolygonF> reducedLines(const Curve& curve, const Mapping& viewport,
     return parts;
 }
 
-std::vector<QPolygonF> reducedAreas(const Curve& curve, const Mapping& viewport, double column) {
+std::vector<QPolygonF> reducedAreas(const Curve& curve, const Viewport& viewport, double column) {
     std::vector<QPolygonF> areas;
     for (const auto& stretch :
          bucketsOf(curve.x, curve.y.data(), curve.upper.data(), viewport, column)) {
@@ -183,7 +183,7 @@ std::vector<QPolygonF> reducedAreas(const Curve& curve, const Mapping& viewport,
     return areas;
 }
 
-QPolygonF reducedDots(const Curve& curve, const Mapping& viewport, double cell) {
+QPolygonF reducedDots(const Curve& curve, const Viewport& viewport, double cell) {
     const QRectF& area = viewport.area;
     const auto columns = static_cast<std::size_t>(area.width() / cell) + 2;
     std::vector<bool> taken(columns * (static_cast<std::size_t>(area.height() / cell) + 2));

@@ -14,7 +14,7 @@ constexpr std::array<QRgb, 7> onDark{0x56b4e9, 0xe69f00, 0x009e73, 0xcc79a7,
                                      0xf0e442, 0xd55e00, 0xd0d0d0};
 
 /// Whether its points are so close that a thick line would blot them out.
-bool isDense(const std::vector<QPolygonF>& lines, const Mapping& viewport) {
+bool isDense(const std::vector<QPolygonF>& lines, const Viewport& viewport) {
     double length = 0;
     for (const QPolygonF& line : lines) {
         for (qsizetype i = 1; i < line.size(); ++i) {
@@ -24,7 +24,7 @@ bool isDense(const std::vector<QPolygonF>& lines, const Mapping& viewport) {
     return length > 12 * viewport.area.width();
 }
 
-void addTraces(const Curve& curve, std::size_t group, const Mapping& viewport,
+void addTraces(const Curve& curve, std::size_t group, const Viewport& viewport,
                const PlotStyle& style, std::vector<Trace>& traces) {
     using enum Curve::Style;
     const double column = 1 / style.pixelRatio;
@@ -72,7 +72,8 @@ QColor PlotStyle::colour(std::size_t group) const {
     return (paper.lightness() < ink.lightness() ? onDark : onLight)[group % onLight.size()];
 }
 
-std::vector<Trace> tracesOf(const PlotData& data, const Mapping& viewport, const PlotStyle& style) {
+std::vector<Trace> tracesOf(const PlotData& data, const Viewport& viewport,
+                            const PlotStyle& style) {
     std::vector<Trace> traces;
     for (std::size_t i = 0; i < data.plot().curves.size(); ++i) {
         addTraces(data.plot().curves[i], data.groupOf(i), viewport, style, traces);

@@ -35,7 +35,7 @@ struct Trace {
 };
 
 /// In the order to draw them.
-std::vector<Trace> tracesOf(const PlotData& data, const Mapping& viewport, const PlotStyle& style);
+std::vector<Trace> tracesOf(const PlotData& data, const Viewport& viewport, const PlotStyle& style);
 
 /// What stands for a curve in the legend.
 std::vector<Trace> swatchOf(const PlotData& data, std::size_t curve, const QRectF& room,

@@ -11,7 +11,7 @@ namespace cw::sar {
 namespace {
 
 constexpr std::size_t looksPerBand = 300;
-constexpr double mostRanks = 20;
+constexpr double mostRanks = 10;
 
 /// Whether an event that recurs at the pulse rate, from `firstRank` intervals after `origin` on,
 /// overlaps an echo. Both last as long as a pulse.
@@ -130,7 +130,7 @@ Timing timingOf(const Scenario& scenario) {
 
 TimingRange timingRange(const Timing& timing) {
     const double rank = timing.delayAt(timing.look) * timing.prf;
-    const double rates = timing.prf * std::min(0.4, mostRanks / 3 / rank);
+    const double rates = timing.prf * std::min(0.4, mostRanks / 2.5 / rank);
     const Field& field = fields().platform.lookAngle;
     const double look = timing.look / degree;
     const double least = std::min(look, field.minimum);
@@ -142,7 +142,7 @@ TimingRange timingRange(const Timing& timing) {
         return (timing.delayAt(span.maximum * degree) - timing.delayAt(span.minimum * degree)) *
                timing.prf;
     };
-    double half = 15;
+    double half = std::clamp(0.6 * timing.beamwidth / degree, 10.0, 45.0);
     while (ranksAcross(around(half)) > mostRanks && half > 1e-3) {
         half *= 0.8;
     }
@@ -160,7 +160,10 @@ Plot timingPlot(const Timing& timing, const TimingRange& range) {
     return plot;
 }
 
-std::vector<std::string> timingWarnings(const Timing& timing, Span delays) {
+std::vector<std::string>
+timingWarnings(const Timing& timing, std::span<const double> referenceDelays, double delaySpread) {
+    const auto [least, most] = std::ranges::minmax(referenceDelays);
+    const Span delays{least - delaySpread / 2, most + delaySpread / 2};
     const auto mend = [&] {
         const auto rate = clearRate(timing, delays);
         return rate ? "set radar.prf to " + formatFigure(*rate, "Hz") + ", the nearest clear rate"

@@ -50,7 +50,8 @@ TimingRange timingRange(const Timing& timing);
 /// Pulse rate against look angle: bands of lost echoes, and the beam's swath as a line.
 Plot timingPlot(const Timing& timing, const TimingRange& range);
 
-/// For a scene whose echoes begin between these delays.
-std::vector<std::string> timingWarnings(const Timing& timing, Span delays);
+/// For a scene whose echoes spread by `delaySpread` around each of the reference delays.
+std::vector<std::string>
+timingWarnings(const Timing& timing, std::span<const double> referenceDelays, double delaySpread);
 
 } // namespace cw::sar

@@ -118,6 +118,8 @@ private slots:
         CW_VERIFY_CONTAINS(refusal([&] { return table.timeStamp(4, 0); }), "a.csv:6: column");
         CW_VERIFY_CONTAINS(refusal([&] { return table.timeStamp(5, 0); }), "a time such as");
         QCOMPARE(table.unit(table.column({"vx"})), "km/s");
+        const CsvTable twoRows = tableOf("time,x,vx\n,km,[km/s]\n0,1.5,2\n");
+        QCOMPARE(twoRows.header(), (std::vector<std::string>{"time", "x (km)", "vx [km/s]"}));
     }
 
     static void namesTheCause_data() {

@@ -11,6 +11,8 @@ class Document;
 /// Pulse rate against look angle, with the bands in which echoes meet a transmit pulse or the
 /// nadir echo. A click, or a drag of the marker, sets both. It works only while it is visible.
 class TimingDiagram : public QWidget {
+    Q_OBJECT
+
 public:
     explicit TimingDiagram(Document& document, QWidget* parent = nullptr);
     ~TimingDiagram() override;
