@@ -34,8 +34,10 @@ Interval levelLimits(const Distribution& levels, const Look& look) {
 /// Symmetric, so that no change takes the middle colour.
 Interval changeLimits(const Distribution& changes) {
     const double most =
-        changes.values.empty() ? 0 : std::max(-changes.quantile(0.02), changes.quantile(0.98));
-    const double half = roundStep(std::max(most, narrowestChange));
+        changes.values.empty() ? 0 : std::max(-changes.quantile(0.05), changes.quantile(0.95));
+    const double least = std::max(most, narrowestChange);
+    const double step = roundStep(least / 5);
+    const double half = step * std::ceil(least / step);
     return {-half, half};
 }
 

@@ -29,7 +29,7 @@ QPainterPath segment(const QLineF& line, double knob) {
 QPainterPath crosshair(QPointF centre, double size) {
     QPainterPath path;
     for (const QPointF way : {QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)}) {
-        path.moveTo(centre + way * 0.3 * size);
+        path.moveTo(centre + way * 0.38 * size);
         path.lineTo(centre + way * size);
     }
     return path;
@@ -76,8 +76,8 @@ std::vector<Figure> rulerFigures(const RasterInfo& info, const QLineF& line) {
 }
 
 void paintOutline(QPainter& painter, const QPainterPath& path, const QColor& colour) {
-    const double width = lineOf(painter) / 11;
-    painter.strokePath(path, QPen(QColor(0, 0, 0, 170), 2.4 * width, Qt::SolidLine, Qt::RoundCap));
+    const double width = lineOf(painter) / 8;
+    painter.strokePath(path, QPen(QColor(0, 0, 0, 170), 2 * width, Qt::SolidLine, Qt::RoundCap));
     painter.strokePath(path, QPen(colour, width, Qt::SolidLine, Qt::RoundCap));
 }
 
@@ -126,7 +126,7 @@ void paintMarks(QPainter& painter, const Depiction& depiction, const Viewport& v
         measured.addPath(segment(pixels(*marks.profile), 0.2 * line));
     }
     if (marks.target) {
-        measured.addEllipse(viewport.toPixel(*marks.target), 0.8 * line, 0.8 * line);
+        measured.addEllipse(viewport.toPixel(*marks.target), 1.1 * line, 1.1 * line);
     }
     paintOutline(painter, measured, sky);
     if (marks.ruler) {
@@ -141,7 +141,7 @@ void paintMarks(QPainter& painter, const Depiction& depiction, const Viewport& v
         }
     }
     if (marks.point) {
-        paintOutline(painter, crosshair(viewport.toPixel(*marks.point), 0.65 * line), amber);
+        paintOutline(painter, crosshair(viewport.toPixel(*marks.point), 0.8 * line), amber);
         paintTag(painter, depiction.readout(*marks.point), frame.bottomLeft(), Qt::AlignBottom,
                  frame);
     }

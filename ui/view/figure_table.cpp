@@ -12,6 +12,9 @@ namespace cw::ui {
 
 FigureTable::FigureTable(const QString& name) {
     setObjectName(name);
+    QFont smaller;
+    smaller.setPointSizeF(0.93 * QFontInfo(font()).pointSizeF());
+    setFont(smaller);
     setFrameShape(QFrame::NoFrame);
     setShowGrid(false);
     setEditTriggers(NoEditTriggers);
@@ -63,7 +66,7 @@ void FigureTable::arrange() {
         for (int row = 0; row < rowCount(); ++row) {
             needed = std::max(needed, sizeHintForIndex(model()->index(row, column)).width());
         }
-        setColumnWidth(column, std::min(needed + 2, viewport()->width() / 3));
+        setColumnWidth(column, std::min(needed + 3, viewport()->width() / 3));
         left -= columnWidth(column);
     }
     setColumnWidth(0, left);

@@ -221,7 +221,7 @@ void LookPanel::showEnds() {
         const bool isNew = box->suffix() != suffix;
         if (isNew) {
             box->setSuffix(suffix);
-            box->setRange(inPercent ? 0 : -999, inPercent ? 100 : 999);
+            box->setRange(inPercent ? 0 : -400, inPercent ? 100 : 400);
         }
         // Frames that stream in must not overwrite what is being typed.
         const bool mayBeTyping = box->hasFocus() && rule() != Rule::limits;

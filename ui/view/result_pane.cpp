@@ -136,6 +136,7 @@ void ResultPane::showChoice() {
     say(*refusal_, compare_->mode() == Compare::present ? QString() : refusal);
     if (inspector_ != nullptr) {
         inspector_->targets().setOnMainRaster(chooser_->isOnMain());
+        inspector_->targets().setOutdated(isFrame);
     }
     view_->setRaster(raster, std::move(comparison));
 }

@@ -161,6 +161,17 @@ void TargetPage::setOnMainRaster(bool onMain) {
     }
 }
 
+void TargetPage::setOutdated(bool outdated) {
+    table_->setEnabled(!outdated);
+    enableActions();
+}
+
+void TargetPage::enableActions() {
+    const bool hasFigures = table_->isEnabled() && !table_->table().rows.empty();
+    copy_->setEnabled(hasFigures);
+    export_->setEnabled(hasFigures && onMain_);
+}
+
 void TargetPage::followView() {
     if (onMain_ && view_.marks().point != clicked_) {
         clicked_ = view_.marks().point;
@@ -225,8 +236,6 @@ void TargetPage::present(const std::optional<Measurement>& now,
     const Measurement shown = now.value_or(Measurement{});
     found_ = now ? std::optional(QPointF(shown.x, shown.y)) : std::nullopt;
     header_->setVisible(now.has_value());
-    copy_->setEnabled(!shown.figures.empty());
-    export_->setEnabled(!shown.figures.empty() && onMain_);
     heading_->setText(toQt(shown.title));
     table_->setTable(before ? tableOf(runName(*runs.reference), before->figures,
                                       runName(*runs.present), shown.figures)
@@ -244,6 +253,7 @@ void TargetPage::present(const std::optional<Measurement>& now,
     }
     hint_->setText(hint);
     hint_->setVisible(!now || !onMain_);
+    enableActions();
     ringTarget();
 }
 

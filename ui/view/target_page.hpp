@@ -20,6 +20,8 @@ public:
     void setRuns(ComparedRuns runs);
     /// Whether the view shows the main raster, or is about to.
     void setOnMainRaster(bool onMain);
+    /// Greys the figures out while the view shows a newer run that is not finished.
+    void setOutdated(bool outdated);
     /// The view's picture with the table and the plots. Null while there is no measurement.
     [[nodiscard]] std::shared_ptr<const Drawing> sheet() const;
 
@@ -36,6 +38,7 @@ private:
                  const ComparedRuns& runs);
     void showPlots(const std::vector<Plot>& plots);
     void ringTarget();
+    void enableActions();
 
     ImageView& view_;
     ComparedRuns runs_;

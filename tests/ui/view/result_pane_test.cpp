@@ -145,6 +145,8 @@ private slots:
         desk.click({11.5, -19});
         QCOMPARE(desk.find<QLabel>("notes").text(), "Faint");
         QCOMPARE(desk.find<PlotView>("cut1").plot().curves.size(), 2);
+        desk.pane->showFrame(staircase());
+        QVERIFY(!desk.find<QWidget>("measurement").isEnabled());
         desk.show(runOf(2, 10));
         QTest::mouseClick(&desk.find<QAbstractButton>("copyMeasurement"), Qt::LeftButton);
         QCOMPARE(QGuiApplication::clipboard()->text(),
