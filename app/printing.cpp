@@ -9,6 +9,34 @@
 #include <iostream>
 
 namespace cw::app {
+namespace {
+
+constexpr std::size_t mostTargetsInText = 3;
+
+void addLines(Description& lines, const std::vector<Figure>& figures, const char* indent) {
+    for (const Figure& figure : figures) {
+        std::string text = formatFigure(figure.value, figure.unit);
+        if (figure.predicted) {
+            text =
+                fmt::format("{:12}  theory {}", text, formatFigure(*figure.predicted, figure.unit));
+        }
+        lines.emplace_back(indent + figure.label, text);
+    }
+}
+
+Json toJson(const std::vector<Figure>& figures) {
+    Json object = Json::object();
+    for (const Figure& figure : figures) {
+        Json& entry = object[figure.key];
+        entry = {{"label", figure.label}, {"value", figure.value}, {"unit", figure.unit}};
+        if (figure.predicted) {
+            entry["predicted"] = *figure.predicted;
+        }
+    }
+    return object;
+}
+
+} // namespace
 
 void printJson(const Json& object) {
     // A file's name need not be UTF-8.
@@ -27,17 +55,31 @@ void printLines(const Description& lines) {
 
 Description figureLines(const Report& report) {
     Description lines;
-    for (const Figure& figure : report.figures) {
-        lines.emplace_back(figure.label, formatFigure(figure.value, figure.unit));
+    addLines(lines, report.figures, "");
+    const std::size_t shown = std::min(report.targets.size(), mostTargetsInText);
+    for (const Measurement& target : std::span(report.targets).first(shown)) {
+        lines.emplace_back(target.title, fmt::format("at {:.6g}, {:.6g}", target.x, target.y));
+        addLines(lines, target.figures, "  ");
+        for (const std::string& note : target.notes) {
+            lines.emplace_back("  Note", note);
+        }
+    }
+    if (shown < report.targets.size()) {
+        lines.emplace_back("More targets",
+                           fmt::format("{}; --json lists all", report.targets.size() - shown));
     }
     return lines;
 }
 
 void addReport(Json& object, const Report& report) {
-    object["figures"] = Json::object();
-    for (const Figure& figure : report.figures) {
-        object["figures"][figure.key] = {
-            {"label", figure.label}, {"value", figure.value}, {"unit", figure.unit}};
+    object["figures"] = toJson(report.figures);
+    object["targets"] = Json::array();
+    for (const Measurement& target : report.targets) {
+        object["targets"].push_back({{"title", target.title},
+                                     {"x", target.x},
+                                     {"y", target.y},
+                                     {"figures", toJson(target.figures)},
+                                     {"notes", target.notes}});
     }
     object["warnings"] = report.warnings;
 }

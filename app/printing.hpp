@@ -18,7 +18,7 @@ void printLines(const Description& lines);
 
 Description figureLines(const Report& report);
 
-/// Adds "figures" and "warnings".
+/// Adds "figures", "targets" and "warnings".
 void addReport(Json& object, const Report& report);
 
 void printWarnings(const Report& report);

@@ -29,7 +29,8 @@ Scenario openScenario(const Options& options) {
                                      "`chirpwright run {0}`",
                                      options.inputs.front()));
     }
-    Scenario scenario = openInputs(options.inputs);
+    Scenario scenario =
+        options.command == Command::focus ? openAsData(options.inputs) : openInputs(options.inputs);
     applySettings(scenario, options);
     return scenario;
 }

@@ -1,6 +1,7 @@
 #include "core/io/hdf5.hpp"
 
 #include "core/base/error.hpp"
+#include "core/io/signature.hpp"
 
 #include <fmt/format.h>
 #include <hdf5.h>
@@ -55,6 +56,10 @@ std::unique_lock<std::recursive_mutex> lock() {
     // This setting is per thread, and matio changes it.
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
     return held;
+}
+
+bool hasSignature(const std::filesystem::path& path) {
+    return fileStartsWith(path, "\x89HDF\r\n\x1a\n");
 }
 
 Handle::~Handle() {

@@ -17,6 +17,9 @@ namespace cw::hdf5 {
 /// library built on HDF5. Taking it also stops HDF5 from printing its error stack.
 [[nodiscard]] std::unique_lock<std::recursive_mutex> lock();
 
+/// Whether a file starts as HDF5 does.
+bool hasSignature(const std::filesystem::path& path);
+
 /// Owns an identifier of any type.
 class Handle {
 public:
@@ -44,7 +47,7 @@ struct Slab {
 };
 
 /// complex64 is a compound of `r` and `i`, as h5py has it.
-enum class Element { float64, complex64 };
+enum class Element { float64, complex64, uint8 };
 
 /// A file, group or dataset. Failures name the file and the object. They are InputError when
 /// reading and std::runtime_error when writing.
@@ -90,6 +93,8 @@ public:
     /// Reading converts from any numeric type; real values serve as complex ones.
     void read(const Slab& slab, std::span<double> values) const;
     void read(const Slab& slab, std::span<Complex> values) const;
+    /// All of a list of bytes. A list longer than `most` is refused.
+    [[nodiscard]] std::string readBytes(std::size_t most) const;
     /// `values` are of the dataset's element type.
     void write(const Slab& slab, std::span<const std::byte> values) const;
 

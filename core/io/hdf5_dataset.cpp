@@ -116,7 +116,9 @@ Dataset File::dataset(const std::string& name) const {
 Dataset File::createDataset(const std::string& name, Element element, const Shape& shape) const {
     const auto held = lock();
     const Handle type =
-        element == Element::float64 ? own(H5Tcopy(H5T_NATIVE_DOUBLE)) : complexOf(H5T_NATIVE_FLOAT);
+        element == Element::complex64
+            ? complexOf(H5T_NATIVE_FLOAT)
+            : own(H5Tcopy(element == Element::uint8 ? H5T_NATIVE_UCHAR : H5T_NATIVE_DOUBLE));
     const Handle space =
         own(H5Screate_simple(static_cast<int>(shape.size()), extents(shape).data(), nullptr));
     const Handle creation = own(H5Pcreate(H5P_DATASET_CREATE));
@@ -229,6 +231,17 @@ void Dataset::read(const Slab& slab, std::span<Complex> values) const {
     } else {
         readAs(slab, complexOf(H5T_NATIVE_FLOAT).id(), std::as_writable_bytes(values));
     }
+}
+
+std::string Dataset::readBytes(std::size_t most) const {
+    const auto held = lock();
+    if (shape_.size() != 1 || shape_[0] > most) {
+        refuse("is not a list of at most " + std::to_string(most) +
+               " bytes; export the file again");
+    }
+    std::string bytes(shape_[0], '\0');
+    readAs(whole(), H5T_NATIVE_UCHAR, std::as_writable_bytes(std::span(bytes)));
+    return bytes;
 }
 
 void Dataset::write(const Slab& slab, std::span<const std::byte> values) const {

@@ -1,5 +1,6 @@
 #include "core/run/catalog.hpp"
 
+#include "core/run/provenance.hpp"
 #include "core/sar/kind.hpp"
 #include "core/scenario/words.hpp"
 
@@ -21,11 +22,16 @@ std::vector<Example> withSummaries(std::vector<Example> all) {
     return all;
 }
 
-Scenario openScenario(const std::string& input) {
+std::vector<const Schema*> allSchemas() {
     std::vector<const Schema*> schemas;
     for (const Kind* kind : kinds()) {
         schemas.push_back(kind->schema);
     }
+    return schemas;
+}
+
+Scenario openScenario(const std::string& input) {
+    const std::vector<const Schema*> schemas = allSchemas();
     if (input.starts_with(examplePrefix)) {
         return fromToml(exampleNamed(input.substr(examplePrefix.size())).toml, schemas, input);
     }
@@ -89,6 +95,15 @@ bool namesScenario(const std::string& input) {
 }
 
 Scenario openInputs(const std::vector<std::string>& inputs) {
+    if (inputs.size() == 1) {
+        if (auto scenario = storedScenario(inputs.front(), allSchemas())) {
+            return *std::move(scenario);
+        }
+    }
+    return openAsData(inputs);
+}
+
+Scenario openAsData(const std::vector<std::string>& inputs) {
     if (inputs.empty()) {
         return openScenario(fmt::format("{}{}", examplePrefix, examples().front().name));
     }

@@ -28,8 +28,11 @@ const Example& exampleNamed(std::string_view name);
 /// Whether an input names a scenario outright: `example:NAME`, a .toml file or a pipe.
 bool namesScenario(const std::string& input);
 
-/// Opens what a user named: a scenario file, `example:NAME`, or data files that a kind adopts.
-/// No inputs open the default example.
+/// Opens what a user named: a scenario file, `example:NAME`, an exported dataset as the scenario
+/// that made it, or data files that a kind adopts. No inputs open the default example.
 Scenario openInputs(const std::vector<std::string>& inputs);
+
+/// The same, but an exported dataset is taken for the data that it holds.
+Scenario openAsData(const std::vector<std::string>& inputs);
 
 } // namespace cw

@@ -1,8 +1,14 @@
 #include "core/sar/collection.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace cw::sar {
+
+std::string pairName(std::size_t transmitter, std::size_t receiver) {
+    return fmt::format("transmitter {} to receiver {}", transmitter + 1, receiver + 1);
+}
 
 FrequencyBand occupiedBand(const Collection& collection) {
     const std::size_t count = collection.frequency.count;

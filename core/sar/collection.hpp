@@ -6,6 +6,7 @@
 #include "core/signal/taper.hpp"
 
 #include <span>
+#include <string>
 #include <vector>
 
 namespace cw::sar {
@@ -26,6 +27,9 @@ struct Collection {
     [[nodiscard]] std::size_t pairs() const { return receivers * transmitters; }
     [[nodiscard]] std::size_t samplesPerPulse() const { return receivers * frequency.count; }
 };
+
+/// For labels, which count from 1.
+std::string pairName(std::size_t transmitter, std::size_t receiver);
 
 /// Consecutive samples of the frequency axis.
 struct FrequencyBand {

@@ -4,6 +4,8 @@
 #include "core/geometry/surface.hpp"
 #include "core/signal/taper.hpp"
 
+#include <optional>
+
 namespace cw::sar {
 
 /// Pixel (i, j) lies at surface.at(x.at(i), y.at(j)).
@@ -22,6 +24,8 @@ struct FocusSettings {
     Taper azimuthWindow = Taper::none;
     /// Also keep the image of each transmitter-receiver pair.
     bool keepPairs = false;
+    /// Leaves out the pairs of the other transmitters. Not with `keepPairs`.
+    std::optional<std::size_t> onlyTransmitter{};
 };
 
 } // namespace cw::sar

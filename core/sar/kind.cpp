@@ -1,6 +1,6 @@
 #include "core/sar/kind.hpp"
 
-#include "core/sar/engine/pipeline.hpp"
+#include "core/sar/analysis/views.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/files/cube_files.hpp"
 #include "core/sar/files/dataset_writer.hpp"
@@ -34,12 +34,6 @@ Products chooseProducts(const Scenario& scenario, const RunContext& context, boo
     return {asked("cube"), asked("scene"), asked("image") || asked("pairs"), asked("pairs")};
 }
 
-/// Null for a simulation.
-std::unique_ptr<CubeReader> openRecording(const Scenario& scenario) {
-    const std::vector<std::string>& files = scenario.paths(fields().inputFiles);
-    return files.empty() ? nullptr : openCube({files.begin(), files.end()});
-}
-
 /// Throws InputError for an image that overflowed.
 void reportPeak(const Raster& image, Report& report) {
     const Survey peak = image.survey();
@@ -58,17 +52,23 @@ void reportPeak(const Raster& image, Report& report) {
 
 /// Passes the cube through the engine and into the datasets.
 Images produce(const Scenario& scenario, const RunContext& context, const Products& products,
-               const Collection& collection, Job job, Report& report) {
+               const Source& source, Report& report) {
+    const Collection& collection = source.collection();
+    Job job = source.job();
+    if (products.image) {
+        job.focus = source.settings();
+        job.focus->keepPairs = products.pairs;
+        job.imageInfo = source.imageInfo();
+    }
     std::vector<DatasetWriter> writers;
     for (const std::filesystem::path& path : context.datasets) {
-        DatasetWriter& writer = writers.emplace_back(
-            path, Provenance{toToml(scenario), context.backend->name(), context.backend->device()});
+        DatasetWriter& writer =
+            writers.emplace_back(path, provenanceOf(scenario, *context.backend));
         if (products.cube) {
             writer.beginCube(collection, chosen<SampleDomain>(scenario, fields().cubeDomain));
         }
         if (products.scene) {
-            const Simulation& simulation = *std::get<const Simulation*>(job.source);
-            writer.writeScene(simulation.scene, simulation.time);
+            writer.writeScene(source.simulation()->scene, source.simulation()->time);
         }
     }
     if (products.cube && !writers.empty()) {
@@ -77,9 +77,6 @@ Images produce(const Scenario& scenario, const RunContext& context, const Produc
                 writer.writeSamples(block, samples);
             }
         };
-    }
-    if (job.focus) {
-        job.focus->keepPairs = products.pairs;
     }
     Images images = products.cube || products.image ? process(job, context) : Images{};
     if (images.sum) {
@@ -107,34 +104,19 @@ Report check(const Scenario& scenario, const PictureReader& readPicture) {
 
 RunResult run(const Scenario& scenario, const RunContext& context) {
     const Clock::time_point start = Clock::now();
-    const std::unique_ptr<CubeReader> recording = openRecording(scenario);
-    const Products products = chooseProducts(scenario, context, !recording);
-    RunResult result;
-    Simulation simulation;
-    FocusSettings settings;
-    Job job;
-    if (recording) {
-        settings = focusSettings(scenario, recording->collection(), std::nullopt);
-        result.report = reportRecorded(recording->collection(), settings);
-        job.source = recording.get();
-    } else {
-        const Study study(scenario, context.readPicture);
-        result.report = study.report();
-        simulation = study.simulation();
-        settings = study.focus(simulation.collection);
-        job.source = &simulation;
-    }
-    const Collection& collection = recording ? recording->collection() : simulation.collection;
-    if (products.image) {
-        job.focus = settings;
-        job.imageInfo = imageInfo(collection, settings.grid, recording ? "a unit point" : "1 m²");
-    }
-
-    const Images images =
-        produce(scenario, context, products, collection, std::move(job), result.report);
+    const Source source(scenario, context.readPicture);
+    const Products products = chooseProducts(scenario, context, source.simulation() != nullptr);
+    RunResult result{source.report()};
+    const Images images = produce(scenario, context, products, source, result.report);
     if (images.sum) {
         result.rasters = {images.sum};
         result.rasters.insert(result.rasters.end(), images.pairs.begin(), images.pairs.end());
+        result.views = cubeViews(scenario, source.collection(), images.pairs.empty());
+        const auto analysis = std::make_shared<const PointAnalysis>(
+            images.sum, Aperture(source.collection(), source.settings(), source.simulation()),
+            source.truth());
+        result.report.targets = analysis->measureKnown(context.stop);
+        result.measure = [analysis](double x, double y) { return analysis->measureNear(x, y); };
     }
     const std::chrono::duration<double> elapsed = Clock::now() - start;
     result.report.figures.push_back({"seconds", "Time taken", elapsed.count(), "s"});

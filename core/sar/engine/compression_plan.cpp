@@ -56,6 +56,7 @@ CompressionPlan::CompressionPlan(const Collection& collection, const FocusSettin
       fftSize(static_cast<int>(
           fastFftSize(static_cast<std::size_t>(oversampling * frequencies) + profileTaps))),
       centerIndex(frequencies / 2), collection_(&collection),
+      onlyTransmitter_(settings.onlyTransmitter),
       pulseWeights_(taperWeights(settings.azimuthWindow, collection.pulses)),
       image_(boxRound(settings.grid)) {
     const NufftKernel kernel(profileTaps, oversampling);
@@ -93,7 +94,9 @@ void CompressionPlan::designFilter(const NufftKernel& kernel, Taper window) {
     const std::vector<double> weights = rangeWeights(collection, window);
     pairShares_.resize(collection.transmitters);
     for (std::size_t i = 0; i < collection.waveform.size(); ++i) {
-        pairShares_[i / frequencies] += weights[i % frequencies] * powerOf(collection.waveform[i]);
+        if (const std::size_t n = i / frequencies; onlyTransmitter_.value_or(n) == n) {
+            pairShares_[n] += weights[i % frequencies] * powerOf(collection.waveform[i]);
+        }
     }
     const double energy = static_cast<double>(collection.receivers) *
                           std::reduce(pairShares_.begin(), pairShares_.end());
@@ -133,6 +136,9 @@ LookBlock CompressionPlan::block(PulseBlock pulses) const {
     const double samplesPerMetre = layout.binsPerMetre / upsampler.factor;
     LookBlock block;
     for (std::size_t pair = 0; pair < collection_->pairs(); ++pair) {
+        if (onlyTransmitter_ && pair % transmitters != *onlyTransmitter_) {
+            continue;
+        }
         for (std::size_t i = 0; i < pulses.count; ++i) {
             Look& added = block.looks.emplace_back(look(pair, pulses.first + i));
             const double first = std::floor(

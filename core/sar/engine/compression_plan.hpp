@@ -58,6 +58,7 @@ private:
     [[nodiscard]] Look look(std::size_t pair, std::size_t pulse) const;
 
     const Collection* collection_;
+    std::optional<std::size_t> onlyTransmitter_;
     std::vector<double> pulseWeights_;
     std::vector<double> pairShares_;
     Box image_;

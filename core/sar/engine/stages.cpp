@@ -15,6 +15,13 @@ constexpr double mebibyte = 1 << 20;
 /// Short enough for smooth progress, a quick cancel, and display watchdogs.
 constexpr double blockSeconds = 0.04;
 
+// Seconds on one nominal core.
+constexpr double pixelLookSeconds = 0.25e-9;
+constexpr double fftPointSeconds = 4e-9;
+constexpr double spreadSeconds(bool weighted) {
+    return weighted ? 2e-9 : 1.3e-9;
+}
+
 } // namespace
 
 Demand& Demand::operator+=(const Demand& other) {
@@ -33,15 +40,17 @@ Demand demandOf(const EchoPlan& plan) {
                         static_cast<double>(plan.pulses) * (plan.receivers + plan.transmitters) *
                             (sizeof(Station) + sizeof(Vec3));
     return {held, complexBytes * (cells + 2 * pairs * plan.fftSize),
-            1e-9 * (patches * plan.grids * (plan.weighted ? 2 : 1.3) + 3 * cells +
-                    pairs * (4.0 * plan.fftSize + plan.frequencies))};
+            patches * plan.grids * spreadSeconds(plan.weighted) +
+                pairs * plan.fftSize * fftPointSeconds +
+                1e-9 * (3 * cells + pairs * plan.frequencies)};
 }
 
 Demand demandOf(const ImageGrid& grid, const ProfileLayout& layout, std::size_t pairs) {
     const auto pixels = static_cast<double>(grid.pixels());
     const auto looks = static_cast<double>(pairs);
     const double expansionBytes = pixels / (tileRows * tileColumns) * sizeof(Expansion<6>);
-    return {0, looks * (complexBytes * layout.stride + expansionBytes), looks * 0.25e-9 * pixels};
+    return {0, looks * (complexBytes * layout.stride + expansionBytes),
+            looks * pixelLookSeconds * pixels};
 }
 
 Demand demandOf(const CompressionPlan& plan, const Collection& collection,
@@ -51,8 +60,20 @@ Demand demandOf(const CompressionPlan& plan, const Collection& collection,
     const double images = settings.keepPairs ? 2 * pairs + 1 : 2;
     Demand demand{images * static_cast<double>(settings.grid.pixels()) * complexBytes,
                   pairs * complexBytes * 2 * plan.fftSize,
-                  1e-9 * pairs * (4.0 * plan.fftSize + 0.5 * plan.layout.stride)};
+                  pairs * (fftPointSeconds * plan.fftSize + 0.5e-9 * plan.layout.stride)};
     return demand += demandOf(settings.grid, plan.layout, collection.pairs());
+}
+
+Cost costOf(const JobSize& job) {
+    // Planning, laying the scene and flying the pulses, which the host does for either back end.
+    const double host = 2e-3 + 60e-9 * job.patches + 0.25e-6 * job.pulses * job.pairs;
+    constexpr double transformsPerSample = 3;
+    constexpr double coresInGpu = 220;
+    const double kernels =
+        job.pulses * job.pairs *
+        (job.patches * spreadSeconds(job.weighted) + job.pixels * pixelLookSeconds +
+         job.frequencies * transformsPerSample * fftPointSeconds);
+    return {host + kernels, host + kernels / coresInGpu};
 }
 
 std::size_t pulsesPerBlock(const Demand& demand, Backend& backend, std::size_t memory) {
@@ -110,8 +131,7 @@ std::vector<std::shared_ptr<const Raster>> Focuser::pairs(const RasterInfo& info
     std::vector<std::shared_ptr<const Raster>> rasters;
     for (std::size_t pair = 0; settings_->keepPairs && pair < imageCount_; ++pair) {
         RasterInfo labels = info;
-        labels.title = fmt::format("{}, transmitter {} to receiver {}", info.title,
-                                   pair % transmitters_ + 1, pair / transmitters_ + 1);
+        labels.title += ", " + pairName(pair % transmitters_, pair / transmitters_);
         const double share = plan_->shareOfPair(pair % transmitters_);
         rasters.push_back(kernels_->snapshot(labels,
                                              images_.data() + pair * settings_->grid.pixels(), 1,

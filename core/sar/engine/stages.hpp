@@ -22,6 +22,19 @@ Demand demandOf(const ImageGrid& grid, const ProfileLayout& layout, std::size_t 
 Demand demandOf(const CompressionPlan& plan, const Collection& collection,
                 const FocusSettings& settings);
 
+/// What is known of a job before it is planned.
+struct JobSize {
+    double pulses = 0;
+    double pairs = 0;
+    double frequencies = 0;
+    double pixels = 0;
+    double patches = 0;
+    /// As EchoPlan::weighted.
+    bool weighted = false;
+};
+
+Cost costOf(const JobSize& job);
+
 /// The most pulses in a block that fits `memory` (0 for no limit but the machine's) and takes some
 /// tens of milliseconds. Throws InputError if not even one fits.
 std::size_t pulsesPerBlock(const Demand& demand, Backend& backend, std::size_t memory);

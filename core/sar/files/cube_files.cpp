@@ -1,12 +1,12 @@
 #include "core/sar/files/cube_files.hpp"
 
 #include "core/base/error.hpp"
+#include "core/io/hdf5.hpp"
+#include "core/io/signature.hpp"
 #include "core/sar/files/recording.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
-
-#include <fstream>
 
 namespace cw::sar {
 namespace {
@@ -132,18 +132,6 @@ private:
     std::size_t currentPart_ = 0;
 };
 
-constexpr std::string_view hdf5Signature = "\x89HDF\r\n\x1a\n";
-
-/// Never reads from a pipe, whose bytes its real reader would then miss.
-bool startsWith(const fs::path& path, std::string_view signature) {
-    std::error_code ignored;
-    std::string start(signature.size(), '\0');
-    if (fs::is_regular_file(path, ignored)) {
-        std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-    }
-    return start == signature;
-}
-
 } // namespace
 
 void requireReadableFile(const fs::path& path) {
@@ -158,13 +146,13 @@ void requireReadableFile(const fs::path& path) {
 }
 
 bool isMatFile(const fs::path& path) {
-    return startsWith(path, "MATLAB") ||
-           (path.extension() == ".mat" && !startsWith(path, hdf5Signature));
+    return fileStartsWith(path, "MATLAB") ||
+           (path.extension() == ".mat" && !hdf5::hasSignature(path));
 }
 
 bool isCubeFile(const fs::path& path) {
     return path.extension() == ".h5" || path.extension() == ".hdf5" || isMatFile(path) ||
-           startsWith(path, hdf5Signature);
+           hdf5::hasSignature(path);
 }
 
 std::unique_ptr<CubeReader> openCube(const std::vector<fs::path>& paths) {

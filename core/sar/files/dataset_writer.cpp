@@ -12,9 +12,6 @@ namespace {
 using hdf5::Dataset;
 using hdf5::Element;
 
-/// Room for HDF5's own records.
-constexpr std::size_t recordBytes = std::size_t{256} << 10;
-
 /// How many rows to pass through a buffer at a time.
 std::size_t rowsPerPiece(std::size_t rowLength) {
     constexpr std::size_t pieceValues = std::size_t{1} << 20;
@@ -100,14 +97,7 @@ struct DatasetWriter::State {
 
 DatasetWriter::DatasetWriter(const std::filesystem::path& path, const Provenance& provenance)
     : state_(std::make_unique<State>(path)) {
-    state_->output.reserve(recordBytes + provenance.scenario.size());
-    const hdf5::File& file = state_->file;
-    file.setAttribute("format", "chirpwright");
-    file.setAttribute("format_version", formatVersion);
-    file.setAttribute("scenario", provenance.scenario);
-    file.setAttribute("program_version", CHIRPWRIGHT_VERSION);
-    file.setAttribute("backend", provenance.backend);
-    file.setAttribute("device", provenance.device);
+    writeProvenance(provenance, state_->file, state_->output);
 }
 
 DatasetWriter::DatasetWriter(DatasetWriter&& other) noexcept = default;

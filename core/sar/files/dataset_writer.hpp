@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/raster.hpp"
+#include "core/run/provenance.hpp"
 #include "core/sar/files/layout.hpp"
 #include "core/sar/simulation.hpp"
 
@@ -8,14 +9,6 @@
 #include <memory>
 
 namespace cw::sar {
-
-/// What made a dataset.
-struct Provenance {
-    /// The TOML with every default filled in.
-    std::string scenario;
-    std::string backend;
-    std::string device;
-};
 
 /// Writes the HDF5 layout of docs/files.md. Each part is optional. The file appears on commit().
 /// One thread at a time may use a writer.

@@ -192,18 +192,6 @@ void checkFastTime(const CubeGroup& cube, const Axis& frequency) {
 
 } // namespace
 
-hdf5::File openDatasetFile(const std::filesystem::path& path) {
-    hdf5::File file = hdf5::File::open(path);
-    const std::string known = std::to_string(formatVersion);
-    if (const std::string version = file.attribute("format_version").value_or(known);
-        version != known) {
-        file.refuse(fmt::format("has format_version {:.40}, and this program reads {}; open it "
-                                "with a newer Chirpwright",
-                                version, known));
-    }
-    return file;
-}
-
 std::optional<SampleDomain> sampleDomainOf(const hdf5::File& file) {
     for (const SampleDomain domain : {SampleDomain::frequency, SampleDomain::time}) {
         if (file.has(samplesName(domain))) {

@@ -6,8 +6,6 @@
 
 namespace cw::sar {
 
-inline constexpr int formatVersion = 1;
-
 /// The values of the `frame` attribute, in the order of Frame.
 inline constexpr std::array frameNames{"local", "earth", "moon"};
 

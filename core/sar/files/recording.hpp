@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/hdf5.hpp"
+#include "core/run/provenance.hpp"
 #include "core/sar/files/layout.hpp"
 
 #include <algorithm>
@@ -30,8 +30,6 @@ bool isMatFile(const std::filesystem::path& path);
 OpenedRecording openGotcha(const std::filesystem::path& path);
 OpenedRecording openHdf5Cube(const std::filesystem::path& path);
 
-/// Opens a file whose format version this program knows.
-hdf5::File openDatasetFile(const std::filesystem::path& path);
 /// Nothing if the file holds no samples.
 std::optional<SampleDomain> sampleDomainOf(const hdf5::File& file);
 

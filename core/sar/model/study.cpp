@@ -1,8 +1,8 @@
 #include "core/sar/model/study.hpp"
 
 #include "core/sar/fields.hpp"
+#include "core/sar/model/ambiguities.hpp"
 #include "core/sar/model/imaging.hpp"
-#include "core/scenario/units.hpp"
 
 #include <fmt/format.h>
 
@@ -42,35 +42,9 @@ Lengths layover(const Motion& radar, const Surface& surface) {
     return {scale * dot(unseen, surface.xAxis), scale * dot(unseen, surface.yAxis)};
 }
 
-std::vector<Figure> resolutionFigures(Lengths resolution) {
-    return {{"resolution_x", "Resolution in x", resolution.x, "m"},
-            {"resolution_y", "Resolution in y", resolution.y, "m"}};
-}
-
-std::vector<Figure> sizeFigures(const Collection& collection, std::size_t pulses,
-                                std::size_t frequencies, const ImageGrid& grid) {
-    const auto count = [](const char* key, const char* label, std::size_t value,
-                          const char* unit = "") {
-        return Figure{key, label, static_cast<double>(value), unit};
-    };
-    return {count("pairs", "Pairs", collection.pairs()),
-            count("pulses", "Pulses", pulses),
-            count("frequencies", "Frequencies", frequencies),
-            count("cube_size", "Datacube",
-                  collection.receivers * pulses * frequencies * sizeof(Complex), "B"),
-            count("image_width", "Image width", grid.x.count),
-            count("image_height", "Image height", grid.y.count),
-            {"pixel_spacing", "Pixel spacing", grid.x.step, "m"}};
-}
-
-/// Leaves out what has no value, such as the azimuth resolution of one pulse.
-std::vector<Figure> joinFinite(std::initializer_list<std::vector<Figure>> groups) {
-    std::vector<Figure> figures;
-    for (const std::vector<Figure>& group : groups) {
-        std::ranges::copy_if(group, std::back_inserter(figures),
-                             [](const Figure& figure) { return std::isfinite(figure.value); });
-    }
-    return figures;
+void enclose(Bounds& bounds, Vec3 place) {
+    bounds = {std::min(bounds.left, place.x), std::max(bounds.right, place.x),
+              std::min(bounds.bottom, place.y), std::max(bounds.top, place.y)};
 }
 
 } // namespace
@@ -79,7 +53,7 @@ Study::Study(Scenario scenario, const PictureReader& readPicture)
     : scenario_(std::move(scenario)), pulses_(readPulses(scenario_)), constellation_(scenario_),
       scene_(scenario_, readPicture), sketch_(constellation_.fly(samplePulses(pulses_))),
       surface_(imageSurface(sketch_.collection)),
-      bounds_(scene_.bounds(layover(constellation_.reference(), surface_))),
+      bounds_(withPaths(scene_.bounds(layover(constellation_.reference(), surface_)))),
       radar_(scenario_, range(), delaySpread()) {
     radar_.coarse().equip(sketch_);
 }
@@ -98,18 +72,68 @@ Simulation Study::simulation() const {
 }
 
 FocusSettings Study::focus(const Collection& collection) const {
-    return focusSettings(scenario_, collection, bounds_);
+    return focusSettings(scenario_, collection, shownBounds());
 }
 
-Report Study::report() const {
-    const FocusSettings settings = focus(sketch_.collection);
-    const std::size_t patches = scene_.scatterers(resolution(Taper::none, Taper::none));
-    return {joinFinite({qualityFigures(settings),
-                        geometryFigures(),
-                        {{"patches", "Patches", static_cast<double>(patches), ""}},
-                        sizeFigures(sketch_.collection, pulses_, radar_.frequency().count,
-                                    settings.grid)}),
-            warnings(settings.grid)};
+Vec3 Study::positionOf(const PointTarget& point) const {
+    return surface_.at(point.place.x, point.place.y) + point.place.z * surface_.up();
+}
+
+Vec3 Study::apparentPlace(const PointTarget& point) const {
+    const Motion radar = constellation_.reference();
+    const Vec3 sight = positionOf(point) - radar.position;
+    const Vec3 velocity = point.velocity.x * surface_.xAxis + point.velocity.y * surface_.yAxis;
+    Lengths place{point.place.x, point.place.y};
+    if (point.moves() || point.place.z != 0) {
+        place = groundAt(radar, surface_, length(sight),
+                         dot(unit(sight), velocity - radar.velocity), place)
+                    .value_or(place);
+    }
+    return {place.x, place.y, 0};
+}
+
+SceneTruth Study::truth() const {
+    SceneTruth truth;
+    for (const PointTarget& point : scene_.points()) {
+        truth.points.push_back({positionOf(point),
+                                {point.place.x, point.place.y, 0},
+                                apparentPlace(point),
+                                point.crossSection});
+    }
+    truth.bare = scene_.scatterers(resolution(Taper::none, Taper::none)) == truth.points.size();
+    truth.noisePower = imageNoise(focus(sketch_.collection));
+    return truth;
+}
+
+Bounds Study::withPaths(Bounds bounds) const {
+    for (const PointTarget& point : scene_.points()) {
+        for (const std::size_t pulse : {std::size_t{0}, pulses_ - 1}) {
+            if (point.moves()) {
+                enclose(bounds, point.place + constellation_.timeOf(pulse) * point.velocity);
+            }
+        }
+    }
+    return bounds;
+}
+
+Bounds Study::shownBounds() const {
+    Bounds bounds = bounds_;
+    for (const PointTarget& point : scene_.points()) {
+        if (point.moves()) {
+            // Motion along the track smears it over twice the way that it goes.
+            const Vec3 place = apparentPlace(point);
+            const double smear = 2 * std::abs(constellation_.timeOf(0)) * length(point.velocity);
+            enclose(bounds, place + Vec3{0, smear, 0});
+            enclose(bounds, place - Vec3{0, smear, 0});
+        }
+    }
+    return bounds;
+}
+
+double Study::imageNoise(const FocusSettings& settings) const {
+    return sketch_.noisePower *
+           Support(sketch_.collection, surface_)
+               .noiseGain(settings.rangeWindow, settings.azimuthWindow, pulses_);
 }
 
 double Study::range() const {
@@ -168,94 +192,6 @@ Lengths Study::resolution(Taper rangeWindow, Taper azimuthWindow) const {
         weights[q] *= lit[q] > 0.05 ? lit[q] : 0;
     }
     return Support(sketch_.collection, surface_).resolution(rangeWindow, weights);
-}
-
-std::vector<Figure> Study::qualityFigures(const FocusSettings& settings) const {
-    const Lengths widths = resolution(settings.rangeWindow, settings.azimuthWindow);
-    const double noise =
-        sketch_.noisePower * Support(sketch_.collection, surface_)
-                                 .noiseGain(settings.rangeWindow, settings.azimuthWindow, pulses_);
-    const std::vector<double> lit = illumination(surface_.origin);
-    const std::vector<double> window = taperWeights(settings.azimuthWindow, lit.size());
-    const double gain = std::inner_product(lit.begin(), lit.end(), window.begin(), 0.0) /
-                        std::reduce(window.begin(), window.end());
-    // The area that a point's power would fill at its peak level.
-    const double cell = widths.x * widths.y / (0.886 * 0.886);
-    std::vector<Figure> figures = resolutionFigures(widths);
-    figures.push_back({"image_noise", "Image noise", toDecibels(noise), "dB"});
-    figures.push_back(
-        {"nesz", "Noise-equivalent sigma zero", toDecibels(noise / (gain * gain * cell)), "dB"});
-    return figures;
-}
-
-std::vector<Figure> Study::geometryFigures() const {
-    const Motion motion = constellation_.reference();
-    const Vec3 back = unit(motion.position - surface_.origin);
-    const double prf = scenario_.quantity(fields().radar.prf);
-    const double beamDoppler = 0.886 * 2 * length(perpendicular(motion.velocity, back)) /
-                               scenario_.quantity(fields().antenna.length);
-    return {{"slant_range", "Slant range", range(), "m"},
-            {"incidence", "Incidence angle", std::acos(dot(back, surface_.up())) / degree, "deg"},
-            {"speed", "Speed", length(motion.velocity), "m/s"},
-            {"aperture_time", "Aperture time", static_cast<double>(pulses_) / prf, "s"},
-            {"beam_doppler", "Doppler width of the beam", beamDoppler, "Hz"},
-            {"duty_cycle", "Duty cycle", 100 * radar_.longestPulse() * prf, "%"}};
-}
-
-std::vector<std::string> Study::warnings(const ImageGrid& grid) const {
-    std::vector<std::string> warnings;
-    if (const double spread = dopplerSpread(); spread > scenario_.quantity(fields().radar.prf)) {
-        warnings.push_back(
-            fmt::format("The scene spans {} of Doppler, more than the pulse rate, so "
-                        "it aliases in azimuth; raise radar.prf or shrink the scene.",
-                        formatFigure(spread, "Hz")));
-    }
-    if (const double needed = radar_.longestPulse() + delaySpread(); needed > radar_.window()) {
-        warnings.push_back(
-            fmt::format("The echoes last {} and wrap around the receive window of {}; raise "
-                        "radar.frequencies, lower radar.prf, or shrink the pulse or the scene.",
-                        formatFigure(needed, "s"), formatFigure(radar_.window(), "s")));
-    }
-    if (std::ranges::any_of(bounds_.corners(surface_), [&](Vec3 corner) {
-            return std::ranges::max(illumination(corner)) < 0.5;
-        })) {
-        warnings.emplace_back(
-            "Part of the scene lies outside the antennas' half-power beam; shrink "
-            "the antenna or the scene.");
-    }
-    if (radar_.hasTwins()) {
-        warnings.emplace_back(
-            "Transmitters send the same waveform in the same band, so their "
-            "echoes cannot be separated; split radar.bands or vary the waveforms.");
-    }
-    const auto crops = [&](const Field& size, const Axis& axis, double low, double high) {
-        return scenario_.isAuto(size) && (low < axis.start || high > axis.at(axis.count));
-    };
-    if (crops(fields().image.width, grid.x, bounds_.left, bounds_.right) ||
-        crops(fields().image.height, grid.y, bounds_.bottom, bounds_.top)) {
-        warnings.emplace_back("The image shows only part of the scene; set image.width and "
-                              "image.height, or a larger image.spacing.");
-    }
-    return warnings;
-}
-
-Report reportRecorded(const Collection& collection, const FocusSettings& settings) {
-    const std::vector<double> weights =
-        taperWeights(settings.azimuthWindow, samplePulses(collection.pulses).size());
-    const ImageGrid& grid = settings.grid;
-    const Support support(collection, grid.surface, grid.x.middle(), grid.y.middle());
-    Report report{
-        joinFinite({resolutionFigures(support.resolution(settings.rangeWindow, weights)),
-                    sizeFigures(collection, collection.pulses, collection.frequency.count, grid)}),
-        {}};
-    const double height = dot(collection.sceneCenter - grid.surface.at(0, 0), grid.surface.up());
-    if (std::abs(height) > grid.x.step) {
-        report.warnings.push_back(fmt::format(
-            "The scene's centre is {} {} the surface that the pixels lie on, so ground at its "
-            "height appears displaced; give positions in a local frame with the ground at z = 0.",
-            formatFigure(std::abs(height), "m"), height > 0 ? "above" : "below"));
-    }
-    return report;
 }
 
 } // namespace cw::sar

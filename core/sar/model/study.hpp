@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/run/kind.hpp"
+#include "core/sar/analysis/point_analysis.hpp"
 #include "core/sar/focus_settings.hpp"
 #include "core/sar/model/constellation.hpp"
 #include "core/sar/model/radar.hpp"
@@ -19,8 +20,17 @@ public:
     [[nodiscard]] Simulation simulation() const;
     /// For the collection of simulation().
     [[nodiscard]] FocusSettings focus(const Collection& collection) const;
+    /// Where the image shows a point: on the ground, at its range and Doppler shift.
+    [[nodiscard]] Vec3 apparentPlace(const PointTarget& point) const;
+    [[nodiscard]] SceneTruth truth() const;
 
 private:
+    [[nodiscard]] Vec3 positionOf(const PointTarget& point) const;
+    /// Grown to hold the movers from the first pulse to the last.
+    [[nodiscard]] Bounds withPaths(Bounds bounds) const;
+    /// Around where the scene appears, movers included.
+    [[nodiscard]] Bounds shownBounds() const;
+    [[nodiscard]] double imageNoise(const FocusSettings& settings) const;
     [[nodiscard]] double range() const;
     /// The span of the scene's delays, as if centred on the reference delay.
     [[nodiscard]] double delaySpread() const;
@@ -30,7 +40,8 @@ private:
     [[nodiscard]] std::vector<double> illumination(Vec3 target) const;
     [[nodiscard]] std::vector<Figure> geometryFigures() const;
     [[nodiscard]] std::vector<Figure> qualityFigures(const FocusSettings& settings) const;
-    [[nodiscard]] std::vector<std::string> warnings(const ImageGrid& grid) const;
+    [[nodiscard]] std::vector<std::string> warnings(const ImageGrid& grid,
+                                                    double azimuthAmbiguity) const;
     [[nodiscard]] Lengths resolution(Taper rangeWindow, Taper azimuthWindow) const;
 
     Scenario scenario_;

@@ -14,8 +14,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 /// spectrum's shape: 0.253 for a ring, 0.256 for a rectangle and 0.265 for a Gaussian.
 constexpr double widthTimesDeviation = 0.258;
 
-/// The weighted sums of a quantity's powers 0, 1 and 2.
-using Moments = std::array<double, 3>;
+} // namespace
 
 void accumulate(Moments& moments, const Moments& frequency, double scale, double weight) {
     moments[0] += weight * frequency[0];
@@ -31,10 +30,8 @@ double widthOf(const Moments& moments) {
     return variance > least ? widthTimesDeviation / std::sqrt(variance) : infinity;
 }
 
-} // namespace
-
-std::vector<std::size_t> samplePulses(std::size_t pulses) {
-    std::vector<std::size_t> sample(std::min<std::size_t>(pulses, 65));
+std::vector<std::size_t> samplePulses(std::size_t pulses, std::size_t most) {
+    std::vector<std::size_t> sample(std::min(pulses, most));
     for (std::size_t i = 0; i < sample.size(); ++i) {
         sample[i] = (2 * i + 1) * pulses / (2 * sample.size());
     }

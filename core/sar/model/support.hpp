@@ -3,6 +3,8 @@
 #include "core/sar/collection.hpp"
 #include "core/signal/taper.hpp"
 
+#include <array>
+
 namespace cw::sar {
 
 /// A length along each of the image's axes, in metres; infinite where the data set no bound.
@@ -11,8 +13,17 @@ struct Lengths {
     double y = 0;
 };
 
-/// At most 65 pulses spread evenly over an aperture, with its middle pulse in their middle.
-std::vector<std::size_t> samplePulses(std::size_t pulses);
+/// At most `most` pulses spread evenly over an aperture, with its middle pulse in their middle.
+std::vector<std::size_t> samplePulses(std::size_t pulses, std::size_t most = 65);
+
+/// The weighted sums of a spatial frequency's powers 0, 1 and 2.
+using Moments = std::array<double, 3>;
+
+/// Adds the moments of `frequency` times `scale`.
+void accumulate(Moments& moments, const Moments& frequency, double scale, double weight);
+
+/// The -3 dB width of a point's image, within 3 %; infinite for a spectrum with no spread.
+double widthOf(const Moments& moments);
 
 /// The spatial frequencies that a collection measures at one point of the image: f / c times the
 /// sum of the directions to transmitter and receiver, in the image's plane.

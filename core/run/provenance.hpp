@@ -1,0 +1,42 @@
+#pragma once
+
+// What every dataset says of itself, and how it opens again as its scenario.
+
+#include "core/base/backend.hpp"
+#include "core/io/hdf5.hpp"
+#include "core/scenario/scenario.hpp"
+
+namespace cw {
+
+inline constexpr int datasetFormatVersion = 1;
+
+/// What made a dataset.
+struct Provenance {
+    /// A picture, pulse or orbit that the scenario reads.
+    struct Input {
+        /// The field's key, as `--set` takes it.
+        std::string key;
+        std::filesystem::path file;
+    };
+
+    /// The TOML with every default filled in.
+    std::string scenario;
+    std::string backend;
+    std::string device;
+    std::vector<Input> inputs{};
+};
+
+Provenance provenanceOf(const Scenario& scenario, const Backend& backend);
+
+/// Writes the root's attributes, and a copy of each input. `output` holds `file`.
+void writeProvenance(const Provenance& provenance, const hdf5::File& file, AtomicFile& output);
+
+/// Throws InputError for a file of a later format.
+hdf5::File openDatasetFile(const std::filesystem::path& path);
+
+/// The scenario that made a dataset, or nothing if the file does not name one. Inputs that have
+/// since moved or changed are taken from their copies. Throws InputError.
+std::optional<Scenario> storedScenario(const std::filesystem::path& path,
+                                       std::span<const Schema* const> schemas);
+
+} // namespace cw

@@ -1,0 +1,92 @@
+#include "core/sar/source.hpp"
+
+#include "core/sar/fields.hpp"
+#include "core/sar/files/cube_files.hpp"
+#include "core/sar/model/imaging.hpp"
+#include "core/sar/model/study.hpp"
+
+namespace cw::sar {
+namespace {
+
+template <class T>
+void keepRow(std::vector<T>& table, std::size_t row, std::size_t length) {
+    const auto kept = std::span(table).subspan(row * length, length);
+    table = std::vector<T>(kept.begin(), kept.end());
+}
+
+void keepOnly(std::size_t receiver, Collection& collection) {
+    keepRow(collection.rxPosition, receiver, collection.pulses);
+    keepRow(collection.referenceDelay, receiver, collection.pulses);
+    collection.receivers = 1;
+}
+
+class OneReceiver final : public CubeReader {
+public:
+    OneReceiver(std::unique_ptr<CubeReader> whole, std::size_t receiver)
+        : whole_(std::move(whole)), receiver_(receiver), collection_(whole_->collection()) {
+        keepOnly(receiver, collection_);
+    }
+
+    [[nodiscard]] const Collection& collection() const override { return collection_; }
+
+    void read(PulseBlock block, std::span<Complex> samples) override {
+        const std::size_t length = block.count * collection_.frequency.count;
+        all_.resize(length * whole_->collection().receivers);
+        whole_->read(block, all_);
+        std::ranges::copy(std::span(all_).subspan(receiver_ * length, length), samples.begin());
+    }
+
+private:
+    std::unique_ptr<CubeReader> whole_;
+    std::size_t receiver_;
+    Collection collection_;
+    std::vector<Complex> all_;
+};
+
+} // namespace
+
+std::unique_ptr<CubeReader> openRecording(const Scenario& scenario) {
+    const std::vector<std::string>& files = scenario.paths(fields().inputFiles);
+    return files.empty() ? nullptr : openCube({files.begin(), files.end()});
+}
+
+Source::Source(const Scenario& scenario, const PictureReader& readPicture)
+    : recording_(openRecording(scenario)) {
+    if (recording_) {
+        settings_ = focusSettings(scenario, recording_->collection(), std::nullopt);
+        report_ = reportRecorded(recording_->collection(), settings_);
+        return;
+    }
+    const Study study(scenario, readPicture);
+    report_ = study.report();
+    simulation_ = study.simulation();
+    settings_ = study.focus(simulation_.collection);
+    truth_ = study.truth();
+}
+
+const Collection& Source::collection() const {
+    return recording_ ? recording_->collection() : simulation_.collection;
+}
+
+RasterInfo Source::imageInfo() const {
+    return sar::imageInfo(collection(), settings_.grid, reference());
+}
+
+Job Source::job() const {
+    return recording_ ? Job{recording_.get()} : Job{&simulation_};
+}
+
+void Source::keepReceiver(std::size_t receiver) {
+    if (receiver >= collection().receivers) {
+        throw InputError("the data have changed and now lack this receiver; run again");
+    }
+    if (recording_) {
+        recording_ = std::make_unique<OneReceiver>(std::move(recording_), receiver);
+        return;
+    }
+    keepRow(simulation_.rx, receiver, simulation_.collection.pulses);
+    keepOnly(receiver, simulation_.collection);
+    simulation_.firstReceiver = receiver;
+}
+
+} // namespace cw::sar
