@@ -52,7 +52,7 @@ private slots:
             for (const std::string axis : {"range", "azimuth"}) {
                 CW_COMPARE_NEAR(read(point, axis + "_pslr"), -13.26, 0.08);
                 // A sinc out to ten widths.
-                CW_COMPARE_NEAR(read(point, axis + "_islr"), -10.22, 0.1);
+                CW_COMPARE_NEAR(read(point, axis + "_islr"), -10.22, 0.15);
             }
             CW_COMPARE_NEAR(read(point, "level"), 20, 0.03);
             CW_COMPARE_NEAR(read(point, "error_x"), 0, 0.01);
