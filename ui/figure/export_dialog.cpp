@@ -34,7 +34,8 @@ ExportDialog::ExportDialog(std::shared_ptr<const Drawing> drawing, QWidget* pare
     preview_->setBackgroundRole(QPalette::Mid);
     preview_->setAutoFillBackground(true);
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton("Cancel", QDialogButtonBox::RejectRole);
     QPushButton* save = buttons->addButton("&Save…", QDialogButtonBox::AcceptRole);
     save->setObjectName("save");
     QPushButton* copy = buttons->addButton("&Copy to Clipboard", QDialogButtonBox::ResetRole);

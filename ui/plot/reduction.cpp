@@ -1,5 +1,8 @@
 #include "ui/plot/reduction.hpp"
 
+#include <QLine>
+
+#include <array>
 #include <cmath>
 
 namespace cw::ui {

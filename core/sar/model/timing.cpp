@@ -10,7 +10,7 @@
 namespace cw::sar {
 namespace {
 
-constexpr std::size_t looksPerBand = 300;
+constexpr std::size_t looksPerBand = 100;
 constexpr double mostRanks = 10;
 
 /// Whether an event that recurs at the pulse rate, from `firstRank` intervals after `origin` on,

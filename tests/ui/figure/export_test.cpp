@@ -70,7 +70,7 @@ private slots:
         QCOMPARE(svg.error, "");
         QCOMPARE(svg.width, "120mm");
         QVERIFY(svg.texts.contains("<b>A & \"B\"</b>"));
-        QVERIFY(svg.texts.contains("Delay (µs)") && svg.texts.contains("−0.5"));
+        QVERIFY(svg.texts.contains("Delay (µs)") && svg.texts.contains("−1.0"));
         QVERIFY(svg.elements.contains("polyline") && !svg.elements.contains("image"));
 
         saveFigure(*staircase(), scratch / "b.SVG");
