@@ -34,12 +34,16 @@ enum class FieldType {
     choice,   ///< std::string, one of `choices`
     text,     ///< std::string, which the kind reads itself
     path,     ///< std::string, empty for none; in a file, relative to that file
-    paths     ///< std::vector<std::string>
+    paths,    ///< std::vector<std::string>
+    numbers   ///< std::vector<double>, in rows of `columns`
 };
 
+/// The most that a list of numbers holds.
+inline constexpr std::size_t mostNumbers = 65536;
+
 /// std::monostate is "auto": the kind chooses the value.
-using Value =
-    std::variant<std::monostate, bool, std::int64_t, double, std::string, std::vector<std::string>>;
+using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string,
+                           std::vector<std::string>, std::vector<double>>;
 
 struct Field;
 
@@ -62,6 +66,8 @@ struct Field {
     double minimum = -std::numeric_limits<double>::infinity();
     double maximum = std::numeric_limits<double>::infinity();
     std::vector<std::string> choices{};
+    /// The numbers in each row of a list, such as 2 for places on a map.
+    std::size_t columns = 1;
     /// The field has an effect, and the window shows it, only while this holds.
     Condition when{};
     std::string help;

@@ -108,6 +108,10 @@ const std::vector<std::string>& Scenario::paths(const Field& field) const {
     return std::get<std::vector<std::string>>(value(field));
 }
 
+const std::vector<double>& Scenario::numbers(const Field& field, std::size_t item) const {
+    return std::get<std::vector<double>>(value(field, item));
+}
+
 std::string Scenario::text(const Field& field, std::size_t item) const {
     return formatValue(field, value(field, item));
 }

@@ -49,6 +49,8 @@ public:
     /// A choice or a path. Paths are ready to open.
     [[nodiscard]] const std::string& word(const Field& field, std::size_t item = 0) const;
     [[nodiscard]] const std::vector<std::string>& paths(const Field& field) const;
+    [[nodiscard]] const std::vector<double>& numbers(const Field& field,
+                                                     std::size_t item = 0) const;
     /// As a person would type it, such as "9.6 GHz"; setText reads it back exactly.
     [[nodiscard]] std::string text(const Field& field, std::size_t item = 0) const;
     [[nodiscard]] bool holds(const Condition& condition, std::size_t item = 0) const;

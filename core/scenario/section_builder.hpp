@@ -56,6 +56,15 @@ public:
                    help);
     }
 
+    Field& numbers(Field& field, const char* name, const char* label, Unit unit,
+                   std::size_t columns, std::vector<double> initial, Span span, const char* help) {
+        field.unit = unit;
+        field.columns = columns;
+        field.minimum = span.minimum;
+        field.maximum = span.maximum;
+        return add(field, name, label, FieldType::numbers, std::move(initial), help);
+    }
+
     Field& flag(Field& field, const char* name, const char* label, bool initial, const char* help) {
         return add(field, name, label, FieldType::flag, initial, help);
     }

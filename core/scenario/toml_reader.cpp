@@ -191,6 +191,8 @@ private:
         const std::string place = placeOf(source_, node);
         if (field.type == FieldType::paths && (node.is_array() || node.is_string())) {
             scenario_.set(field, readPaths(entry), entry.item, place);
+        } else if (field.type == FieldType::numbers && node.is_array()) {
+            scenario_.setText(field, numberListText(entry), entry.item, place);
         } else if (const auto* text = node.as_string()) {
             scenario_.setText(field, field.type == FieldType::path ? resolved(**text) : **text,
                               entry.item, place);
@@ -218,6 +220,35 @@ private:
             paths.push_back(resolved(node.as_string()->get()));
         }
         return paths;
+    }
+
+    /// An array of numbers or of rows, as a person would type it.
+    [[nodiscard]] std::string numberListText(const Entry& entry) const {
+        std::vector<std::string> parts;
+        for (const toml::node& node : *entry.node->as_array()) {
+            if (!node.is_array()) {
+                parts.push_back(numberText(entry, node));
+                continue;
+            }
+            std::vector<std::string> row;
+            for (const toml::node& number : *node.as_array()) {
+                row.push_back(numberText(entry, number));
+            }
+            parts.push_back(fmt::format("[{}]", fmt::join(row, ",")));
+        }
+        return fmt::format("[{}]", fmt::join(parts, ","));
+    }
+
+    [[nodiscard]] std::string numberText(const Entry& entry, const toml::node& node) const {
+        if (const std::optional<double> number = node.value<double>()) {
+            return fmt::to_string(*number);
+        }
+        const std::string text = node.value_or(std::string());
+        if (text.empty() || text.find_first_of(",;[]") != std::string::npos) {
+            refuse({entry.key, &node, entry.item},
+                   entry.key + R"(: holds a value that is not one number; write 2.5 or "2.5 km")");
+        }
+        return text;
     }
 
     [[nodiscard]] std::string resolved(const std::string& path) const {

@@ -34,6 +34,9 @@ std::string tomlValue(const Scenario& scenario, const Field& field, std::size_t 
         return tomlStrings(relative);
     }
     const std::string text = scenario.text(field, item);
+    if (field.type == FieldType::numbers) {
+        return "[" + text + "]";
+    }
     if (scenario.isAuto(field, item) || field.type == FieldType::choice ||
         field.type == FieldType::text ||
         (field.type == FieldType::quantity && field.unit != Unit::none)) {

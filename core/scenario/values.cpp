@@ -1,6 +1,7 @@
 #include "core/scenario/values.hpp"
 
 #include "core/base/error.hpp"
+#include "core/scenario/number_list.hpp"
 #include "core/scenario/toml_text.hpp"
 #include "core/scenario/units.hpp"
 #include "core/scenario/words.hpp"
@@ -14,6 +15,7 @@ namespace cw {
 namespace {
 
 using Paths = std::vector<std::string>;
+using Numbers = std::vector<double>;
 
 bool allowsAuto(const Field& field) {
     return std::holds_alternative<std::monostate>(field.initial);
@@ -80,12 +82,25 @@ std::string checkedChoice(const Field& field, const std::string& word) {
     return *found;
 }
 
-Value checkedNumber(const Field& field, const Value& value) {
-    const auto* whole = std::get_if<std::int64_t>(&value);
-    const double number = whole != nullptr ? static_cast<double>(*whole) : std::get<double>(value);
+void checkRange(const Field& field, double number) {
     if (!std::isfinite(number) || number < field.minimum || number > field.maximum) {
         throw notAllowed(field, formatQuantity(number, field.unit));
     }
+}
+
+void checkNumbers(const Field& field, const Numbers& numbers) {
+    if (numbers.size() > mostNumbers || numbers.size() % field.columns != 0) {
+        throw notAllowed(field, fmt::format("a list of {}", numbers.size()));
+    }
+    for (const double number : numbers) {
+        checkRange(field, number);
+    }
+}
+
+Value checkedNumber(const Field& field, const Value& value) {
+    const auto* whole = std::get_if<std::int64_t>(&value);
+    const double number = whole != nullptr ? static_cast<double>(*whole) : std::get<double>(value);
+    checkRange(field, number);
     if (field.type == FieldType::quantity) {
         return number;
     }
@@ -112,6 +127,8 @@ bool hasTypeOf(const Field& field, const Value& value) {
         return std::holds_alternative<std::string>(value);
     case FieldType::paths:
         return std::holds_alternative<Paths>(value);
+    case FieldType::numbers:
+        return std::holds_alternative<Numbers>(value);
     }
     return false;
 }
@@ -143,6 +160,8 @@ Value parseValue(const Field& field, std::string_view text) {
         return std::string(text);
     case FieldType::paths:
         return parsePaths(trimmed(text));
+    case FieldType::numbers:
+        return parseNumberList(field, word);
     }
     return {};
 }
@@ -163,6 +182,9 @@ std::string formatValue(const Field& field, const Value& value) {
     if (const auto* paths = std::get_if<Paths>(&value)) {
         return formatPaths(*paths);
     }
+    if (const auto* numbers = std::get_if<Numbers>(&value)) {
+        return formatNumberList(*numbers, field.columns);
+    }
     return "auto";
 }
 
@@ -178,6 +200,9 @@ Value checkedValue(const Field& field, Value value) {
     }
     if (field.type == FieldType::integer || field.type == FieldType::quantity) {
         return checkedNumber(field, value);
+    }
+    if (field.type == FieldType::numbers) {
+        checkNumbers(field, std::get<Numbers>(value));
     }
     return value;
 }
@@ -199,6 +224,10 @@ std::string allowedValues(const Field& field) {
         return "a file name";
     case FieldType::paths:
         return "a list of file names";
+    case FieldType::numbers:
+        return fmt::format("a list of up to {} {}numbers{}", mostNumbers / field.columns,
+                           field.columns > 1 ? fmt::format("rows of {} ", field.columns) : "",
+                           rangeOf(field));
     }
     return {};
 }

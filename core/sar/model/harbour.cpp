@@ -1,103 +1,17 @@
 #include "core/sar/model/harbour.hpp"
 
-#include "core/base/numbers.hpp"
-
-#include <algorithm>
-#include <cmath>
+#include "core/sar/model/canvas.hpp"
 
 namespace cw::sar {
 namespace {
 
-constexpr int side = 512;
-
-// Amplitudes, in about the ratios that an X-band radar sees.
-constexpr float shadow = 0.02F;
-constexpr float water = 0.05F;
-constexpr float tarmac = 0.07F;
-constexpr float grass = 0.36F;
-constexpr float roof = 0.75F;
-constexpr float foliage = 1.1F;
-constexpr float wall = 2.6F;
-constexpr float metal = 4;
-
-/// In pixels from the top left.
-using Spot = std::complex<double>;
+using namespace scenery;
 
 /// A fixed number in [0, 1) for each place, with no visible order.
 double scatter(double a, double b) {
     const double value = 9973 * std::sin(41.3 * a + 289.1 * b + 1);
     return value - std::floor(value);
 }
-
-/// Coordinates turned about an origin, for things that stand in rows.
-struct Plot {
-    Spot origin;
-    double degrees;
-
-    [[nodiscard]] Spot heading() const { return std::polar(1.0, degrees * degree); }
-    [[nodiscard]] Plot at(double along, double across) const {
-        return {origin + Spot(along, across) * heading(), degrees};
-    }
-};
-
-class Canvas {
-public:
-    /// `shade` gives the brightness at an offset from `center`, or a negative value for no paint.
-    template <class Shade>
-    void paint(Spot center, double reach, Shade shade) {
-        const auto limit = [](double value) {
-            return std::clamp(static_cast<int>(value), 0, side);
-        };
-        for (int y = limit(center.imag() - reach); y < limit(center.imag() + reach + 1); ++y) {
-            for (int x = limit(center.real() - reach); x < limit(center.real() + reach + 1); ++x) {
-                const float value = shade(Spot(x + 0.5, y + 0.5) - center);
-                if (value >= 0) {
-                    picture.brightness[y * picture.width + x] = value;
-                }
-            }
-        }
-    }
-
-    void disc(Spot center, double radius, float value) {
-        paint(center, radius, [=](Spot p) { return std::norm(p) < radius * radius ? value : -1; });
-    }
-
-    void box(const Plot& plot, double length, double width, float value) {
-        const Spot turn = std::conj(plot.heading());
-        paint(plot.origin, std::hypot(length, width) / 2, [=](Spot p) {
-            p *= turn;
-            return std::abs(p.real()) < length / 2 && std::abs(p.imag()) < width / 2 ? value : -1;
-        });
-    }
-
-    /// The wall that faces the radar is bright, and a shadow lies behind.
-    void building(const Plot& plot, double length, double width) {
-        box({plot.origin + 4.0, plot.degrees}, length, width, shadow);
-        box({plot.origin - 2.0, plot.degrees}, length, width, wall);
-        box(plot, length, width, roof);
-    }
-
-    void tower(Spot center, double radius, float front, float top) {
-        disc(center + radius, radius, shadow);
-        disc(center - 2.0, radius, front);
-        disc(center, radius, top);
-    }
-
-    void ship(const Plot& plot, double length) {
-        const double beam = length / 5.5;
-        box(plot, 0.8 * length, beam, wall);
-        for (int step = 1; step < 4; ++step) {
-            box(plot.at((0.37 + 0.045 * step) * length, 0), 0.05 * length, beam * (1 - step / 4.0),
-                wall);
-        }
-        for (int hatch = -1; hatch < 3; ++hatch) {
-            box(plot.at(0.14 * hatch * length, 0), 0.09 * length, 0.5 * beam, grass);
-        }
-        box(plot.at(-0.3 * length, 0), 0.1 * length, beam, metal);
-    }
-
-    Picture picture{side, side, std::vector<float>(std::size_t{side} * side)};
-};
 
 constexpr Plot town{{222, 330}, -14};
 
@@ -146,10 +60,7 @@ void paintAirfield(Canvas& canvas) {
         canvas.box(field.at(along, -8), 6, 24, shadow);
     }
     for (int i = 0; i < 4; ++i) {
-        const Plot aircraft = field.at(36 * i - 44, 22);
-        canvas.box(aircraft, 3, 21, wall);
-        canvas.box(aircraft.at(0, -2), 21, 3, wall);
-        canvas.box(aircraft.at(0, 9), 9, 2, wall);
+        canvas.aircraft(field.at(36 * i - 44, 22));
     }
     canvas.building(field.at(-90, 26), 24, 16);
     canvas.building(field.at(110, 26), 24, 16);
@@ -213,17 +124,14 @@ void paintWood(Canvas& canvas) {
 
 } // namespace
 
-const Picture& harbour() {
-    static const Picture picture = [] {
-        Canvas canvas;
-        paintGround(canvas);
-        paintWood(canvas);
-        paintAirfield(canvas);
-        paintPort(canvas);
-        paintTown(canvas);
-        return canvas.picture;
-    }();
-    return picture;
+Picture harbour() {
+    Canvas canvas;
+    paintGround(canvas);
+    paintWood(canvas);
+    paintAirfield(canvas);
+    paintPort(canvas);
+    paintTown(canvas);
+    return std::move(canvas.picture);
 }
 
 } // namespace cw::sar

@@ -6,6 +6,6 @@ namespace cw::sar {
 
 /// An invented harbour town with fields and an airstrip, lit from the left. Walls and ships are
 /// brighter than 1.
-const Picture& harbour();
+Picture harbour();
 
 } // namespace cw::sar

@@ -1,48 +1,55 @@
 #pragma once
 
 #include "core/base/random.hpp"
-#include "core/io/picture.hpp"
+#include "core/sar/model/painting.hpp"
+#include "core/sar/model/pattern.hpp"
 #include "core/sar/model/support.hpp"
 #include "core/sar/simulation.hpp"
-#include "core/scenario/scenario.hpp"
-
-#include <array>
 
 namespace cw::sar {
 
-/// A rectangle in the image's coordinates, in metres.
-struct Bounds {
-    double left = 0;
-    double right = 0;
-    double bottom = 0;
-    double top = 0;
+struct PointTarget {
+    /// In the image's coordinates at the middle pulse; z is the height above the ground.
+    Vec3 place;
+    double crossSection = 1; ///< m²
+    double phase = 0;        ///< radians
+    /// Along the image's x and y, with z = 0.
+    Vec3 velocity{};
 
-    [[nodiscard]] std::array<Vec3, 4> corners(const Surface& surface) const {
-        return {surface.at(left, bottom), surface.at(right, bottom), surface.at(left, top),
-                surface.at(right, top)};
+    [[nodiscard]] bool moves() const { return velocity != Vec3{}; }
+    [[nodiscard]] Complex reflectivity() const {
+        return Complex(std::polar(std::sqrt(crossSection), phase));
     }
 };
 
-/// A scenario's pattern and points, before they become scatterers.
+/// In the scenario's order. The pattern "points" with none listed has one at the centre.
+std::vector<PointTarget> listedPoints(const Scenario& scenario);
+
+/// A scenario's pattern, strokes and points, before they become scatterers.
 class SceneLayout {
 public:
-    /// Throws FieldError if a picture is missing or cannot be read.
+    /// Throws FieldError if a picture is missing or cannot be read, or a stroke cannot be laid.
     SceneLayout(const Scenario& scenario, const PictureReader& readPicture);
 
-    /// Around where things appear in the image. A point moves by `layover` for each metre of
-    /// height.
+    /// Those of listedPoints. They are the last scatterers that lay() gives.
+    [[nodiscard]] const std::vector<PointTarget>& points() const { return points_; }
+    /// Those that the seed adds.
+    [[nodiscard]] const std::vector<PointTarget>& randomPoints() const { return randomPoints_; }
+    [[nodiscard]] const Pattern& pattern() const { return pattern_; }
+
+    /// Around where things at rest appear in the image. A point moves by `layover` for each metre
+    /// of height.
     [[nodiscard]] Bounds bounds(Lengths layover) const;
     [[nodiscard]] std::size_t scatterers(Lengths resolution) const;
     [[nodiscard]] Scene lay(const Surface& surface, Lengths resolution) const;
 
+    /// The true sigma zero of the pattern and strokes, without speckle, as a ratio. The axes
+    /// ascend, and give the cells' centres in the image's coordinates. Rows are of ascending y.
+    [[nodiscard]] std::vector<float> groundSigmaZero(const Axis& x, const Axis& y) const;
+    /// The same, with each point's cross-section spread over the cell where it truly is.
+    [[nodiscard]] std::vector<float> sigmaZero(const Axis& x, const Axis& y) const;
+
 private:
-    enum class Pattern { harbour, picture, checkerboard, rings, random, points };
-
-    struct Point {
-        Vec3 place;
-        Complex reflectivity;
-    };
-
     /// Patches fill the rows from the bottom.
     struct PatchGrid {
         Axis x;
@@ -50,22 +57,27 @@ private:
         std::size_t count = 0;
     };
 
-    void readPoints(const Scenario& scenario);
+    /// A cell of a stroke beyond the pattern. `key` picks its phase, and stays as strokes change.
+    struct LoosePatch {
+        Place place;
+        double crossSection;
+        std::uint64_t key;
+    };
+
     [[nodiscard]] PatchGrid patchGrid(Lengths resolution) const;
-    [[nodiscard]] Complex brightness(const PatchGrid& grid, std::size_t patch) const;
+    [[nodiscard]] std::vector<LoosePatch> loosePatches(Lengths resolution) const;
+    [[nodiscard]] Complex phaseOf(Complex draw) const;
 
     Pattern pattern_;
-    Picture picture_;
-    std::vector<Point> points_;
-    double width_ = 0;
-    double height_ = 0;
-    double repeats_;
-    double backscatter_;
+    Painting painting_;
+    std::vector<PointTarget> points_;
+    std::vector<PointTarget> randomPoints_;
     double oversampling_;
     /// Zero follows the oversampling.
     std::size_t patches_;
     bool randomPhase_;
     Random random_;
+    Random looseRandom_;
 };
 
 } // namespace cw::sar

@@ -1,0 +1,144 @@
+#include "ui/gallery/gallery.hpp"
+
+#include "core/run/catalog.hpp"
+#include "ui/text.hpp"
+
+#include <QBoxLayout>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QLabel>
+#include <QListWidget>
+#include <QPainter>
+#include <QPainterPath>
+#include <QPushButton>
+#include <QScreen>
+#include <QScrollBar>
+#include <QStyledItemDelegate>
+
+namespace cw::ui {
+namespace {
+
+constexpr int summaryRole = Qt::UserRole;
+constexpr int lessonRole = Qt::UserRole + 1;
+constexpr int columns = 3;
+
+/// The comment lines that follow the summary. A bare "#" starts a new line.
+QString lessonOf(const Example& example) {
+    QString lesson;
+    for (const QString& line : toQt(std::string(example.toml)).split('\n').mid(1)) {
+        if (!line.startsWith('#')) {
+            break;
+        }
+        lesson += line == "#" ? "\n" : line.mid(2) + ' ';
+    }
+    return lesson.trimmed();
+}
+
+QSize cardSize(const QFontMetrics& metrics) {
+    return {21 * metrics.height(), 8 * metrics.height()};
+}
+
+class CardDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
+                                 const QModelIndex& /*index*/) const override {
+        return cardSize(option.fontMetrics);
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        const double line = option.fontMetrics.height();
+        const double gap = line / 2;
+        const QRectF card = QRectF(option.rect).adjusted(gap / 2, gap / 2, -gap / 2, -gap / 2);
+        const bool chosen = option.state.testFlag(QStyle::State_Selected);
+        const bool lit = chosen || option.state.testFlag(QStyle::State_MouseOver);
+        painter->save();
+        painter->setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+        painter->setPen({option.palette.brush(lit ? QPalette::Highlight : QPalette::Mid),
+                         chosen ? 2.0 : 1.0});
+        painter->setBrush(option.palette.base());
+        painter->drawRoundedRect(card, gap / 2, gap / 2);
+
+        const double side = card.height() - 2 * gap;
+        const QRectF picture(card.left() + gap, card.top() + gap, side, side);
+        const QRectF text = card.adjusted(side + 2.5 * gap, gap, -gap, -gap);
+        painter->setPen(option.palette.color(QPalette::Text));
+        painter->drawText(text.adjusted(0, 1.25 * line, 0, 0), Qt::TextWordWrap,
+                          index.data(summaryRole).toString());
+        QFont bold = option.font;
+        bold.setBold(true);
+        painter->setFont(bold);
+        painter->drawText(text, Qt::TextSingleLine, index.data().toString());
+
+        QPainterPath rounded;
+        rounded.addRoundedRect(picture, gap / 3, gap / 3);
+        painter->setClipPath(rounded, Qt::IntersectClip);
+        const auto thumbnail = index.data(Qt::DecorationRole).value<QPixmap>();
+        painter->drawPixmap(picture, thumbnail, thumbnail.rect());
+        painter->restore();
+    }
+};
+
+QListWidget* makeCards() {
+    auto* cards = new QListWidget;
+    cards->setObjectName("examples");
+    cards->setAccessibleName("Examples");
+    cards->setViewMode(QListView::IconMode);
+    cards->setMovement(QListView::Static);
+    cards->setResizeMode(QListView::Adjust);
+    cards->setFrameShape(QFrame::NoFrame);
+    cards->setItemDelegate(new CardDelegate(cards));
+    cards->viewport()->setAutoFillBackground(false);
+    cards->viewport()->setAttribute(Qt::WA_Hover);
+    for (const Example& example : examples()) {
+        const QString name = toQt(std::string(example.name));
+        const QString summary = toQt(std::string(example.summary));
+        auto* card = new QListWidgetItem(name, cards);
+        card->setData(Qt::DecorationRole, QPixmap(":/gallery/" + name + ".png"));
+        card->setData(Qt::AccessibleDescriptionRole, summary);
+        card->setData(summaryRole, summary);
+        card->setData(lessonRole, lessonOf(example));
+    }
+    return cards;
+}
+
+} // namespace
+
+QString chooseExample(QWidget* parent) {
+    QDialog dialog(parent);
+    dialog.setObjectName("gallery");
+    dialog.setWindowTitle("Examples");
+    QListWidget* cards = makeCards();
+    const int line = dialog.fontMetrics().height();
+    auto* lesson = new QLabel;
+    lesson->setObjectName("lesson");
+    lesson->setTextFormat(Qt::PlainText);
+    lesson->setWordWrap(true);
+    lesson->setAlignment(Qt::AlignTop);
+    lesson->setMargin(line / 4);
+    lesson->setMinimumHeight(11 * line / 2);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
+    auto* layout = new QVBoxLayout(&dialog);
+    layout->addWidget(cards, 1);
+    layout->addWidget(lesson);
+    layout->addWidget(buttons);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    QObject::connect(cards, &QListWidget::itemDoubleClicked, &dialog, &QDialog::accept);
+    QObject::connect(cards, &QListWidget::currentRowChanged, lesson, [=] {
+        lesson->setText(cards->currentIndex().data(lessonRole).toString());
+    });
+    cards->setCurrentRow(0);
+    cards->setFocus();
+
+    const QSize card = cardSize(dialog.fontMetrics());
+    const QSize wanted(
+        columns * card.width() + cards->verticalScrollBar()->sizeHint().width() + 2 * line,
+        divideUp(cards->count(), columns) * card.height() + 10 * line);
+    dialog.resize(wanted.boundedTo(dialog.screen()->availableSize() * 0.92));
+    return dialog.exec() == QDialog::Accepted ? cards->currentIndex().data().toString() : QString();
+}
+
+} // namespace cw::ui
