@@ -9,6 +9,7 @@ namespace cw::app {
 
 /// `run` and `focus`.
 void runCommand(const Options& options);
+void sweepCommand(const Options& options);
 void infoCommand(const Options& options);
 void examplesCommand(const Options& options);
 void benchCommand(const Options& options);

@@ -3,6 +3,7 @@
 #include "app/printing.hpp"
 #include "core/run/catalog.hpp"
 #include "core/scenario/reference.hpp"
+#include "core/sweep/dataset.hpp"
 #include "ui/picture_reader.hpp"
 
 #include <fmt/format.h>
@@ -19,17 +20,26 @@ struct FileInfo {
     std::optional<Report> report;
 };
 
+std::optional<FileInfo> inspectData(const std::string& file) {
+    if (std::optional<Description> contents = sweep::describeDataset(file)) {
+        return FileInfo{file, "sweep", *std::move(contents), {}};
+    }
+    for (const Kind* kind : kinds()) {
+        if (std::optional<Description> contents = kind->describe(file)) {
+            return FileInfo{file, kind->schema->kind, *std::move(contents), {}};
+        }
+    }
+    return std::nullopt;
+}
+
 FileInfo inspect(const std::string& file, const Options& options) {
     std::error_code ignored;
     if (!namesScenario(file) && std::filesystem::is_regular_file(file, ignored)) {
-        for (const Kind* kind : kinds()) {
-            std::optional<Description> contents = kind->describe(file);
-            if (contents && !options.assignments.empty()) {
+        if (std::optional<FileInfo> data = inspectData(file)) {
+            if (!options.assignments.empty()) {
                 throw InputError(file + ": is data, and --set changes a scenario; leave it out");
             }
-            if (contents) {
-                return {file, kind->schema->kind, *std::move(contents), {}};
-            }
+            return *std::move(data);
         }
     }
     Scenario scenario = openInputs({file});

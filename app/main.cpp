@@ -24,6 +24,9 @@ int dispatch(const Options& options) {
     case Command::focus:
         runCommand(options);
         break;
+    case Command::sweep:
+        sweepCommand(options);
+        break;
     case Command::info:
         infoCommand(options);
         break;

@@ -4,6 +4,7 @@
 #include "core/run/catalog.hpp"
 #include "core/scenario/values.hpp"
 #include "core/scenario/words.hpp"
+#include "core/sweep/value_lists.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -78,22 +79,24 @@ void addPrintOptions(CLI::App& app, Options& options) {
     app.add_flag("--quiet", options.quiet, "Print no report and no progress");
 }
 
+void addNames(CLI::App& app, const std::string& option, Words& all, const std::string& help) {
+    const auto take = [&all, option](const std::string& list) {
+        const Words names = splitAtCommas(list);
+        if (names.empty()) {
+            throw InputError(option + ": is empty; give a name, or leave the option out");
+        }
+        all.insert(all.end(), names.begin(), names.end());
+    };
+    addRepeated(app, option, "A,B", take, help);
+}
+
 void addRunOptions(CLI::App& app, Options& options) {
     addRepeated(
         app, "-o,--output", "FILE",
         [&options](const std::string& file) { options.outputs.push_back(file); },
         "Write a dataset (.h5), figure (.png) or scenario (.toml); repeatable");
     addSetOption(app, options);
-    addRepeated(
-        app, "--products", "A,B",
-        [&options](const std::string& list) {
-            const Words names = splitAtCommas(list);
-            if (names.empty()) {
-                throw InputError("--products: is empty; name a product, or leave the option out");
-            }
-            options.products.insert(options.products.end(), names.begin(), names.end());
-        },
-        "What datasets hold");
+    addNames(app, "--products", options.products, "What datasets hold");
     addBackendOptions(app, options);
     addChecked(app,
                {.key = "--memory",
@@ -132,6 +135,25 @@ void addFocusOptions(CLI::App& app, Options& options) {
         "Range and azimuth window, such as none");
 }
 
+void addSweepOptions(CLI::App& app, Options& options) {
+    addRepeated(
+        app, "--vary", "KEY=VALUES",
+        [&options](const std::string& text) { options.varied.push_back(text); },
+        "A,B,C or START:STOP:STEP or START:STOP:xCOUNT; repeat it for every combination");
+    addCount(app, "--count", options.count, sweep::mostPoints,
+             "Random samples of each combination, each with its own seed");
+    addRepeated(
+        app, "--draw", "KEY=LOW:HIGH",
+        [&options](const std::string& text) { options.drawn.push_back(text); },
+        "Draw a field at random for each sample; repeatable");
+    addNames(app, "--metric", options.metrics, "What to print and plot, such as peak_level");
+    addRunOptions(app, options);
+    app.get_option("--output")
+        ->description(
+            "Write a table (.csv), figure (.png, .svg, .pdf) or dataset (.h5); repeatable");
+    app.get_option("--products")->description("What datasets hold: metrics, image, truth");
+}
+
 CLI::Option* addInputs(CLI::App& app, Options& options, const std::string& name,
                        const std::string& help) {
     const auto take = [&options](const Words& words) {
@@ -149,6 +171,10 @@ void addCommands(CLI::App& app, Options& options) {
     CLI::App& run = add(Command::run, "run", "Run a scenario without a display");
     addInputs(run, options, "SCENARIO", "A TOML file or example:NAME")->required();
     addRunOptions(run, options);
+
+    CLI::App& sweep = add(Command::sweep, "sweep", "Run a scenario over values of its fields");
+    addInputs(sweep, options, "SCENARIO", "A TOML file or example:NAME")->required();
+    addSweepOptions(sweep, options);
 
     CLI::App& focus = add(Command::focus, "focus", "Form a SAR image from recorded data");
     addInputs(focus, options, "DATA", "HDF5 cubes or Gotcha MAT files")->required();

@@ -8,7 +8,7 @@
 
 namespace cw::app {
 
-enum class Command { window, run, focus, info, examples, bench };
+enum class Command { window, run, sweep, focus, info, examples, bench };
 
 /// An option that stands for a field, as `--spacing` does for image.spacing.
 struct Shorthand {
@@ -33,6 +33,11 @@ struct Options {
     std::string screenshot;
     bool listFields = false;
     int repeat = 5;
+    /// Of a sweep, each as KEY=VALUES.
+    std::vector<std::string> varied;
+    std::vector<std::string> drawn;
+    int count = 0;
+    std::vector<std::string> metrics;
 };
 
 /// Returns nothing once it has answered --help or --version. Throws InputError.

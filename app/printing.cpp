@@ -42,6 +42,16 @@ void addReport(Json& object, const Report& report) {
     object["warnings"] = report.warnings;
 }
 
+Json runJson(const Scenario& scenario, const OpenedBackend& opened,
+             const std::vector<std::string>& written) {
+    const auto& [backend, fallbackReason] = opened;
+    return {{"kind", scenario.schema().kind},
+            {"backend", backend->name()},
+            {"device", backend->device()},
+            {"fallback_reason", fallbackReason.empty() ? Json() : Json(fallbackReason)},
+            {"outputs", written}};
+}
+
 void printWarnings(const Report& report) {
     for (const std::string& warning : report.warnings) {
         std::cerr << "chirpwright: warning: " << warning << '\n';

@@ -21,6 +21,10 @@ Description figureLines(const Report& report);
 /// Adds "figures" and "warnings".
 void addReport(Json& object, const Report& report);
 
+/// The kind, the back end and the files written.
+Json runJson(const Scenario& scenario, const OpenedBackend& opened,
+             const std::vector<std::string>& written);
+
 void printWarnings(const Report& report);
 
 /// The back end in use and, if `auto` passed over CUDA, why.

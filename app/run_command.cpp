@@ -68,12 +68,7 @@ Outcome compute(const Scenario& scenario, const Options& options, const Outputs&
 void printOutcome(const Scenario& scenario, const Outcome& outcome, const Options& options) {
     const Report& report = outcome.result.report;
     if (options.json) {
-        const auto& [backend, fallbackReason] = outcome.opened;
-        Json object{{"kind", scenario.schema().kind},
-                    {"backend", backend->name()},
-                    {"device", backend->device()},
-                    {"fallback_reason", fallbackReason.empty() ? Json() : Json(fallbackReason)},
-                    {"outputs", outcome.written}};
+        Json object = runJson(scenario, outcome.opened, outcome.written);
         addReport(object, report);
         printJson(object);
         return;

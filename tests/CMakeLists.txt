@@ -30,5 +30,7 @@ set_property(SOURCE app/commands_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS
 
 # The system's own Python is the one that sees the python3-h5py package.
 find_program(CHIRPWRIGHT_PYTHON python3 HINTS /usr/bin)
-add_test(NAME peer_check COMMAND ${CHIRPWRIGHT_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/peer_check.py
+foreach(check peer_check peer_sweep)
+  add_test(NAME ${check} COMMAND ${CHIRPWRIGHT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${check}.py
                                  $<TARGET_FILE:chirpwright>)
+endforeach()

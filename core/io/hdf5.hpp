@@ -44,7 +44,7 @@ struct Slab {
 };
 
 /// complex64 is a compound of `r` and `i`, as h5py has it.
-enum class Element { float64, complex64 };
+enum class Element { float64, complex64, float32, int64 };
 
 /// A file, group or dataset. Failures name the file and the object. They are InputError when
 /// reading and std::runtime_error when writing.
@@ -92,6 +92,8 @@ public:
     void read(const Slab& slab, std::span<Complex> values) const;
     /// `values` are of the dataset's element type.
     void write(const Slab& slab, std::span<const std::byte> values) const;
+    /// Lengthens a dataset of one axis that was created empty and chunked.
+    void append(std::size_t count, std::span<const std::byte> values);
 
     void setLabel(unsigned axis, const char* label) const;
     /// Makes `scale` the coordinates of an axis.
@@ -125,14 +127,19 @@ public:
     [[nodiscard]] Dataset dataset(const std::string& name) const;
 
     [[nodiscard]] Object createGroup(const std::string& name) const;
-    /// Contiguous and never filled, so that each value is written once.
+    /// Never filled, so that each value is written once. Contiguous unless a chunk is given.
     [[nodiscard]] Dataset createDataset(const std::string& name, Element element,
-                                        const Shape& shape) const;
+                                        const Shape& shape, const Shape& chunk = {}) const;
+    /// A list of UTF-8 strings.
+    [[nodiscard]] Dataset createTexts(const std::string& name,
+                                      const std::vector<std::string>& texts) const;
     /// Finishes a created file, after its groups and datasets are gone.
     void close();
 
 private:
     using Object::Object;
+    [[nodiscard]] Dataset createOf(const std::string& name, const Handle& type, const Shape& shape,
+                                   const Shape& chunk) const;
     [[nodiscard]] Object child(const std::string& name, std::int64_t result) const;
 };
 

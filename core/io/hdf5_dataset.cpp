@@ -27,6 +27,14 @@ Handle complexOf(hid_t part) {
     return type;
 }
 
+Handle typeOf(Element element) {
+    if (element == Element::complex64) {
+        return complexOf(H5T_NATIVE_FLOAT);
+    }
+    const hid_t real = element == Element::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+    return Handle(H5Tcopy(element == Element::int64 ? H5T_NATIVE_INT64 : real));
+}
+
 bool isReal(hid_t type) {
     return H5Tget_class(type) == H5T_FLOAT || H5Tget_class(type) == H5T_INTEGER;
 }
@@ -113,18 +121,49 @@ Dataset File::dataset(const std::string& name) const {
     return Dataset(child(name, H5Dopen2(id(), name.c_str(), access.id())));
 }
 
-Dataset File::createDataset(const std::string& name, Element element, const Shape& shape) const {
+Dataset File::createDataset(const std::string& name, Element element, const Shape& shape,
+                            const Shape& chunk) const {
     const auto held = lock();
-    const Handle type =
-        element == Element::float64 ? own(H5Tcopy(H5T_NATIVE_DOUBLE)) : complexOf(H5T_NATIVE_FLOAT);
-    const Handle space =
-        own(H5Screate_simple(static_cast<int>(shape.size()), extents(shape).data(), nullptr));
+    return createOf(name, typeOf(element), shape, chunk);
+}
+
+Dataset File::createTexts(const std::string& name, const std::vector<std::string>& texts) const {
+    const auto held = lock();
+    std::size_t length = 1;
+    for (const std::string& text : texts) {
+        length = std::max(length, text.size());
+    }
+    const Handle type = own(H5Tcopy(H5T_C_S1));
+    check(H5Tset_size(type.id(), length));
+    check(H5Tset_strpad(type.id(), H5T_STR_NULLPAD));
+    check(H5Tset_cset(type.id(), H5T_CSET_UTF8));
+    std::string padded(texts.size() * length, '\0');
+    for (std::size_t index = 0; index < texts.size(); ++index) {
+        texts[index].copy(&padded[index * length], length);
+    }
+    Dataset dataset = createOf(name, type, {texts.size()}, {});
+    dataset.write(dataset.whole(), std::as_bytes(std::span(padded)));
+    return dataset;
+}
+
+Dataset File::createOf(const std::string& name, const Handle& type, const Shape& shape,
+                       const Shape& chunk) const {
+    const auto rank = static_cast<int>(shape.size());
+    std::vector<hsize_t> most = extents(shape);
     const Handle creation = own(H5Pcreate(H5P_DATASET_CREATE));
+    const Handle access = own(H5Pcreate(H5P_DATASET_ACCESS));
+    if (!chunk.empty()) {
+        most.front() = shape.front() == 0 ? H5S_UNLIMITED : shape.front();
+        check(H5Pset_chunk(creation.id(), rank, extents(chunk).data()));
+        // Without a cache, a write that fails says so at once and not as its dataset closes.
+        check(H5Pset_chunk_cache(access.id(), 0, 0, 0));
+    }
+    const Handle space = own(H5Screate_simple(rank, extents(shape).data(), most.data()));
     check(H5Pset_fill_time(creation.id(), H5D_FILL_TIME_NEVER));
     // Without time stamps, equal results are equal files.
     check(H5Pset_obj_track_times(creation.id(), false));
     return Dataset(child(name, H5Dcreate2(id(), name.c_str(), type.id(), space.id(), H5P_DEFAULT,
-                                          creation.id(), H5P_DEFAULT)));
+                                          creation.id(), access.id())));
 }
 
 Dataset::Dataset(Object object) : Object(std::move(object)) {
@@ -236,6 +275,13 @@ void Dataset::write(const Slab& slab, std::span<const std::byte> values) const {
     const Handle type = own(H5Dget_type(id()));
     const auto [inMemory, inFile] = select(slab, type.id(), values.size());
     check(H5Dwrite(id(), type.id(), inMemory.id(), inFile.id(), H5P_DEFAULT, values.data()));
+}
+
+void Dataset::append(std::size_t count, std::span<const std::byte> values) {
+    const auto held = lock();
+    const std::size_t first = std::exchange(shape_.front(), shape_.front() + count);
+    check(H5Dset_extent(id(), extents(shape_).data()));
+    write({{first}, {count}}, values);
 }
 
 void Dataset::setLabel(unsigned axis, const char* label) const {

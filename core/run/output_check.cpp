@@ -9,6 +9,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Sees through links and other spellings, for files yet to be written too.
+bool sameFile(const fs::path& a, const fs::path& b) {
+    std::error_code error;
+    if (a.empty() || b.empty() || fs::equivalent(a, b, error)) {
+        return !a.empty() && !b.empty();
+    }
+    return fs::weakly_canonical(fs::absolute(a), error) ==
+               fs::weakly_canonical(fs::absolute(b), error) &&
+           !error;
+}
+
+} // namespace
+
 std::vector<std::string> filesNamedBy(const Scenario& scenario) {
     std::vector<std::string> files;
     for (const Section& section : scenario.schema().sections) {
@@ -25,19 +38,6 @@ std::vector<std::string> filesNamedBy(const Scenario& scenario) {
     }
     return files;
 }
-
-/// Sees through links and other spellings, for files yet to be written too.
-bool sameFile(const fs::path& a, const fs::path& b) {
-    std::error_code error;
-    if (a.empty() || b.empty() || fs::equivalent(a, b, error)) {
-        return !a.empty() && !b.empty();
-    }
-    return fs::weakly_canonical(fs::absolute(a), error) ==
-               fs::weakly_canonical(fs::absolute(b), error) &&
-           !error;
-}
-
-} // namespace
 
 void checkOutputs(const std::vector<std::string>& files, const std::vector<std::string>& inputs,
                   const Scenario& scenario) {

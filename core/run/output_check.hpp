@@ -4,6 +4,9 @@
 
 namespace cw {
 
+/// The values of its path fields, empty ones too.
+std::vector<std::string> filesNamedBy(const Scenario& scenario);
+
 /// Throws InputError unless each file can be written, is named once, and is neither one of
 /// `inputs` nor a file that the scenario names.
 void checkOutputs(const std::vector<std::string>& files, const std::vector<std::string>& inputs,

@@ -30,7 +30,7 @@ struct SweepSupport {
     Grid (*grid)(const Scenario&, const Report& checked) = nullptr;
     /// Sets the grid's automatic fields to follow `wanted`, and returns the grid that results.
     Grid (*fixGrid)(Scenario&, const Grid& wanted) = nullptr;
-    /// Nothing for recorded data.
+    /// Nothing for recorded data. A kind may lack it.
     std::optional<Truth> (*truth)(const Scenario&, const Grid&, const PictureReader&) = nullptr;
 };
 

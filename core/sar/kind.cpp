@@ -6,6 +6,7 @@
 #include "core/sar/files/dataset_writer.hpp"
 #include "core/sar/model/imaging.hpp"
 #include "core/sar/model/study.hpp"
+#include "core/sar/sweeps.hpp"
 
 #include <chrono>
 
@@ -164,7 +165,8 @@ const Kind& kind() {
                           check,
                           run,
                           adopt,
-                          describe};
+                          describe,
+                          &sweepSupport()};
     return sar;
 }
 

@@ -64,7 +64,8 @@ QByteArray pdfOf(const Drawing& drawing, QSize pixels, int dotsPerInch) {
     return buffer.data();
 }
 
-/// Fonts need an application, and the offscreen platform gives one without a display.
+} // namespace
+
 void withFonts(const std::function<void()>& work) {
     std::array<std::string, 3> words{"chirpwright", "-platform", "offscreen"};
     std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
@@ -84,8 +85,6 @@ void saveAtNaturalSize(const Drawing& drawing, const std::filesystem::path& path
     const QSize size = drawing.naturalSize();
     saveFigure(drawing, {size.width(), size.height()}, path);
 }
-
-} // namespace
 
 const std::vector<std::string>& figureExtensions() {
     static const std::vector<std::string> extensions{".png", ".svg", ".pdf"};

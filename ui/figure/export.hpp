@@ -4,6 +4,7 @@
 #include "core/base/raster.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -23,10 +24,14 @@ struct FigureSize {
 /// The extensions that saveFigure writes, in lower case and with their dot.
 const std::vector<std::string>& figureExtensions();
 
-/// Any thread may call these two. The file appears whole or not at all, and its extension picks
+/// Any thread may call these three. The file appears whole or not at all, and its extension picks
 /// the format.
 QImage renderFigure(const Drawing& drawing, const FigureSize& size);
 void saveFigure(const Drawing& drawing, const FigureSize& size, const std::filesystem::path& path);
+void saveAtNaturalSize(const Drawing& drawing, const std::filesystem::path& path);
+
+/// Fonts need an application, and the offscreen platform gives one without a display.
+void withFonts(const std::function<void()>& work);
 
 /// These write a figure at its natural size, and need no display: call them on the main thread,
 /// and they start Qt for themselves if the program has not.

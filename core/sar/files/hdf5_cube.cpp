@@ -1,6 +1,7 @@
 #include "core/geometry/geodetic.hpp"
 #include "core/sar/files/fast_time.hpp"
 #include "core/sar/files/recording.hpp"
+#include "core/sweep/dataset.hpp"
 
 #include <fmt/format.h>
 
@@ -194,6 +195,7 @@ void checkFastTime(const CubeGroup& cube, const Axis& frequency) {
 
 hdf5::File openDatasetFile(const std::filesystem::path& path) {
     hdf5::File file = hdf5::File::open(path);
+    sweep::refuseDataset(file);
     const std::string known = std::to_string(formatVersion);
     if (const std::string version = file.attribute("format_version").value_or(known);
         version != known) {

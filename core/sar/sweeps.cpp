@@ -1,0 +1,95 @@
+#include "core/sar/sweeps.hpp"
+
+#include "core/sar/fields.hpp"
+#include "core/sar/model/scene.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace cw::sar {
+namespace {
+
+constexpr std::size_t mostAutomaticPixels = 4096;
+
+/// An automatic centre is the same place in every run, and counts as 0.
+Axis axisOf(const Scenario& scenario, const Field& center, double spacing, double pixels) {
+    return Axis::around(scenario.isAuto(center) ? 0 : scenario.quantity(center), spacing,
+                        static_cast<std::size_t>(pixels));
+}
+
+Grid grid(const Scenario& scenario, const Report& checked) {
+    const auto figure = [&](std::string_view key) {
+        const auto found = std::ranges::find(checked.figures, key, &Figure::key);
+        if (found == checked.figures.end()) {
+            throw std::logic_error(fmt::format("a checked scenario has no {}", key));
+        }
+        return found->value;
+    };
+    const ImageFields& f = fields().image;
+    return {axisOf(scenario, f.centerX, figure("pixel_spacing"), figure("image_width")),
+            axisOf(scenario, f.centerY, figure("pixel_spacing"), figure("image_height"))};
+}
+
+Grid fixGrid(Scenario& scenario, const Grid& wanted) {
+    const ImageFields& f = fields().image;
+    if (scenario.isAuto(f.spacing)) {
+        scenario.set(f.spacing, wanted.x.step);
+    }
+    const auto fix = [&](const Field& size, const Field& center, std::size_t pixels) {
+        if (scenario.isAuto(size)) {
+            if (pixels > mostAutomaticPixels) {
+                scenario.reject(size, fmt::format("would be {} to hold every point's image at the "
+                                                  "finest spacing; set it, or image.spacing",
+                                                  pixels));
+            }
+            scenario.set(size, static_cast<std::int64_t>(pixels));
+        }
+        return axisOf(scenario, center, scenario.quantity(f.spacing),
+                      static_cast<double>(scenario.integer(size)));
+    };
+    return {fix(f.width, f.centerX, wanted.x.count), fix(f.height, f.centerY, wanted.y.count)};
+}
+
+std::optional<Truth> truth(const Scenario& scenario, const Grid& grid,
+                           const PictureReader& readPicture) {
+    if (!scenario.paths(fields().inputFiles).empty()) {
+        return std::nullopt;
+    }
+    const SceneLayout scene(scenario, readPicture);
+    Truth truth{scene.sigmaZero(grid.x, grid.y),
+                "m2/m2",
+                {{"x", "m"},
+                 {"y", "m"},
+                 {"height", "m"},
+                 {"rcs", "m2"},
+                 {"phase", "deg"},
+                 {"velocity_x", "m/s"},
+                 {"velocity_y", "m/s"}},
+                {}};
+    truth.targets.resize(truth.columns.size());
+    for (const auto* points : {&scene.points(), &scene.randomPoints()}) {
+        for (const PointTarget& point : *points) {
+            auto column = truth.targets.begin();
+            for (const double value :
+                 {point.place.x, point.place.y, point.place.z, point.crossSection,
+                  point.phase / degree, point.velocity.x, point.velocity.y}) {
+                (column++)->push_back(value);
+            }
+        }
+    }
+    return truth;
+}
+
+} // namespace
+
+const SweepSupport& sweepSupport() {
+    static const SweepSupport support{{"target.1.snr", "nesz", "peak_level", "resolution_x",
+                                       "resolution_y", "image_noise", "peak_x", "peak_y"},
+                                      grid,
+                                      fixGrid,
+                                      truth};
+    return support;
+}
+
+} // namespace cw::sar

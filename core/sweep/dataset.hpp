@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/sweep/results.hpp"
+
+namespace cw::hdf5 {
+class File;
+}
+
+namespace cw::sweep {
+
+class Journal;
+
+/// Writes the points that ran as one HDF5 file, whole or not at all, holding one sample at a time.
+void writeDataset(const std::filesystem::path& path, const Results& results, Journal& journal,
+                  const Scenario& base, const RunContext& context);
+
+/// Nothing unless the file is a sweep's dataset.
+std::optional<Description> describeDataset(const std::filesystem::path& path);
+
+/// Throws InputError for a sweep's dataset, on behalf of those who expect a single run's.
+void refuseDataset(const hdf5::File& file);
+
+} // namespace cw::sweep

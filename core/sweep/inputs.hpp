@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/scenario/scenario.hpp"
+
+#include <map>
+#include <stop_token>
+
+namespace cw::sweep {
+
+/// The files that a sweep reads, to tell when one has changed.
+class Inputs {
+public:
+    void add(const Scenario& scenario);
+    /// Of the files' contents, the program itself and `text`.
+    [[nodiscard]] std::uint64_t key(std::string_view text, const std::stop_token& stop) const;
+    /// Throws std::runtime_error if a file of the scenario was written since add().
+    void requireUnchanged(const Scenario& scenario) const;
+    [[nodiscard]] std::vector<std::string> files() const;
+
+private:
+    std::map<std::string, std::filesystem::file_time_type> written_;
+};
+
+} // namespace cw::sweep

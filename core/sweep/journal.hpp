@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/sweep/point.hpp"
+
+#include <cstdint>
+#include <map>
+
+namespace cw::sweep {
+
+/// The finished points of a sweep, in a file beside its output. It only grows, and each record has
+/// a checksum, so whatever ends the program costs at most the record being written.
+class Journal {
+public:
+    /// Opens or starts the journal for `key`, and locks it. Throws std::runtime_error if another
+    /// process is at work on a sweep for this output.
+    Journal(std::filesystem::path output, std::uint64_t key);
+    Journal(const Journal&) = delete;
+    Journal& operator=(const Journal&) = delete;
+    /// Removes the file if it holds nothing.
+    ~Journal();
+
+    [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+
+    /// Reads what earlier runs left, up to the first damaged record. Call it once, before add().
+    void recover(const std::function<void(const Sample&)>& take, const std::stop_token& stop);
+    void add(const Sample& sample);
+    [[nodiscard]] Sample read(std::size_t point) const;
+    /// Lets recover() remove a temporary file, should a kill leave it behind.
+    void noteTemporary(const std::filesystem::path& temporary);
+    /// Removes this journal and those of earlier sweeps for the same output.
+    void discard();
+
+private:
+    [[nodiscard]] std::vector<std::filesystem::path> others() const;
+    void append(char type, std::string_view payload);
+    /// The type and the payload; nothing if the record is not whole.
+    [[nodiscard]] std::optional<std::pair<char, std::string>> recordAt(std::uint64_t offset) const;
+    [[noreturn]] void fail() const;
+
+    std::filesystem::path output_;
+    std::filesystem::path file_;
+    int descriptor_ = -1;
+    std::uint64_t end_ = 0;
+    std::map<std::size_t, std::uint64_t> offsets_;
+};
+
+} // namespace cw::sweep

@@ -1,0 +1,117 @@
+#include "core/sweep/metric_plot.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace cw::sweep {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// Past this many, curves cannot be told apart, and the points are drawn as one cloud.
+constexpr std::size_t mostCurves = 12;
+
+std::string shortText(const Plan& plan, std::size_t point, std::size_t index) {
+    const Variable& variable = plan.variables()[index];
+    const std::string text = variable.text(plan.value(point, index));
+    const FieldType type = variable.field().type;
+    const bool isFile = type == FieldType::path || type == FieldType::paths;
+    return isFile ? std::filesystem::path(text).filename().string() : text;
+}
+
+std::string labelled(const Plan& plan, std::size_t point, std::size_t index) {
+    return plan.variables()[index].label() + " = " + shortText(plan, point, index);
+}
+
+std::string joined(const Plan& plan, std::size_t point, std::size_t first, std::size_t end,
+                   const auto& word) {
+    Words words;
+    for (std::size_t index = first; index < end; ++index) {
+        words.push_back(word(plan, point, index));
+    }
+    return fmt::to_string(fmt::join(words, ", "));
+}
+
+} // namespace
+
+MetricPlot::MetricPlot(const Plan& plan) {
+    const std::size_t fixed = plan.levels().size();
+    const bool alongDraw = fixed == 1 && plan.variables().size() > 1;
+    const std::size_t along = alongDraw ? 1 : 0;
+    const Variable& variable = plan.variables()[along];
+    const bool numeric = plan.holdsNumbers(along);
+    axis_ = {variable.label(), numeric ? variable.unit() : ""};
+
+    std::map<std::string, double> places;
+    Words legend;
+    for (std::size_t point = 0; point < plan.size(); ++point) {
+        if (numeric) {
+            x_.push_back(numberOf(plan.value(point, along)));
+            continue;
+        }
+        const std::string text = variable.text(plan.value(point, along));
+        const auto [place, isNew] = places.try_emplace(text, places.size() + 1);
+        if (isNew) {
+            legend.push_back(fmt::format("{} {}", place->second, shortText(plan, point, along)));
+        }
+        x_.push_back(place->second);
+    }
+    if (!numeric && legend.size() <= mostCurves) {
+        axis_.label += fmt::format(" ({})", fmt::join(legend, ", "));
+    }
+
+    const std::size_t grouping = plan.isRepeated() && fixed > 1 ? fixed - 1 : fixed;
+    const std::size_t repeats = plan.stride(grouping - 1);
+    const std::size_t curves = plan.stride(0) / repeats;
+    series_.resize(curves <= mostCurves ? curves : 1);
+    for (std::size_t point = 0; point < plan.size(); ++point) {
+        Series& series = series_[point / repeats % series_.size()];
+        if (series.points.empty() && series_.size() > 1) {
+            series.label = joined(plan, point, 1, grouping, labelled);
+        }
+        series.points.push_back(point);
+    }
+    for (Series& series : series_) {
+        std::ranges::stable_sort(series.points, {}, [&](std::size_t point) { return x_[point]; });
+    }
+    if (!numeric || plan.isRepeated() || curves > mostCurves || plan.variables().size() > fixed ||
+        variable.key() == "seed") {
+        style_ = Curve::Style::points;
+    }
+}
+
+Plot MetricPlot::plot(const Metric& metric) const {
+    Plot plot{metric.label, axis_, {metric.label, metric.unit}, {}};
+    const auto add = [&](const Series& series, const std::string& lone,
+                         const std::vector<double>& values, Curve::Style style) {
+        Curve& curve = plot.curves.emplace_back();
+        curve.label = series.label.empty() ? lone : series.label;
+        curve.style = style;
+        for (const std::size_t point : series.points) {
+            curve.x.push_back(x_[point]);
+            curve.y.push_back(values[point]);
+        }
+    };
+    const bool predicted = !metric.predicted.empty();
+    for (const Series& series : series_) {
+        add(series, predicted ? "Measured" : "", metric.values, style_);
+        if (predicted) {
+            add(series, "Predicted", metric.predicted, Curve::Style::dashed);
+        }
+    }
+    if (predicted && series_.size() > 1) {
+        plot.title += " (dashed: predicted)";
+    }
+    return plot;
+}
+
+std::string caption(const Plan& plan, std::size_t point) {
+    return joined(plan, point, 0, plan.levels().size(), shortText);
+}
+
+std::string longCaption(const Plan& plan, std::size_t point) {
+    return joined(plan, point, 0, plan.variables().size(), labelled);
+}
+
+} // namespace cw::sweep

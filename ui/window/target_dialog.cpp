@@ -1,0 +1,40 @@
+#include "ui/window/target_dialog.hpp"
+
+#include "core/run/output_check.hpp"
+#include "ui/edit/document.hpp"
+#include "ui/text.hpp"
+#include "ui/window/dialogs.hpp"
+
+#include <QFileDialog>
+
+namespace cw::ui {
+
+std::filesystem::path askForTarget(QWidget& window, const Document& document, const QString& title,
+                                   const QStringList& extensions, const QString& ending) {
+    QStringList filters;
+    for (const QString& extension : extensions) {
+        filters << extension.mid(1).toUpper() + " files (*" + extension + ')';
+    }
+    QFileDialog dialog(&window, title, toQt(document.file().parent_path().string()),
+                       filters.join(";;"));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    // The dialog's own default suffix is not added to a name with a dot, such as "9.6 GHz".
+    dialog.setOption(QFileDialog::DontConfirmOverwrite);
+    dialog.selectFile(document.name() + ending + extensions.first());
+    if (dialog.exec() != QDialog::Accepted) {
+        return {};
+    }
+    QString name = dialog.selectedFiles().first();
+    if (!extensions.contains('.' + QFileInfo(name).suffix(), Qt::CaseInsensitive)) {
+        name += extensions.value(filters.indexOf(dialog.selectedNameFilter()), extensions.first());
+    }
+    if (QFile::exists(name) && !confirm(window, title, name + " exists. Replace it?")) {
+        return {};
+    }
+    const std::string file = name.toStdString();
+    const bool safe =
+        attempt(window, "Cannot Write", [&] { checkOutputs({file}, {}, document.scenario()); });
+    return safe ? file : "";
+}
+
+} // namespace cw::ui

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <QStringList>
+
+#include <filesystem>
+
+class QWidget;
+
+namespace cw::ui {
+
+class Document;
+
+/// Asks for a file that may be written and has one of the extensions, such as ".csv". It suggests
+/// the document's name with `ending` and the first extension. Empty if the user declines.
+std::filesystem::path askForTarget(QWidget& window, const Document& document, const QString& title,
+                                   const QStringList& extensions, const QString& ending = {});
+
+} // namespace cw::ui
