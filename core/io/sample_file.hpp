@@ -52,6 +52,7 @@ public:
     /// Opens the file, whose own header or metadata then gives its layout.
     explicit SampleFile(std::filesystem::path file);
 
+    [[nodiscard]] const std::filesystem::path& path() const { return file_; }
     [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
     void readBytes(std::uint64_t first, std::span<char> out);
     /// Refuses a layout that reaches beyond the end of the file.

@@ -1,6 +1,7 @@
 #include "core/signal/waveform.hpp"
 
-#include "core/signal/fft.hpp"
+#include "core/signal/chirp_z.hpp"
+#include "core/signal/sampled_pulse.hpp"
 #include "core/signal/taper.hpp"
 
 #include <algorithm>
@@ -9,10 +10,6 @@
 
 namespace cw {
 namespace {
-
-Complex phasor(double turns) {
-    return std::polar(1.0F, static_cast<float>(twoPi * (turns - std::floor(turns))));
-}
 
 std::size_t chipCount(const Waveform& waveform, CodeFamily family) {
     const double room = waveform.longestDuration / waveform.chipLength();
@@ -43,9 +40,11 @@ std::vector<double> nonlinearPhases(double timeBandwidth, std::size_t cells) {
     return phases;
 }
 
-/// The phase in turns at the middle of cells short enough for the midpoint rule.
+/// The phase in turns at the middle of cells short enough for the midpoint rule. A long
+/// sweep's spectrum falls off so steeply that fewer cells to a cycle give the same error.
 std::vector<double> sweepPhases(Sweep sweep, double timeBandwidth) {
-    const auto cells = static_cast<std::size_t>(std::max(2048.0, 8 * timeBandwidth));
+    const auto cells = static_cast<std::size_t>(
+        std::max(2048.0, std::min(8 * timeBandwidth, 2 * timeBandwidth + 0x1p18)));
     if (sweep == Sweep::nonlinear) {
         return nonlinearPhases(timeBandwidth, cells);
     }
@@ -57,76 +56,113 @@ std::vector<double> sweepPhases(Sweep sweep, double timeBandwidth) {
     return phases;
 }
 
-/// The sum over i of exp(j 2 pi (phases[i] - f[k] t[i])), as a convolution (Bluestein), since
-/// i k = (i² + k² - (k - i)²) / 2.
-std::vector<Complex> chirpZ(const std::vector<double>& phases, const Axis& t, const Axis& f) {
-    const auto chirp = [rate = t.step * f.step / 2](std::size_t n) {
-        return rate * static_cast<double>(n * n);
-    };
-    const std::size_t size = fastFftSize(t.count + f.count);
-    AlignedVector<Complex> signal(size);
-    AlignedVector<Complex> kernel(size);
-    for (std::size_t i = 0; i < t.count; ++i) {
-        signal[i] = phasor(phases[i] - f.start * t.at(i) - chirp(i));
-        kernel[(size - i) % size] = phasor(chirp(i));
-    }
-    for (std::size_t k = 0; k < f.count; ++k) {
-        kernel[k] = phasor(chirp(k));
-    }
-    const Fft forward(size, FftSign::forward);
-    AlignedVector<Complex> product(size);
-    forward(signal, product);
-    forward(kernel, signal);
-    for (std::size_t i = 0; i < size; ++i) {
-        product[i] *= signal[i] / static_cast<float>(size);
-    }
-    Fft(size, FftSign::inverse)(product, signal);
-    std::vector<Complex> sums(f.count);
-    for (std::size_t k = 0; k < f.count; ++k) {
-        sums[k] = signal[k] * phasor(-static_cast<double>(k) * f.step * t.start - chirp(k));
-    }
-    return sums;
-}
-
 /// The first sample at or above `edge`. The slack makes neighbours agree on an edge they share.
 std::size_t firstSampleFrom(const Axis& frequency, double edge) {
     const double index = std::ceil((edge - frequency.start) / frequency.step - 1e-3);
     return static_cast<std::size_t>(std::clamp(index, 0.0, static_cast<double>(frequency.count)));
 }
 
+/// `transform` gives the values at some frequencies from the band's middle, on any scale.
+template <class Transform>
+std::vector<Complex> filtered(const Waveform& waveform, const Axis& frequency,
+                              const Transform& transform) {
+    const double half = waveform.usableBandwidth() / 2;
+    const std::size_t first = firstSampleFrom(frequency, waveform.center - half);
+    const std::vector<Complex> values =
+        transform(Axis{frequency.at(first) - waveform.center, frequency.step,
+                       firstSampleFrom(frequency, waveform.center + half) - first});
+    const double energy =
+        std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(), powerOf);
+    const auto scale = static_cast<float>(std::sqrt(static_cast<double>(frequency.count) / energy));
+    std::vector<Complex> samples(frequency.count);
+    for (std::size_t k = 0; k < values.size(); ++k) {
+        samples[first + k] = scale * values[k];
+    }
+    return samples;
+}
+
+/// The transform of samples at the middles of equal parts of the pulse.
+std::vector<Complex> transformCells(std::span<const Complex> cells, double duration,
+                                    const Axis& band) {
+    const double cell = duration / static_cast<double>(cells.size());
+    return chirpZ(cells, {(cell - duration) / 2, cell, cells.size()}, band);
+}
+
+std::vector<Complex> phasors(const std::vector<double>& turns) {
+    std::vector<Complex> values(turns.size());
+    std::ranges::transform(turns, values.begin(), phasor);
+    return values;
+}
+
 } // namespace
 
+bool Playback::operator==(const Playback& other) const {
+    return rate == other.rate &&
+           (pulse == other.pulse || pulse->samples() == other.pulse->samples());
+}
+
 double Waveform::duration() const {
+    if (const auto* playback = std::get_if<Playback>(&modulation)) {
+        return static_cast<double>(playback->pulse->samples().size()) / playback->rate;
+    }
     const auto* family = std::get_if<CodeFamily>(&modulation);
     return family == nullptr ? longestDuration
                              : static_cast<double>(chipCount(*this, *family)) * chipLength();
 }
 
-std::vector<Complex> Waveform::spectrum(const Axis& frequency) const {
-    const auto* family = std::get_if<CodeFamily>(&modulation);
-    const std::vector<double> phases =
-        family == nullptr ? sweepPhases(std::get<Sweep>(modulation), bandwidth * duration())
-                          : codePhases(*family, chipCount(*this, *family), member);
-    const double cell = duration() / static_cast<double>(phases.size());
-    const std::size_t first = firstSampleFrom(frequency, center - bandwidth / 2);
-    const Axis band{frequency.at(first) - center, frequency.step,
-                    firstSampleFrom(frequency, center + bandwidth / 2) - first};
-    std::vector<Complex> sums =
-        chirpZ(phases, {(cell - duration()) / 2, cell, phases.size()}, band);
+double Waveform::meanPower() const {
+    const auto* playback = std::get_if<Playback>(&modulation);
+    return playback == nullptr ? 1 : playback->pulse->energy() / playback->rate / duration();
+}
 
-    double energy = 0;
-    for (std::size_t k = 0; k < band.count; ++k) {
-        if (family != nullptr) {
-            sums[k] *= static_cast<float>(sinc(band.at(k) * cell));
+double Waveform::usableBandwidth() const {
+    const auto* playback = std::get_if<Playback>(&modulation);
+    return playback == nullptr ? bandwidth : std::min(bandwidth, playback->rate);
+}
+
+bool Waveform::hasShapeOf(const Waveform& other) const {
+    const bool hasMembers = modulation == Modulation(CodeFamily::gold) ||
+                            modulation == Modulation(CodeFamily::zadoffChu);
+    return bandwidth == other.bandwidth && modulation == other.modulation &&
+           duration() == other.duration() && (!hasMembers || member == other.member);
+}
+
+std::vector<Complex> Waveform::spectrum(const Axis& frequency) const {
+    return filtered(*this, frequency, [this](const Axis& band) {
+        if (const auto* playback = std::get_if<Playback>(&modulation)) {
+            return transformCells(playback->pulse->samples(), duration(), band);
         }
-        energy += std::norm(sums[k]);
+        if (const auto* sweep = std::get_if<Sweep>(&modulation)) {
+            return transformCells(phasors(sweepPhases(*sweep, bandwidth * duration())), duration(),
+                                  band);
+        }
+        const CodeFamily family = std::get<CodeFamily>(modulation);
+        std::vector<Complex> sums = transformCells(
+            phasors(codePhases(family, chipCount(*this, family), member)), duration(), band);
+        for (std::size_t k = 0; k < band.count; ++k) {
+            sums[k] *= static_cast<float>(sinc(band.at(k) * chipLength()));
+        }
+        return sums;
+    });
+}
+
+std::vector<Complex> Waveform::outline(const Axis& frequency) const {
+    const auto* playback = std::get_if<Playback>(&modulation);
+    if (playback == nullptr) {
+        Waveform shorter = *this;
+        shorter.longestDuration = std::min(longestDuration, 1 / frequency.step);
+        return shorter.spectrum(frequency);
     }
-    const auto scale = static_cast<float>(std::sqrt(static_cast<double>(frequency.count) / energy));
-    std::vector<Complex> samples(frequency.count);
-    for (std::size_t k = 0; k < band.count; ++k) {
-        samples[first + k] = scale * sums[k];
-    }
-    return samples;
+    return filtered(*this, frequency, [playback](const Axis& band) {
+        std::vector<Complex> amplitudes(band.count);
+        for (std::size_t k = 0; k < band.count; ++k) {
+            const double share =
+                playback->pulse->spread().between((band.at(k) - band.step / 2) / playback->rate,
+                                                  (band.at(k) + band.step / 2) / playback->rate);
+            amplitudes[k] = static_cast<float>(std::sqrt(std::max(share, 0.0)));
+        }
+        return amplitudes;
+    });
 }
 
 } // namespace cw

@@ -12,7 +12,8 @@ void declare(RadarFields& f, SectionBuilder s) {
     s.choice(f.bands, "bands", "Bands", {"split", "shared"},
              "Whether each transmitter has its own equal part of the band, or all of it.");
     s.quantity(f.pulseLength, "pulse_length", "Pulse length", Unit::second, 10e-6, {1e-10, 0.1},
-               "A sweep lasts this long. A code is the longest of its family that fits.");
+               "A sweep lasts this long. A code is the longest of its family that fits. "
+               "A file keeps its own length.");
     s.quantity(f.prf, "prf", "Pulse rate", Unit::hertz, 3500, {0.01, 1e6},
                "The pulse repetition frequency.");
     s.integer(f.pulses, "pulses", "Pulses", 2048, {1, 1 << 20}, "The pulses in the aperture.");
@@ -43,8 +44,16 @@ void declareTransmitter(TransmitterFields& f, SectionBuilder s) {
     s.flag(f.transmits, "transmits", "Transmits", true, "Every satellite receives.");
     s.choice(
         f.waveform, "waveform", "Waveform",
-        {"up-chirp", "down-chirp", "nonlinear-fm", "barker", "gold", "frank", "p4", "zadoff-chu"},
-        "Each transmitter gets a different Gold or Zadoff-Chu code.");
+        {"up-chirp", "down-chirp", "nonlinear-fm", "barker", "gold", "frank", "p4", "zadoff-chu",
+         "file"},
+        "Each transmitter gets a different Gold or Zadoff-Chu code. A file gives the samples.");
+    s.add(f.waveformFile, "waveform_file", "File", FieldType::path, std::string(),
+          "Baseband samples as CSV, .npy or SigMF. Their 0 Hz goes to the middle of the "
+          "transmitter's band.");
+    s.quantity(f.waveformRate, "waveform_rate", "File's rate", Unit::hertz, {}, {1, 1e13},
+               "The sample rate of the file. Auto is the rate in its SigMF metadata or its column "
+               "of times; any other file needs a value.");
+    f.waveformFile.when = f.waveformRate.when = {&f.waveform, {"file"}};
     s.quantity(f.power, "power", "Power", Unit::watt, 3000, {1e-9, 1e9}, "The peak power.");
     f.waveform.when = f.power.when = {&f.transmits, {"true"}};
 }

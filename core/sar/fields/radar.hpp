@@ -19,7 +19,7 @@ struct AntennaFields {
 
 /// What each row of [[satellite]] sends.
 struct TransmitterFields {
-    Field transmits, waveform, power;
+    Field transmits, waveform, waveformFile, waveformRate, power;
 };
 
 void declare(RadarFields& f, SectionBuilder s);

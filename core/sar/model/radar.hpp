@@ -1,8 +1,7 @@
 #pragma once
 
+#include "core/sar/model/transmitters.hpp"
 #include "core/sar/simulation.hpp"
-#include "core/scenario/scenario.hpp"
-#include "core/signal/waveform.hpp"
 
 namespace cw::sar {
 
@@ -19,6 +18,8 @@ public:
     [[nodiscard]] double longestPulse() const;
     /// Whether two transmitters send the same signal in the same band.
     [[nodiscard]] bool hasTwins() const;
+    /// One for each imported pulse that its band cuts.
+    [[nodiscard]] std::vector<std::string> warnings() const;
 
     /// The same energies and noise density on a shorter frequency axis, for quick estimates.
     [[nodiscard]] Radar coarse() const;
@@ -27,18 +28,15 @@ public:
     void equip(Simulation& simulation) const;
 
 private:
-    struct Transmitter {
-        Waveform waveform;
-        /// Joules received from 1 m² on boresight at the reference range.
-        double echoEnergy = 0;
-    };
-
-    void readTransmitters(const Scenario& scenario, double range);
+    void checkPulseRate(const Scenario& scenario) const;
     void chooseFrequencies(const Scenario& scenario, double delaySpread);
 
-    std::vector<Transmitter> transmitters_;
-    Axis frequency_;
     double sampleRate_ = 0;
+    std::vector<Transmitter> transmitters_;
+    /// The share of the energy that 1 m² returns, on boresight at the reference range.
+    double pathGain_ = 0;
+    Axis frequency_;
+    bool isCoarse_ = false;
     double referenceRange_ = 0; ///< zero without the radar equation
     double noiseDensity_ = 0;   ///< watts per hertz
 };

@@ -203,7 +203,7 @@ std::vector<Figure> Study::geometryFigures() const {
 }
 
 std::vector<std::string> Study::warnings(const ImageGrid& grid) const {
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings = radar_.warnings();
     if (const double spread = dopplerSpread(); spread > scenario_.quantity(fields().radar.prf)) {
         warnings.push_back(
             fmt::format("The scene spans {} of Doppler, more than the pulse rate, so "
