@@ -2,10 +2,12 @@
 
 #include "ui/figure/png.hpp"
 #include "ui/view/image_view.hpp"
+#include "ui/view/result_pane.hpp"
 #include "ui/window/main_window.hpp"
 
 #include <QApplication>
 #include <QOpenGLContext>
+#include <QTimer>
 
 #include <iostream>
 
@@ -52,17 +54,24 @@ int takeScreenshot(MainWindow& window, const WindowOptions& options) {
                      [&](const Failure& why) { failure = why; });
     QObject::connect(&window.runs(), &RunController::cancelled, &listener,
                      [&] { failure = {"the run was cancelled"}; });
-    QObject::connect(window.findChild<ImageView*>(), &ImageView::failed, &listener,
+    QObject::connect(&window.result().view(), &ImageView::failed, &listener,
                      [&](const QString& message) { failure = {message}; });
-    while (!failure && !window.isIdle()) {
+    // Not every worker ends its job with an event.
+    QTimer pulse;
+    pulse.start(20);
+    const auto isSettled = [&] { return window.isIdle() && !Worker::anyBusy(); };
+    // Drawing can ask for more work, and the first picture uploads the last frame, which the
+    // status bar then reports.
+    for (int calm = 0; !failure && calm < 2; calm = isSettled() ? calm + 1 : 0) {
+        if (calm > 0) {
+            window.grab();
+        }
         QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        QApplication::processEvents(QEventLoop::AllEvents, 100); // until none are left
         if (options.stop.stop_requested()) {
             throw Cancelled();
         }
     }
-    // The first picture uploads the last frame, which the status bar then reports.
-    window.grab();
-    QApplication::processEvents(QEventLoop::AllEvents, 1000); // until none are left
     const QImage picture = window.grab().toImage();
     if (failure) {
         return report(*failure);
@@ -91,8 +100,10 @@ int runWindow(const WindowOptions& options) {
         const QApplication application(count, arguments.data());
         requireOpenGL();
 
-        MainWindow window(firstStudy(options), {options.backend, options.threads, options.memory});
+        MainWindow window(firstStudy(options), {options.backend, options.threads, options.memory},
+                          options.screenshot.empty() ? Profile::ofUser() : Profile());
         window.show();
+        QTimer::singleShot(0, &window, &MainWindow::offerRecovery);
         // Unlike quit(), exit() asks nothing, and ends the loops of open dialogs too.
         const std::stop_callback leave(options.stop, [&window] {
             QMetaObject::invokeMethod(&window, [] { QApplication::exit(); }, Qt::QueuedConnection);

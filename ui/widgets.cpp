@@ -11,6 +11,9 @@
 namespace cw::ui {
 
 QColor colourOf(Tone tone) {
+    if (tone == Tone::notice) {
+        return {0x30, 0x8c, 0xc6};
+    }
     return tone == Tone::problem ? QColor(0xe5, 0x48, 0x4d) : QColor(0xe0, 0x9b, 0x1a);
 }
 
@@ -41,6 +44,7 @@ QToolButton* textButton(const QString& text, const QString& name) {
     auto* button = new QToolButton;
     button->setText(text);
     button->setObjectName(name);
+    button->setFocusPolicy(Qt::StrongFocus); // so that a click first enters any typed text
     return button;
 }
 
@@ -92,9 +96,11 @@ ElidedLabel::ElidedLabel(const QString& name, int leastWidth) : leastWidth_(leas
     setContentsMargins(6, 0, 6, 0);
 }
 
-void ElidedLabel::setLine(const QString& text) {
-    setText(text);
-    setToolTip(toolTipOf(text));
+void ElidedLabel::setLine(const QString& line) {
+    if (line != text()) {
+        setText(line);
+        setToolTip(toolTipOf(line));
+    }
 }
 
 QSize ElidedLabel::minimumSizeHint() const {

@@ -8,7 +8,7 @@ class QToolButton;
 
 namespace cw::ui {
 
-enum class Tone { warning, problem };
+enum class Tone { notice, warning, problem };
 
 /// Reads well as a border or a mark in light and dark themes.
 QColor colourOf(Tone tone);
@@ -46,7 +46,7 @@ public:
     /// It gives up no room below `leastWidth`, which is in heights of a line.
     ElidedLabel(const QString& name, int leastWidth);
 
-    void setLine(const QString& text);
+    void setLine(const QString& line);
     [[nodiscard]] QSize minimumSizeHint() const override;
 
 protected:

@@ -8,6 +8,14 @@ using namespace cw::test;
 
 namespace {
 
+/// With the display, and with settings and data of its own.
+QProcessEnvironment environmentWith(const QTemporaryDir& home) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("XDG_CONFIG_HOME", home.path());
+    environment.insert("XDG_DATA_HOME", home.path());
+    return environment;
+}
+
 bool catchesTermination(const QProcess& process) {
     QFile status(QString("/proc/%1/status").arg(process.processId()));
     const QString text = status.open(QFile::ReadOnly) ? status.readAll() : QByteArray();
@@ -23,10 +31,21 @@ class LaunchTest : public QObject {
 private slots:
     static void initTestCase() { CW_REQUIRE_DISPLAY(); }
 
+    static void aScreenshotLeavesTheUsersSettingsAlone() {
+        Shell shell;
+        const QTemporaryDir home;
+        shell.process.setProcessEnvironment(environmentWith(home));
+        shell.write("a.toml", smallScenario);
+        CW_VERIFY_STATUS(shell.run("a.toml --screenshot window.png"), 0);
+        QVERIFY(!QImage(shell.path("window.png")).isNull());
+        QVERIFY(!QFile::exists(home.filePath("chirpwright")));
+    }
+
     static void aSignalExitsWith130AndLeavesNoFile() {
         for (const QString options : {"", "--screenshot window.png"}) {
             Shell shell;
-            shell.process.setProcessEnvironment(QProcessEnvironment::systemEnvironment());
+            const QTemporaryDir home;
+            shell.process.setProcessEnvironment(environmentWith(home));
             shell.write("a.toml", smallScenario);
             shell.start("a.toml --backend cpu --threads 1 --set radar.pulses=8192 "
                         "--set image.width=2048 --set image.height=2048 " +

@@ -1,25 +1,34 @@
 #pragma once
 
-#include "core/run/kind.hpp"
+#include "core/run/report.hpp"
 
 #include <QWidget>
 
-class QScrollArea;
+class QGridLayout;
+class QLabel;
 
 namespace cw::ui {
 
-/// A report's warnings and figures.
-class FiguresPanel : public QWidget {
-    Q_OBJECT
+class ElidedLabel;
 
+/// Figures with their units, each beside what theory predicts where that is known.
+class FiguresPanel : public QWidget {
 public:
     FiguresPanel();
 
-    /// Each figure's value is a label named after its key.
-    void showReport(const Report& report, const QString& problem);
+    /// Each value is a label named after its key. Old figures are greyed.
+    void showFigures(const std::vector<Figure>& figures, bool old);
 
 private:
-    QScrollArea* scroller_;
+    struct Row {
+        ElidedLabel* label;
+        QLabel* value;
+    };
+
+    QWidget* page_;
+    QGridLayout* grid_;
+    /// Kept and filled again, since they follow every step of a drag.
+    std::vector<Row> rows_;
 };
 
 } // namespace cw::ui

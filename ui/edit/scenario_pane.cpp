@@ -1,94 +1,94 @@
 #include "ui/edit/scenario_pane.hpp"
 
-#include "ui/edit/document.hpp"
 #include "ui/edit/figures_panel.hpp"
 #include "ui/edit/place_form.hpp"
 #include "ui/edit/scenario_tree.hpp"
-#include "ui/text.hpp"
+#include "ui/icons.hpp"
+#include "ui/run/findings.hpp"
+#include "ui/widgets.hpp"
 
 #include <QBoxLayout>
+#include <QToolButton>
 
 namespace cw::ui {
-namespace {
 
-Report merged(Report report, const Report& more) {
-    for (const Figure& figure : more.figures) {
-        if (std::ranges::count(report.figures, figure.key, &Figure::key) == 0) {
-            report.figures.push_back(figure);
-        }
-    }
-    for (const std::string& warning : more.warnings) {
-        if (std::ranges::count(report.warnings, warning) == 0) {
-            report.warnings.push_back(warning);
-        }
-    }
-    return report;
-}
-
-} // namespace
-
-// The tree comes first, so that it has moved off a removed item before the form reads that item.
-ScenarioPane::ScenarioPane(Document& document)
-    : QSplitter(Qt::Vertical), tree_(new ScenarioTree(document)), form_(new PlaceForm(document)),
-      figures_(new FiguresPanel) {
+ScenarioPane::ScenarioPane(Document& document, Findings& findings)
+    : QSplitter(Qt::Vertical), document_(document), findings_(findings),
+      tree_(new ScenarioTree(document)), form_(new PlaceForm(document)), figures_(new FiguresPanel),
+      alert_(textButton({}, "alert")) {
     auto* top = new QWidget;
     auto* layout = new QHBoxLayout(top);
     layout->setContentsMargins({});
-    layout->setSpacing(12);
+    layout->setSpacing(8);
     layout->addWidget(tree_);
     layout->addWidget(form_, 1);
     addWidget(top);
-    addWidget(figures_);
-    setContentsMargins(8, 4, 4, 4);
-    setHandleWidth(12);
+    addWidget(makeLowerPart());
+    setObjectName("scenarioPane");
+    setContentsMargins(6, 4, 0, 2);
+    setHandleWidth(8);
     setChildrenCollapsible(false);
-    // The longest form fits, and all further height goes to the figures.
-    figures_->setMinimumHeight(8 * fontMetrics().height());
+    setMinimumWidth(22 * fontMetrics().height());
     setStretchFactor(1, 1);
-    setSizes({61 * fontMetrics().height() / 2, 1});
-    setMinimumWidth(26 * fontMetrics().height());
+    resetSizes();
 
-    const auto check = [this, &document](const Scenario& scenario) {
-        checker_.check(document.kind(), scenario);
-    };
-    const auto showPlace = [this] {
-        form_->showPlace(tree_->place());
-        showFindings();
-    };
-    connect(tree_, &ScenarioTree::placeChanged, this, showPlace);
-    connect(&form_->fields(), &FieldForm::drafted, this, check);
-    connect(&document, &Document::changed, this, [this, check, &document] {
-        measured_ = {};
-        check(document.scenario());
+    connect(tree_, &ScenarioTree::placeChanged, this, [this] { form_->showPlace(tree_->place()); });
+    connect(&form_->fields(), &FieldForm::drafted, &findings, &Findings::check);
+    connect(&findings, &Findings::changed, this, [this] {
+        if (isVisible()) {
+            showFindings();
+        }
     });
-    connect(&checker_, &Checker::checked, this, [this, &document](const Verdict& verdict) {
-        document.setFault({verdict.problem, verdict.field, verdict.item});
-        verdict_ = verdict;
-        showFindings();
-    });
-    showPlace();
-    check(document.scenario());
+    connect(alert_, &QToolButton::clicked, this, &ScenarioPane::problemsWanted);
+    form_->showPlace(tree_->place());
 }
 
-bool ScenarioPane::commit() {
-    return form_->fields().commit();
+QWidget* ScenarioPane::makeLowerPart() {
+    alert_->setAutoRaise(true);
+    alert_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    alert_->setToolTip("Show the problems");
+    QLabel* heading = headingLabel("Derived figures");
+    heading->setContentsMargins({});
+    heading->setMinimumHeight(alert_->sizeHint().height() + 2);
+    auto* header = new QHBoxLayout;
+    header->addWidget(heading, 1);
+    header->addWidget(alert_);
+    auto* part = new QWidget;
+    auto* layout = new QVBoxLayout(part);
+    layout->setContentsMargins({});
+    layout->setSpacing(2);
+    layout->addLayout(header);
+    layout->addWidget(figures_, 1);
+    part->setMinimumHeight(8 * fontMetrics().height());
+    return part;
 }
 
-void ScenarioPane::discard() {
-    form_->fields().discard();
+/// A usual form fits, and all further height goes to the figures.
+void ScenarioPane::resetSizes() {
+    const int top = 25 * fontMetrics().height();
+    setSizes({top, isVisible() ? std::max(1, height() - top) : 1});
 }
 
-void ScenarioPane::addReport(const Report& report) {
-    measured_ = report;
+void ScenarioPane::goTo(const Field& field, std::size_t item) {
+    if (const Place place = placeOf(document_.scenario(), field, item); place.item) {
+        document_.select(*place.section, *place.item);
+        form_->fields().focusOn(field);
+    }
+}
+
+void ScenarioPane::showEvent(QShowEvent* event) {
+    QSplitter::showEvent(event);
     showFindings();
 }
 
 void ScenarioPane::showFindings() {
-    QString problem = verdict_.problem;
-    if (verdict_.field != nullptr) {
-        problem = toQt(verdict_.field->key) + ": " + problem;
-    }
-    figures_->showReport(merged(verdict_.report, measured_), problem);
+    figures_->showFigures(findings_.figures(), findings_.figuresAreOld());
+    const bool failed = !findings_.errors().empty();
+    const qsizetype warnings = findings_.warnings().size();
+    alert_->setVisible(failed || warnings > 0);
+    alert_->setIcon(iconOf(failed ? Tone::problem : Tone::warning));
+    const QString count = QString::number(warnings) + (warnings == 1 ? " warning" : " warnings");
+    alert_->setText(failed ? "Cannot run" : count);
 }
 
 } // namespace cw::ui

@@ -1,13 +1,18 @@
 #pragma once
 
-#include "ui/run/checker.hpp"
-
 #include <QSplitter>
+
+class QToolButton;
+
+namespace cw {
+struct Field;
+}
 
 namespace cw::ui {
 
 class Document;
 class FiguresPanel;
+class Findings;
 class PlaceForm;
 class ScenarioTree;
 
@@ -16,24 +21,28 @@ class ScenarioPane : public QSplitter {
     Q_OBJECT
 
 public:
-    explicit ScenarioPane(Document& document);
+    ScenarioPane(Document& document, Findings& findings);
 
-    /// Enters any typed text. False if some is refused.
-    bool commit();
-    void discard();
-    /// Adds what a run of the present scenario found, until the next edit.
-    void addReport(const Report& report);
-    [[nodiscard]] bool isChecking() const { return checker_.isBusy(); }
+    /// Selects the field's place and gives it the focus.
+    void goTo(const Field& field, std::size_t item);
+    void resetSizes();
+
+signals:
+    void problemsWanted();
+
+protected:
+    void showEvent(QShowEvent* event) override;
 
 private:
+    QWidget* makeLowerPart();
     void showFindings();
 
+    Document& document_;
+    Findings& findings_;
     ScenarioTree* tree_;
     PlaceForm* form_;
     FiguresPanel* figures_;
-    Verdict verdict_;
-    Report measured_;
-    Checker checker_;
+    QToolButton* alert_;
 };
 
 } // namespace cw::ui

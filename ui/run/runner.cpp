@@ -3,13 +3,38 @@
 #include "ui/edit/document.hpp"
 
 namespace cw::ui {
+namespace {
+
+std::size_t historyBudget(const RunOptions& options) {
+    constexpr std::size_t usual = 256 << 20;
+    return options.memory == 0 ? usual : std::min(usual, options.memory / 4);
+}
+
+} // namespace
 
 Runner::Runner(const Document& document, const RunOptions& options)
-    : document_(document), controller_(options) {
+    : document_(document), started_(document.scenario()), controller_(options),
+      history_(historyBudget(options)) {
+    connect(&document, &Document::replaced, this, [this] { previous_.reset(); });
     connect(&document, &Document::changed, this, &Runner::follow);
-    connect(&controller_, &RunController::finished, this, [this] { endRun(true); });
-    connect(&controller_, &RunController::failed, this, [this] { endRun(false); });
-    connect(&controller_, &RunController::cancelled, this, [this] { endRun(false); });
+    connect(&document, &Document::gestureEnded, this, [this] {
+        record();
+        catchUp();
+    });
+    connect(&controller_, &RunController::frameArrived, this, [this] {
+        if (!std::exchange(hasShownFrame_, true)) {
+            QMetaObject::invokeMethod(this, &Runner::catchUp, Qt::QueuedConnection);
+        }
+    });
+    connect(&controller_, &RunController::finished, this, &Runner::finish);
+    connect(&controller_, &RunController::failed, this, [this] {
+        waiting_ = waiting_ && !isExporting(); // a run would wipe the export's message away
+        endRun();
+    });
+    connect(&controller_, &RunController::cancelled, this, [this] {
+        waiting_ = false;
+        endRun();
+    });
 }
 
 void Runner::setAutomatic(bool automatic) {
@@ -20,8 +45,8 @@ void Runner::setAutomatic(bool automatic) {
 }
 
 void Runner::run() {
-    waiting_ = isExporting();
-    if (!waiting_) {
+    waiting_ = true;
+    if (!isExporting()) {
         start({});
     }
 }
@@ -33,35 +58,92 @@ void Runner::exportDataset(const std::filesystem::path& file) {
 
 void Runner::start(std::vector<std::filesystem::path> datasets) {
     current_ = true;
-    complete_ = false;
-    controller_.start(document_.kind(), document_.scenario(), std::move(datasets));
+    waiting_ = false;
+    hasShownFrame_ = false;
+    outcome_.reset();
+    started_ = document_.scenario();
+    inputs_ = fileTimesOf(started_);
+    controller_.start(document_.kind(), started_, std::move(datasets));
 }
 
 void Runner::follow() {
     current_ = false;
-    complete_ = false;
-    if (automatic_) {
+    outcome_.reset();
+    unrecorded_.reset();
+    if (!isExporting() && recall()) {
+        return;
+    }
+    if (!automatic_) {
+        if (!controller_.isRunning()) {
+            emit outdated();
+        }
+    } else if (document_.inGesture() && controller_.isRunning() && !hasShownFrame_) {
+        waiting_ = true;
+    } else {
         run();
-    } else if (!controller_.isRunning()) {
-        emit outdated();
     }
 }
 
-void Runner::endRun(bool succeeded) {
-    complete_ = current_ && succeeded;
-    const std::filesystem::path dataset = std::exchange(dataset_, {});
-    // A run after a failure would wipe its message away.
-    const bool again = std::exchange(waiting_, false) && succeeded;
+bool Runner::recall() {
+    SharedOutcome known = history_.recall(document_.scenario());
+    if (!known) {
+        return false;
+    }
+    controller_.cancel();
+    current_ = true;
+    waiting_ = false;
+    outcome_ = std::move(known);
+    if (!document_.inGesture()) {
+        previous_ = outcome_->scenario;
+    }
+    emit recalled(outcome_);
+    return true;
+}
+
+void Runner::catchUp() {
+    if (waiting_) {
+        run();
+    }
+}
+
+void Runner::finish(const RunResult& result, double seconds) {
+    if (!result.rasters.empty()) {
+        const auto made =
+            std::make_shared<const Outcome>(Outcome{++runs_, started_, result, seconds});
+        outcome_ = current_ ? made : nullptr;
+        if (current_ || !document_.inGesture()) {
+            unrecorded_ = {made, {}, inputs_};
+        }
+        if (!document_.inGesture()) {
+            record();
+        }
+        emit produced(made);
+    }
+    if (isExporting()) {
+        QMetaObject::invokeMethod(
+            this, [this, file = dataset_] { emit exported(file); }, Qt::QueuedConnection);
+    }
+    endRun();
+}
+
+void Runner::record() {
+    if (std::optional<History::Entry> entry = std::exchange(unrecorded_, {})) {
+        const Scenario& scenario = entry->outcome->scenario;
+        entry->changes =
+            previous_ ? describeChanges(*previous_, scenario) : QStringList{document_.name()};
+        previous_ = scenario;
+        history_.add(*std::move(entry));
+    }
+}
+
+void Runner::endRun() {
+    dataset_.clear();
     // Later, so that everyone hears of the end of this run before what follows from it.
     QMetaObject::invokeMethod(
         this,
-        [this, dataset, succeeded, again] {
-            if (succeeded && !dataset.empty()) {
-                emit exported(dataset);
-            }
-            if (again) {
-                run();
-            } else if (!complete_ && !controller_.isRunning()) {
+        [this] {
+            catchUp();
+            if (!outcome_ && !isBusy()) {
                 emit outdated();
             }
         },

@@ -1,64 +1,113 @@
 #include "ui/window/file_commands.hpp"
 
+#include "core/run/catalog.hpp"
 #include "core/run/output_check.hpp"
 #include "ui/edit/document.hpp"
-#include "ui/edit/scenario_pane.hpp"
-#include "ui/figure/figure.hpp"
+#include "ui/edit/field_form.hpp"
 #include "ui/figure/png.hpp"
 #include "ui/run/runner.hpp"
 #include "ui/text.hpp"
-#include "ui/view/image_view.hpp"
-#include "ui/view/result_pane.hpp"
+#include "ui/window/dialogs.hpp"
+#include "ui/window/editor_tabs.hpp"
+#include "ui/window/profile.hpp"
 
 #include <QFileDialog>
-#include <QMessageBox>
+#include <QTableView>
 
 namespace cw::ui {
 namespace {
-
-/// Enter gives the `safe` answer, which loses nothing.
-int ask(QWidget& window, const QString& title, const QString& text,
-        QMessageBox::StandardButton safe, QMessageBox::StandardButtons others = {}) {
-    QMessageBox box(QMessageBox::Warning, title, text, safe | others, &window);
-    box.setDefaultButton(safe);
-    box.setTextFormat(Qt::PlainText);
-    return box.exec();
-}
-
-bool confirm(QWidget& window, const QString& title, const QString& text) {
-    return ask(window, title, text, QMessageBox::No, QMessageBox::Yes) == QMessageBox::Yes;
-}
 
 QString folderOf(const Document& document) {
     return toQt(document.file().parent_path().string());
 }
 
-} // namespace
-
-FileCommands::FileCommands(QWidget& window, Document& document, Runner& runner,
-                           ScenarioPane& editor, ResultPane& result)
-    : window_(window), document_(document), runner_(runner), editor_(editor), result_(result) {
-    connect(&runner, &Runner::exported, this, &FileCommands::wrote);
+/// Such as "PNG files (*.png)".
+QString filterFor(const QString& extension) {
+    return extension.mid(1).toUpper() + " files (*" + extension + ')';
 }
 
-void FileCommands::chooseAndOpen() {
-    const std::vector<std::string> files = toStd(
-        QFileDialog::getOpenFileNames(&window_, "Open a Scenario or Data Files",
-                                      folderOf(document_), "All files (*);;Scenarios (*.toml)"));
-    if (!files.empty()) {
+} // namespace
+
+bool commitTyping(QWidget& window) {
+    for (QTableView* table : window.findChildren<QTableView*>()) {
+        if (table->isAncestorOf(window.focusWidget())) {
+            table->setFocus(); // a cell enters its text when the focus leaves it
+        }
+    }
+    return std::ranges::all_of(window.findChildren<FieldForm*>(), &FieldForm::commit);
+}
+
+FileCommands::FileCommands(QWidget& window, Document& document, Runner& runner, EditorTabs& editors,
+                           Profile& profile)
+    : QObject(&window), window_(window), document_(document), runner_(runner), editors_(editors),
+      profile_(profile) {
+    connect(&runner, &Runner::exported, this, &FileCommands::wrote);
+    connect(&document, &Document::changed, this, [this] { editedSince_ = true; });
+    connect(&document, &Document::saved, this, [this] { remember(document_.file()); });
+    remember(document.file());
+}
+
+void FileCommands::remember(const std::filesystem::path& file) {
+    if (!file.empty()) {
+        profile_.addRecentFile(toQt(file.string()));
+    }
+}
+
+void FileCommands::chooseAndTake() {
+    take(toStd(QFileDialog::getOpenFileNames(&window_, "Open or Import", folderOf(document_),
+                                             "All files (*);;Scenarios (*.toml)")));
+}
+
+void FileCommands::take(std::vector<std::string> files) {
+    commitTyping(window_);
+    const bool imported = attempt(window_, "Cannot Import", [&] {
+        if (std::ranges::none_of(files, namesScenario)) {
+            std::erase_if(files, [this](const std::string& file) { return editors_.import(file); });
+        }
+    });
+    if (imported && !files.empty()) {
         open(files);
     }
 }
 
 void FileCommands::open(const std::vector<std::string>& inputs) {
-    attempt("Cannot Open", [&] {
-        // Asking comes first, since it may save the very file that is to be opened.
-        if (mayLeave()) {
-            Study study = openStudy(inputs);
-            runner_.controller().cancel();
-            document_.replace(std::move(study));
+    // Asking comes first, since it may save the very file that is to be opened.
+    if (!mayLeave()) {
+        return;
+    }
+    editedSince_ = false;
+    opening_ = true;
+    emit noted("Opening…");
+    opener_.submit([this, inputs](const std::stop_token& stop) {
+        std::function<void()> conclude;
+        try {
+            conclude = [this, inputs, study = openStudy(inputs)] { adopt(study, inputs); };
+        } catch (const std::exception& error) {
+            conclude = [this, message = Failure::of(error).message] {
+                emit noted({});
+                ask(window_, "Cannot Open", message, QMessageBox::Ok);
+            };
         }
+        QMetaObject::invokeMethod(this, [this, stop, conclude] {
+            if (!stop.stop_requested()) {
+                opening_ = false;
+                conclude();
+            }
+        });
     });
+}
+
+void FileCommands::adopt(Study study, const std::vector<std::string>& inputs) {
+    if (editedSince_) {
+        emit noted({});
+        open(inputs); // which asks about those edits
+        return;
+    }
+    if (inputs.size() == 1 && !inputs.front().starts_with(examplePrefix)) {
+        remember(inputs.front());
+    }
+    runner_.controller().cancel();
+    document_.replace(std::move(study));
 }
 
 bool FileCommands::save() {
@@ -66,7 +115,7 @@ bool FileCommands::save() {
     if (file.empty()) {
         return saveAs();
     }
-    if (!editor_.commit()) {
+    if (!commitTyping(window_)) {
         return false;
     }
     const bool changed = document_.fileHasChanged();
@@ -84,41 +133,30 @@ bool FileCommands::save() {
 }
 
 bool FileCommands::saveAs() {
-    if (!editor_.commit()) {
+    if (!commitTyping(window_)) {
         return false;
     }
-    const std::filesystem::path file = chooseTarget("Save Scenario", "Scenarios", "toml");
+    const std::filesystem::path file = chooseTarget("Save Scenario", {".toml"});
     return write(file, [&] { document_.save(file); });
-}
-
-void FileCommands::exportFigure() {
-    const std::filesystem::path file = chooseTarget("Export Figure", "PNG pictures", "png");
-    const ImageView& view = result_.view();
-    const std::shared_ptr<const Raster> raster = view.raster();
-    if (!file.empty() && raster &&
-        (runner_.isComplete() ||
-         confirm(window_, "Export Figure", "The image is out of date or unfinished. Export it?"))) {
-        write(file, [&] { savePng(drawFigure(*raster, view.look()).image, file); });
-    }
 }
 
 void FileCommands::exportScreenshot() {
     const QImage picture = window_.grab().toImage();
-    const std::filesystem::path file = chooseTarget("Export Screenshot", "PNG pictures", "png");
+    const std::filesystem::path file = chooseTarget("Export Screenshot", {".png"});
     write(file, [&] { savePng(picture, file); });
 }
 
 void FileCommands::exportDataset() {
-    if (!editor_.commit()) {
+    if (!commitTyping(window_)) {
         return;
     }
-    if (const auto file = chooseTarget("Export Dataset", "HDF5 files", "h5"); !file.empty()) {
+    if (const auto file = chooseTarget("Export Dataset", {".h5"}); !file.empty()) {
         runner_.exportDataset(file);
     }
 }
 
 bool FileCommands::mayLeave() {
-    editor_.commit();
+    commitTyping(window_);
     if (runner_.isExporting() &&
         ask(window_, "Export", "A dataset is still being written. Abandon it?", QMessageBox::Cancel,
             QMessageBox::Discard) != QMessageBox::Discard) {
@@ -133,45 +171,37 @@ bool FileCommands::mayLeave() {
     return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
 
-std::filesystem::path FileCommands::chooseTarget(const QString& title, const QString& format,
-                                                 const QString& suffix) {
-    QFileDialog dialog(&window_, title, folderOf(document_), format + " (*." + suffix + ')');
+std::filesystem::path FileCommands::chooseTarget(const QString& title,
+                                                 const QStringList& extensions) {
+    QStringList filters;
+    std::ranges::transform(extensions, std::back_inserter(filters), filterFor);
+    QFileDialog dialog(&window_, title, folderOf(document_), filters.join(";;"));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     // The dialog's own default suffix is not added to a name with a dot, such as "9.6 GHz".
     dialog.setOption(QFileDialog::DontConfirmOverwrite);
-    dialog.selectFile(document_.name() + '.' + suffix);
+    dialog.selectFile(document_.name() + extensions.first());
     if (dialog.exec() != QDialog::Accepted) {
         return {};
     }
     QString name = dialog.selectedFiles().first();
-    if (!name.endsWith('.' + suffix, Qt::CaseInsensitive)) {
-        name += '.' + suffix;
+    if (!extensions.contains('.' + QFileInfo(name).suffix(), Qt::CaseInsensitive)) {
+        name += extensions.value(filters.indexOf(dialog.selectedNameFilter()), extensions.first());
     }
     if (QFile::exists(name) && !confirm(window_, title, name + " exists. Replace it?")) {
         return {};
     }
     const std::string file = name.toStdString();
     const bool safe =
-        attempt("Cannot Write", [&] { checkOutputs({file}, {}, document_.scenario()); });
+        attempt(window_, "Cannot Write", [&] { checkOutputs({file}, {}, document_.scenario()); });
     return safe ? file : "";
 }
 
 bool FileCommands::write(const std::filesystem::path& file, const std::function<void()>& writer) {
-    if (file.empty() || !attempt("Cannot Write", writer)) {
+    if (file.empty() || !attempt(window_, "Cannot Write", writer)) {
         return false;
     }
     emit wrote(file);
     return true;
-}
-
-bool FileCommands::attempt(const QString& title, const std::function<void()>& action) {
-    try {
-        action();
-        return true;
-    } catch (const std::exception& error) {
-        ask(window_, title, Failure::of(error).message, QMessageBox::Ok);
-        return false;
-    }
 }
 
 } // namespace cw::ui

@@ -1,51 +1,65 @@
 #pragma once
 
+#include "ui/run/worker.hpp"
+
 #include <QObject>
 
 #include <filesystem>
-#include <functional>
 
 namespace cw::ui {
 
 class Document;
-class ResultPane;
+class EditorTabs;
+class Profile;
 class Runner;
-class ScenarioPane;
+struct Study;
+
+/// Enters the text being typed in any form or table. False if a form refuses it.
+bool commitTyping(QWidget& window);
 
 /// What the File menu does, with its dialogs. A failure gets a message box and changes nothing.
 class FileCommands : public QObject {
     Q_OBJECT
 
 public:
-    FileCommands(QWidget& window, Document& document, Runner& runner, ScenarioPane& editor,
-                 ResultPane& result);
+    FileCommands(QWidget& window, Document& document, Runner& runner, EditorTabs& editors,
+                 Profile& profile);
 
-    void chooseAndOpen();
+    void chooseAndTake();
+    /// Imports the files that an editor takes, and opens the rest.
+    void take(std::vector<std::string> files);
+    /// Reads them on another thread. The newest request wins.
     void open(const std::vector<std::string>& inputs);
+    [[nodiscard]] bool isOpening() const { return opening_; }
     bool save();
     bool saveAs();
-    void exportFigure();
     void exportScreenshot();
     void exportDataset();
 
     /// Asks about unsaved edits and an unfinished export. False if the user wants to stay.
     bool mayLeave();
+    /// The first extension is the default. Empty if the user gives up, or names a file that must
+    /// not or cannot be written.
+    std::filesystem::path chooseTarget(const QString& title, const QStringList& extensions);
 
 signals:
     void wrote(const std::filesystem::path& file);
+    void noted(const QString& text);
 
 private:
-    /// Empty if the user gives up, or names a file that must not or cannot be written.
-    std::filesystem::path chooseTarget(const QString& title, const QString& format,
-                                       const QString& suffix);
+    void adopt(Study study, const std::vector<std::string>& inputs);
     bool write(const std::filesystem::path& file, const std::function<void()>& writer);
-    bool attempt(const QString& title, const std::function<void()>& action);
+    void remember(const std::filesystem::path& file);
 
     QWidget& window_;
     Document& document_;
     Runner& runner_;
-    ScenarioPane& editor_;
-    ResultPane& result_;
+    EditorTabs& editors_;
+    Profile& profile_;
+    bool opening_ = false;
+    /// Whether there were edits since the user agreed to leave the scenario.
+    bool editedSince_ = false;
+    Worker opener_;
 };
 
 } // namespace cw::ui

@@ -1,19 +1,24 @@
 #include "ui/window/main_window.hpp"
 
-#include "core/run/catalog.hpp"
+#include "ui/edit/field_form.hpp"
 #include "ui/edit/scenario_pane.hpp"
+#include "ui/icons.hpp"
+#include "ui/sweep/sweep_pane.hpp"
 #include "ui/text.hpp"
 #include "ui/view/image_view.hpp"
 #include "ui/view/result_pane.hpp"
-#include "ui/widgets.hpp"
+#include "ui/view/view_commands.hpp"
+#include "ui/window/arrangement.hpp"
+#include "ui/window/dialogs.hpp"
+#include "ui/window/editor_tabs.hpp"
+#include "ui/window/file_commands.hpp"
+#include "ui/window/history_pane.hpp"
+#include "ui/window/result_area.hpp"
+#include "ui/window/shortcuts.hpp"
 #include "ui/window/status_bar.hpp"
 
 #include <QDropEvent>
-#include <QMenuBar>
 #include <QMimeData>
-#include <QScreen>
-#include <QSettings>
-#include <QToolBar>
 
 namespace cw::ui {
 namespace {
@@ -28,163 +33,94 @@ QStringList localFiles(const QMimeData& data) {
     return files;
 }
 
-void addButton(QToolBar& toolBar, QAction* action, const QString& shortText = {}) {
-    if (!action->shortcut().isEmpty()) {
-        action->setToolTip(action->toolTip() + " (" + action->shortcut().toString() + ')');
-    }
-    action->setIconText(shortText);
-    toolBar.addAction(action);
-}
-
 } // namespace
 
-MainWindow::MainWindow(Study study, const RunOptions& options)
-    : document_(std::move(study)), runner_(document_, options),
-      editor_(new ScenarioPane(document_)), result_(new ResultPane(options)),
-      files_(*this, document_, runner_, *editor_, *result_) {
-    auto* panes = new QSplitter;
-    panes->addWidget(editor_);
-    panes->addWidget(result_);
-    panes->addWidget(result_->inspector());
-    panes->setChildrenCollapsible(false);
-    panes->setStretchFactor(1, 1);
-    panes->setSizes({30 * fontMetrics().height(), 1});
-    setCentralWidget(panes);
-    auto* status = new StatusBar(runner_, result_->view());
-    setStatusBar(status);
-    connect(&files_, &FileCommands::wrote, status, [status](const std::filesystem::path& file) {
-        status->showState("Wrote " + toQt(file.filename().string()));
-    });
-
-    addFileMenu();
-    addEditMenu();
-    addRunMenu();
-    addViewMenu();
-    addExamplesMenu();
-    showResults();
+MainWindow::MainWindow(Study study, const RunOptions& options, Profile profile)
+    : profile_(std::move(profile)), document_(std::move(study)), runner_(document_, options),
+      findings_(document_, runner_), recovery_(document_, profile_.recoveryFolder()),
+      editors_(new EditorTabs(document_)), result_(new ResultArea(document_, runner_, options)),
+      sweeps_(new SweepPane(document_, options)),
+      files_(new FileCommands(*this, document_, runner_, *editors_, profile_)) {
+    arrange();
+    makeViewCommands();
+    makeStatusBar();
+    addMenus();
+    makeToolBar();
+    arrangement_->restore(profile_);
 
     connect(&document_, &Document::replaced, this, &MainWindow::updateTitle);
     connect(&document_, &Document::saved, this, &MainWindow::updateTitle);
     connect(&document_.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::updateTitle);
     updateTitle();
+    setWindowIcon(applicationIcon());
     setAcceptDrops(true);
-    resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
-    result_->view().setFocus();
+    result().view().setFocus();
     runner_.run();
 }
 
 MainWindow::~MainWindow() {
-    // The panes refer to the document, so they go first.
     document_.undoStack().disconnect(this);
-    editor_->discard();
-    delete takeCentralWidget();
-}
-
-bool MainWindow::isIdle() {
-    return !runs().isRunning() && !editor_->isChecking();
-}
-
-void MainWindow::addFileMenu() {
-    QMenu* menu = menuBar()->addMenu("&File");
-    menu->addAction("&Open…", QKeySequence::Open, &files_, &FileCommands::chooseAndOpen);
-    menu->addAction("&Save", QKeySequence::Save, &files_, &FileCommands::save);
-    menu->addAction("Save &As…", QKeySequence("Ctrl+Shift+S"), &files_, &FileCommands::saveAs);
-    menu->addSeparator();
-    QAction* figure = menu->addAction("Export &Figure…", QKeySequence("Ctrl+Shift+F"), &files_,
-                                      &FileCommands::exportFigure);
-    menu->addAction("Export S&creenshot…", QKeySequence("Ctrl+Shift+E"), &files_,
-                    &FileCommands::exportScreenshot);
-    QAction* dataset = menu->addAction("Export &Dataset…", QKeySequence("Ctrl+Shift+D"), &files_,
-                                       &FileCommands::exportDataset);
-    menu->addSeparator();
-    menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
-
-    figure->setEnabled(false);
-    connect(&result_->view(), &ImageView::rasterChanged, figure, &QAction::setEnabled);
-    connect(&runs(), &RunController::runningChanged, dataset, [this, dataset](bool running) {
-        dataset->setEnabled(!(running && runner_.isExporting()));
-    });
-}
-
-void MainWindow::addEditMenu() {
-    QMenu* menu = menuBar()->addMenu("&Edit");
-    QAction* undo = document_.undoStack().createUndoAction(this, "&Undo");
-    QAction* redo = document_.undoStack().createRedoAction(this, "&Redo");
-    undo->setShortcuts(QKeySequence::Undo);
-    redo->setShortcuts(QKeySequence::Redo);
-    menu->addActions({undo, redo});
-}
-
-void MainWindow::addRunMenu() {
-    QMenu* menu = menuBar()->addMenu("&Run");
-    QAction* run = menu->addAction("&Run", Qt::Key_F5, this, [this] {
-        if (editor_->commit()) {
-            runner_.run();
-        }
-    });
-    QAction* cancel = menu->addAction("&Cancel", Qt::Key_Escape, &runs(), &RunController::cancel);
-    connect(&runs(), &RunController::runningChanged, cancel, &QAction::setEnabled);
-    menu->addSeparator();
-    QAction* automatic = menu->addAction("Run After &Each Edit", QKeySequence("Ctrl+R"), &runner_,
-                                         &Runner::setAutomatic);
-    automatic->setCheckable(true);
-    automatic->setChecked(true);
-    addButton(result_->toolBar(), run);
-    addButton(result_->toolBar(), cancel);
-    addButton(result_->toolBar(), automatic, "Live");
-    result_->toolBar().addSeparator();
-}
-
-void MainWindow::addViewMenu() {
-    QMenu* menu = menuBar()->addMenu("&View");
-    ImageView* view = &result_->view();
-    QToolBar& toolBar = result_->toolBar();
-    addButton(toolBar, menu->addAction("&Fit", Qt::Key_F, view, &ImageView::fit));
-    addButton(toolBar, menu->addAction("&Actual Size", Qt::Key_1, view, &ImageView::showActualSize),
-              "1:1");
-    addButton(toolBar, menu->addAction("Go to &Peak", Qt::Key_P, view, &ImageView::showPeak),
-              "Peak");
-    menu->addAction("Zoom &In", view, [view] { view->zoomBy(2); })
-        ->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
-    menu->addAction("Zoom &Out", Qt::Key_Minus, view, [view] { view->zoomBy(0.5); });
-    menu->addSeparator();
-    QAction* dark = menu->addAction("&Dark Theme", QKeySequence("Ctrl+T"), this,
-                                    [](bool on) { QSettings().setValue("darkTheme", on); });
-    dark->setCheckable(true);
-    connect(dark, &QAction::toggled, this, setDarkTheme);
-    dark->setChecked(QSettings().value("darkTheme").toBool());
-}
-
-void MainWindow::addExamplesMenu() {
-    QMenu* menu = menuBar()->addMenu("E&xamples");
-    menu->setObjectName("examples");
-    for (const Example& example : examples()) {
-        menu->addAction(toQt(example.name) + " – " + toQt(example.summary), this, [this, &example] {
-            files_.open({"example:" + std::string(example.name)});
-        });
+    for (FieldForm* form : findChildren<FieldForm*>()) {
+        form->discard();
     }
+    delete views_;
+    delete files_;
+    arrangement_->dismantle();
 }
 
-void MainWindow::showResults() {
-    connect(&runs(), &RunController::started, result_, [this] {
-        result_->showProblem({});
-        result_->setStale(false);
+ResultPane& MainWindow::result() const {
+    return result_->pane();
+}
+
+bool MainWindow::isIdle() const {
+    return !runner_.isBusy() && !findings_.isChecking() && !files_->isOpening() &&
+           !editors_->isBuilding() && !result().isBusy() && !views_->isExporting();
+}
+
+void MainWindow::arrange() {
+    auto* scenario = new ScenarioPane(document_, findings_);
+    auto* bottom =
+        new BottomTabs(new HistoryPane(history(), *result_), sweeps_, document_, findings_);
+    arrangement_ =
+        new Arrangement(*this, {scenario, editors_, result_, result().inspector(), bottom});
+    connect(scenario, &ScenarioPane::problemsWanted, this,
+            [this] { arrangement_->reveal(BottomTabs::problems); });
+    connect(bottom, &BottomTabs::faultChosen, this, [this, scenario](const Fault& fault) {
+        arrangement_->revealScenario();
+        scenario->goTo(*fault.field, fault.item);
     });
-    connect(&runner_, &Runner::outdated, result_, [this] { result_->setStale(true); });
-    connect(&runs(), &RunController::frameArrived, result_,
-            [this](const std::shared_ptr<const Raster>& frame) { result_->showFrame(frame); });
-    connect(&runs(), &RunController::finished, result_, [this](const RunResult& result) {
-        result_->showOutcome(std::make_shared<Outcome>(Outcome{1, document_.scenario(), result}));
-        if (runner_.isCurrent()) {
-            editor_->addReport(result.report);
-        }
-    });
-    connect(&runs(), &RunController::failed, result_,
-            [this](const Failure& failure) { result_->showProblem(failure.message); });
-    connect(&document_, &Document::replaced, result_, [this] {
-        result_->clear();
-        result_->showProblem({});
-    });
+    connect(sweeps_, &SweepPane::wanted, this,
+            [this] { arrangement_->reveal(BottomTabs::sweeps); });
+    connect(sweeps_, &SweepPane::pointOffered, this,
+            [this](const Outcome& outcome, const QString& title) {
+                result_->visit(std::make_shared<const Outcome>(outcome), title);
+            });
+    connect(result_, &ResultArea::visited, arrangement_, &Arrangement::revealResult);
+    connect(result_, &ResultArea::marked, arrangement_, &Arrangement::revealInspector);
+}
+
+void MainWindow::makeViewCommands() {
+    ViewCommands::Hooks hooks;
+    hooks.defaultViewer = [this] { return &result().view(); };
+    hooks.mayExport = [this](const Viewer& viewer) {
+        return &viewer != &result().view() || result_->isUpToDate() ||
+               confirm(*this, "Export", "The image is out of date or unfinished. Export it?");
+    };
+    hooks.chooseFile = [this](const QString& title, const QStringList& extensions) {
+        return files_->chooseTarget(title, extensions);
+    };
+    views_ = new ViewCommands(*this, std::move(hooks));
+}
+
+void MainWindow::makeStatusBar() {
+    auto* status = new StatusBar(runner_, result().view());
+    setStatusBar(status);
+    connect(views_, &ViewCommands::readoutChanged, status, &StatusBar::showReadout);
+    connect(views_, &ViewCommands::noted, status, &StatusBar::showState);
+    connect(views_, &ViewCommands::wrote, status, &StatusBar::showWritten);
+    connect(files_, &FileCommands::noted, status, &StatusBar::showState);
+    connect(files_, &FileCommands::wrote, status, &StatusBar::showWritten);
+    connect(&recovery_, &Recovery::failed, status, &StatusBar::showState);
 }
 
 void MainWindow::updateTitle() {
@@ -192,10 +128,22 @@ void MainWindow::updateTitle() {
     setWindowModified(document_.isModified());
 }
 
+bool MainWindow::event(QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride && isInput(*static_cast<QKeyEvent*>(event))) {
+        event->accept();
+        return true;
+    }
+    return QMainWindow::event(event);
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(files_.mayLeave());
+    const bool mayEndSweep =
+        !sweeps_->isRunning() || confirm(*this, "Sweep", "A sweep is still running. Stop it?");
+    event->setAccepted(mayEndSweep && files_->mayLeave());
     if (event->isAccepted()) {
         runs().cancel();
+        recovery_.giveUp();
+        arrangement_->save(profile_);
     }
 }
 
@@ -211,7 +159,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
     event->accept();
     // Later, so that the program that dropped them does not wait for our dialogs.
     QMetaObject::invokeMethod(
-        this, [this, files = toStd(localFiles(*event->mimeData()))] { files_.open(files); },
+        this, [this, files = toStd(localFiles(*event->mimeData()))] { files_->take(files); },
         Qt::QueuedConnection);
 }
 

@@ -1,45 +1,75 @@
 #pragma once
 
-#include "ui/edit/document.hpp"
+#include "ui/run/findings.hpp"
 #include "ui/run/runner.hpp"
-#include "ui/window/file_commands.hpp"
+#include "ui/window/profile.hpp"
+#include "ui/window/recovery.hpp"
 
 #include <QMainWindow>
 
 namespace cw::ui {
 
-/// Joins the document, the runs and the panes, and holds the menus. It starts the first run.
+class Arrangement;
+class EditorTabs;
+class FileCommands;
+class ResultArea;
+class ResultPane;
+class SweepPane;
+class ViewCommands;
+
+/// Joins the document, the runs and the panes. It starts the first run.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    MainWindow(Study study, const RunOptions& options);
+    MainWindow(Study study, const RunOptions& options, Profile profile = {});
     ~MainWindow() override;
 
     Document& document() { return document_; }
     RunController& runs() { return runner_.controller(); }
-    /// Whether neither a run nor a check is under way.
-    [[nodiscard]] bool isIdle();
+    History& history() { return runner_.history(); }
+    [[nodiscard]] ResultPane& result() const;
+    /// Whether the scenario is opened, checked and run, and its result and editor are shown.
+    [[nodiscard]] bool isIdle() const;
+    /// Offers the edits that an earlier window did not live to save.
+    void offerRecovery() { recovery_.offer(*this); }
 
 protected:
+    bool event(QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
 private:
-    void addFileMenu();
-    void addEditMenu();
-    void addViewMenu();
-    void addRunMenu();
-    void addExamplesMenu();
-    void showResults();
+    void arrange();
+    void makeViewCommands();
+    void makeStatusBar();
     void updateTitle();
 
+    // In menus.cpp
+    void addMenus();
+    void addFileMenu(QAction* gallery);
+    void addRecentMenu(QMenu& parent);
+    void addEditMenu();
+    void addRunMenu();
+    void addViewMenu();
+    void addEditorsMenu();
+    void listEditors(QMenu& menu);
+    void addExamplesMenu(QAction* gallery);
+    void addHelpMenu();
+    void makeToolBar();
+
+    Profile profile_;
     Document document_;
     Runner runner_;
-    ScenarioPane* editor_;
-    ResultPane* result_;
-    FileCommands files_;
+    Findings findings_;
+    Recovery recovery_;
+    EditorTabs* editors_;
+    ResultArea* result_;
+    SweepPane* sweeps_;
+    FileCommands* files_;
+    Arrangement* arrangement_ = nullptr;
+    ViewCommands* views_ = nullptr;
 };
 
 } // namespace cw::ui

@@ -25,25 +25,26 @@ QString timeLeft(double seconds) {
 
 StatusBar::StatusBar(Runner& runner, ImageView& view)
     : readout_(new ElidedLabel("readout", 0)), progress_(new QProgressBar),
-      state_(new ElidedLabel("state", 0)), backend_(new ElidedLabel("backend", 10)),
-      display_(new ElidedLabel("display", 20)) {
+      state_(new ElidedLabel("state", 0)), backend_(new ElidedLabel("backend", 0)),
+      display_(new ElidedLabel("display", 0)) {
     const int line = fontMetrics().height();
     setSizeGripEnabled(false);
-    // Steady widths keep the other parts still while these two change.
-    readout_->setFixedWidth(
-        fontMetrics().horizontalAdvance("x −000.00 m   y −000.00 m   −000.00 dB   phase −000.0°"));
-    state_->setMinimumWidth(11 * line);
+    // Widths that ignore the text keep each part still while the others change.
+    for (QLabel* label : {readout_, backend_, display_}) {
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
+    readout_->setMinimumWidth(22 * line);
+    state_->setFixedWidth(13 * line);
     progress_->setRange(0, 1000);
     progress_->setTextVisible(false);
     progress_->setFixedSize(5 * line, line * 2 / 3);
-    addPermanentWidget(readout_);
+    addPermanentWidget(readout_, 6);
     addPermanentWidget(progress_);
-    addPermanentWidget(state_, 1);
-    addPermanentWidget(backend_);
-    addPermanentWidget(display_);
+    addPermanentWidget(state_);
+    addPermanentWidget(backend_, 3);
+    addPermanentWidget(display_, 2);
     backend_->setLine("Opening the back end…");
 
-    connect(&view, &ImageView::readoutChanged, readout_, &ElidedLabel::setLine);
     // Queued, because the view uploads while painting, when the layout must not change.
     connect(
         &view, &ImageView::uploaded, this,
@@ -82,6 +83,10 @@ void StatusBar::watch(Runner& runner) {
     });
     connect(runs, &RunController::cancelled, this,
             [this] { showState(QString("Cancelled at %1 %").arg(progress_->value() / 10)); });
+    connect(&runner, &Runner::recalled, this, [this](const SharedOutcome& outcome) {
+        progress_->setValue(progress_->maximum());
+        showState(QString("Run %1, from the history").arg(outcome->number));
+    });
     connect(&runner, &Runner::outdated, this, [this, &runner] {
         if (!runner.isCurrent()) {
             showState("Out of date: press F5");
@@ -91,6 +96,14 @@ void StatusBar::watch(Runner& runner) {
 
 void StatusBar::showState(const QString& text) {
     state_->setLine(text);
+}
+
+void StatusBar::showWritten(const std::filesystem::path& file) {
+    showState("Wrote " + toQt(file.filename().string()));
+}
+
+void StatusBar::showReadout(const QString& text) {
+    readout_->setLine(text);
 }
 
 void StatusBar::showProgress(double fraction) {

@@ -3,6 +3,8 @@
 #include <QElapsedTimer>
 #include <QStatusBar>
 
+#include <filesystem>
+
 class QProgressBar;
 
 namespace cw::ui {
@@ -20,6 +22,8 @@ public:
 
     /// Shown in place of the progress, until there is news of a run.
     void showState(const QString& text);
+    void showWritten(const std::filesystem::path& file);
+    void showReadout(const QString& text);
 
 private:
     void watch(Runner& runner);

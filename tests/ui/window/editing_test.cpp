@@ -1,120 +1,14 @@
-#include "core/io/atomic_file.hpp"
+#include "core/scenario/units.hpp"
 #include "tests/support/suite.hpp"
-#include "tests/ui/rasters.hpp"
-#include "tests/ui/window/user.hpp"
+#include "tests/ui/window/toy.hpp"
 
 #include <QComboBox>
+#include <QListWidget>
 #include <QProgressBar>
-#include <QSpinBox>
 #include <QTemporaryDir>
-
-#include <atomic>
-#include <thread>
 
 using namespace cw;
 using namespace cw::test;
-
-namespace {
-
-/// A kind whose runs the test can hold still. Frame n of four has n times the source's size.
-struct Toy {
-    Field size{.key = "source.size",
-               .label = "Size",
-               .unit = Unit::metre,
-               .initial = 2.0,
-               .minimum = 1,
-               .maximum = 5000,
-               .help = "From end to end."};
-    Field shape{.key = "source.shape",
-                .label = "Shape",
-                .type = FieldType::choice,
-                .initial = std::string("rod"),
-                .choices = {"rod", "ring"},
-                .help = "Its outline."};
-    Field hole{.key = "source.hole",
-               .label = "Hole",
-               .unit = Unit::metre,
-               .initial = 1.0,
-               .when = {&shape, {"ring"}},
-               .help = "Across the ring's hole."};
-    Field broken{.key = "source.broken",
-                 .label = "Broken",
-                 .type = FieldType::flag,
-                 .initial = false,
-                 .help = "Makes the run fail."};
-    Field delay{.key = "echo.delay",
-                .label = "Delay",
-                .unit = Unit::second,
-                .initial = 0.0,
-                .help = "Unused."};
-    Schema schema{"toy",
-                  {{"source", "Source", {&size, &shape, &hole, &broken}},
-                   {"echo", "Echo", {&delay}, 1, 3, 1}}};
-
-    std::atomic<int> framesAllowed = 4;
-    std::atomic<bool> deaf = false;
-    std::atomic<int> framesSent = 0;
-    std::atomic<int> runs = 0;
-    std::atomic<int> callsOnTheGuiThread = 0;
-    std::array<std::weak_ptr<const Raster>, 4> frames;
-};
-
-std::unique_ptr<Toy> toy;
-
-void noteThread() {
-    toy->callsOnTheGuiThread += QThread::currentThread() == qApp->thread() ? 1 : 0;
-}
-
-Report check(const Scenario& scenario, const PictureReader& /*readPicture*/) {
-    noteThread();
-    const double size = scenario.quantity(toy->size);
-    if (scenario.applies(toy->hole) && scenario.quantity(toy->hole) >= size) {
-        scenario.reject(toy->hole, "must be less than the size");
-    }
-    return {{{"twice", "Twice the size", 2 * size, "m"}}, {}};
-}
-
-RunResult run(const Scenario& scenario, const RunContext& context) {
-    noteThread();
-    ++toy->runs;
-    if (scenario.flag(toy->broken)) {
-        throw std::runtime_error("the <b>source</b> broke");
-    }
-    std::shared_ptr<const Raster> frame;
-    for (int n = 1; n <= 4; ++n) {
-        while (n > toy->framesAllowed) {
-            if (context.stop.stop_requested() && !toy->deaf) {
-                throw Cancelled();
-            }
-            std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        }
-        const auto amplitude = static_cast<float>(n * scenario.quantity(toy->size));
-        frame =
-            rasterOf(200, 200, [&](auto x, auto y) { return x == 7 && y == 9 ? amplitude : 0; });
-        toy->frames.at(n - 1) = frame;
-        context.onProgress(n / 4.0);
-        context.onFrame(frame);
-        ++toy->framesSent;
-    }
-    for (const std::filesystem::path& file : context.datasets) {
-        writeFile(file, scenario.text(toy->size));
-    }
-    return {{{{"measured", "Measured", frame->peak(), "m"}}, {}}, {frame}};
-}
-
-ui::Study toyStudy() {
-    static Kind kind;
-    kind.schema = &toy->schema;
-    kind.check = check;
-    kind.run = run;
-    return {&kind, Scenario(toy->schema)};
-}
-
-float peakShown(const User& user) {
-    return user.view().raster() ? user.view().raster()->peak() : 0;
-}
-
-} // namespace
 
 class EditingTest : public QObject {
     Q_OBJECT
@@ -165,6 +59,7 @@ private slots:
     static void aFieldShowsWhileItAppliesAndTakesTheChecksBlame() {
         User user(toyStudy());
         QVERIFY(!user.find("source.hole").isVisible());
+        QVERIFY(!user.find("source.method").isVisible());
         turnWheel(user.find("source.shape"), {5, 5}, -1);
         QCOMPARE(user.scenario().word(toy->shape), "rod");
         QTest::keyClick(&user.find("source.shape"), Qt::Key_Down);
@@ -194,7 +89,44 @@ private slots:
             User::press(QKeySequence::Undo);
         }
         QVERIFY(user.scenario() == Scenario(toy->schema));
-        QCOMPARE(user.find<QTreeWidget>().currentItem()->text(0), "Echo 1");
+        QCOMPARE(user.find<QTreeWidget>("sections").currentItem()->text(0), "Echo 1");
+    }
+
+    static void problemsAreCountedBeforeARunAndLeadToTheirField() {
+        User user(toyStudy());
+        User::press(Qt::CTRL | Qt::Key_R);
+        const auto& tabs = user.find<QTabWidget>("bottom");
+        const auto& list = user.find<QListWidget>("problems");
+        user.type("source.size", "4.5 km");
+        QTRY_COMPARE(tabs.tabText(2), "Problems (1)");
+        user.click("alert");
+        QVERIFY(list.isVisible());
+        QCOMPARE(list.item(0)->text(), "The source is <i>very</i> large");
+
+        user.enter("source.size", "1");
+        QTest::keyClick(&user.find("source.shape"), Qt::Key_Down);
+        user.select("Echo 1");
+        QTRY_COMPARE(list.item(0)->text(), "Source › Hole: must be less than the size");
+        QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, {40, 8});
+        QCOMPARE(QApplication::focusWidget()->objectName(), "source.hole");
+        User::press(QKeySequence::Undo);
+        QTRY_COMPARE(tabs.tabText(2), "Problems");
+    }
+
+    static void finishedRunsCorrectTheExpectedTime() {
+        toy->cost = {1e6, 1e4};
+        toy->framesAllowed = 0;
+        User user(toyStudy());
+        const auto expected = [&] {
+            return parseQuantity(user.reads("expected_time").toStdString(), Unit::second);
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(!user.reads("expected_time").isEmpty(), 60'000);
+        const QString modelled = user.reads("expected_time");
+        toy->framesAllowed = 4;
+        QVERIFY(user.waitUntilIdle());
+        QVERIFY(user.reads("expected_time") != modelled);
+        const double taken = user.window.history().entries().back().outcome->seconds;
+        CW_COMPARE_NEAR(expected(), taken, 0.04 + 0.1 * taken);
     }
 
     static void framesShowAsTheyComeUntilEscape() {
@@ -277,8 +209,7 @@ private slots:
         toy->framesAllowed = 1;
         user.enter("source.size", "3");
         QTRY_COMPARE(peakShown(user), 3.0F);
-        user.pressAnswering(QKeySequence("Ctrl+Shift+F"),
-                            {folder.filePath("a.png"), QMessageBox::No});
+        user.pressAnswering(QKeySequence("Ctrl+Shift+F"), {QMessageBox::No});
         QVERIFY(!QFile::exists(folder.filePath("a.png")));
         User::press(Qt::Key_Escape);
         QTRY_VERIFY(user.find("stale").isVisible());
@@ -291,8 +222,8 @@ private slots:
         User::press(Qt::CTRL | Qt::Key_R);
         user.enter("source.size", "4");
         user.pressAnswering(QKeySequence("Ctrl+Shift+F"),
-                            {folder.filePath("a.png"), QMessageBox::Yes});
-        QCOMPARE(user.reads("state"), "Wrote a.png");
+                            {QMessageBox::Yes, QMessageBox::Save, folder.filePath("a.png")});
+        QTRY_COMPARE(user.reads("state"), "Wrote a.png");
         QVERIFY(user.find("stale").isVisible());
     }
 
@@ -313,11 +244,11 @@ private slots:
 
     static void aTallerWindowGivesItsRoomToTheFigures() {
         User user(toyStudy());
-        const int tree = user.find<QTreeWidget>().height();
+        const int tree = user.find<QTreeWidget>("sections").height();
         const int view = user.view().height();
         user.window.resize(user.window.size() + QSize(0, 60));
         QTRY_COMPARE(user.view().height(), view + 60);
-        QCOMPARE(user.find<QTreeWidget>().height(), tree);
+        QCOMPARE(user.find<QTreeWidget>("sections").height(), tree);
     }
 
     static void theThemeReachesTheImageView() {

@@ -2,53 +2,16 @@
 #include "core/run/catalog.hpp"
 #include "core/scenario/keys.hpp"
 #include "tests/support/suite.hpp"
+#include "tests/ui/window/point_study.hpp"
 #include "tests/ui/window/user.hpp"
-#include "ui/figure/figure.hpp"
+#include "ui/figure/export.hpp"
 
 #include <QComboBox>
 #include <QMenu>
-#include <QMimeData>
 #include <QTemporaryDir>
 
 using namespace cw;
 using namespace cw::test;
-
-namespace {
-
-constexpr std::string_view onePoint = R"(kind = "sar"
-radar.pulses = 256
-scene.pattern = "points"
-scene.point = [{x = 12, y = -8, rcs = 1000}]
-image = {spacing = 2, width = 64, height = 48, center_x = 0, center_y = 0}
-)";
-
-struct Folder : QTemporaryDir {
-    [[nodiscard]] std::string pathOf(const QString& name) const {
-        return filePath(name).toStdString();
-    }
-
-    [[nodiscard]] ui::Study study(const std::string& preamble = {}) const {
-        writeFile(pathOf("point.toml"), preamble + std::string(onePoint));
-        return ui::openStudy({pathOf("point.toml")});
-    }
-};
-
-std::string carrierOf(const Scenario& scenario) {
-    return scenario.text(*findField(scenario.schema(), "radar.carrier"));
-}
-
-void drop(QWidget& window, const QString& file) {
-    QMimeData data;
-    data.setUrls({QUrl::fromLocalFile(file)});
-    QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QApplication::sendEvent(&window, &enter);
-    QVERIFY(enter.isAccepted());
-    QDropEvent release({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QApplication::sendEvent(&window, &release);
-    QApplication::processEvents();
-}
-
-} // namespace
 
 /// Drives the window with the SAR kind, on CUDA where there is a device.
 class FilesTest : public QObject {
@@ -94,10 +57,9 @@ private slots:
         user.click("image.keep_pairs");
         QVERIFY(user.waitUntilIdle());
         QVERIFY(user.find("raster").isVisible());
-        QCOMPARE(user.find<QComboBox>("raster").count(), 1 + 2 * 2);
         const std::shared_ptr<const Raster> sum = user.view().raster();
-        QTest::keyClick(&user.find("raster"), Qt::Key_End);
-        QVERIFY(user.view().raster()->info().title != sum->info().title);
+        QTest::keyClick(&user.find("raster"), Qt::Key_Down);
+        QTRY_VERIFY(user.view().raster()->info().title != sum->info().title);
     }
 
     static void savesTypedTextAndReopensIt() {
@@ -109,10 +71,10 @@ private slots:
         QVERIFY(user.window.windowTitle().startsWith("C band"));
         const Scenario saved = user.scenario();
 
-        drop(user.window, folder.filePath("point.toml"));
-        QCOMPARE(user.find<QLineEdit>("radar.carrier").text(), "9.6 GHz");
+        user.drop(folder.filePath("point.toml"));
+        QTRY_COMPARE(user.find<QLineEdit>("radar.carrier").text(), "9.6 GHz");
         user.pressAnswering(QKeySequence::Open, {folder.filePath("C band.toml")});
-        QCOMPARE(user.find<QLineEdit>("radar.carrier").text(), "5.405 GHz");
+        QTRY_COMPARE(user.find<QLineEdit>("radar.carrier").text(), "5.405 GHz");
         QVERIFY(user.scenario() == saved);
     }
 
@@ -172,21 +134,55 @@ private slots:
         User user(folder.study());
         user.enter("radar.carrier", "3 GHz");
         writeFile(folder.pathOf("bad.toml"), "kind = \"sar\"\n[radar]\ncarier = 1\n");
-        const QString said = user.answering({QMessageBox::Discard, QMessageBox::Ok}, [&] {
-            drop(user.window, folder.filePath("bad.toml"));
-        });
+        const QString said = user.answering({QMessageBox::Discard, QMessageBox::Ok},
+                                            [&] { user.drop(folder.filePath("bad.toml")); });
         QVERIFY2(said.contains("bad.toml:3"), qPrintable(said));
         QCOMPARE(carrierOf(user.scenario()), "3 GHz");
         QVERIFY(user.window.isWindowModified());
+    }
+
+    static void editsMadeWhileAFileOpensAreNotLostUnasked() {
+        const Folder folder;
+        User user(folder.study());
+        user.answering({QMessageBox::Cancel}, [&] {
+            user.find<QMenu>("examples").actions().last()->trigger();
+            assign(user.window.document(), "radar.carrier=3 GHz");
+        });
+        QVERIFY(user.waitUntilIdle());
+        QCOMPARE(carrierOf(user.scenario()), "3 GHz");
+    }
+
+    static void anErrorAfterAnEditDoesNotBlameTheFile() {
+        const Folder folder;
+        User user(folder.study());
+        user.enter("radar.pulse_length", "1 ms");
+        QVERIFY(user.waitUntilIdle());
+        QVERIFY2(user.reads("banner").startsWith("Radar › "), qPrintable(user.reads("banner")));
+    }
+
+    static void aDroppedPictureGoesToItsEditor() {
+        const Folder folder;
+        User user(folder.study());
+        QImage picture(16, 16, QImage::Format_Grayscale8);
+        picture.fill(200);
+        QVERIFY(picture.save(folder.filePath("field.png")));
+        User::press(QKeySequence("Ctrl+L"));
+        user.drop(folder.filePath("field.png"));
+        const auto& tabs = user.find<QTabWidget>("editors");
+        QVERIFY(tabs.isVisible());
+        QCOMPARE(tabs.tabText(tabs.currentIndex()), "Scene");
+        QCOMPARE(user.scenario().word(*findField(user.scenario().schema(), "scene.picture")),
+                 folder.pathOf("field.png"));
+        QCOMPARE(user.window.document().undoStack().count(), 1);
     }
 
     static void theMenuOpensAnExample() {
         const Folder folder;
         User user(folder.study());
         const QList<QAction*> actions = user.find<QMenu>("examples").actions();
-        QCOMPARE(static_cast<std::size_t>(actions.size()), examples().size());
-        actions.first()->trigger();
-        QVERIFY(user.scenario() == openInputs({}));
+        QCOMPARE(static_cast<std::size_t>(actions.size()), 2 + examples().size());
+        actions.at(2)->trigger(); // after the gallery and a separator
+        QTRY_VERIFY(user.scenario() == openInputs({}));
         QVERIFY(user.window.document().file().empty());
     }
 
@@ -194,10 +190,14 @@ private slots:
         const Folder folder;
         User user(folder.study());
         QVERIFY(user.waitUntilIdle());
-        QTest::keyClick(&user.find("palette"), Qt::Key_End);
-        user.pressAnswering(QKeySequence("Ctrl+Shift+F"), {folder.filePath("figure")});
-        QCOMPARE(QImage(folder.filePath("figure.png")),
-                 ui::drawFigure(*user.view().raster(), {"Inferno"}).image);
+        user.find<QAction>("resultOnly").trigger();
+        QTest::keyClicks(&user.find("palette"), "Inferno");
+        user.pressAnswering(QKeySequence("Ctrl+Shift+F"),
+                            {QMessageBox::Save, folder.filePath("figure")});
+        QVERIFY(user.waitUntilIdle());
+        const QImage figure(folder.filePath("figure.png"));
+        QCOMPARE(figure, ui::renderFigure(*user.view().drawing(), {figure.width(), figure.height()})
+                             .convertToFormat(figure.format()));
 
         user.pressAnswering(QKeySequence("Ctrl+Shift+E"), {folder.filePath("window.png")});
         const QImage window(folder.filePath("window.png"));
@@ -214,7 +214,8 @@ private slots:
         QVERIFY(user.waitUntilIdle());
         QTRY_COMPARE(user.reads("state"), "Wrote cube.h5");
 
-        drop(user.window, folder.filePath("cube.h5"));
+        user.drop(folder.filePath("cube.h5"));
+        QVERIFY(user.waitUntilIdle());
         QVERIFY(user.window.document().file().empty());
         user.enter("image.spacing", "2");
         user.enter("image.width", "32");

@@ -2,6 +2,7 @@
 
 #include "tests/ui/input.hpp"
 #include "ui/view/image_view.hpp"
+#include "ui/view/result_pane.hpp"
 #include "ui/window/main_window.hpp"
 
 #include <QFileDialog>
@@ -9,6 +10,7 @@
 #include <QLineEdit>
 #include <QListView>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QPushButton>
 #include <QTimer>
 #include <QTreeWidget>
@@ -17,19 +19,28 @@ namespace cw::test {
 
 /// A window and someone who works it with mouse and keys.
 struct User {
-    /// A message box's button (NoButton for Enter), or a path to type into a file dialog.
+    /// A button of a message box (NoButton for Enter) or of the export dialog, or a path to type
+    /// into a file dialog.
     using Answer = std::variant<QMessageBox::StandardButton, QString>;
 
-    explicit User(ui::Study study) : window(std::move(study), {}) {
+    explicit User(ui::Study study, const ui::Profile& profile = {})
+        : window(std::move(study), {}, profile) {
         QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-        window.resize(1200, 700);
+        if (profile.value("layout").isNull()) {
+            window.resize(1366, 700);
+            find<QAction>("resetLayout").trigger();
+        }
         activate(window);
     }
 
-    /// The newest widget of that name; a replaced one may still await its deletion.
+    /// The newest of that name, since a replaced one may still await its deletion. The scenario
+    /// pane's fields come before an editor's.
     template <class T = QWidget>
     [[nodiscard]] T& find(const QString& name = {}) const {
-        const QList<T*> found = window.findChildren<T*>(name);
+        QList<T*> found = window.findChild<QWidget*>("scenarioPane")->findChildren<T*>(name);
+        if (found.isEmpty()) {
+            found = window.findChildren<T*>(name);
+        }
         if (found.isEmpty()) {
             throw std::runtime_error("the window has no " + name.toStdString());
         }
@@ -42,7 +53,7 @@ struct User {
         return label != nullptr && label->isVisible() ? label->text() : QString();
     }
 
-    [[nodiscard]] ui::ImageView& view() const { return find<ui::ImageView>(); }
+    [[nodiscard]] ui::ImageView& view() const { return window.result().view(); }
     [[nodiscard]] const Scenario& scenario() { return window.document().scenario(); }
 
     [[nodiscard]] bool waitUntilIdle() {
@@ -50,9 +61,10 @@ struct User {
     }
 
     void select(const QString& row) const {
-        auto& tree = find<QTreeWidget>();
+        auto& tree = find<QTreeWidget>("sections");
         const auto rows = tree.findItems(row, Qt::MatchExactly | Qt::MatchRecursive);
         QCOMPARE(rows.size(), 1);
+        tree.scrollToItem(rows.first());
         QTest::mouseClick(tree.viewport(), Qt::LeftButton, {},
                           tree.visualItemRect(rows.first()).center());
         QApplication::processEvents();
@@ -76,6 +88,17 @@ struct User {
     void enter(const QString& key, const QString& text) const {
         type(key, text);
         press(Qt::Key_Return);
+    }
+
+    void drop(const QString& file) {
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(file)});
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(&window, &enter);
+        QVERIFY(enter.isAccepted());
+        QDropEvent release({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(&window, &release);
+        QApplication::processEvents();
     }
 
     /// Does something that opens dialogs, and answers them in turn. Returns what they said.
@@ -118,6 +141,10 @@ private:
         if (box != nullptr && button != nullptr && box->button(*button) != nullptr) {
             QTest::mouseClick(box->button(*button), Qt::LeftButton);
             return box->text();
+        }
+        if (dialog.objectName() == "exportDialog" && button != nullptr) {
+            dialog.done(*button == QMessageBox::Save ? QDialog::Accepted : QDialog::Rejected);
+            return {};
         }
         if (name != nullptr && button == nullptr && !std::get<QString>(answer).isEmpty()) {
             dialog.findChild<QListView*>("listView")->clearSelection();

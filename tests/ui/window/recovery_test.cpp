@@ -1,0 +1,106 @@
+#include "core/run/catalog.hpp"
+#include "tests/support/suite.hpp"
+#include "tests/ui/window/point_study.hpp"
+#include "tests/ui/window/user.hpp"
+
+#include <QProcess>
+
+using namespace cw;
+using namespace cw::test;
+
+namespace {
+
+/// Set for the process that is to be killed. It names the folder of its study.
+constexpr const char* victimVariable = "CHIRPWRIGHT_TEST_VICTIM";
+
+ui::Profile profileIn(const QString& folder) {
+    return {{}, folder + "/recovery"};
+}
+
+qsizetype copiesIn(const Folder& folder) {
+    return QDir(folder.filePath("recovery")).entryList({"*.toml"}, QDir::Files).size();
+}
+
+QString offer(User& user, const QList<User::Answer>& answers) {
+    return user.answering(answers, [&] { user.window.offerRecovery(); });
+}
+
+/// A window that ends without being closed, as after Ctrl+C in the terminal.
+void loseAnEdit(const Folder& folder) {
+    User user(folder.study(), profileIn(folder.path()));
+    user.enter("radar.carrier", "3 GHz");
+}
+
+} // namespace
+
+class RecoveryTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    static void initTestCase() { CW_REQUIRE_DISPLAY(); }
+
+    static void editsSurviveAKilledProcess() {
+        if (const QString path = qEnvironmentVariable(victimVariable); !path.isEmpty()) {
+            User victim(ui::openStudy({path.toStdString() + "/point.toml"}), profileIn(path));
+            victim.enter("radar.carrier", "3 GHz");
+            QTest::qWait(60'000);
+            QFAIL("nobody killed this process");
+        }
+        const Folder folder;
+        ui::Study study = folder.study();
+        QProcess victim;
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert(victimVariable, folder.path());
+        victim.setProcessEnvironment(environment);
+        victim.start(QCoreApplication::applicationFilePath(),
+                     {CW_SUITE_NAME, QTest::currentTestFunction()});
+        QTRY_COMPARE_WITH_TIMEOUT(copiesIn(folder), 1, 60'000);
+
+        User user({study.kind, study.scenario}, profileIn(folder.path()));
+        QCOMPARE(offer(user, {}), ""); // its owner lives
+        victim.kill();
+        QVERIFY(victim.waitForFinished());
+        QVERIFY(offer(user, {QMessageBox::NoButton}).startsWith("Changes to point from "));
+        QCOMPARE(carrierOf(user.scenario()), "3 GHz");
+        QVERIFY(user.window.isWindowModified());
+        QCOMPARE(copiesIn(folder), 1);
+
+        user.pressAnswering(QKeySequence::Save, {});
+        QCOMPARE(carrierOf(openInputs({folder.pathOf("point.toml")})), "3 GHz");
+        QTRY_COMPARE(copiesIn(folder), 0);
+    }
+
+    static void laterKeepsTheWorkAndDiscardRemovesIt() {
+        const Folder folder;
+        loseAnEdit(folder);
+        User user(folder.study(), profileIn(folder.path()));
+        offer(user, {QMessageBox::Cancel});
+        QCOMPARE(copiesIn(folder), 1);
+        offer(user, {QMessageBox::Discard});
+        QCOMPARE(copiesIn(folder), 0);
+        QVERIFY(!user.window.isWindowModified());
+    }
+
+    static void restoredWorkDoesNotOverwriteANewerFile() {
+        const Folder folder;
+        loseAnEdit(folder);
+        User user(folder.study("seed = 7\n"), profileIn(folder.path()));
+        offer(user, {QMessageBox::Yes});
+        QCOMPARE(carrierOf(user.scenario()), "3 GHz");
+        QVERIFY(user.window.document().file().empty());
+    }
+
+    static void editsGivenUpOnClosingLeaveNothing() {
+        const Folder folder;
+        {
+            User user(folder.study(), profileIn(folder.path()));
+            user.enter("radar.carrier", "3 GHz");
+            QTRY_COMPARE(copiesIn(folder), 1);
+            user.pressAnswering(QKeySequence("Ctrl+Q"), {QMessageBox::Discard});
+        }
+        QVERIFY(QDir(folder.filePath("recovery")).isEmpty());
+    }
+};
+
+CW_TEST_SUITE(RecoveryTest)
+#include "recovery_test.moc"

@@ -1,0 +1,140 @@
+#include "ui/run/history.hpp"
+
+#include "core/scenario/differences.hpp"
+#include "core/scenario/keys.hpp"
+#include "ui/edit/place.hpp"
+#include "ui/text.hpp"
+
+#include <QRegularExpression>
+
+namespace cw::ui {
+namespace {
+
+std::size_t bytesOf(const History::Entry& entry) {
+    std::size_t bytes = 0;
+    for (const auto& raster : entry.outcome->result.rasters) {
+        bytes += raster->width() * raster->height() * sizeof(Complex);
+    }
+    return bytes;
+}
+
+std::vector<std::string> filesOf(const Scenario& scenario, const Section& section,
+                                 const Field& field) {
+    if (field.type == FieldType::paths) {
+        return scenario.paths(field);
+    }
+    std::vector<std::string> files;
+    if (field.type == FieldType::path) {
+        for (std::size_t item = 0; item < scenario.items(section.key); ++item) {
+            files.push_back(scenario.word(field, item));
+        }
+    }
+    return files;
+}
+
+QString describe(const Schema& schema, const Difference& change) {
+    if (const Section* list = findSection(schema, change.key)) {
+        return Place{list}.label() + ' ' + toQt(change.before) + " → " + toQt(change.after);
+    }
+    static const QRegularExpression inList(R"(^(.*)\.(\d+)(\..*)$)");
+    const QRegularExpressionMatch parts = inList.match(toQt(change.key));
+    const Field* field =
+        findField(schema, parts.hasMatch() ? (parts.captured(1) + parts.captured(3)).toStdString()
+                                           : change.key);
+    if (field == nullptr) {
+        return toQt(change.key + ' ' + change.after);
+    }
+    QString line = toQt(field->label) + ' ';
+    line += field->type == FieldType::path ? toQt(change.after).section('/', -1)
+                                           : toQt(change.after).left(60);
+    if (parts.hasMatch()) {
+        const Section* list = findSection(schema, parts.captured(1).toStdString());
+        line.prepend(Place{list, parts.captured(2).toULong() - 1}.label() + ": ");
+    }
+    return line;
+}
+
+} // namespace
+
+FileTimes fileTimesOf(const Scenario& scenario) {
+    FileTimes times;
+    std::error_code missing;
+    for (const Section& section : scenario.schema().sections) {
+        for (const Field* field : section.fields) {
+            for (const std::string& file : filesOf(scenario, section, *field)) {
+                times.push_back(std::filesystem::last_write_time(file, missing));
+            }
+        }
+    }
+    return times;
+}
+
+QStringList describeChanges(const Scenario& before, const Scenario& after) {
+    constexpr std::size_t mostLines = 12;
+    const std::vector<Difference> changes = differences(before, after);
+    QStringList lines;
+    for (const Difference& change : std::span(changes).first(std::min(changes.size(), mostLines))) {
+        lines << describe(after.schema(), change);
+    }
+    if (changes.size() > mostLines) {
+        lines << QString("and %1 more").arg(changes.size() - mostLines);
+    }
+    return lines;
+}
+
+void History::add(Entry entry) {
+    const auto same = std::ranges::find_if(entries_, [&](const Entry& old) {
+        return old.outcome != pinned_ && old.inputs == entry.inputs &&
+               old.outcome->scenario == entry.outcome->scenario;
+    });
+    if (same != entries_.end()) {
+        entry.changes = entry.changes.isEmpty() ? same->changes : entry.changes;
+        entries_.erase(same);
+    }
+    entry.lastUse = ++uses_;
+    entries_.push_back(std::move(entry));
+    trim();
+    emit changed();
+}
+
+SharedOutcome History::recall(const Scenario& scenario) {
+    for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
+        if (entry->outcome->scenario == scenario && entry->inputs == fileTimesOf(scenario)) {
+            entry->lastUse = ++uses_;
+            return entry->outcome;
+        }
+    }
+    return nullptr;
+}
+
+void History::pin(SharedOutcome outcome) {
+    pinned_ = std::move(outcome);
+    trim();
+    emit pinChanged();
+    emit changed();
+}
+
+void History::clear() {
+    std::erase_if(entries_, [this](const Entry& entry) { return entry.outcome != pinned_; });
+    emit changed();
+}
+
+void History::trim() {
+    std::size_t bytes = 0;
+    for (const Entry& entry : entries_) {
+        bytes += bytesOf(entry);
+    }
+    const auto worth = [this](const Entry& entry) {
+        return entry.outcome == pinned_ ? uses_ : entry.lastUse;
+    };
+    while (bytes > budget_ || entries_.size() > mostEntries) {
+        const auto least = std::ranges::min_element(entries_, {}, worth);
+        if (worth(*least) == uses_) {
+            return;
+        }
+        bytes -= bytesOf(*least);
+        entries_.erase(least);
+    }
+}
+
+} // namespace cw::ui

@@ -1,0 +1,208 @@
+#include "ui/window/arrangement.hpp"
+
+#include "ui/edit/scenario_pane.hpp"
+
+#include "ui/window/editor_tabs.hpp"
+#include "ui/window/profile.hpp"
+#include "ui/window/shortcuts.hpp"
+
+#include <QActionGroup>
+#include <QBoxLayout>
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QScreen>
+
+namespace cw::ui {
+
+Arrangement::Arrangement(QMainWindow& window, Panes panes)
+    : QObject(&window), window_(window), panes_(panes), centre_(new QSplitter),
+      left_(addPanel("scenarioPanel", "&Scenario Panel", "F7", Qt::LeftDockWidgetArea,
+                     panes.scenario)),
+      bottom_(
+          addPanel("bottomPanel", "&Bottom Panel", "F8", Qt::BottomDockWidgetArea, panes.bottom)),
+      right_(addPanel("inspectorPanel", "I&nspector", "F9", Qt::RightDockWidgetArea,
+                      panes.inspector)) {
+    centre_->addWidget(panes.editors);
+    centre_->addWidget(panes.result);
+    centre_->setChildrenCollapsible(false);
+    window.setCentralWidget(centre_);
+    window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    window.setContextMenuPolicy(Qt::NoContextMenu);
+    window.setAnimated(false);
+    makeModeActions();
+    connect(right_->toggleViewAction(), &QAction::triggered, this,
+            [this](bool shown) { inspectorIn_.at(modeInEffect()) = shown; });
+    connect(panes.editors, &EditorTabs::listChanged, this, &Arrangement::apply);
+    connect(panes.editors, &EditorTabs::wanted, this, &Arrangement::revealEditor);
+    connect(panes.bottom, &QTabWidget::currentChanged, this, &Arrangement::fitBottom);
+    window.resize((QSize(112, 64) * window.fontMetrics().height())
+                      .boundedTo(window.screen()->availableSize()));
+    reset();
+}
+
+QDockWidget* Arrangement::addPanel(const QString& name, const QString& text, const QString& key,
+                                   Qt::DockWidgetArea area, QWidget* pane) {
+    auto* dock = new QDockWidget(&window_);
+    dock->setObjectName(name + "Dock");
+    dock->setFeatures(QDockWidget::DockWidgetClosable);
+    // Each pane has its own headings, and height is scarce. A bare widget has no valid size.
+    auto* noTitle = new QWidget;
+    (new QHBoxLayout(noTitle))->setContentsMargins({});
+    dock->setTitleBarWidget(noTitle);
+    dock->setWidget(pane);
+    window_.addDockWidget(area, dock);
+    QAction* toggle = dock->toggleViewAction();
+    toggle->setObjectName(name);
+    toggle->setText(text);
+    toggle->setShortcut(key);
+    return dock;
+}
+
+void Arrangement::makeModeActions() {
+    modeActions_ = {
+        makeAction(this, "editorOnly", "&Editor Only", {"Ctrl+E"}, [this] { setMode(editorOnly); }),
+        makeAction(this, "sideBySide", "Editor and Res&ult", {"Ctrl+B"},
+                   [this] { setMode(sideBySide); }),
+        makeAction(this, "resultOnly", "Resul&t Only", {"Ctrl+L"},
+                   [this] { setMode(resultOnly); })};
+    auto* group = new QActionGroup(this);
+    for (int mode = 0; const char* word : {"Editor", "Both", "Result"}) {
+        QAction* action = group->addAction(modeActions_.at(mode++));
+        action->setCheckable(true);
+        action->setIconText(word);
+    }
+}
+
+QList<QAction*> Arrangement::panelActions() const {
+    return {left_->toggleViewAction(), bottom_->toggleViewAction(), right_->toggleViewAction()};
+}
+
+Arrangement::Mode Arrangement::modeInEffect() const {
+    return panes_.editors->count() > 0 ? mode_ : resultOnly;
+}
+
+void Arrangement::setMode(Mode mode) {
+    mode_ = mode;
+    apply();
+}
+
+/// What goes is hidden before what comes is shown, or the window would grow to hold both.
+void Arrangement::apply() {
+    const Mode mode = modeInEffect();
+    const std::array<std::pair<QWidget*, bool>, 3> parts{{{panes_.editors, mode != resultOnly},
+                                                          {panes_.result, mode != editorOnly},
+                                                          {right_, inspectorIn_.at(mode)}}};
+    for (const bool showing : {false, true}) {
+        for (const auto& [part, shown] : parts) {
+            if (shown == showing) {
+                part->setVisible(shown);
+            }
+        }
+    }
+    for (QAction* action : modeActions_) {
+        action->setEnabled(panes_.editors->count() > 0);
+    }
+    modeActions_.at(mode)->setChecked(true);
+}
+
+void Arrangement::revealEditor() {
+    if (mode_ == resultOnly) {
+        setMode(sideBySide);
+    }
+}
+
+void Arrangement::revealResult() {
+    if (mode_ == editorOnly) {
+        setMode(sideBySide);
+    }
+}
+
+void Arrangement::revealScenario() {
+    left_->show();
+}
+
+/// Where the window cannot hold it beside an editor, the editor makes way.
+void Arrangement::revealInspector() {
+    if (right_->isVisible()) {
+        return;
+    }
+    if (centre_->width() - panes_.inspector->sizeHint().width() <
+        centre_->minimumSizeHint().width()) {
+        mode_ = resultOnly;
+    }
+    inspectorIn_.at(modeInEffect()) = true;
+    apply();
+}
+
+void Arrangement::reveal(BottomTabs::Page page) {
+    bottom_->show();
+    panes_.bottom->setCurrentIndex(page);
+}
+
+void Arrangement::fitBottom(int page) {
+    const int tall = 17 * window_.fontMetrics().height();
+    if (page == BottomTabs::sweeps && bottom_->height() < tall) {
+        lowHeight_ = bottom_->height();
+        window_.resizeDocks({bottom_}, {tall}, Qt::Vertical);
+    } else if (page != BottomTabs::sweeps && lowHeight_ > 0) {
+        panes_.bottom->updateGeometry();
+        window_.resizeDocks({bottom_}, {std::exchange(lowHeight_, 0)}, Qt::Vertical);
+    }
+}
+
+void Arrangement::reset() {
+    const int line = window_.fontMetrics().height();
+    const bool wide = window_.width() >= 108 * line;
+    inspectorIn_ = {false, wide, true};
+    left_->show();
+    reveal(BottomTabs::history);
+    right_->show();
+    window_.resizeDocks({left_, right_}, {(wide ? 25 : 23) * line, 18 * line}, Qt::Horizontal);
+    window_.resizeDocks({bottom_}, {1}, Qt::Vertical);
+    setMode(sideBySide);
+    centre_->setSizes({48'000, 52'000}); // as shares
+    panes_.scenario->resetSizes();
+}
+
+void Arrangement::save(Profile& profile) const {
+    profile.setValue(
+        "layout", QVariantMap{{"geometry", window_.saveGeometry()},
+                              {"docks", window_.saveState()},
+                              {"centre", centre_->saveState()},
+                              {"scenario", panes_.scenario->saveState()},
+                              {"mode", static_cast<int>(mode_)},
+                              {"inspector", QVariantList(inspectorIn_.begin(), inspectorIn_.end())},
+                              {"editor", panes_.editors->currentIndex()},
+                              {"bottom", panes_.bottom->currentIndex()},
+                              {"lowHeight", lowHeight_}});
+}
+
+void Arrangement::restore(const Profile& profile) {
+    const QVariantMap kept = profile.value("layout").toMap();
+    if (kept.isEmpty()) {
+        return;
+    }
+    panes_.editors->setCurrentIndex(kept["editor"].toInt());
+    panes_.bottom->setCurrentIndex(kept["bottom"].toInt());
+    lowHeight_ = kept["lowHeight"].toInt();
+    window_.restoreGeometry(kept["geometry"].toByteArray());
+    window_.restoreState(kept["docks"].toByteArray());
+    centre_->restoreState(kept["centre"].toByteArray());
+    panes_.scenario->restoreState(kept["scenario"].toByteArray());
+    for (int mode = 0; bool& shown : inspectorIn_) {
+        shown = kept["inspector"].toList().value(mode++).toBool();
+    }
+    setMode(static_cast<Mode>(std::clamp<int>(kept["mode"].toInt(), editorOnly, resultOnly)));
+}
+
+/// The history refers to the result pane, and that to its inspector.
+void Arrangement::dismantle() {
+    panes_.bottom->disconnect(this);
+    delete bottom_;
+    delete window_.takeCentralWidget();
+    delete right_;
+    delete left_;
+}
+
+} // namespace cw::ui

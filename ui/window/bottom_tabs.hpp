@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QTabWidget>
+
+#include <optional>
+
+class QListWidget;
+
+namespace cw::ui {
+
+class Document;
+class Findings;
+struct Fault;
+
+/// History, sweeps and problems. Only the page in sight asks for room.
+class BottomTabs : public QTabWidget {
+    Q_OBJECT
+
+public:
+    enum Page { history, sweeps, problems };
+
+    BottomTabs(QWidget* historyPane, QWidget* sweepPane, const Document& document,
+               const Findings& findings);
+
+    [[nodiscard]] QSize minimumSizeHint() const override;
+
+signals:
+    /// The user clicked an error that has a field.
+    void faultChosen(const cw::ui::Fault& fault);
+
+private:
+    void showProblems();
+
+    const Document& document_;
+    const Findings& findings_;
+    QListWidget* problems_;
+    std::optional<QStringList> listed_;
+};
+
+} // namespace cw::ui

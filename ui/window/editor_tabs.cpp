@@ -1,0 +1,114 @@
+#include "ui/window/editor_tabs.hpp"
+
+#include "ui/edit/document.hpp"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QTimer>
+
+#include <numeric>
+
+namespace cw::ui {
+
+EditorTabs::EditorTabs(Document& document) : document_(document) {
+    setObjectName("editors");
+    setDocumentMode(true);
+    connect(this, &QTabWidget::currentChanged, this, &EditorTabs::buildCurrent);
+    // This comes before any editor hears of a scenario that is not its kind.
+    connect(&document, &Document::replaced, this, &EditorTabs::refresh);
+    connect(&document, &Document::changed, this, &EditorTabs::refresh);
+    refresh();
+}
+
+void EditorTabs::refresh() {
+    std::vector<LazyEditor> list = makeEditors(document_);
+    if (std::ranges::equal(list, list_, {}, &LazyEditor::build, &LazyEditor::build)) {
+        return;
+    }
+    list_ = std::move(list);
+    editors_.assign(list_.size(), nullptr);
+    {
+        const QSignalBlocker blocker(this);
+        while (count() > 0) {
+            delete widget(count() - 1);
+        }
+        for (const LazyEditor& entry : list_) {
+            auto* page = new QWidget;
+            (new QVBoxLayout(page))->setContentsMargins({});
+            addTab(page, entry.title);
+        }
+    }
+    emit listChanged();
+}
+
+Editor& EditorTabs::editor(int index) {
+    Editor*& editor = editors_.at(index);
+    if (editor == nullptr) {
+        editor = list_[index].build(document_);
+        widget(index)->layout()->addWidget(editor);
+        editor->show();
+    }
+    return *editor;
+}
+
+bool EditorTabs::isBuilding() const {
+    return isVisible() && count() > 0 && editors_.at(currentIndex()) == nullptr;
+}
+
+void EditorTabs::buildCurrent() {
+    if (isBuilding()) {
+        editor(currentIndex());
+    }
+}
+
+/// The window shows itself before it builds the first editor.
+void EditorTabs::paintEvent(QPaintEvent* event) {
+    QTabWidget::paintEvent(event);
+    if (isBuilding()) {
+        QTimer::singleShot(0, this, &EditorTabs::buildCurrent);
+    }
+}
+
+void EditorTabs::bringUp(int index) {
+    setCurrentIndex(index);
+    emit wanted();
+    buildCurrent();
+}
+
+void EditorTabs::focusEditor() {
+    Editor& present = editor(currentIndex());
+    if (!present.isAncestorOf(window()->focusWidget())) {
+        present.setFocus(Qt::ShortcutFocusReason);
+    }
+}
+
+std::vector<int> EditorTabs::presentFirst() const {
+    std::vector<int> order(count());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_partition(order, [this](int index) { return index == currentIndex(); });
+    return order;
+}
+
+bool EditorTabs::import(const std::filesystem::path& file) {
+    const std::vector<int> order = presentFirst();
+    const auto taker =
+        std::ranges::find_if(order, [&](int index) { return editor(index).import(file); });
+    if (taker != order.end()) {
+        bringUp(*taker);
+    }
+    return taker != order.end();
+}
+
+void EditorTabs::play() {
+    for (const int index : presentFirst()) {
+        for (QAction* action : editor(index).actions()) {
+            if (action->objectName() == "play") {
+                bringUp(index);
+                action->trigger();
+                return;
+            }
+        }
+    }
+}
+
+} // namespace cw::ui

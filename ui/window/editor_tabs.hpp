@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/editors/editor.hpp"
+
+#include <QTabWidget>
+
+namespace cw::ui {
+
+/// The document's editors. Each is built when it is first seen or asked for.
+class EditorTabs : public QTabWidget {
+    Q_OBJECT
+
+public:
+    explicit EditorTabs(Document& document);
+
+    Editor& editor(int index);
+    void bringUp(int index);
+    /// So that the present editor's keys work.
+    void focusEditor();
+    /// Whether the editor in sight is still to be built.
+    [[nodiscard]] bool isBuilding() const;
+    /// Offers the file to each editor, the present one first. Throws what Editor::import throws.
+    bool import(const std::filesystem::path& file);
+    /// Starts or stops the first time line that an editor has, looking at the present one first.
+    void play();
+
+signals:
+    void listChanged();
+    /// An editor must come into sight.
+    void wanted();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void refresh();
+    void buildCurrent();
+    [[nodiscard]] std::vector<int> presentFirst() const;
+
+    Document& document_;
+    std::vector<LazyEditor> list_;
+    /// Null until built.
+    std::vector<Editor*> editors_;
+};
+
+} // namespace cw::ui

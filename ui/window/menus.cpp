@@ -1,0 +1,230 @@
+#include "core/run/catalog.hpp"
+#include "ui/gallery/gallery.hpp"
+#include "ui/icons.hpp"
+#include "ui/sweep/sweep_pane.hpp"
+#include "ui/text.hpp"
+#include "ui/view/result_pane.hpp"
+#include "ui/view/view_commands.hpp"
+#include "ui/window/arrangement.hpp"
+#include "ui/window/editor_tabs.hpp"
+#include "ui/window/file_commands.hpp"
+#include "ui/window/main_window.hpp"
+#include "ui/window/result_area.hpp"
+#include "ui/window/shortcuts.hpp"
+
+#include <QMenuBar>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace cw::ui {
+namespace {
+
+/// A menu takes "&" for the mark of a key.
+QString literal(QString text) {
+    return text.replace('&', "&&");
+}
+
+void addGroups(QMenu& menu, const QList<QList<QAction*>>& groups) {
+    for (const QList<QAction*>& group : groups) {
+        if (!menu.isEmpty()) {
+            menu.addSeparator();
+        }
+        menu.addActions(group);
+    }
+}
+
+void addButton(QToolBar& bar, QAction& action, bool withText) {
+    action.setIcon(themedIcon(action.objectName()));
+    action.setIconVisibleInMenu(false);
+    action.setToolTip(plainText(action) + " (" +
+                      action.shortcut().toString(QKeySequence::NativeText) + ')');
+    bar.addAction(&action);
+    auto* button = qobject_cast<QToolButton*>(bar.widgetForAction(&action));
+    button->setObjectName(action.objectName() + "Button");
+    button->setToolButtonStyle(withText ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
+}
+
+} // namespace
+
+void MainWindow::addMenus() {
+    QAction* gallery = makeAction(this, "gallery", "&Gallery of Examples…", {"Ctrl+G"}, [this] {
+        if (const QString name = chooseExample(this); !name.isEmpty()) {
+            files_->open({std::string(examplePrefix) + name.toStdString()});
+        }
+    });
+    gallery->setIconText("Examples");
+    addFileMenu(gallery);
+    addEditMenu();
+    addRunMenu();
+    addViewMenu();
+    menuBar()->addMenu("&Image")->addActions(result().actions());
+    addEditorsMenu();
+    menuBar()->addMenu("&Sweep")->addActions(sweeps_->actions());
+    addExamplesMenu(gallery);
+    addHelpMenu();
+}
+
+void MainWindow::addFileMenu(QAction* gallery) {
+    const auto command = [this](const char* name, const char* text, const char* key, auto member) {
+        return makeAction(this, name, text, {key}, [this, member] { (files_->*member)(); });
+    };
+    QMenu* menu = menuBar()->addMenu("&File");
+    menu->addAction(command("open", "&Open or Import…", "Ctrl+O", &FileCommands::chooseAndTake));
+    addRecentMenu(*menu);
+    menu->addAction(gallery);
+    QAction* dataset =
+        command("exportDataset", "Export &Dataset…", "Ctrl+Shift+D", &FileCommands::exportDataset);
+    addGroups(*menu, {{command("save", "&Save", "Ctrl+S", &FileCommands::save),
+                       command("saveAs", "Save &As…", "Ctrl+Shift+S", &FileCommands::saveAs)},
+                      views_->exportActions(),
+                      {command("exportScreenshot", "Export Sc&reenshot…", "Ctrl+Shift+E",
+                               &FileCommands::exportScreenshot),
+                       dataset},
+                      {makeAction(this, "quit", "&Quit", {"Ctrl+Q"}, [this] { close(); })}});
+    connect(&runs(), &RunController::runningChanged, dataset, [this, dataset](bool running) {
+        dataset->setEnabled(!(running && runner_.isExporting()));
+    });
+}
+
+void MainWindow::addRecentMenu(QMenu& parent) {
+    QMenu* menu = parent.addMenu("Open Recen&t");
+    menu->setObjectName("recent");
+    markAsList(*menu);
+    connect(&parent, &QMenu::aboutToShow, this, [this, menu] {
+        menu->clear();
+        for (int number = 1; const QString& file : profile_.recentFiles()) {
+            menu->addAction(QString("&%1  ").arg(number++) + literal(file), this,
+                            [this, file] { files_->open({file.toStdString()}); });
+        }
+        menu->setEnabled(!menu->isEmpty());
+    });
+}
+
+void MainWindow::addEditMenu() {
+    QAction* undo = document_.undoStack().createUndoAction(this, "&Undo");
+    QAction* redo = document_.undoStack().createRedoAction(this, "&Redo");
+    undo->setObjectName("undo");
+    redo->setObjectName("redo");
+    undo->setShortcuts({QKeySequence("Ctrl+Z")});
+    redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
+    addGroups(*menuBar()->addMenu("&Edit"), {{undo, redo}, {views_->copyReadoutAction()}});
+}
+
+void MainWindow::addRunMenu() {
+    QAction* run = makeAction(this, "run", "&Run", {"F5"}, [this] {
+        if (commitTyping(*this)) {
+            runner_.run();
+        }
+    });
+    QAction* cancel = makeAction(this, "cancel", "&Cancel", {"Esc"}, [this] { runs().cancel(); });
+    connect(&runs(), &RunController::runningChanged, cancel, &QAction::setEnabled);
+    QAction* live = makeAction(this, "live", "Run After &Each Edit", {"Ctrl+R"}, [] {});
+    live->setIconText("Live");
+    live->setCheckable(true);
+    live->setChecked(true);
+    connect(live, &QAction::toggled, &runner_, &Runner::setAutomatic);
+    addGroups(*menuBar()->addMenu("&Run"),
+              {{run, cancel, live},
+               result_->commands(),
+               {makeAction(this, "clearHistory", "Clear the &History", {"Ctrl+Shift+H"},
+                           [this] { history().clear(); })}});
+}
+
+void MainWindow::addViewMenu() {
+    const auto page = [this](const char* name, const char* text, const char* key,
+                             BottomTabs::Page which) {
+        return makeAction(this, name, text, {key}, [this, which] { arrangement_->reveal(which); });
+    };
+    QAction* dark = makeAction(this, "darkTheme", "&Dark Theme", {"Ctrl+T"}, [] {});
+    dark->setCheckable(true);
+    connect(dark, &QAction::toggled, this, setDarkTheme);
+    dark->setChecked(profile_.value("darkTheme").toBool());
+    connect(dark, &QAction::toggled, this, [this](bool on) { profile_.setValue("darkTheme", on); });
+    addGroups(*menuBar()->addMenu("&View"),
+              {views_->zoomActions(),
+               views_->toolActions(),
+               arrangement_->modeActions(),
+               arrangement_->panelActions(),
+               {page("showHistory", "&History", "Alt+1", BottomTabs::history),
+                page("showSweeps", "S&weeps", "Alt+2", BottomTabs::sweeps),
+                page("showProblems", "Proble&ms", "Alt+3", BottomTabs::problems)},
+               {makeAction(this, "resetLayout", "Reset La&yout", {"Ctrl+0"},
+                           [this] { arrangement_->reset(); }),
+                dark}});
+}
+
+void MainWindow::addEditorsMenu() {
+    QMenu* menu = menuBar()->addMenu("E&ditors");
+    menu->addAction(makeAction(this, "playTimeLine", "&Play or Pause", {"Space"},
+                               [this] { editors_->play(); }));
+    menu->addSeparator();
+    connect(editors_, &EditorTabs::listChanged, this, [this, menu] { listEditors(*menu); });
+    listEditors(*menu);
+}
+
+/// An editor's menu holds only Show until it is opened, since filling it builds the editor.
+void MainWindow::listEditors(QMenu& menu) {
+    qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+    menu.menuAction()->setEnabled(editors_->count() > 0);
+    for (int index = 0; index < editors_->count(); ++index) {
+        const QString title = editors_->tabText(index);
+        QMenu* own = menu.addMenu(title);
+        own->addAction(makeAction(own, "show" + title, "Show " + title,
+                                  {QString("Ctrl+%1").arg(index + 1)}, [this, index] {
+                                      editors_->bringUp(index);
+                                      editors_->focusEditor();
+                                  }));
+        own->addSeparator();
+        connect(
+            own, &QMenu::aboutToShow, own,
+            [this, own, index] { own->addActions(editors_->editor(index).actions()); },
+            Qt::SingleShotConnection);
+        connect(own, &QMenu::triggered, this, [this, index] { editors_->bringUp(index); });
+    }
+}
+
+void MainWindow::addExamplesMenu(QAction* gallery) {
+    QMenu* menu = menuBar()->addMenu("E&xamples");
+    menu->setObjectName("examples");
+    markAsList(*menu);
+    menu->addAction(gallery);
+    menu->addSeparator();
+    for (const Example& example : examples()) {
+        menu->addAction(
+            toQt(example.name) + " – " + literal(toQt(example.summary)), this,
+            [this, &example] { files_->open({std::string(examplePrefix).append(example.name)}); });
+    }
+}
+
+void MainWindow::addHelpMenu() {
+    menuBar()->addMenu("&Help")->addAction(
+        makeAction(this, "keys", "&Keys", {"?", "F1"}, [this] { showShortcuts(*menuBar()); }));
+}
+
+void MainWindow::makeToolBar() {
+    QToolBar* bar = addToolBar("Tools");
+    bar->setObjectName("tools");
+    bar->setMovable(false);
+    bar->setIconSize(QSize(16, 16) * std::max(1.0, std::round(fontMetrics().height() / 8.0) / 2));
+    const auto add = [&](const QStringList& names, bool withText) {
+        for (const QString& name : names) {
+            addButton(*bar, *findChild<QAction*>(name), withText);
+        }
+    };
+    add({"gallery"}, true);
+    add({"open", "save", "exportFigure", "undo", "redo"}, false);
+    bar->addSeparator();
+    add({"run", "cancel", "live", "pin"}, true);
+    bar->addSeparator();
+    add({"pan", "boxZoom", "ruler", "profile", "region"}, false);
+    bar->addSeparator();
+    add({"fit", "actualSize", "peak"}, false);
+    auto* gap = new QWidget;
+    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    bar->addWidget(gap);
+    add({"editorOnly", "sideBySide", "resultOnly"}, true);
+    bar->addSeparator();
+    add({"scenarioPanel", "bottomPanel", "inspectorPanel"}, false);
+}
+
+} // namespace cw::ui

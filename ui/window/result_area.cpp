@@ -1,0 +1,208 @@
+#include "ui/window/result_area.hpp"
+
+#include "ui/run/findings.hpp"
+#include "ui/view/image_view.hpp"
+#include "ui/view/result_pane.hpp"
+#include "ui/widgets.hpp"
+#include "ui/window/shortcuts.hpp"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QTimer>
+#include <QToolButton>
+
+namespace cw::ui {
+
+QString nameOf(const Outcome& outcome) {
+    return outcome.number > 0 ? QString("Run %1").arg(outcome.number) : "Sweep";
+}
+
+ResultArea::ResultArea(Document& document, Runner& runner, const RunOptions& options)
+    : document_(document), runner_(runner), pane_(new ResultPane(options)),
+      title_(new ElidedLabel("visit", 0)) {
+    makeActions();
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(makeBar());
+    layout->addWidget(pane_, 1);
+    watchRuns();
+    watchMarks();
+    connect(&document, &Document::replaced, this, [this] {
+        endVisit();
+        setPresent(nullptr, nullptr);
+    });
+    connect(&document, &Document::changed, this, &ResultArea::endVisit);
+    connect(&runner.history(), &History::changed, this, &ResultArea::refresh);
+    connect(&runner.history(), &History::pinChanged, this,
+            [this] { pane_->setReference(runner_.history().pinned()); });
+    refresh();
+}
+
+void ResultArea::makeActions() {
+    pin_ = makeAction(this, "pin", "&Pin as Reference", {"Ctrl+P"}, [this] { togglePin(); });
+    pin_->setIconText("Pin");
+    pin_->setCheckable(true);
+    unpin_ = makeAction(this, "unpin", "&Unpin the Reference", {"Ctrl+Shift+P"},
+                        [this] { runner_.history().pin(nullptr); });
+    restore_ =
+        makeAction(this, "restore", "Restore This Run's &Scenario", {"Ctrl+Shift+R"}, [this] {
+            const SharedOutcome outcome = shown();
+            document_.change(outcome->scenario, "Restore " + nameOf(*outcome));
+        });
+    restore_->setIconText("Restore");
+    earlier_ = makeAction(this, "earlier", "Show E&arlier Run", {"Alt+Left"}, [this] { step(-1); });
+    later_ = makeAction(this, "later", "Show &Later Run", {"Alt+Right"}, [this] { step(1); });
+    present_ = makeAction(this, "present", "&Back to the Present Run", {"Alt+Home"},
+                          [this] { endVisit(); });
+    present_->setIconText("Back");
+}
+
+QList<QAction*> ResultArea::commands() const {
+    return {pin_, unpin_, earlier_, later_, present_, restore_};
+}
+
+QWidget* ResultArea::makeBar() {
+    bar_ = new Note(Tone::notice);
+    auto* layout = new QHBoxLayout(bar_);
+    layout->setContentsMargins({});
+    layout->addWidget(title_, 1);
+    for (QAction* action : {restore_, present_}) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setObjectName(action->objectName() + "Visit");
+        button->setToolButtonStyle(Qt::ToolButtonTextOnly);
+        layout->addWidget(button);
+    }
+    bar_->setMinimumHeight(layout->sizeHint().height());
+    return bar_;
+}
+
+void ResultArea::watchRuns() {
+    const RunController* runs = &runner_.controller();
+    const auto begin = [this] {
+        stale_ = false;
+        endVisit();
+        pane_->setStale(false);
+        if (!document_.inGesture()) { // in a drag the banner would come and go with every run
+            pane_->showProblem({});
+        }
+    };
+    const auto finish = [this](const SharedOutcome& outcome) { setPresent(outcome, nullptr); };
+    connect(runs, &RunController::started, this, begin);
+    connect(&runner_, &Runner::recalled, this, begin);
+    connect(&runner_, &Runner::recalled, this, finish);
+    connect(&runner_, &Runner::produced, this, finish);
+    connect(runs, &RunController::frameArrived, this,
+            [this](const std::shared_ptr<const Raster>& frame) { setPresent(nullptr, frame); });
+    connect(&runner_, &Runner::outdated, this, [this] {
+        stale_ = true;
+        pane_->setStale(!visited_);
+    });
+    connect(runs, &RunController::failed, this, [this](const Failure& failure) {
+        pane_->showProblem(describe(faultOf(failure), document_.scenario()));
+    });
+}
+
+/// The news waits for the end of a drag or a double click, since it may move the image.
+void ResultArea::watchMarks() {
+    auto* pause = new QTimer(this);
+    pause->setInterval(QApplication::doubleClickInterval());
+    const ImageView& view = pane_->view();
+    connect(&view, &ImageView::marksChanged, pause, [pause, &view, known = Marks()]() mutable {
+        const Marks old = std::exchange(known, view.marks());
+        if (!known.point && !known.profile && !known.region) {
+            pause->stop();
+        } else if (known.point != old.point || known.profile != old.profile ||
+                   known.region != old.region) {
+            pause->start();
+        }
+    });
+    connect(pause, &QTimer::timeout, this, [this, pause] {
+        if (QApplication::mouseButtons() == Qt::NoButton) {
+            pause->stop();
+            emit marked();
+        }
+    });
+}
+
+void ResultArea::setPresent(SharedOutcome finished, std::shared_ptr<const Raster> frame) {
+    finished_ = std::move(finished);
+    frame_ = std::move(frame);
+    pane_->showProblem({});
+    if (!visited_) {
+        showPresent();
+    }
+}
+
+void ResultArea::showPresent() {
+    if (finished_) {
+        pane_->showOutcome(finished_);
+    } else if (frame_) {
+        pane_->showFrame(frame_);
+    } else {
+        pane_->clear();
+    }
+    pane_->setStale(stale_);
+    refresh();
+}
+
+void ResultArea::visit(const SharedOutcome& outcome, const QString& title) {
+    emit visited();
+    if (outcome == runner_.outcome()) {
+        endVisit();
+        return;
+    }
+    visited_ = outcome;
+    title_->setLine(title);
+    pane_->showOutcome(outcome);
+    pane_->setStale(false);
+    refresh();
+}
+
+void ResultArea::visit(const History::Entry& entry) {
+    visit(entry.outcome, nameOf(*entry.outcome) + ": " + entry.changes.join(", "));
+}
+
+void ResultArea::endVisit() {
+    if (std::exchange(visited_, nullptr)) {
+        showPresent();
+    } else {
+        refresh();
+    }
+}
+
+void ResultArea::step(int by) {
+    const auto& entries = runner_.history().entries();
+    const auto at = std::ranges::find(entries, shown(), &History::Entry::outcome) - entries.begin();
+    if (at + by >= 0 && at + by < std::ssize(entries)) {
+        visit(entries[at + by]);
+    }
+}
+
+void ResultArea::togglePin() {
+    History& history = runner_.history();
+    const SharedOutcome outcome = shown();
+    const bool pinning = outcome != history.pinned();
+    if (pinning && std::ranges::count(history.entries(), outcome, &History::Entry::outcome) == 0) {
+        history.add({outcome, {visited_ ? title_->text() : document_.name()}});
+    }
+    history.pin(pinning ? outcome : nullptr);
+}
+
+void ResultArea::refresh() {
+    const History& history = runner_.history();
+    const Scenario& scenario = document_.scenario();
+    bar_->setVisible(visited_ != nullptr);
+    pin_->setEnabled(shown() != nullptr);
+    pin_->setChecked(shown() && shown() == history.pinned());
+    unpin_->setEnabled(history.pinned() != nullptr);
+    restore_->setEnabled(visited_ && &visited_->scenario.schema() == &scenario.schema() &&
+                         visited_->scenario != scenario);
+    earlier_->setEnabled(!history.entries().empty());
+    later_->setEnabled(!history.entries().empty());
+    present_->setEnabled(visited_ != nullptr);
+    emit shownChanged();
+}
+
+} // namespace cw::ui
