@@ -20,6 +20,7 @@ constexpr double clickReach = 4;
 /// Among clutter, a stronger peak farther off is more likely something else.
 constexpr double reachInClutter = 2;
 constexpr double reachWhenBare = 16;
+constexpr std::size_t chipReach = 32;
 
 constexpr std::size_t fewestBackgroundPixels = 64;
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
@@ -96,21 +97,40 @@ public:
         power_ = chip_.powerAt(peak_);
     }
 
-    /// The mean power of noise and speckle, from the median between the lines of sidelobes.
+    /// The mean power of noise and speckle, from the median between the lines of sidelobes. Only
+    /// the half of those pixels count where theory puts the least of the peak's own power.
     [[nodiscard]] double background() const {
-        std::vector<double> powers;
+        constexpr std::size_t steps = stepsInWidth * chipReach;
+        std::array<std::vector<double>, 2> cuts;
+        for (std::size_t axis = 0; axis < 2; ++axis) {
+            if (!std::isfinite(widths_[axis])) {
+                return unknown;
+            }
+            cuts[axis] = ideal_.cut(axes_[axis], widths_[axis] / stepsInWidth, steps);
+        }
+        struct Pixel {
+            double sidelobes;
+            double power;
+        };
+        std::vector<Pixel> pixels;
         chip_.forEachPixel([&](Vec3 place, double power) {
             const auto [range, azimuth] = offsetOf(place);
-            if (std::min(std::abs(range), std::abs(azimuth)) > backgroundFrom) {
-                powers.push_back(power);
+            const auto [near, far] = std::minmax({std::abs(range), std::abs(azimuth)});
+            if (near > backgroundFrom && far < chipReach) {
+                const auto index = [](double offset) {
+                    return steps + std::lrint(offset * stepsInWidth);
+                };
+                pixels.push_back({cuts[0][index(range)] * cuts[1][index(azimuth)], power});
             }
         });
-        if (powers.size() < fewestBackgroundPixels) {
+        if (pixels.size() < fewestBackgroundPixels) {
             return unknown;
         }
-        const auto middle = powers.begin() + std::ssize(powers) / 2;
-        std::ranges::nth_element(powers, middle);
-        return *middle / std::numbers::ln2;
+        const auto half = pixels.begin() + std::ssize(pixels) / 2;
+        const auto median = pixels.begin() + std::ssize(pixels) / 4;
+        std::ranges::nth_element(pixels, half, {}, &Pixel::sidelobes);
+        std::ranges::nth_element(pixels.begin(), median, half, {}, &Pixel::power);
+        return median->power / std::numbers::ln2;
     }
 
     void addCut(std::size_t axis, bool withPlot, Measurement& to) const {
@@ -169,7 +189,7 @@ private:
             const double width = std::min(widths_[axis], 1e9);
             sum = sum + width * Vec3{std::abs(axes_[axis].x), std::abs(axes_[axis].y), 0};
         }
-        return (reachWhenBare + cutReach + 1) * sum;
+        return static_cast<double>(chipReach) * sum;
     }
 
     IdealResponse ideal_;

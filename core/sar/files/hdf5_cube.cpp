@@ -1,6 +1,7 @@
 #include "core/geometry/geodetic.hpp"
 #include "core/sar/files/fast_time.hpp"
 #include "core/sar/files/recording.hpp"
+#include "core/sweep/dataset.hpp"
 
 #include <fmt/format.h>
 
@@ -42,7 +43,9 @@ private:
 class CubeGroup {
 public:
     explicit CubeGroup(const std::filesystem::path& path)
-        : path_(path), file_(openDatasetFile(path)) {}
+        : path_(path), file_(openDatasetFile(path)) {
+        sweep::refuseDataset(file_);
+    }
 
     [[nodiscard]] const hdf5::File& file() const { return file_; }
     [[nodiscard]] Place place(const std::string& name) const { return {path_, name}; }

@@ -108,7 +108,7 @@ private slots:
         const auto row = [](const char* settings, const char* words) {
             QTest::newRow(words) << settings << words;
         };
-        row("scene.pattern=random scene.size=900", "aliases");
+        row("radar.prf=500 scene.pattern=random scene.size=900", "aliases");
         row("scene.point.1.x=300 radar.frequencies=640", "wrap around");
         row("scene.point.1.y=3km image.center_y=3km", "half-power beam");
         row("satellite=2 radar.bands=shared", "cannot be separated");
@@ -118,7 +118,7 @@ private slots:
     static void warnsOfWhatSpoilsTheImage() {
         QFETCH(const QString, settings);
         QFETCH(const QString, words);
-        const Report report = checkSar(smallSar(settings.toStdString()));
+        const Report report = checkSar(smallSar("radar.prf=3500 " + settings.toStdString()));
         QCOMPARE(report.warnings.size(), 1U);
         QVERIFY(QString::fromStdString(report.warnings[0]).contains(words));
     }
