@@ -161,6 +161,7 @@ void ConstellationEditor::makeTable() {
         new ItemTable(document_, sar::satelliteSection,
                       {&f.transmits, &f.orbitName, &f.offsetAlong, &f.offsetAcross, &f.offsetUp});
     table_->setHeadings({"Transmits", "Own orbit", "Along", "Across", "Up"});
+    table_->prepareNewItems(keepApart);
     QToolButton* formation = textButton("Formation…", "constellation.formation");
     formation->setToolTip("Start from a formation (N)");
     QToolButton* orbits = textButton("Import…", "constellation.import");

@@ -2,6 +2,7 @@
 
 #include "core/base/numbers.hpp"
 #include "core/sar/fields.hpp"
+#include "core/sar/model/imported_orbits.hpp"
 #include "ui/figure/ticks.hpp"
 
 namespace cw::ui {
@@ -101,6 +102,16 @@ Geodetic targetOf(const Scenario& scenario) {
 void moveTarget(Scenario& scenario, Geodetic place, double step) {
     setRounded(scenario, fields().scene.latitude, 0, place.latitude / degree, step);
     setRounded(scenario, fields().scene.longitude, 0, place.longitude / degree, step);
+}
+
+void keepApart(Scenario& scenario, std::size_t newcomer) {
+    for (std::size_t i = 0; i < newcomer; ++i) {
+        if (!sar::hasOwnOrbit(scenario, i)) {
+            return;
+        }
+    }
+    scenario.set(fields().satellite.offsetAlong, -scenario.quantity(fields().formation.spacing),
+                 newcomer);
 }
 
 void regroup(Scenario& scenario, std::size_t count) {

@@ -38,6 +38,10 @@ Geodetic targetOf(const Scenario& scenario);
 /// Rounded to `step` degrees.
 void moveTarget(Scenario& scenario, Geodetic place, double step);
 
+/// The only member of a formation would be at its centre, where a satellite with an imported orbit
+/// usually is already. This puts such a newcomer behind.
+void keepApart(Scenario& scenario, std::size_t newcomer);
+
 /// This many satellites, each in its place in the formation. Their radars stay as they are.
 void regroup(Scenario& scenario, std::size_t count);
 

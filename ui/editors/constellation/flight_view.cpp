@@ -33,7 +33,11 @@ FlightView::FlightView(Document& document) : document_(document) {
         }
         update();
     });
-    connect(&document, &Document::replaced, this, [this] { keepsToPreset_ = true; });
+    connect(&document, &Document::replaced, this, [this] {
+        tracks_.reset();
+        moment_ = {};
+        keepsToPreset_ = true;
+    });
 }
 
 void FlightView::showTracks(std::shared_ptr<const Tracks> tracks, double time) {

@@ -42,7 +42,7 @@ std::optional<Scenario> askForFormation(Scenario scenario, QWidget* parent) {
     auto* form = new QFormLayout(&dialog);
     form->addRow("&Shape", shape);
     form->addRow(aircraft ? "&Aircraft" : "S&atellites", count);
-    form->addRow(plainLabel("Each takes its place in the formation, without offsets."));
+    form->addRow(plainLabel("Offsets and own orbits are cleared."));
     form->addRow(buttons);
     if (dialog.exec() != QDialog::Accepted) {
         return std::nullopt;

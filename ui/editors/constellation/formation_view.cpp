@@ -132,7 +132,7 @@ void FormationView::paint(Sketch& sketch) {
 
     std::vector<QStringList> rows = baselines();
     if (!rows.empty()) {
-        const auto room = static_cast<std::size_t>(std::max(2.0, 0.4 * height() / sketch.line()));
+        const auto room = static_cast<std::size_t>(std::max(2.0, 0.25 * height() / sketch.line()));
         if (rows.size() > room) {
             const QString rest = QString("%1 more").arg(rows.size() - room + 1);
             rows.resize(room);

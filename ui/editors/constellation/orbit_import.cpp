@@ -214,7 +214,7 @@ std::optional<Scenario> importElementSets(ImportDialog& dialog, const TleFile& f
     return dialog.ask(true, [&](Scenario scenario) {
         // In the order in which they were chosen, and whether or not the search hides them.
         const QModelIndexList rows = list->selectionModel()->selectedIndexes();
-        summary->setText("Click one or several. The first is the formation's centre.");
+        summary->setText("Click one or several; the first is the centre.");
         if (!rows.isEmpty()) {
             scenario.setItems(sar::satelliteSection, rows.size()); // refuses too many
         }

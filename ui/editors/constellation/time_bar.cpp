@@ -83,7 +83,8 @@ void TimeBar::rewind() {
 
 void TimeBar::showTime() {
     const Span span = span_->currentIndex() == 0 ? aperture_ : whole_;
-    const double step = roundStep(std::max((span.maximum - span.minimum) / 1000, 1e-6));
+    const double seconds = span.maximum - span.minimum;
+    const double step = seconds > 0 ? roundStep(seconds / 1000) : 1;
     readout_->setText(numberText(time(), std::min(step, 1.0)) + " s");
     emit moved();
 }

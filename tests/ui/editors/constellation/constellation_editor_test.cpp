@@ -86,6 +86,8 @@ private slots:
         bench.answer([](QDialog& dialog) { choose(dialog, "far"); });
         QVERIFY(bench.editor.import(scratch_ / "all.txt"));
         QCOMPARE(bench.document.undoStack().count(), 1);
+        bench.click("satellite.add");
+        QCOMPARE(bench.closeUp().baselines().at(0).at(1), "100 m");
     }
 
     void importsALoneSetWithoutAsking() {
