@@ -147,7 +147,8 @@ Sgp4::Drifted Sgp4::drifted(double time) const {
         eccentricitySwing_ * (std::sin(anomaly + shift) - std::sin(start_.meanAnomaly));
     // Past its zero the square would lift a fallen satellite back into orbit.
     const double rootOfAxis = 1 - time * polynomial(shrinking_, time);
-    if (!(eccentricity < 1 && eccentricity >= -0.001 && rootOfAxis > 0)) {
+    const bool flies = eccentricity < 1 && eccentricity >= -0.001 && rootOfAxis > 0;
+    if (!flies) {
         decayed(time);
     }
     return {axis_ * squared(rootOfAxis), std::max(eccentricity, 1e-6), perigee - shift,

@@ -86,7 +86,8 @@ std::vector<Heading> readHeadings(const CsvTable& table) {
             headings.push_back(*heading);
         }
     }
-    std::ranges::stable_sort(headings, {}, &Heading::component);
+    std::ranges::sort(headings, {},
+                      [](const Heading& h) { return std::pair(h.component, h.column); });
     return headings;
 }
 

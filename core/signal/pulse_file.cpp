@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/io/csv.hpp"
+#include "core/io/file_cache.hpp"
 #include "core/io/npy.hpp"
 #include "core/io/sigmf.hpp"
 #include "core/scenario/words.hpp"
@@ -36,20 +37,6 @@ void checkLength(const fs::path& file, std::size_t samples) {
     }
 }
 
-/// Tells whether a file has changed.
-struct Stamp {
-    explicit Stamp(fs::path path) : file(std::move(path)) {
-        std::error_code missing;
-        size = fs::file_size(file, missing);
-        written = fs::last_write_time(file, missing);
-    }
-    bool operator==(const Stamp&) const = default;
-
-    fs::path file;
-    std::uintmax_t size = 0;
-    fs::file_time_type written;
-};
-
 std::vector<Complex> readAll(SampleFile& file) {
     std::vector<Complex> samples(file.count());
     file.read(0, samples);
@@ -81,7 +68,7 @@ std::vector<Complex> pulseOfArray(SampleFile array) {
 }
 
 /// Notes each file that the pulse depends on, before it is read.
-StoredPulse readStored(const fs::path& file, std::vector<Stamp>& sources) {
+StoredPulse readStored(const fs::path& file, std::vector<FileStamp>& sources) {
     sources.emplace_back(file);
     if (isSigmfFile(file)) {
         sources.emplace_back(fs::path(file).replace_extension(".sigmf-meta"));
@@ -108,7 +95,7 @@ StoredPulse readStored(const fs::path& file, std::vector<Stamp>& sources) {
 }
 
 struct Entry {
-    std::vector<Stamp> sources;
+    std::vector<FileStamp> sources;
     std::shared_ptr<const SampledPulse> pulse;
 };
 
@@ -148,8 +135,9 @@ std::shared_ptr<const SampledPulse> readPulse(const fs::path& file) {
     const std::scoped_lock lock(mutex);
     const auto known = std::ranges::find_if(recent, [&](const Entry& entry) {
         return entry.sources.front().file == file &&
-               std::ranges::all_of(entry.sources,
-                                   [](const Stamp& stamp) { return stamp == Stamp(stamp.file); });
+               std::ranges::all_of(entry.sources, [](const FileStamp& stamp) {
+                   return stamp == FileStamp(stamp.file);
+               });
     });
     if (known == recent.end()) {
         recent.push_front(readEntry(file));

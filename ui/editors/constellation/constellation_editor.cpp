@@ -25,6 +25,8 @@
 #include <QTabBar>
 #include <QToolButton>
 
+#include <utility>
+
 namespace cw::ui {
 namespace {
 

@@ -60,7 +60,7 @@ double graticuleStep(double leastDegrees) {
 }
 
 QString angleText(double degrees, double step, const char* positive, const char* negative) {
-    const QString number = numberText(std::abs(degrees), std::min(step, 1.0)) + "°";
+    QString number = numberText(std::abs(degrees), std::min(step, 1.0)) + "°";
     if (std::abs(degrees) < step / 2) {
         return number;
     }

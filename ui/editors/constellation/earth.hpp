@@ -2,6 +2,7 @@
 
 #include "ui/editors/constellation/camera.hpp"
 
+#include <QColor>
 #include <QPolygonF>
 #include <QString>
 

@@ -8,6 +8,9 @@
 #include <QMouseEvent>
 #include <QScopedValueRollback>
 
+#include <numeric>
+#include <utility>
+
 namespace cw::ui {
 namespace {
 
@@ -123,7 +126,10 @@ void FlightView::edit(Scenario next, const QString& description) {
 void FlightView::paintSatellites(Sketch& sketch) const {
     std::vector<std::size_t> order(moment_.satellites.size());
     std::iota(order.rbegin(), order.rend(), 0);
-    std::ranges::stable_partition(order, [&](std::size_t i) { return i != selected_; });
+    if (const std::optional<std::size_t> top = selected()) {
+        std::erase(order, *top);
+        order.push_back(*top);
+    }
     QPolygonF spots;
     for (const std::size_t i : order) {
         if (const std::optional<QPointF> at = pixelOf(i)) {

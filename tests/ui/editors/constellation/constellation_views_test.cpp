@@ -135,7 +135,7 @@ private slots:
     }
 
     static void dragsSatellitesOnTheGlobe() {
-        ConstellationBench bench("");
+        const ConstellationBench bench("");
         bench.click("globe.pass");
         ui::GlobeView& globe = bench.globe();
         const Motion flying = globe.moment().reference;
