@@ -14,23 +14,6 @@ namespace fs = std::filesystem;
 /// Bounds the table's memory. A sweep of 1000 points reports on 1000 targets.
 constexpr std::size_t mostMeasuredTargets = 1'000'000;
 
-/// Decodes a picture once for all the points that show it in a row.
-PictureReader remembering(PictureReader read) {
-    struct Last {
-        std::mutex mutex;
-        fs::path file;
-        Picture picture;
-    };
-    return [read = std::move(read), last = std::make_shared<Last>()](const fs::path& file) {
-        const std::scoped_lock lock(last->mutex);
-        if (last->file != file) {
-            last->picture = read(file);
-            last->file = file;
-        }
-        return last->picture;
-    };
-}
-
 /// A point's problem reads the same wherever its scenario came from.
 std::string problemOf(const InputError& error) {
     const auto* inField = dynamic_cast<const FieldError*>(&error);
@@ -76,7 +59,6 @@ Sweep::Sweep(const Kind& kind, std::shared_ptr<const Plan> plan, Settings settin
     : kind_(kind), plan_(std::move(plan)), settings_(std::move(settings)),
       context_(std::move(context)), problems_(plan_->size()) {
     settings_.ended.resize(plan_->size());
-    context_.readPicture = remembering(std::move(context_.readPicture));
     context_.datasets.clear();
     context_.products.clear();
     context_.onFrame = {};

@@ -26,6 +26,24 @@ Words splitAtColons(std::string_view text) {
     return parts;
 }
 
+/// Commas within brackets or quotes belong to a value, such as a path's list of places.
+Words splitValues(std::string_view text) {
+    Words values;
+    int depth = 0;
+    bool quoted = false;
+    for (std::size_t start = 0, end = 0; end <= text.size(); ++end) {
+        const char letter = end < text.size() ? text[end] : '\0';
+        quoted = quoted != (letter == '"');
+        depth += (letter == '[' ? 1 : 0) - (letter == ']' ? 1 : 0);
+        if (end == text.size() || (letter == ',' && depth <= 0 && !quoted)) {
+            values.emplace_back(trimmed(text.substr(start, end - start)));
+            start = end + 1;
+        }
+    }
+    std::erase(values, "");
+    return values;
+}
+
 /// The number that the text starts with, or NaN, and whether that is all of it.
 std::pair<double, bool> leadingNumber(std::string_view text) {
     text.remove_prefix(text.starts_with('+') ? 1 : 0);
@@ -169,7 +187,7 @@ void appendRange(const Field& field, const Words& parts, std::vector<Value>& val
 
 std::vector<Value> readList(const Variable& variable, std::string_view text) {
     const Field& field = variable.field();
-    const Words items = splitAtCommas(text);
+    const Words items = splitValues(text);
     if (items.empty()) {
         throw InputError("has no values; give them as A,B,C or START:STOP:STEP");
     }
@@ -225,7 +243,7 @@ std::vector<double> valuesAround(const Variable& variable, double now) {
 
 std::vector<Value> parseValueList(const Variable& variable, std::string_view text) {
     try {
-        return readList(variable, withoutQuotes(trimmed(text)));
+        return readList(variable, text);
     } catch (const InputError& failure) {
         variable.refuse(failure.what());
     }
@@ -249,7 +267,7 @@ std::string suggestValues(const Variable& variable, const Scenario& scenario) {
 
 Distribution::Distribution(const Variable& variable, std::string_view text)
     : whole_(variable.field().type == FieldType::integer) {
-    const Words parts = splitAtColons(withoutQuotes(trimmed(text)));
+    const Words parts = splitAtColons(text);
     logarithmic_ = parts.size() == 3 && lowerCase(parts[2]) == "log";
     if (!variable.isNumeric() || text.find(',') != std::string_view::npos ||
         (parts.size() != 2 && !logarithmic_)) {

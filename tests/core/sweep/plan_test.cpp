@@ -40,7 +40,7 @@ private slots:
         row("seed", "3:1,9,3", "3|2|1|9");
         row("radar.pulses", "64:1024:log5", "64|128|256|512|1024");
         row("radar.carrier", "9GHz:10 GHz:500MHz", "9 GHz|9.5 GHz|10 GHz");
-        row("radar.bandwidth", "\"50 MHz, 1e8\"", "50 MHz|100 MHz");
+        row("radar.bandwidth", "\"50 MHz\", 1e8", "50 MHz|100 MHz");
         row("satellite.1.phase_offset", "0:40deg:x3", "0 deg|20 deg|40 deg");
         row("satellite.1.phase_offset", "-0.3:0.15:0.1",
             "-0.3 deg|-0.2 deg|-0.1 deg|0 deg|0.1 deg");
@@ -48,6 +48,7 @@ private slots:
         row("scene.point.1.rcs", "0dBsm:20dBsm:x3", "1 m²|10 m²|100 m²");
         row("image.spacing", "auto,2m", "auto|2 m");
         row("image.range_window", "None,hann", "none|hann");
+        row("scene.stroke.1.path", "[[0, 1], [2, 3]],[[4, 5]]", "[[0, 1], [2, 3]]|[[4, 5]]");
         row("effects.motion", "off,on", "false|true");
     }
 
