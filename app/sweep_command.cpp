@@ -123,15 +123,13 @@ std::vector<const Metric*> chooseMetrics(const Results& results, const Options& 
     return metrics;
 }
 
-/// Finds a slip in --metric with the first points, and not after hours. A key that is near to no
-/// other may be of a figure that only later points have.
+/// Finds a slip in --metric with the first point, and not after hours. The figures that are known
+/// to come and go, as with noise or targets, may yet appear at a later point.
 void refuseMisspeltMetrics(const Results& results, const Options& options) {
-    Words keys;
-    for (const Metric& metric : results.metrics()) {
-        keys.push_back(metric.key);
-    }
+    const Words& known = kindOf(results.plan().base()).sweeps->leadingFigures;
     for (const std::string& key : options.metrics) {
-        if (!key.starts_with("target.") && !nearestWord(key, keys).empty()) {
+        if (!key.starts_with("target.") && std::ranges::count(known, key) == 0 &&
+            std::ranges::count(known, "target.1." + key) == 0) {
             metricNamed(results, key);
         }
     }

@@ -212,6 +212,11 @@ std::vector<Value> readList(const Variable& variable, std::string_view text) {
 
 /// What to try for a quantity that is 0 or automatic, and so gives no scale.
 std::vector<double> valuesFromZero(const Field& field) {
+    if (field.minimum > 1) {
+        const double middle = std::sqrt(field.minimum * field.maximum);
+        const double decade = std::pow(10.0, std::round(std::log10(middle)));
+        return {decade / 2, decade, decade * 2};
+    }
     double step = 1;
     if (field.unit == Unit::degree) {
         step = 10;

@@ -180,6 +180,9 @@ std::vector<Variable> variablesOf(const Scenario& scenario) {
             add(section.key);
         }
         for (const Field* field : section.fields) {
+            if (field->type == FieldType::numbers) {
+                continue;
+            }
             for (std::size_t item = 0; item < items; ++item) {
                 add(itemKey(section, *field, item));
             }

@@ -49,7 +49,7 @@ private:
 double numberOf(const Value& value);
 
 /// Those that have an effect on the scenario, in the order of its schema. Of a long list they
-/// name only the first items.
+/// name only the first items, and lists of numbers are left out.
 std::vector<Variable> variablesOf(const Scenario& scenario);
 
 } // namespace cw::sweep

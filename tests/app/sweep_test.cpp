@@ -47,7 +47,7 @@ struct Sweeping : Shell {
 };
 
 double at(const Answer& answer, const QString& metric, int point) {
-    return answer.json()["metrics"][metric]["values"][point].toDouble(NAN);
+    return answer.json().value("metrics")[metric]["values"][point].toDouble(NAN);
 }
 
 } // namespace
@@ -88,7 +88,7 @@ private slots:
         const Answer single = shell.run("run small.toml --set effects.thermal_noise=true --json "
                                         "--set satellite.1.power=10kW --set radar.pulses=128");
         QCOMPARE(at(answer, "peak_level", 3),
-                 single.json()["figures"]["peak_level"]["value"].toDouble());
+                 single.json().value("figures")["peak_level"]["value"].toDouble());
         QCOMPARE(shell.files(), QStringList{"small.toml"});
     }
 

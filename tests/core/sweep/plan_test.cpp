@@ -48,7 +48,7 @@ private slots:
         row("scene.point.1.rcs", "0dBsm:20dBsm:x3", "1 m²|10 m²|100 m²");
         row("image.spacing", "auto,2m", "auto|2 m");
         row("image.range_window", "None,hann", "none|hann");
-        row("scene.stroke.1.path", "[[0, 1], [2, 3]],[[4, 5]]", "[[0, 1], [2, 3]]|[[4, 5]]");
+        row("scene.stroke.1.path", "[[0, 1], [2, 3]],[[4, 5]]", "[0, 1], [2, 3]|[4, 5]");
         row("effects.motion", "off,on", "false|true");
     }
 
