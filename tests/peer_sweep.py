@@ -31,7 +31,8 @@ class Datasets(Case):
     def test_layout_and_table_agree(self):
         file = self.sweep(
             "example:training",
-            "--vary platform.look_angle=30,80,40 --vary image.range_window=none,hann -o out.csv",
+            "--set platform.path=orbit --vary platform.look_angle=30,80,40 "
+            "--vary image.range_window=none,hann -o out.csv",
         )
         self.assertEqual(file.attrs["format"], "chirpwright-sweep")
         self.assertEqual(file.attrs["format_version"], 1)

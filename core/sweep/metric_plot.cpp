@@ -41,13 +41,14 @@ MetricPlot::MetricPlot(const Plan& plan) {
     const std::size_t along = alongDraw ? 1 : 0;
     const Variable& variable = plan.variables()[along];
     const bool numeric = plan.holdsNumbers(along);
-    axis_ = {variable.label(), numeric ? variable.unit() : ""};
+    const bool counted = plan.isRepeated() && plan.variables().size() == 1;
+    axis_ = {counted ? "Sample" : variable.label(), numeric ? variable.unit() : ""};
 
     std::map<std::string, double> places;
     Words legend;
     for (std::size_t point = 0; point < plan.size(); ++point) {
         if (numeric) {
-            x_.push_back(numberOf(plan.value(point, along)));
+            x_.push_back(counted ? static_cast<double>(point) : numberOf(plan.value(point, along)));
             continue;
         }
         const std::string text = variable.text(plan.value(point, along));

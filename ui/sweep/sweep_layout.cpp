@@ -54,10 +54,12 @@ void SweepPane::makeActions() {
     start_ = add("sweepStart", "Start Sweep", "Start", Qt::Key_F6);
     apply_ = add("sweepApply", "Apply Point to Scenario", "Apply", Qt::SHIFT | Qt::Key_F6);
     apply_->setToolTip("Give the scenario the values of the selected point");
-    exportTable_ = add("sweepExportTable", "Export Sweep Table…", "", Qt::Key_F7);
-    exportFigure_ = add("sweepExportFigure", "Export Sweep Figure…", "", Qt::SHIFT | Qt::Key_F7);
+    exportTable_ =
+        add("sweepExportTable", "Export Sweep Table…", "", Qt::CTRL | Qt::SHIFT | Qt::Key_T);
+    exportFigure_ =
+        add("sweepExportFigure", "Export Sweep Figure…", "", Qt::CTRL | Qt::SHIFT | Qt::Key_G);
     exportDataset_ =
-        add("sweepExportDataset", "Export Sweep Dataset…", "", Qt::CTRL | Qt::SHIFT | Qt::Key_F7);
+        add("sweepExportDataset", "Export Sweep Dataset…", "", Qt::CTRL | Qt::SHIFT | Qt::Key_H);
 }
 
 QWidget* SweepPane::makeForm() {

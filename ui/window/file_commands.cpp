@@ -1,13 +1,13 @@
 #include "ui/window/file_commands.hpp"
 
 #include "core/run/catalog.hpp"
-#include "core/run/output_check.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/field_form.hpp"
 #include "ui/figure/png.hpp"
 #include "ui/run/runner.hpp"
 #include "ui/text.hpp"
 #include "ui/window/dialogs.hpp"
+#include "ui/window/target_dialog.hpp"
 #include "ui/window/editor_tabs.hpp"
 #include "ui/window/profile.hpp"
 
@@ -19,11 +19,6 @@ namespace {
 
 QString folderOf(const Document& document) {
     return toQt(document.file().parent_path().string());
-}
-
-/// Such as "PNG files (*.png)".
-QString filterFor(const QString& extension) {
-    return extension.mid(1).toUpper() + " files (*" + extension + ')';
 }
 
 } // namespace
@@ -173,27 +168,7 @@ bool FileCommands::mayLeave() {
 
 std::filesystem::path FileCommands::chooseTarget(const QString& title,
                                                  const QStringList& extensions) {
-    QStringList filters;
-    std::ranges::transform(extensions, std::back_inserter(filters), filterFor);
-    QFileDialog dialog(&window_, title, folderOf(document_), filters.join(";;"));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    // The dialog's own default suffix is not added to a name with a dot, such as "9.6 GHz".
-    dialog.setOption(QFileDialog::DontConfirmOverwrite);
-    dialog.selectFile(document_.name() + extensions.first());
-    if (dialog.exec() != QDialog::Accepted) {
-        return {};
-    }
-    QString name = dialog.selectedFiles().first();
-    if (!extensions.contains('.' + QFileInfo(name).suffix(), Qt::CaseInsensitive)) {
-        name += extensions.value(filters.indexOf(dialog.selectedNameFilter()), extensions.first());
-    }
-    if (QFile::exists(name) && !confirm(window_, title, name + " exists. Replace it?")) {
-        return {};
-    }
-    const std::string file = name.toStdString();
-    const bool safe =
-        attempt(window_, "Cannot Write", [&] { checkOutputs({file}, {}, document_.scenario()); });
-    return safe ? file : "";
+    return askForTarget(window_, document_, title, extensions);
 }
 
 bool FileCommands::write(const std::filesystem::path& file, const std::function<void()>& writer) {

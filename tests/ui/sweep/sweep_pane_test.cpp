@@ -119,7 +119,7 @@ private slots:
         Bench bench;
         QCOMPARE(bench.find<QLineEdit>("sweepValues1").text(), "1, 2, 3");
         QVERIFY(bench.run());
-        QCOMPARE(bench.plot().y.label, "Target 1: Signal-to-noise ratio");
+        QCOMPARE(QString::fromStdString(bench.plot().y.label), "Target 1: Signal-to-noise ratio");
         QCOMPARE(bench.plot().curves.at(0).x, (std::vector<double>{1, 2, 3}));
         // N transmitters send N times the power, and N receivers each gather it.
         const std::vector<double> predicted = bench.plot().curves.at(1).y;
@@ -194,13 +194,13 @@ private slots:
         bench.search("sweepField2", "range window");
         bench.type("sweepValues2", "none, hann");
         QVERIFY(bench.run());
-        bench.exportTo(Qt::Key_F7, scratch / "a.csv");
+        bench.exportTo(Qt::CTRL | Qt::SHIFT | Qt::Key_T, scratch / "a.csv");
         const CsvTable table(scratch / "a.csv");
         QCOMPARE(table.numbers(0), (std::vector<double>{1, 1, 2, 2, 3, 3}));
         QCOMPARE(table.text(1, 1), "hann");
-        bench.exportTo(Qt::SHIFT | Qt::Key_F7, scratch / "a.png");
+        bench.exportTo(Qt::CTRL | Qt::SHIFT | Qt::Key_G, scratch / "a.png");
         QVERIFY(QImage((scratch / "a.png").c_str()).height() > 1500);
-        bench.exportTo(Qt::CTRL | Qt::SHIFT | Qt::Key_F7, scratch / "a.h5");
+        bench.exportTo(Qt::CTRL | Qt::SHIFT | Qt::Key_H, scratch / "a.h5");
         const Description lines = sweep::describeDataset(scratch / "a.h5").value_or(Description());
         QCOMPARE(std::ranges::count(lines, Description::value_type{"Images", "6 x 48 x 48"}), 1);
         QCOMPARE(scratch.entries(), 3);
