@@ -25,6 +25,8 @@
 #include <QTabBar>
 #include <QToolButton>
 
+#include <utility>
+
 namespace cw::ui {
 namespace {
 
@@ -161,6 +163,7 @@ void ConstellationEditor::makeTable() {
         new ItemTable(document_, sar::satelliteSection,
                       {&f.transmits, &f.orbitName, &f.offsetAlong, &f.offsetAcross, &f.offsetUp});
     table_->setHeadings({"Transmits", "Own orbit", "Along", "Across", "Up"});
+    table_->prepareNewItems(keepApart);
     QToolButton* formation = textButton("Formation…", "constellation.formation");
     formation->setToolTip("Start from a formation (N)");
     QToolButton* orbits = textButton("Import…", "constellation.import");
