@@ -59,7 +59,7 @@ void SweepPane::makeActions() {
     exportFigure_ =
         add("sweepExportFigure", "Export Sweep Figure…", "", Qt::CTRL | Qt::SHIFT | Qt::Key_G);
     exportDataset_ =
-        add("sweepExportDataset", "Export Sweep Dataset…", "", Qt::CTRL | Qt::SHIFT | Qt::Key_H);
+        add("sweepExportDataset", "Export Sweep Dataset…", "", Qt::CTRL | Qt::SHIFT | Qt::Key_M);
 }
 
 QWidget* SweepPane::makeForm() {

@@ -16,6 +16,9 @@
 namespace cw::ui {
 namespace {
 
+/// A scene of many targets has thousands. The exported table holds them all.
+constexpr std::size_t mostListedMetrics = 300;
+
 QString points(std::size_t count) {
     return count == 1 ? "1 point" : QString("%1 points").arg(count);
 }
@@ -171,7 +174,8 @@ void SweepPane::showResults() {
     if (results == nullptr || !isVisible()) {
         return;
     }
-    const std::vector<const sweep::Metric*> ranked = results->ranked(*sweeper_.kind());
+    std::vector<const sweep::Metric*> ranked = results->ranked(*sweeper_.kind());
+    ranked.resize(std::min(ranked.size(), mostListedMetrics));
     if (!metric_->view()->isVisible()) {
         metric_->clear();
         for (const sweep::Metric* metric : ranked) {

@@ -200,7 +200,7 @@ private slots:
         QCOMPARE(table.text(1, 1), "hann");
         bench.exportTo(Qt::CTRL | Qt::SHIFT | Qt::Key_G, scratch / "a.png");
         QVERIFY(QImage((scratch / "a.png").c_str()).height() > 1500);
-        bench.exportTo(Qt::CTRL | Qt::SHIFT | Qt::Key_H, scratch / "a.h5");
+        bench.exportTo(Qt::CTRL | Qt::SHIFT | Qt::Key_M, scratch / "a.h5");
         const Description lines = sweep::describeDataset(scratch / "a.h5").value_or(Description());
         QCOMPARE(std::ranges::count(lines, Description::value_type{"Images", "6 x 48 x 48"}), 1);
         QCOMPARE(scratch.entries(), 3);
