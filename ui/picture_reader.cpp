@@ -16,7 +16,8 @@ namespace {
 
 constexpr qint64 mostPixels = 8192 * qint64{8192};
 
-QImage decode(const std::filesystem::path& path) {
+/// Without `whole`, it stops after the header and returns a null image.
+QImage decode(const std::filesystem::path& path, bool whole) {
     // By descriptor, because Qt cannot spell a name that is not UTF-8.
     const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
     QFile file;
@@ -33,6 +34,9 @@ QImage decode(const std::filesystem::path& path) {
                                      "more than those of 8192 x 8192",
                                      path.string(), size.width(), size.height()));
     }
+    if (!whole && reader.canRead()) {
+        return {};
+    }
     QImage image = reader.read();
     if (image.isNull()) {
         throw InputError(fmt::format("{}: cannot read the picture ({}); save it as PNG or JPEG",
@@ -43,8 +47,12 @@ QImage decode(const std::filesystem::path& path) {
 
 } // namespace
 
+void checkPicture(const std::filesystem::path& path) {
+    decode(path, false);
+}
+
 Picture readPicture(const std::filesystem::path& path) {
-    const QImage image = decode(path).convertToFormat(QImage::Format_RGBA64);
+    const QImage image = decode(path, true).convertToFormat(QImage::Format_RGBA64);
     Picture picture;
     picture.width = static_cast<std::size_t>(image.width());
     picture.height = static_cast<std::size_t>(image.height());

@@ -8,4 +8,7 @@ namespace cw::ui {
 /// Any thread may call it, with or without a QGuiApplication.
 Picture readPicture(const std::filesystem::path& path);
 
+/// Throws what readPicture would for the file's header, without decoding the rest.
+void checkPicture(const std::filesystem::path& path);
+
 } // namespace cw::ui

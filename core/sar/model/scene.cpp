@@ -241,6 +241,11 @@ std::vector<float> SceneLayout::groundSigmaZero(const Axis& x, const Axis& y) co
 
 std::vector<float> SceneLayout::sigmaZero(const Axis& x, const Axis& y) const {
     std::vector<float> sigma = groundSigmaZero(x, y);
+    addPoints(x, y, sigma);
+    return sigma;
+}
+
+void SceneLayout::addPoints(const Axis& x, const Axis& y, std::span<float> sigma) const {
     for (const auto* points : {&randomPoints_, &points_}) {
         for (const PointTarget& point : *points) {
             const std::size_t column = cellOf(x, point.place.x);
@@ -251,7 +256,6 @@ std::vector<float> SceneLayout::sigmaZero(const Axis& x, const Axis& y) const {
             }
         }
     }
-    return sigma;
 }
 
 } // namespace cw::sar

@@ -48,6 +48,8 @@ public:
     [[nodiscard]] std::vector<float> groundSigmaZero(const Axis& x, const Axis& y) const;
     /// The same, with each point's cross-section spread over the cell where it truly is.
     [[nodiscard]] std::vector<float> sigmaZero(const Axis& x, const Axis& y) const;
+    /// Turns the first into the second.
+    void addPoints(const Axis& x, const Axis& y, std::span<float> sigma) const;
 
 private:
     /// Patches fill the rows from the bottom.

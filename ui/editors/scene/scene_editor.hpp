@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/editors/editor.hpp"
+
+class QBoxLayout;
+class QStackedWidget;
+
+namespace cw::ui {
+
+class Note;
+
+namespace scene {
+class SceneView;
+class ToolOptions;
+} // namespace scene
+
+/// The true scene with its tools, over a table of its points or of its strokes.
+class SceneEditor : public Editor {
+    Q_OBJECT
+
+public:
+    explicit SceneEditor(Document& document);
+
+    /// Takes a picture as the pattern.
+    bool import(const std::filesystem::path& file) override;
+
+private:
+    QAction* command(const QString& text, const QString& name, Qt::Key key);
+    QBoxLayout* makeToolRow();
+    void makeCommands(QBoxLayout& row);
+    void makeTables();
+    void choosePicture();
+    void takePicture(const std::filesystem::path& file);
+    void followSelection();
+
+    Document& document_;
+    scene::SceneView* view_;
+    scene::ToolOptions* options_;
+    QStackedWidget* tables_;
+    Note* problem_;
+    QAction* remove_ = nullptr;
+};
+
+} // namespace cw::ui

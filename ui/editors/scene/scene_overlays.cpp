@@ -1,0 +1,239 @@
+#include "ui/editors/scene/scene_overlays.hpp"
+
+#include "core/scenario/units.hpp"
+#include "ui/editors/scene/scene_edits.hpp"
+#include "ui/text.hpp"
+
+#include <QPainter>
+#include <QPainterPath>
+
+namespace cw::ui::scene {
+namespace {
+
+// From Okabe and Ito's palette, which people with a colour deficiency tell apart.
+constexpr QColor gridColour(0x56, 0xb4, 0xe9);
+constexpr QColor beamColour(0x00, 0xb8, 0x86);
+constexpr QColor pointColour(0xe6, 0x9f, 0x00);
+constexpr QColor apparentColour(0xe0, 0x85, 0xb8);
+constexpr QColor edgeColour(0, 0, 0, 150);
+
+// In lines of text.
+constexpr double restingArrow = 1.4;
+constexpr double arrowPerRootSpeed = 1.1;
+constexpr double markRadius = 0.3;
+
+QPainterPath circle(QPointF centre, double radius) {
+    QPainterPath path;
+    path.addEllipse(centre, radius, radius);
+    return path;
+}
+
+QPainterPath polygon(const QPolygonF& corners) {
+    QPainterPath path;
+    path.addPolygon(corners);
+    path.closeSubpath();
+    return path;
+}
+
+QPainterPath diamond(QPointF centre, double radius) {
+    return polygon(QPolygonF({{radius, 0}, {0, radius}, {-radius, 0}, {0, -radius}}).translated(centre));
+}
+
+QPainterPath square(QPointF centre, double radius) {
+    return polygon(QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(centre));
+}
+
+QPainterPath segment(QPointF from, QPointF to) {
+    QPainterPath path(from);
+    path.lineTo(to);
+    return path;
+}
+
+bool isDisplaced(const sar::PointTarget& point) {
+    return point.moves() || point.place.z != 0;
+}
+
+} // namespace
+
+QPointF VelocityArrow::tipOf(Vec3 velocity) const {
+    const double speed = length(velocity);
+    const QPointF direction = speed > 0 ? QPointF(velocity.x, -velocity.y) / speed : QPointF(1, 0);
+    return direction * line * (restingArrow + arrowPerRootSpeed * std::sqrt(speed));
+}
+
+QPointF VelocityArrow::velocityAt(QPointF tip) const {
+    const double reach = std::hypot(tip.x(), tip.y());
+    const double root = (reach / line - restingArrow) / arrowPerRootSpeed;
+    if (root <= 0.1) {
+        return {};
+    }
+    const double speed = root * root;
+    return {tidy(speed * tip.x() / reach, speed / 10), tidy(-speed * tip.y() / reach, speed / 10)};
+}
+
+std::array<QPointF, 4> cornersOf(const QRectF& rect) {
+    return {rect.topLeft(), rect.topRight(), rect.bottomRight(), rect.bottomLeft()};
+}
+
+Overlays::Overlays(QPainter& painter, const Viewport& viewport)
+    : painter_(painter), view_(viewport), line_(painter.fontMetrics().height()) {
+    painter.setRenderHint(QPainter::Antialiasing);
+}
+
+void Overlays::trace(const QPainterPath& path, const QColor& colour, const QBrush& fill) {
+    painter_.strokePath(path, {edgeColour, line_ / 5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin});
+    painter_.fillPath(path, fill);
+    painter_.strokePath(path, {colour, line_ / 11, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin});
+}
+
+void Overlays::footprints(const std::vector<QPolygonF>& outlines) {
+    for (QPolygonF outline : outlines) {
+        std::ranges::transform(outline, outline.begin(),
+                               [&](QPointF place) { return view_.toPixel(place); });
+        trace(polygon(outline), beamColour);
+    }
+}
+
+void Overlays::grid(const QRectF& region, bool withHandles) {
+    const QRectF pixels = view_.toPixels(region);
+    trace(polygon(pixels), gridColour);
+    if (withHandles && pixels.width() + pixels.height() > 3 * line_) {
+        for (const QPointF corner : cornersOf(pixels)) {
+            trace(square(corner, 0.18 * line_), gridColour, gridColour);
+        }
+    }
+}
+
+void Overlays::randomPoints(const QPolygonF& places) {
+    for (const QPointF place : places) {
+        painter_.fillRect(QRect(view_.toPixel(place).toPoint() - QPoint(1, 1), QSize(3, 3)),
+                          pointColour);
+    }
+}
+
+void Overlays::point(const sar::PointTarget& point, std::optional<QPointF> apparent,
+                     bool selected) {
+    const QPointF at = view_.toPixel({point.place.x, point.place.y});
+    if (apparent && isDisplaced(point)) {
+        painter_.strokePath(segment(at, view_.toPixel(*apparent)),
+                            {apparentColour, line_ / 14, Qt::DotLine});
+        trace(diamond(view_.toPixel(*apparent), 1.2 * markRadius * line_), apparentColour);
+    }
+    const QPointF arrow = VelocityArrow{line_}.tipOf(point.velocity);
+    if (point.moves()) {
+        const QPointF back = arrow * (0.45 * line_ / std::hypot(arrow.x(), arrow.y()));
+        const QPointF side(-back.y() / 2, back.x() / 2);
+        const QPointF tip = at + arrow;
+        trace(segment(at, tip), pointColour);
+        trace(polygon(QPolygonF({tip, tip - back + side, tip - back - side})), pointColour,
+              pointColour);
+    }
+    trace(circle(at, markRadius * line_), selected ? Qt::white : pointColour, pointColour);
+    if (selected) {
+        trace(circle(at + arrow, 0.22 * line_), Qt::white);
+        QString text = toQt(formatFigure(point.crossSection, "m²"));
+        if (point.moves()) {
+            text += ", " + toQt(formatFigure(length(point.velocity), "m/s"));
+        }
+        label(at + QPointF(0, arrow.y() > 0 ? -1.3 * line_ : 1.3 * line_), text);
+    }
+}
+
+QPainterPath Overlays::outlineOf(const sar::Stroke& stroke) const {
+    QPainterPath outline;
+    outline.setFillRule(Qt::WindingFill);
+    for (const sar::Bar& bar : stroke.bars()) {
+        const QPointF from = view_.toPixel({bar.from.real(), bar.from.imag()});
+        const QPointF to = view_.toPixel({bar.to.real(), bar.to.imag()});
+        const double radius = bar.halfWidth * view_.scale;
+        const QLineF axis(from, to);
+        const double reach = bar.round ? radius : 0;
+        QPainterPath piece;
+        piece.addRoundedRect({-reach, -radius, axis.length() + 2 * reach, 2 * radius}, reach, reach);
+        outline.addPath(QTransform().translate(from.x(), from.y()).rotate(-axis.angle()).map(piece));
+    }
+    return outline;
+}
+
+void Overlays::selection(const sar::Stroke& stroke) {
+    const std::vector<sar::Bar> bars = stroke.bars();
+    sar::Bounds box = bars.front().bounds();
+    for (const sar::Bar& bar : bars) {
+        box = box.united(bar.bounds());
+    }
+    band(view_.toPixels({QPointF(box.left, box.bottom), QPointF(box.right, box.top)})
+             .adjusted(-2, -2, 2, 2));
+}
+
+void Overlays::brush(const sar::Stroke& stroke, const QColor& colour) {
+    // The fill goes last, and hides the lines where the bars overlap.
+    const QPainterPath outline = outlineOf(stroke);
+    trace(outline, Qt::white);
+    painter_.fillPath(outline, colour);
+}
+
+void Overlays::band(const QRectF& pixels) {
+    const QPainterPath path = polygon(pixels & view_.area.adjusted(-9, -9, 9, 9));
+    painter_.strokePath(path, {edgeColour, line_ / 6});
+    painter_.strokePath(path, {Qt::white, line_ / 14, Qt::DashLine});
+}
+
+void Overlays::label(QPointF pixel, const QString& text) {
+    QRectF box(0, 0, painter_.fontMetrics().horizontalAdvance(text) + line_ / 2, line_);
+    box.moveCenter(pixel);
+    if (view_.area.intersects(box)) {
+        box.moveLeft(std::max(view_.area.left(), std::min(box.left(), view_.area.right() - box.width())));
+    }
+    painter_.fillRect(box, QColor(0, 0, 0, 190));
+    painter_.setPen(Qt::white);
+    painter_.drawText(box, Qt::AlignCenter, text);
+}
+
+void Overlays::legend(const QRectF& room, const Geometry& geometry,
+                      const std::vector<sar::PointTarget>& points) {
+    struct Entry {
+        QString text;
+        QPainterPath mark;
+        QColor colour;
+        QBrush fill{};
+    };
+    const double radius = markRadius * line_;
+    const QRectF seen = view_.toRegion(view_.area);
+    const auto surrounds = [&](const QPolygonF& outline) {
+        return std::ranges::all_of(cornersOf(seen), [&](QPointF corner) {
+            return outline.containsPoint(corner, Qt::OddEvenFill);
+        });
+    };
+    std::vector<Entry> entries;
+    if (geometry.image) {
+        entries.push_back({"Image", square({}, radius), gridColour});
+        entries.push_back({std::ranges::all_of(geometry.footprints, surrounds)
+                               ? "−3 dB beam (beyond the view)"
+                               : "−3 dB beam",
+                           circle({}, 1.2 * radius), beamColour});
+    }
+    if (!points.empty() || !geometry.randomPoints.empty()) {
+        entries.push_back({"Point", circle({}, 0.8 * radius), pointColour, pointColour});
+    }
+    if (std::ranges::any_of(points, isDisplaced)) {
+        entries.push_back({"Seen at", diamond({}, 1.2 * radius), apparentColour});
+    }
+    const auto widthOf = [&](const Entry& entry) {
+        return painter_.fontMetrics().horizontalAdvance(entry.text) + 1.9 * line_;
+    };
+    double width = 0;
+    for (const Entry& entry : entries) {
+        width += widthOf(entry);
+    }
+    double x = std::max(room.left(), std::min(view_.area.left(), room.right() - width));
+    for (const Entry& entry : entries) {
+        const QPainterPath mark = entry.mark.translated(x + 0.4 * line_, room.center().y());
+        painter_.fillPath(mark, entry.fill);
+        painter_.strokePath(mark, {entry.colour, line_ / 8});
+        painter_.drawText(QRectF(x + 1.1 * line_, room.top(), room.width(), room.height()),
+                          Qt::AlignVCenter, entry.text);
+        x += widthOf(entry);
+    }
+}
+
+} // namespace cw::ui::scene

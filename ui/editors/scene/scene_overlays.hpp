@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/sar/model/scene.hpp"
+#include "ui/editors/scene/scene_survey.hpp"
+#include "ui/figure/viewport.hpp"
+
+class QPainter;
+
+namespace cw::ui::scene {
+
+/// The arrow from a point to its velocity's handle. Its length grows with the root of the speed,
+/// so that both a walk and a drive can be set by hand.
+struct VelocityArrow {
+    /// The height of a line of text.
+    double line;
+
+    /// From the point, in pixels.
+    [[nodiscard]] QPointF tipOf(Vec3 velocity) const;
+    /// Zero near the point.
+    [[nodiscard]] QPointF velocityAt(QPointF tip) const;
+};
+
+/// The corners of a rectangle of pixels, each two places from its opposite.
+std::array<QPointF, 4> cornersOf(const QRectF& rect);
+
+/// Draws over the ground, whose greys are the same in every theme.
+class Overlays {
+public:
+    Overlays(QPainter& painter, const Viewport& viewport);
+
+    void footprints(const std::vector<QPolygonF>& outlines);
+    void grid(const QRectF& region, bool withHandles);
+    void randomPoints(const QPolygonF& places);
+    void point(const sar::PointTarget& point, std::optional<QPointF> apparent, bool selected);
+    void selection(const sar::Stroke& stroke);
+    /// What a click would lay, in the colour that it would take.
+    void brush(const sar::Stroke& stroke, const QColor& colour);
+    void band(const QRectF& pixels);
+    void label(QPointF pixel, const QString& text);
+
+    /// Names what there is to see, in the painter's pen colour.
+    void legend(const QRectF& room, const Geometry& geometry,
+                const std::vector<sar::PointTarget>& points);
+
+private:
+    /// A line with a dark edge, which shows on any ground.
+    void trace(const QPainterPath& path, const QColor& colour, const QBrush& fill = {});
+    [[nodiscard]] QPainterPath outlineOf(const sar::Stroke& stroke) const;
+
+    QPainter& painter_;
+    Viewport view_;
+    double line_;
+};
+
+} // namespace cw::ui::scene
