@@ -1,7 +1,11 @@
 #include "app/commands.hpp"
 
 #include "app/printing.hpp"
+#include "core/run/backends.hpp"
 #include "core/run/catalog.hpp"
+#include "core/scenario/words.hpp"
+#include "ui/figure/figure.hpp"
+#include "ui/figure/png.hpp"
 #include "core/scenario/reference.hpp"
 #include "core/sweep/dataset.hpp"
 #include "ui/picture_reader.hpp"
@@ -81,6 +85,21 @@ void printFields(const Options& options) {
     }
 }
 
+void writeThumbnail(const Options& options) {
+    if (options.inputs.empty() || !lowerCase(options.thumbnail).ends_with(".png")) {
+        throw InputError("--thumbnail needs an example and a PNG, as in `chirpwright examples dsar "
+                         "--thumbnail dsar.png`");
+    }
+    Scenario scenario =
+        openInputs({fmt::format("{}{}", examplePrefix, exampleNamed(options.inputs.front()).name)});
+    applySettings(scenario, options);
+    RunContext context;
+    context.backend = openBackend(BackendChoice::cpu).backend;
+    context.readPicture = ui::readPicture;
+    const RunResult result = kindOf(scenario).run(scenario, context);
+    ui::savePng(ui::thumbnail(*result.rasters.at(0), {}, {224, 224}), options.thumbnail);
+}
+
 } // namespace
 
 void infoCommand(const Options& options) {
@@ -109,6 +128,10 @@ void infoCommand(const Options& options) {
 }
 
 void examplesCommand(const Options& options) {
+    if (!options.thumbnail.empty()) {
+        writeThumbnail(options);
+        return;
+    }
     if (!options.inputs.empty()) {
         const Example& example = exampleNamed(options.inputs.front());
         if (options.json) {

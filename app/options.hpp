@@ -31,6 +31,7 @@ struct Options {
     bool json = false;
     bool quiet = false;
     std::string screenshot;
+    std::string thumbnail;
     bool listFields = false;
     int repeat = 5;
     /// Of a sweep, each as KEY=VALUES.

@@ -2,6 +2,7 @@
 #include "ui/edit/document.hpp"
 #include "ui/editors/constellation/constellation_editor.hpp"
 #include "ui/editors/editor.hpp"
+#include "ui/editors/scene/scene_editor.hpp"
 
 namespace cw::ui {
 namespace {
@@ -29,6 +30,7 @@ std::vector<LazyEditor> makeEditors(const Document& document) {
         // What they send
 
         // What they see
+        {"Scene", build<SceneEditor>},
     };
 }
 

@@ -25,11 +25,11 @@ constexpr int columns = 3;
 /// The comment lines that follow the summary. A bare "#" starts a new line.
 QString lessonOf(const Example& example) {
     QString lesson;
-    for (const QString& line : toQt(std::string(example.toml)).split('\n').mid(1)) {
+    for (const QString& line : toQt(example.toml).split('\n').mid(1)) {
         if (!line.startsWith('#')) {
             break;
         }
-        lesson += line == "#" ? "\n" : line.mid(2) + ' ';
+        lesson += line == "#" ? QString("\n") : line.mid(2) + ' ';
     }
     return lesson.trimmed();
 }
@@ -93,8 +93,8 @@ QListWidget* makeCards() {
     cards->viewport()->setAutoFillBackground(false);
     cards->viewport()->setAttribute(Qt::WA_Hover);
     for (const Example& example : examples()) {
-        const QString name = toQt(std::string(example.name));
-        const QString summary = toQt(std::string(example.summary));
+        const QString name = toQt(example.name);
+        const QString summary = toQt(example.summary);
         auto* card = new QListWidgetItem(name, cards);
         card->setData(Qt::DecorationRole, QPixmap(":/gallery/" + name + ".png"));
         card->setData(Qt::AccessibleDescriptionRole, summary);

@@ -1,6 +1,7 @@
 #include "core/sar/model/pattern.hpp"
 
 #include "core/base/numbers.hpp"
+#include "core/io/file_cache.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/model/harbour.hpp"
 #include "core/sar/model/landscape.hpp"
@@ -12,16 +13,15 @@
 namespace cw::sar {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// The check, the run and the editor all ask for the same picture after every edit.
+/// The check, the run and the editor all ask for the same picture after every edit. Only one
+/// is kept, since it may take hundreds of megabytes.
 template <class Key>
 class LastPicture {
 public:
     template <class Make>
     std::shared_ptr<const Picture> get(const Key& key, Make make) {
         const std::scoped_lock lock(mutex_);
-        if (!picture_ || key != key_) {
+        if (key != key_) {
             picture_ = std::make_shared<const Picture>(make());
             key_ = key;
         }
@@ -30,20 +30,9 @@ public:
 
 private:
     std::mutex mutex_;
-    Key key_{};
+    std::optional<Key> key_;
     std::shared_ptr<const Picture> picture_;
 };
-
-std::shared_ptr<const Picture> decodeOnce(const fs::path& file, const PictureReader& readPicture) {
-    std::error_code error;
-    const std::uintmax_t size = fs::file_size(file, error);
-    if (error) {
-        return std::make_shared<const Picture>(readPicture(file));
-    }
-    static LastPicture<std::tuple<fs::path, std::uintmax_t, fs::file_time_type>> last;
-    return last.get({fs::absolute(file), size, fs::last_write_time(file, error)},
-                    [&] { return readPicture(file); });
-}
 
 std::shared_ptr<const Picture> readScenePicture(const Scenario& scenario,
                                                 const PictureReader& readPicture) {
@@ -52,7 +41,12 @@ std::shared_ptr<const Picture> readScenePicture(const Scenario& scenario,
         scenario.reject(field, "is missing; name an image file, or choose another pattern");
     }
     try {
-        return decodeOnce(scenario.word(field), readPicture);
+        static LastPicture<FileStamp> last;
+        const FileStamp stamp(std::filesystem::absolute(scenario.word(field)));
+        std::error_code ignored;
+        const auto read = [&] { return readPicture(scenario.word(field)); };
+        // A pipe's content may differ each time.
+        return std::filesystem::is_regular_file(stamp.file, ignored) ? last.get(stamp, read) : std::make_shared<const Picture>(read());
     } catch (const InputError& error) {
         scenario.reject(field, error.what());
     }

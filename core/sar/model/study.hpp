@@ -15,6 +15,9 @@ public:
     /// Throws FieldError for an impossible combination.
     Study(Scenario scenario, const PictureReader& readPicture);
 
+    [[nodiscard]] const Constellation& constellation() const { return constellation_; }
+    /// A sample of the pulses, which is enough for focus().
+    [[nodiscard]] const Collection& sketch() const { return sketch_.collection; }
     /// Predicted figures, and warnings.
     [[nodiscard]] Report report() const;
     [[nodiscard]] Simulation simulation() const;
