@@ -32,13 +32,14 @@ std::vector<double> parseNumberList(const Field& field, std::string_view text) {
         throw InputError(inQuotes(text) + " has a bracket without its partner; close each one");
     }
     const std::vector<std::string_view> rows = rowsOf(text);
+    const bool hasRows = rows.size() > 1 || std::ranges::count(text, '[') > 1;
     std::vector<double> numbers;
     for (const std::string_view row : rows) {
         const std::vector<std::string> parts = splitAtCommas(row);
         if (numbers.size() + parts.size() > mostNumbers) {
             throw InputError("is too long; write " + allowedValues(field));
         }
-        if (rows.size() > 1 && parts.size() != field.columns) {
+        if (hasRows && parts.size() != field.columns) {
             throw InputError(fmt::format("the row {} is not {} long; put commas between its "
                                          "numbers, and write decimals with a point",
                                          inQuotes(row), field.columns));
