@@ -51,6 +51,8 @@ struct Waveform {
     [[nodiscard]] std::vector<Complex> spectrum(const Axis& frequency) const;
     /// Much like it in power, though not in phase. Its cost does not grow with the pulse.
     [[nodiscard]] std::vector<Complex> outline(const Axis& frequency) const;
+
+    bool operator==(const Waveform&) const = default;
 };
 
 } // namespace cw

@@ -3,6 +3,7 @@
 #include "ui/editors/constellation/constellation_editor.hpp"
 #include "ui/editors/editor.hpp"
 #include "ui/editors/scene/scene_editor.hpp"
+#include "ui/editors/waveform/waveform_editor.hpp"
 
 namespace cw::ui {
 namespace {
@@ -28,6 +29,7 @@ std::vector<LazyEditor> makeEditors(const Document& document) {
         // When they listen
 
         // What they send
+        {"Waveform", build<WaveformEditor>},
 
         // What they see
         {"Scene", build<SceneEditor>},

@@ -1,0 +1,76 @@
+#include "ui/editors/waveform/pulse_import.hpp"
+
+#include "core/scenario/values.hpp"
+#include "core/signal/pulse_file.hpp"
+#include "ui/text.hpp"
+#include "ui/widgets.hpp"
+
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QLineEdit>
+
+namespace cw::ui {
+namespace {
+
+std::optional<Value> askForRate(QWidget& parent, const QString& question, const Field& rate) {
+    QDialog dialog(&parent);
+    dialog.setObjectName("rateDialog");
+    dialog.setWindowTitle("Import samples");
+    auto* input = new QLineEdit;
+    input->setObjectName("rate");
+    input->setAccessibleName("Sample rate");
+    input->setPlaceholderText("Such as 120 MHz");
+    auto* problem = new Note(Tone::problem);
+    problem->setObjectName("rate.problem");
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto* layout = new QVBoxLayout(&dialog);
+    for (QWidget* widget : std::array<QWidget*, 4>{plainLabel(question), input, problem, buttons}) {
+        layout->addWidget(widget);
+    }
+    problem->hide();
+    input->setFocus();
+
+    std::optional<Value> answer;
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, [&] {
+        try {
+            const Value value = checkedValue(rate, parseValue(rate, input->text().toStdString()));
+            if (value == Value()) {
+                throw InputError("the file has no rate to take; type one such as 120 MHz");
+            }
+            answer = value;
+            dialog.accept();
+        } catch (const InputError& error) {
+            problem->setText(sentence(error.what()));
+            problem->show();
+        }
+    });
+    dialog.exec();
+    return answer;
+}
+
+} // namespace
+
+std::filesystem::path choosePulseFile(QWidget& parent) {
+    return QFileDialog::getOpenFileName(
+               &parent, "Import samples", {},
+               "Samples (*.csv *.tsv *.txt *.npy *.sigmf-meta *.sigmf-data);;All files (*)")
+        .toStdString();
+}
+
+std::optional<Value> ratePulseFile(QWidget& parent, const std::filesystem::path& file,
+                                   const Field& rate) {
+    const std::shared_ptr<const SampledPulse> pulse = readPulse(file);
+    if (pulse->statedRate()) {
+        return Value();
+    }
+    return askForRate(
+        parent,
+        QString("%1 holds a pulse of %2 samples, but not their rate. How many go "
+                "to a second?")
+            .arg(toQt(file.filename().string()), QString::number(pulse->samples().size())),
+        rate);
+}
+
+} // namespace cw::ui

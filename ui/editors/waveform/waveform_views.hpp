@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/editors/waveform/pulse_bank.hpp"
+
+#include <QWidget>
+
+class QLabel;
+class QStackedWidget;
+class QTabBar;
+
+namespace cw::ui {
+
+class WaveformPage;
+
+/// Gives a widget an action whose key works while the focus is within it.
+QAction* addKey(QWidget& owner, const QString& name, const QString& text, Qt::Key key);
+
+/// Shows a set of waveforms, for any kind of radar. Its actions() pick and steer the views.
+class WaveformViews : public QWidget {
+    Q_OBJECT
+
+public:
+    WaveformViews();
+
+    /// `window` tapers the compressed pulse. What is the same as before is not computed again.
+    void showWaveforms(std::vector<NamedWaveform> waveforms, std::size_t chosen, Taper window);
+    /// In place of the views, until there are waveforms again.
+    void showProblem(const QString& problem);
+    /// Whether the view in front is out of date.
+    [[nodiscard]] bool isBusy() const;
+
+private:
+    [[nodiscard]] WaveformPage* page() const;
+    void showPage();
+
+    WaveformSubject subject_;
+    QTabBar* tabs_;
+    QStackedWidget* stack_;
+    QLabel* problem_;
+    QAction* closeUp_ = nullptr;
+    QAction* centreCuts_ = nullptr;
+    /// Null until its tab is first chosen.
+    std::vector<WaveformPage*> pages_;
+};
+
+} // namespace cw::ui
