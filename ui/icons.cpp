@@ -22,6 +22,19 @@ QPixmap draw(const QString& name, QSize size) {
     return picture;
 }
 
+/// A dark theme hardly shows that a button is down, so its icon says it too.
+QColor inkFor(QIcon::Mode mode, QIcon::State state) {
+    if (mode == QIcon::Disabled) {
+        return QApplication::palette().color(QPalette::Disabled, QPalette::ButtonText);
+    }
+    const QColor text = QApplication::palette().color(QPalette::Active, QPalette::ButtonText);
+    const QColor accent = colourOf(Tone::notice);
+    if (state == QIcon::On) {
+        return text.lightness() > 128 ? accent.lighter(140) : accent.darker(130);
+    }
+    return text;
+}
+
 /// Asks the palette for its colour at each use, so that it follows a change of theme.
 class InkEngine : public QIconEngine {
 public:
@@ -29,10 +42,8 @@ public:
 
     [[nodiscard]] QIconEngine* clone() const override { return new InkEngine(name_, ink_); }
 
-    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State /*state*/) override {
-        const auto group = mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active;
-        const QColor ink =
-            ink_.isValid() ? ink_ : QApplication::palette().color(group, QPalette::ButtonText);
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
+        const QColor ink = ink_.isValid() ? ink_ : inkFor(mode, state);
         const QString key = name_ + ink.name(QColor::HexArgb) + QString::number(size.width());
         QPixmap picture;
         if (!QPixmapCache::find(key, &picture)) {

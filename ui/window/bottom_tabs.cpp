@@ -18,6 +18,7 @@ BottomTabs::BottomTabs(QWidget* historyPane, QWidget* sweepPane, const Document&
     problems_->setFrameShape(QFrame::NoFrame);
     problems_->setWordWrap(true);
     problems_->setSpacing(2);
+    problems_->setIconSize(QSize(1, 1) * fontMetrics().height());
     problems_->setSelectionMode(QAbstractItemView::NoSelection);
     problems_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     problems_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);

@@ -9,6 +9,13 @@
 #include <numeric>
 
 namespace cw::ui {
+namespace {
+
+bool isPlay(const QAction* action) {
+    return action->objectName() == "play";
+}
+
+} // namespace
 
 EditorTabs::EditorTabs(Document& document) : document_(document) {
     setObjectName("editors");
@@ -49,6 +56,12 @@ Editor& EditorTabs::editor(int index) {
         editor->show();
     }
     return *editor;
+}
+
+QList<QAction*> EditorTabs::commands(int index) {
+    QList<QAction*> all = editor(index).actions();
+    all.removeIf(isPlay);
+    return all;
 }
 
 bool EditorTabs::isBuilding() const {
@@ -102,7 +115,7 @@ bool EditorTabs::import(const std::filesystem::path& file) {
 void EditorTabs::play() {
     for (const int index : presentFirst()) {
         for (QAction* action : editor(index).actions()) {
-            if (action->objectName() == "play") {
+            if (isPlay(action)) {
                 bringUp(index);
                 action->trigger();
                 return;

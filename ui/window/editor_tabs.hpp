@@ -14,6 +14,8 @@ public:
     explicit EditorTabs(Document& document);
 
     Editor& editor(int index);
+    /// Its actions, but for the one that play() stands for.
+    QList<QAction*> commands(int index);
     void bringUp(int index);
     /// So that the present editor's keys work.
     void focusEditor();

@@ -7,9 +7,9 @@
 #include "ui/run/runner.hpp"
 #include "ui/text.hpp"
 #include "ui/window/dialogs.hpp"
-#include "ui/window/target_dialog.hpp"
 #include "ui/window/editor_tabs.hpp"
 #include "ui/window/profile.hpp"
+#include "ui/window/target_dialog.hpp"
 
 #include <QFileDialog>
 #include <QTableView>

@@ -177,7 +177,7 @@ void MainWindow::listEditors(QMenu& menu) {
         own->addSeparator();
         connect(
             own, &QMenu::aboutToShow, own,
-            [this, own, index] { own->addActions(editors_->editor(index).actions()); },
+            [this, own, index] { own->addActions(editors_->commands(index)); },
             Qt::SingleShotConnection);
         connect(own, &QMenu::triggered, this, [this, index] { editors_->bringUp(index); });
     }

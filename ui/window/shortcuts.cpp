@@ -42,8 +42,9 @@ void fill(QTreeWidget& list, const QMenuBar& bar) {
             group = new QTreeWidgetItem(&list, {menu});
             group->setFont(0, bold);
         }
-        new QTreeWidgetItem(
+        auto* line = new QTreeWidgetItem(
             group, {plainText(*action), action->shortcut().toString(QKeySequence::NativeText)});
+        line->setSizeHint(0, {0, list.fontMetrics().height() * 4 / 3});
     }
     list.expandAll();
 }
@@ -104,6 +105,7 @@ void showShortcuts(const QMenuBar& bar) {
     list->header()->setStretchLastSection(false);
     list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     list->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+    slimScrollBars(*list);
     fill(*list, bar);
     auto* layout = new QVBoxLayout(dialog);
     layout->addWidget(search);

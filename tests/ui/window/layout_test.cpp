@@ -62,7 +62,8 @@ private slots:
             }
         }
         QVERIFY2(faults.isEmpty(), qPrintable(faults.join('\n')));
-        QCOMPARE(user.window.findChildren<ui::Editor*>().size(), 4);
+        QCOMPARE(user.window.findChildren<ui::Editor*>().size(),
+                 user.find<QTabWidget>("editors").count());
     }
 
     static void theQuestionMarkListsTheKeys() {
@@ -73,7 +74,8 @@ private slots:
         const auto* list = dialog.findChild<QTreeWidget*>();
         const QTreeWidgetItem* cancel = list->findItems("Cancel", Qt::MatchRecursive).first();
         QCOMPARE(cancel->text(1), "Esc");
-        QVERIFY(list->findItems("Editors › Scene", {}).first()->childCount() > 1);
+        const auto editor = list->findItems("Editors › Constellation", {});
+        QVERIFY(editor.size() == 1 && editor.first()->childCount() > 1);
         QTest::keyClicks(dialog.findChild<QLineEdit*>(), "zoom");
         QVERIFY(cancel->isHidden());
     }
@@ -106,7 +108,7 @@ private slots:
         User user(folder.study());
         QVERIFY(user.waitUntilIdle());
         QCOMPARE(user.window.findChildren<ui::Editor*>().size(), 1);
-        User::press(QKeySequence("Ctrl+3"));
+        User::press(QKeySequence("Ctrl+2"));
         QCOMPARE(user.window.findChildren<ui::Editor*>().size(), 2);
         User::press(Qt::Key_Space);
         QCOMPARE(user.find<QTabWidget>("editors").currentIndex(), 0);
@@ -118,7 +120,7 @@ private slots:
         User user(folder.study());
         const QSize room(1366, 700); // less a title bar and a task bar
         for (const char* keys :
-             {"Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+L", "Alt+2", "Ctrl+B", "Ctrl+1", "Ctrl+E"}) {
+             {"Ctrl+2", "Ctrl+3", "Ctrl+L", "Alt+2", "Ctrl+B", "Ctrl+1", "Ctrl+E"}) {
             User::press(QKeySequence(keys));
             QVERIFY(user.waitUntilIdle());
             QApplication::processEvents();

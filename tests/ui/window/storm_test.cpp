@@ -111,7 +111,7 @@ private:
             QTest::qWait(below(3));
             if (below(12) == 0) {
                 QTest::keySequence(&user_.window,
-                                   QKeySequence(oneOf({"Ctrl+Z", "Esc", "F5", "Ctrl+4"})));
+                                   QKeySequence(oneOf({"Ctrl+Z", "Esc", "F5", "Ctrl+2"})));
             }
         }
         if (canvas) {
