@@ -84,11 +84,16 @@ private:
         QTest::keySequence(&user_.window, keys);
     }
 
-    /// The surfaces that an editor draws itself are the widgets without a layout.
+    /// Uses a command of some editor that opens no dialog, and picks one of the surfaces that the
+    /// editor draws itself: large widgets without a layout.
     QWidget* someCanvas() {
         auto& tabs = user_.find<QTabWidget>("editors");
         QTest::keySequence(&user_.window,
                            QKeySequence(QString("Ctrl+%1").arg(1 + below(tabs.count()))));
+        QApplication::processEvents();
+        QList<QAction*> tools = tabs.currentWidget()->findChild<ui::Editor*>()->actions();
+        tools.removeIf([](const QAction* action) { return action->text().endsWith(u'…'); });
+        tools.at(below(tools.size()))->trigger();
         QApplication::processEvents();
         QList<QWidget*> canvases = tabs.currentWidget()->findChildren<QWidget*>();
         canvases.removeIf([](const QWidget* widget) {

@@ -10,7 +10,7 @@ using namespace cw::test;
 
 namespace {
 
-/// A row of the inspector's measurement. Column 1 is this run's, and 2 theory's or the reference's.
+/// A row of the inspector's measurement. Column 1 is this run's, or with a reference, column 2.
 double measured(const User& user, const QString& label, int column) {
     for (const auto& row : dynamic_cast<ui::FigureTable&>(user.find("measurement")).table().rows) {
         if (row[0].startsWith(label)) {
@@ -75,7 +75,7 @@ private slots:
         user_->enter("scene.point.rcs", "10000");
         QVERIFY(user_->waitUntilIdle());
         QVERIFY2(user_->reads("changes").contains("10000"), qPrintable(user_->reads("changes")));
-        CW_COMPARE_NEAR(measured(*user_, "Peak level", 1) - measured(*user_, "Peak level", 2), 10,
+        CW_COMPARE_NEAR(measured(*user_, "Peak level", 2) - measured(*user_, "Peak level", 1), 10,
                         0.02);
 
         ui::ImageView& view = user_->view();
