@@ -53,6 +53,8 @@ class Datasets(Case):
         self.assertEqual(levels, list(file["metrics/peak_level"]))
         peaks = 20 * np.log10(np.abs(file["image/samples"]).max(axis=(1, 2)))
         np.testing.assert_allclose(peaks, levels, atol=1e-4)
+        means = 10 * np.log10((np.abs(file["image/samples"]) ** 2).mean(axis=(1, 2)))
+        np.testing.assert_allclose(means, file["metrics/mean_level"], atol=1e-4)
 
     def test_true_brightness_lines_up_with_each_image(self):
         file = self.sweep("example:training", "--vary seed=1:4 --set scene.random_points=0")

@@ -84,9 +84,9 @@ std::optional<Truth> truth(const Scenario& scenario, const Grid& grid,
 } // namespace
 
 const SweepSupport& sweepSupport() {
-    static const SweepSupport support{{"target.1.snr", "target.1.level", "nesz", "peak_level",
-                                       "resolution_x", "resolution_y", "image_noise", "peak_x",
-                                       "peak_y"},
+    static const SweepSupport support{{"target.1.snr", "target.1.level", "nesz", "mean_level",
+                                       "peak_level", "resolution_x", "resolution_y", "image_noise",
+                                       "peak_x", "peak_y"},
                                       grid,
                                       fixGrid,
                                       truth};

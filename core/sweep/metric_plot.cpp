@@ -17,6 +17,9 @@ std::string shortText(const Plan& plan, std::size_t point, std::size_t index) {
     const std::string text = variable.text(plan.value(point, index));
     const FieldType type = variable.field().type;
     const bool isFile = type == FieldType::path || type == FieldType::paths;
+    if (text.ends_with(" deg") && !isFile) {
+        return text.substr(0, text.size() - 4) + "°";
+    }
     return isFile ? std::filesystem::path(text).filename().string() : text;
 }
 
@@ -69,9 +72,14 @@ MetricPlot::MetricPlot(const Plan& plan) {
     for (std::size_t point = 0; point < plan.size(); ++point) {
         Series& series = series_[point / repeats % series_.size()];
         if (series.points.empty() && series_.size() > 1) {
-            series.label = joined(plan, point, 1, grouping, labelled);
+            series.label = joined(plan, point, 1, grouping, shortText);
         }
         series.points.push_back(point);
+    }
+    if (series_.size() > 1) {
+        legend_ = joined(plan, 0, 1, grouping, [](const Plan& of, std::size_t, std::size_t index) {
+            return of.variables()[index].label();
+        });
     }
     for (Series& series : series_) {
         std::ranges::stable_sort(series.points, {}, [&](std::size_t point) { return x_[point]; });
@@ -83,7 +91,10 @@ MetricPlot::MetricPlot(const Plan& plan) {
 }
 
 Plot MetricPlot::plot(const Metric& metric) const {
-    Plot plot{metric.label, axis_, {metric.label, metric.unit}, {}};
+    // The title says which target it is of.
+    const std::size_t colon = metric.label.find(": ");
+    const std::string quantity = metric.label.substr(colon == std::string::npos ? 0 : colon + 2);
+    Plot plot{metric.label, axis_, {quantity, metric.unit}, {}};
     const auto add = [&](const Series& series, const std::string& lone,
                          const std::vector<double>& values, Curve::Style style) {
         Curve& curve = plot.curves.emplace_back();
@@ -101,8 +112,8 @@ Plot MetricPlot::plot(const Metric& metric) const {
             add(series, "Predicted", metric.predicted, Curve::Style::dashed);
         }
     }
-    if (predicted && series_.size() > 1) {
-        plot.title += " (dashed: predicted)";
+    if (!legend_.empty()) {
+        plot.title += " by " + legend_ + (predicted ? " (dashed: predicted)" : "");
     }
     return plot;
 }

@@ -23,12 +23,14 @@ private:
     };
 
     PlotAxis axis_;
+    /// What tells the curves apart.
+    std::string legend_;
     std::vector<double> x_;
     std::vector<Series> series_;
     Curve::Style style_ = Curve::Style::markers;
 };
 
-/// A point's values, short enough to stand under a thumbnail, such as "2, 10 deg".
+/// A point's values, short enough to stand under a thumbnail, such as "2, 10°".
 std::string caption(const Plan& plan, std::size_t point);
 
 /// The same with the variables' labels.

@@ -38,10 +38,31 @@ Axis cover(const std::vector<Grid>& grids, Axis Grid::* which) {
                         static_cast<std::size_t>(std::ceil(length / step - 1e-6)));
 }
 
-std::vector<Figure> figuresOf(const Report& report, std::size_t mostTargets) {
+/// Unlike its peak, the mean of a speckled scene follows small losses.
+Figure meanLevel(const Raster& raster) {
+    std::vector<Complex> values;
+    const auto rows = divideUp<std::size_t>(1 << 20, raster.width());
+    double power = 0;
+    for (std::size_t y = 0; y < raster.height(); y += rows) {
+        const PixelRect strip{0, y, raster.width(), std::min(rows, raster.height() - y)};
+        values.resize(strip.width * strip.height);
+        raster.read(strip, values);
+        for (const Complex value : values) {
+            power += powerOf(value);
+        }
+    }
+    const auto cells = static_cast<double>(raster.width() * raster.height());
+    return {"mean_level", "Mean level", toDecibels(power / cells), "dB"};
+}
+
+std::vector<Figure> figuresOf(const RunResult& result, std::size_t mostTargets) {
+    const Report& report = result.report;
     std::vector<Figure> figures = report.figures;
     // The time differs from run to run, and a sweep's outputs must not.
     std::erase_if(figures, [](const Figure& figure) { return figure.key == "seconds"; });
+    if (!result.rasters.empty()) {
+        figures.push_back(meanLevel(*result.rasters.front()));
+    }
     for (std::size_t index = 0; index < std::min(report.targets.size(), mostTargets); ++index) {
         for (Figure figure : report.targets[index].figures) {
             figure.key = fmt::format("target.{}.{}", index + 1, figure.key);
@@ -159,7 +180,7 @@ void Sweep::requireRoom(std::size_t points) const {
 
 Point Sweep::conclude(std::size_t point, const Scenario& scenario, const RunResult& result) {
     const std::size_t mostTargets = mostMeasuredTargets / plan_->size();
-    Sample sample{{point, {}, figuresOf(result.report, mostTargets), result.report.warnings}};
+    Sample sample{{point, {}, figuresOf(result, mostTargets), result.report.warnings}};
     if (result.report.targets.size() > mostTargets) {
         sample.point.warnings.push_back(fmt::format(
             "A sweep of this length reports only on the first {} targets.", mostTargets));

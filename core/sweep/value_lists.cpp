@@ -266,6 +266,12 @@ std::string suggestValues(const Variable& variable, const Scenario& scenario) {
             }
         }
     }
+    // Degrees and decibels take no prefix, so the last unit serves for all.
+    for (std::size_t index = 0; index + 1 < words.size(); ++index) {
+        if (field.unit == Unit::degree || field.unit == Unit::decibel) {
+            words[index].resize(words[index].find(' '));
+        }
+    }
     return words.empty() ? variable.text(variable.valueIn(scenario))
                          : fmt::to_string(fmt::join(words, ", "));
 }

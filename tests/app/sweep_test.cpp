@@ -6,6 +6,7 @@
 #include <QImage>
 
 #include <csignal>
+#include <numbers>
 
 using namespace cw;
 using namespace cw::test;
@@ -94,22 +95,22 @@ private slots:
 
     static void printsATableAndWritesEveryFormat() {
         Sweeping shell;
-        const Answer answer =
-            shell.run("sweep small.toml --set satellite=2 --set radar.bands=split "
-                      "--vary satellite.2.phase_offset=0:90:45 --metric level "
-                      "-o a.csv -o a.png -o a.svg -o a.pdf -o a.h5");
+        const Answer answer = shell.run(
+            "sweep small.toml --set satellite=2 --set satellite.2.transmits=false "
+            "--set formation.spacing=0 --vary satellite.2.phase_offset=0:90:45 --metric level "
+            "-o a.csv -o a.png -o a.svg -o a.pdf -o a.h5");
         CW_VERIFY_STATUS(answer, 0);
         CW_VERIFY_CONTAINS(answer.out, "satellite.2.phase_offset  target.1.level");
         CW_VERIFY_CONTAINS(answer.out, "45 deg");
         const CsvTable table(shell.path("a.csv").toStdString());
         QCOMPARE(table.header().front(), "satellite.2.phase_offset (deg)");
         QCOMPARE(table.numbers(0), (std::vector<double>{0, 45, 90}));
-        // Of four pairs, two keep their phase and two turn by plus and minus the offset.
+        // The two receivers add up as two phasors, 45 degrees apart.
         const std::size_t level = table.column({"target.1.level"});
         CW_COMPARE_NEAR(table.number(1, level) - table.number(0, level),
-                        20 * std::log10((1 + std::sqrt(0.5)) / 2), 0.3);
+                        20 * std::log10(std::cos(std::numbers::pi / 8)), 0.1);
         QVERIFY(QImage(shell.path("a.png")).width() > 1000);
-        CW_VERIFY_CONTAINS(shell.read("a.svg"), "90 deg");
+        CW_VERIFY_CONTAINS(shell.read("a.svg"), "90°");
         QVERIFY(shell.read("a.pdf").startsWith("%PDF"));
         CW_VERIFY_CONTAINS(shell.run("info a.h5").out, "3 x 24 x 32");
         for (const char* command : {"focus a.h5", "run a.h5"}) {

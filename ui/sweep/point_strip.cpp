@@ -66,9 +66,13 @@ void PointStrip::lay(const sweep::Plan& plan) {
     drawn_.assign(plan.size(), false);
     lookBasis_ = 0;
     drawing_ = false;
+    const int line = fontMetrics().height();
+    const auto lines = static_cast<int>(plan.levels().size());
+    setGridSize(iconSize() + QSize(line / 2, lines * line + 3 * line / 4));
     const QIcon empty = framed({});
     for (std::size_t point = 0; point < plan.size(); ++point) {
-        auto* entry = new QListWidgetItem(empty, toQt(sweep::caption(plan, point)), this);
+        auto* entry =
+            new QListWidgetItem(empty, toQt(sweep::caption(plan, point)).replace(", ", "\n"), this);
         entry->setSizeHint(gridSize() - QSize(2, 2));
         entry->setToolTip(toolTipOf(toQt(sweep::longCaption(plan, point))));
     }
@@ -80,6 +84,13 @@ void PointStrip::fill(const sweep::Results& results) {
             drawn_[point] = true;
             QImage tint(iconSize() * devicePixelRatio(), QImage::Format_ARGB32);
             tint.fill(tintOf(Tone::problem));
+            QFont letters = font();
+            letters.setPixelSize(qRound(fontInfo().pixelSize() * devicePixelRatio()));
+            QPainter painter(&tint);
+            painter.setFont(letters);
+            painter.setPen(colourOf(Tone::problem));
+            painter.drawText(tint.rect(), Qt::AlignCenter, "impossible");
+            painter.end();
             QListWidgetItem& entry = *item(static_cast<int>(point));
             entry.setIcon(framed(tint));
             entry.setToolTip(entry.toolTip() + toolTipOf("Impossible. " + toQt(problem)));

@@ -198,6 +198,9 @@ void SweepPane::showMetric() {
     const sweep::Metric* metric = results.find(metric_->currentData().toString().toStdString());
     const sweep::MetricPlot layout(results.plan());
     Plot plot = metric != nullptr ? layout.plot(*metric) : Plot{};
+    if (plot.title == plot.y.label) {
+        plot.title.clear();
+    }
     plot_->setPlot(std::move(plot));
     const int point = picked();
     const double y = metric != nullptr && point >= 0 ? metric->values[point] : NAN;

@@ -153,14 +153,15 @@ private slots:
         }
         QCOMPARE(suggestValues({scenario, "satellite", {}}, scenario), "1, 2, 3");
         QCOMPARE(suggestValues({scenario, "satellite.2.phase_offset", {}}, scenario),
-                 "0 deg, 10 deg, 20 deg, 30 deg, 40 deg");
+                 "0, 10, 20, 30, 40 deg");
     }
 
     static void plotsACurveForEachValueOfTheSecondField() {
         const Plan plan(smallSar(), {{{"radar.pulses", "32,16"}, {"satellite", "1,2"}}});
         const Plot plot = MetricPlot(plan).plot({"a", "A", "dB", {1, 2, 3, 4}, {5, 6, 7, 8}});
         QCOMPARE(plot.curves.size(), 4U);
-        QCOMPARE(plot.curves[2].label, "Satellite count = 2");
+        QCOMPARE(plot.title, "A by Satellite count (dashed: predicted)");
+        QCOMPARE(plot.curves[2].label, "2");
         QCOMPARE(plot.curves[2].x, (std::vector<double>{16, 32}));
         QCOMPARE(plot.curves[2].y, (std::vector<double>{4, 2}));
         QCOMPARE(plot.curves[3].y, (std::vector<double>{8, 6}));

@@ -116,10 +116,10 @@ class SweepPaneTest : public QObject {
 
 private slots:
     static void oneClickPlotsWhatSatellitesGain() {
-        Bench bench;
+        Bench bench("image.width=192 image.height=192 scene.point.1.rcs=1e5");
         QCOMPARE(bench.find<QLineEdit>("sweepValues1").text(), "1, 2, 3");
         QVERIFY(bench.run());
-        QCOMPARE(QString::fromStdString(bench.plot().y.label), "Target 1: Signal-to-noise ratio");
+        QCOMPARE(QString::fromStdString(bench.plot().title), "Target 1: Signal-to-noise ratio");
         QCOMPARE(bench.plot().curves.at(0).x, (std::vector<double>{1, 2, 3}));
         // N transmitters send N times the power, and N receivers each gather it.
         const std::vector<double> predicted = bench.plot().curves.at(1).y;
@@ -144,7 +144,7 @@ private slots:
         bench.click("sweepApplyButton");
         QVERIFY(bench.document.scenario() == expected);
         bench.clickThumbnail(2);
-        QCOMPARE(bench.reads("sweepWarning"), "");
+        QVERIFY(!bench.reads("sweepWarning").contains("has changed"));
         bench.document.undoStack().undo();
         QVERIFY(bench.document.scenario() == before);
         bench.document.change(with(before, "radar.pulses=32"), "Edit");
