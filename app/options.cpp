@@ -94,7 +94,7 @@ void addRunOptions(CLI::App& app, Options& options) {
     addRepeated(
         app, "-o,--output", "FILE",
         [&options](const std::string& file) { options.outputs.push_back(file); },
-        "Write a dataset (.h5), figure (.png) or scenario (.toml); repeatable");
+        "Write a dataset (.h5), figure (.png, .svg, .pdf) or scenario (.toml); repeatable");
     addSetOption(app, options);
     addNames(app, "--products", options.products, "What datasets hold");
     addBackendOptions(app, options);

@@ -14,9 +14,9 @@ constexpr std::string_view digits = "0123456789";
 
 std::optional<double> parsePlain(std::string_view text) {
     double value = 0;
-    const char* end = text.data() + text.size();
-    const auto [rest, error] = std::from_chars(text.data(), end, value);
-    return error == std::errc{} && rest == end ? std::optional(value) : std::nullopt;
+    const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc{} && rest == text.data() + text.size() ? std::optional(value)
+                                                                     : std::nullopt;
 }
 
 /// Takes out separators that stand between thousands, and leaves any others.

@@ -67,14 +67,17 @@ private slots:
     static void writesEachOutputAndOneJsonObject() {
         Shell shell;
         shell.write("a.toml", smallScenario);
-        const Answer answer =
-            shell.run("--set radar.pulses=48 run -o b.H5 -o b.PNG a.toml -o b.toml "
-                      "--json --backend cpu --threads 1 --set seed=7");
+        const Answer answer = shell.run(
+            "--set radar.pulses=48 run -o b.H5 -o b.PNG -o b.pdf -o b.svg a.toml -o b.toml "
+            "--json --backend cpu --threads 1 --set seed=7");
         CW_VERIFY_STATUS(answer, 0);
         QCOMPARE(answer.err, "");
         QCOMPARE(answer.json()["backend"], "cpu");
-        QCOMPARE(answer.json()["outputs"], QJsonValue(QJsonArray{"b.H5", "b.PNG", "b.toml"}));
-        QCOMPARE(shell.files(), (QStringList{"a.toml", "b.H5", "b.PNG", "b.toml"}));
+        QCOMPARE(answer.json()["outputs"],
+                 QJsonValue(QJsonArray{"b.H5", "b.PNG", "b.pdf", "b.svg", "b.toml"}));
+        QCOMPARE(shell.files(),
+                 (QStringList{"a.toml", "b.H5", "b.pdf", "b.PNG", "b.svg", "b.toml"}));
+        QVERIFY(shell.read("b.pdf").startsWith("%PDF") && shell.read("b.svg").contains("<svg"));
         QVERIFY(!QImage(shell.path("b.PNG")).isNull());
         CW_VERIFY_CONTAINS(shell.read("b.toml"), "\nseed = 7\n");
         CW_VERIFY_CONTAINS(shell.read("b.toml"), "\npulses = 48\n");

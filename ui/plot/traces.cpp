@@ -78,8 +78,12 @@ std::vector<Trace> tracesOf(const PlotData& data, const Viewport& viewport,
     for (std::size_t i = 0; i < data.plot().curves.size(); ++i) {
         addTraces(data.plot().curves[i], data.groupOf(i), viewport, style, traces);
     }
-    std::ranges::stable_sort(traces, {}, &Trace::shape);
-    return traces;
+    std::vector<Trace> layered;
+    for (const Shape shape : {Shape::area, Shape::line, Shape::dots}) {
+        std::ranges::copy_if(traces, std::back_inserter(layered),
+                             [shape](const Trace& trace) { return trace.shape == shape; });
+    }
+    return layered;
 }
 
 std::vector<Trace> swatchOf(const PlotData& data, std::size_t curve, const QRectF& room,

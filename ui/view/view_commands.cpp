@@ -126,7 +126,7 @@ void ViewCommands::followFocus(QWidget* focus) {
 }
 
 Viewer* ViewCommands::viewer() const {
-    if (focused_ && focused_->isVisible() && !focused_->visibleRegion().isEmpty()) {
+    if (!focused_.isNull() && focused_->isVisible() && !focused_->visibleRegion().isEmpty()) {
         return dynamic_cast<Viewer*>(focused_.data());
     }
     return hooks_.defaultViewer();
@@ -142,7 +142,7 @@ void ViewCommands::setReadout(const QString& text) {
 
 std::shared_ptr<const Drawing> ViewCommands::drawingToExport(const QString& title) {
     const Viewer* source = viewer();
-    std::shared_ptr<const Drawing> drawing = source == nullptr ? nullptr : source->drawing();
+    const std::shared_ptr<const Drawing> drawing = source == nullptr ? nullptr : source->drawing();
     if (!drawing) {
         tell(title, "There is nothing to export yet. Run the scenario, or click a plot.");
         return nullptr;

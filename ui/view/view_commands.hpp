@@ -2,6 +2,7 @@
 
 #include "ui/view/viewer.hpp"
 
+#include <QObject>
 #include <QPointer>
 
 #include <functional>

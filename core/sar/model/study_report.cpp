@@ -4,6 +4,7 @@
 #include "core/sar/fields.hpp"
 #include "core/sar/model/ambiguities.hpp"
 #include "core/sar/model/study.hpp"
+#include "core/sar/model/timing.hpp"
 #include "core/scenario/units.hpp"
 
 #include <fmt/format.h>
@@ -143,6 +144,12 @@ std::vector<std::string> Study::warnings(const ImageGrid& grid, double azimuthAm
         warnings.emplace_back(
             "Transmitters send the same waveform in the same band, so their "
             "echoes cannot be separated; split radar.bands or vary the waveforms.");
+    }
+    // An ideal model has no powers, so nothing blinds its receivers.
+    if (scenario_.flag(fields().effects.radarEquation)) {
+        const Timing timing = timingOf(scenario_, constellation_, radar_.longestPulse());
+        std::ranges::copy(timingWarnings(timing, sketch_.collection.referenceDelay, delaySpread()),
+                          std::back_inserter(warnings));
     }
     const auto crops = [&](const Field& size, const Axis& axis, double low, double high) {
         return scenario_.isAuto(size) && (low < axis.start || high > axis.at(axis.count));

@@ -136,7 +136,7 @@ private slots:
         row("1,5\n2,5\n", "a.csv:1: \"1,5\" could be two numbers");
         row("t\tx\n1\t1,234\n", "could hold decimals or thousands");
         row("t,x\n1,5,2,5\n", "a.csv:2: has 4 cells, but the table has 2");
-        row("t,x\n\noops,1.5\n2,3\n4,5\n", "a.csv:3: column \"t\": \"oops\" is not a finite");
+        row("t,x\n\noops,1.5\n2,3\n4,5\n", R"(a.csv:3: column "t": "oops" is not a finite)");
         row("0.5x\n1.5\n", "a.csv:1: column 1");
         row("1.5\n#N/A\n2.5\n", "a.csv:2: column 1");
         row("t,x\n1.5,2\n3\n4,5\n", "a.csv:3: column \"x\": is empty");

@@ -87,8 +87,8 @@ private slots:
         const Curve roof{"", {-9, -2, 0, 2}, {7, -2, 2, -2}};
         const auto lines = reducedLines(roof, square, 1);
         QCOMPARE(lines.size(), 2U);
-        QCOMPARE(lines[0], QPolygonF({{0, 50}, {25, 0}}));
-        QCOMPARE(lines[1], QPolygonF({{75, 0}, {100, 50}}));
+        QCOMPARE(lines[0], QPolygonF({QPointF(0, 50), QPointF(25, 0)}));
+        QCOMPARE(lines[1], QPolygonF({QPointF(75, 0), QPointF(100, 50)}));
         const Curve band{"", {-2, 2}, {0, 0}, Curve::Style::band, {HUGE_VAL, 5}};
         QCOMPARE(reducedAreas(band, square, 1).at(0).boundingRect().toRect(), QRect(0, 0, 100, 50));
     }
