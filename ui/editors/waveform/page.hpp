@@ -26,8 +26,6 @@ public:
     void setSubject(const WaveformSubject& subject);
     /// Whether what it shows is out of date.
     [[nodiscard]] virtual bool isBusy() const { return stale_ || errand_.isBusy(); }
-    /// Switches between the main lobe and the whole; null on a page that has no such choice.
-    [[nodiscard]] QCheckBox* closeUp() const { return closeUp_; }
 
 signals:
     void failed(const QString& message);
@@ -46,7 +44,9 @@ protected:
     /// Adds the table that showFigures() fills.
     void addFigures();
     void showFigures(const std::string& heading, const std::vector<Figure>& figures);
+    /// The box that switches between the main lobe and the whole.
     QCheckBox* makeCloseUp(bool checked);
+    [[nodiscard]] QCheckBox* closeUp() const { return closeUp_; }
 
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;

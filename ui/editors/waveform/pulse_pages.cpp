@@ -19,7 +19,10 @@ private:
         compute([this, subject = subject()](const std::stop_token& stop) -> Errand::Reply {
             const Pulse pulse = subject.pulse();
             stopIfAsked(stop);
-            return [this, name = subject.name(), samples = samplesOf(pulse)]() mutable {
+            return [this, name = subject.name(), samples = samplesOf(pulse),
+                    band = 1.2 * pulse.waveform.usableBandwidth()]() mutable {
+                const double start = samples.frequency.curves.front().x.front();
+                frequency_->setFittedRange(QRectF(start, -band / 2, -2 * start, band));
                 amplitude_->setPlot(std::move(samples.amplitude));
                 frequency_->setPlot(std::move(samples.frequency));
                 showFigures(name, samples.figures);

@@ -4,9 +4,9 @@
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
 
+#include <QAbstractButton>
 #include <QAction>
 #include <QBoxLayout>
-#include <QCheckBox>
 #include <QStackedWidget>
 #include <QTabBar>
 
@@ -21,12 +21,23 @@ struct View {
 };
 
 constexpr std::array<View, 6> views{
-    {{"Samples", "&Samples", Qt::Key_S, makeSamplesPage},
+    {{"I/Q", "&Samples", Qt::Key_S, makeSamplesPage},
      {"Spectrum", "Spectr&um", Qt::Key_U, makeSpectrumPage},
      {"Spectrogram", "Spectro&gram", Qt::Key_G, makeSpectrogramPage},
      {"Compressed", "&Compressed Pulse", Qt::Key_C, makeCompressionPage},
      {"Ambiguity", "&Ambiguity Surface", Qt::Key_A, makeAmbiguityPage},
      {"Pairs", "Cross-Correlation of &Pairs", Qt::Key_X, makeIsolationPage}}};
+
+/// An action that presses the button of that name, on a page that has one.
+struct Control {
+    const char* button;
+    const char* title;
+    Qt::Key key;
+};
+
+constexpr std::array<Control, 3> controls{{{"closeUp", "Mai&n Lobe or Whole", Qt::Key_N},
+                                           {"together", "One Transmitter or &Every One", Qt::Key_E},
+                                           {"centreCuts", "Cuts through the &Origin", Qt::Key_O}}};
 
 } // namespace
 
@@ -56,7 +67,7 @@ WaveformViews::WaveformViews()
 
     for (const View& view : views) {
         const int index = tabs_->addTab(view.tab);
-        const QAction* action = addKey(*this, QString("show") + view.tab, view.title, view.key);
+        const QAction* action = addKey(*this, view.tab, view.title, view.key);
         tabs_->setTabToolTip(index,
                              action->iconText() + " (" + action->shortcut().toString() + ")");
         connect(action, &QAction::triggered, this, [this, index] {
@@ -64,11 +75,12 @@ WaveformViews::WaveformViews()
             tabs_->setFocus(); // or it would go with the page, and the keys with it
         });
     }
-    closeUp_ = addKey(*this, "toggleCloseUp", "Mai&n Lobe or Whole", Qt::Key_N);
-    centreCuts_ = addKey(*this, "centreTheCuts", "Cuts through the &Origin", Qt::Key_O);
-    connect(closeUp_, &QAction::triggered, this, [this] { page()->closeUp()->toggle(); });
-    connect(centreCuts_, &QAction::triggered, this,
-            [this] { page()->findChild<QAbstractButton*>("centreCuts")->click(); });
+    for (const Control& control : controls) {
+        QAction* action = addKey(*this, control.button, control.title, control.key);
+        controls_.emplace_back(action, control.button);
+        connect(action, &QAction::triggered, this,
+                [this, name = control.button] { button(name)->click(); });
+    }
     connect(tabs_, &QTabBar::currentChanged, this, &WaveformViews::showPage);
     showPage();
 }
@@ -89,12 +101,13 @@ void WaveformViews::showProblem(const QString& problem) {
     showPage();
 }
 
-WaveformPage* WaveformViews::page() const {
-    return qobject_cast<WaveformPage*>(stack_->currentWidget());
+QAbstractButton* WaveformViews::button(const char* name) const {
+    return stack_->currentWidget()->findChild<QAbstractButton*>(name);
 }
 
 bool WaveformViews::isBusy() const {
-    return page() != nullptr && page()->isBusy();
+    const auto* page = qobject_cast<WaveformPage*>(stack_->currentWidget());
+    return page != nullptr && page->isBusy();
 }
 
 void WaveformViews::showPage() {
@@ -110,9 +123,9 @@ void WaveformViews::showPage() {
     } else {
         stack_->setCurrentWidget(problem_);
     }
-    closeUp_->setEnabled(page() != nullptr && page()->closeUp() != nullptr);
-    centreCuts_->setEnabled(stack_->currentWidget()->findChild<QAbstractButton*>("centreCuts") !=
-                            nullptr);
+    for (const auto& [action, name] : controls_) {
+        action->setEnabled(button(name) != nullptr);
+    }
 }
 
 } // namespace cw::ui

@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QAbstractButton;
 class QLabel;
 class QStackedWidget;
 class QTabBar;
@@ -30,15 +31,15 @@ public:
     [[nodiscard]] bool isBusy() const;
 
 private:
-    [[nodiscard]] WaveformPage* page() const;
+    [[nodiscard]] QAbstractButton* button(const char* name) const;
     void showPage();
 
     WaveformSubject subject_;
     QTabBar* tabs_;
     QStackedWidget* stack_;
     QLabel* problem_;
-    QAction* closeUp_ = nullptr;
-    QAction* centreCuts_ = nullptr;
+    /// Each with the name of the button that it presses.
+    std::vector<std::pair<QAction*, const char*>> controls_;
     /// Null until its tab is first chosen.
     std::vector<WaveformPage*> pages_;
 };
