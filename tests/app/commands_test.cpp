@@ -88,7 +88,7 @@ private slots:
         QCOMPARE(peak["unit"], "dB");
         const Answer again = shell.run("run b.toml --json --backend cpu --threads 1");
         QCOMPARE(again.json()["figures"].toObject().value("peak_level"), peak);
-        QCOMPARE(shell.files().size(), 4);
+        QCOMPARE(shell.files().size(), 6);
     }
 
     static void withNoOutputItWritesAFigureBesideEarlierOnes() {
