@@ -211,6 +211,16 @@ double Constellation::timeOf(std::size_t pulse) const {
     return Axis::around(0, 1, pulses_).at(pulse) / prf_;
 }
 
+std::vector<Figure> Constellation::passFigures() const {
+    if (middleTime_.empty()) {
+        return {};
+    }
+    const View view = viewOf(reference_, target_);
+    // The time is rounded, so the squint's last digits mean nothing. Adding 0 mends a minus zero.
+    return {{"look_angle", "Look angle at " + middleTime_, view.look / degree, "deg"},
+            {"squint", "Squint", std::round(100 * view.squint / degree) / 100 + 0.0, "deg"}};
+}
+
 Motion Constellation::motionOf(std::size_t satellite, double time) const {
     const Satellite& flown = satellites_.at(satellite);
     const Motion motion = flown.path(time);

@@ -3,6 +3,7 @@
 #include "core/base/random.hpp"
 #include "core/geometry/beam.hpp"
 #include "core/geometry/path.hpp"
+#include "core/run/report.hpp"
 #include "core/sar/simulation.hpp"
 #include "core/scenario/scenario.hpp"
 #include "core/scenario/section_builder.hpp"
@@ -29,6 +30,8 @@ public:
     [[nodiscard]] double timeOf(std::size_t pulse) const;
     /// The date of the middle pulse, as orbit.time takes it. Empty unless the orbits are imported.
     [[nodiscard]] const std::string& middleTime() const { return middleTime_; }
+    /// When and how an imported orbit sees the scene, which no field says. Otherwise empty.
+    [[nodiscard]] std::vector<Figure> passFigures() const;
     /// The slow times for which the paths are known; only imported orbits have ends.
     [[nodiscard]] Span known() const { return known_; }
 

@@ -69,6 +69,7 @@ Report Study::report() const {
         joinFinite({qualityFigures(settings),
                     {{"azimuth_ambiguity", "Azimuth ambiguity ratio", toDecibels(azimuth), "dB"},
                      {"range_ambiguity", "Range ambiguity ratio", toDecibels(range), "dB"}},
+                    constellation_.passFigures(),
                     geometryFigures(),
                     {{"patches", "Patches", size.patches, ""}},
                     sizeFigures(sketch_.collection, pulses_, frequencies, settings.grid)}),

@@ -143,9 +143,10 @@ void FlightView::paintSatellites(Sketch& sketch) const {
         sketch.label(spread.center(), QString("1–%1").arg(spots.size()), sketch.ink, 0.6);
         return;
     }
-    for (auto i = order.rbegin(); i != order.rend(); ++i) {
-        if (const std::optional<QPointF> at = pixelOf(*i)) {
-            sketch.label(*at, QString::number(*i + 1), sketch.ink, 0.6);
+    std::ranges::reverse(order); // the one on top has the first choice of places
+    for (const std::size_t i : order) {
+        if (const std::optional<QPointF> at = pixelOf(i)) {
+            sketch.label(*at, QString::number(i + 1), sketch.ink, 0.6);
         }
     }
 }

@@ -87,6 +87,9 @@ private slots:
         QVERIFY(given.reference().position == found.reference().position);
         QVERIFY(Constellation(radarA("orbit.after=2024-03-20T00:00Z")).middleTime() > "2024-03-20");
         const Scenario timed = radarA("orbit.time=" + found.middleTime());
+        const std::vector<Figure> figures = checkSar(timed).figures;
+        QCOMPARE(std::ranges::count(figures, "Look angle at " + found.middleTime(), &Figure::label),
+                 1);
         QVERIFY(!timed.applies(sar::fields().orbit.squint));
         QVERIFY(!timed.applies(sar::fields().platform.lookAngle));
         QVERIFY(fromToml(toToml(timed), std::array{sar::kind().schema}, "") == timed);
