@@ -3,11 +3,11 @@
 #include "app/printing.hpp"
 #include "core/run/backends.hpp"
 #include "core/run/catalog.hpp"
+#include "core/scenario/reference.hpp"
 #include "core/scenario/words.hpp"
+#include "core/sweep/dataset.hpp"
 #include "ui/figure/figure.hpp"
 #include "ui/figure/png.hpp"
-#include "core/scenario/reference.hpp"
-#include "core/sweep/dataset.hpp"
 #include "ui/picture_reader.hpp"
 
 #include <fmt/format.h>

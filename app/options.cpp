@@ -191,7 +191,8 @@ void addCommands(CLI::App& app, Options& options) {
 
     CLI::App& examples = add(Command::examples, "examples", "List the examples, or print one");
     addInputs(examples, options, "NAME", "The example to print as TOML")->expected(0, 1);
-    examples.add_option("--thumbnail", options.thumbnail, "Run it, and write a small PNG of its image")
+    examples
+        .add_option("--thumbnail", options.thumbnail, "Run it, and write a small PNG of its image")
         ->type_name("FILE");
     addSetOption(examples, options);
     examples.get_option("--set")->needs("--thumbnail");

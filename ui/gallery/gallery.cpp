@@ -56,8 +56,8 @@ public:
         const bool lit = chosen || option.state.testFlag(QStyle::State_MouseOver);
         painter->save();
         painter->setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
-        painter->setPen({option.palette.brush(lit ? QPalette::Highlight : QPalette::Mid),
-                         chosen ? 2.0 : 1.0});
+        painter->setPen(
+            {option.palette.brush(lit ? QPalette::Highlight : QPalette::Mid), chosen ? 2.0 : 1.0});
         painter->setBrush(option.palette.base());
         painter->drawRoundedRect(card, gap / 2, gap / 2);
 
@@ -127,16 +127,15 @@ QString chooseExample(QWidget* parent) {
     QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     QObject::connect(cards, &QListWidget::itemDoubleClicked, &dialog, &QDialog::accept);
-    QObject::connect(cards, &QListWidget::currentRowChanged, lesson, [=] {
-        lesson->setText(cards->currentIndex().data(lessonRole).toString());
-    });
+    QObject::connect(cards, &QListWidget::currentRowChanged, lesson,
+                     [=] { lesson->setText(cards->currentIndex().data(lessonRole).toString()); });
     cards->setCurrentRow(0);
     cards->setFocus();
 
     const QSize card = cardSize(dialog.fontMetrics());
-    const QSize wanted(
-        columns * card.width() + cards->verticalScrollBar()->sizeHint().width() + 2 * line,
-        divideUp(cards->count(), columns) * card.height() + 10 * line);
+    const QSize wanted(columns * card.width() + cards->verticalScrollBar()->sizeHint().width() +
+                           2 * line,
+                       divideUp(cards->count(), columns) * card.height() + 10 * line);
     dialog.resize(wanted.boundedTo(dialog.screen()->availableSize() * 0.92));
     return dialog.exec() == QDialog::Accepted ? cards->currentIndex().data().toString() : QString();
 }

@@ -6,10 +6,11 @@ namespace cw::sar {
 namespace {
 
 void declare(SceneFields& f, SectionBuilder s) {
-    s.choice(f.pattern, "pattern", "Pattern",
-             {"harbour", "picture", "checkerboard", "rings", "random", "points", "landscape", "blank"},
-             "What covers the ground. With points, only the listed points, or one at the centre. "
-             "A landscape is drawn from the seed. Blank ground reflects nothing.");
+    s.choice(
+        f.pattern, "pattern", "Pattern",
+        {"harbour", "picture", "checkerboard", "rings", "random", "points", "landscape", "blank"},
+        "What covers the ground. With points, only the listed points, or one at the centre. "
+        "A landscape is drawn from the seed. Blank ground reflects nothing.");
     s.add(f.picture, "picture", "Picture", FieldType::path, std::string(),
           "An image file, whose brightness becomes amplitude.")
         .when = {&f.pattern, {"picture"}};
@@ -43,10 +44,10 @@ void declare(SceneFields& f, SectionBuilder s) {
 }
 
 void declare(StrokeFields& f, SectionBuilder s) {
-    s.choice(f.shape, "shape", "Shape",
-             {"paint", "erase", "disc", "rectangle", "ring", "checkerboard", "bars", "ship",
-              "aircraft"},
-             "Paint and erase follow the path. The others are stamps, one at each of its places.");
+    s.choice(
+        f.shape, "shape", "Shape",
+        {"paint", "erase", "disc", "rectangle", "ring", "checkerboard", "bars", "ship", "aircraft"},
+        "Paint and erase follow the path. The others are stamps, one at each of its places.");
     s.numbers(f.path, "path", "Path", Unit::metre, 2, {0, 0}, {-250e3, 250e3},
               "Places as [x, y], in the image's coordinates.");
     s.quantity(f.size, "size", "Size", Unit::metre, 20, {1e-4, 500e3},

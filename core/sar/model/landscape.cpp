@@ -202,7 +202,8 @@ private:
         });
         for (int berth = -2; berth <= 2; ++berth) {
             if (dice_.chance(0.5)) {
-                const Plot plot{coast.at(90 * berth, dice_.between(55, 130)), dice_.between(0, 360)};
+                const Plot plot{coast.at(90 * berth, dice_.between(55, 130)),
+                                dice_.between(0, 360)};
                 canvas_.ship(plot, dice_.between(25, 70));
             }
         }

@@ -95,7 +95,8 @@ void coverRow(RowCoverage& coverage, const std::vector<const Bar*>& bars, double
 }
 
 /// Keeps those that reach into `area`.
-void pick(const std::vector<const Bar*>& bars, const Bounds& area, std::vector<const Bar*>& picked) {
+void pick(const std::vector<const Bar*>& bars, const Bounds& area,
+          std::vector<const Bar*>& picked) {
     picked.clear();
     std::ranges::copy_if(bars, std::back_inserter(picked),
                          [&](const Bar* bar) { return bar->bounds().overlaps(area); });

@@ -46,7 +46,9 @@ std::shared_ptr<const Picture> readScenePicture(const Scenario& scenario,
         std::error_code ignored;
         const auto read = [&] { return readPicture(scenario.word(field)); };
         // A pipe's content may differ each time.
-        return std::filesystem::is_regular_file(stamp.file, ignored) ? last.get(stamp, read) : std::make_shared<const Picture>(read());
+        return std::filesystem::is_regular_file(stamp.file, ignored)
+                   ? last.get(stamp, read)
+                   : std::make_shared<const Picture>(read());
     } catch (const InputError& error) {
         scenario.reject(field, error.what());
     }

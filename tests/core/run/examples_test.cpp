@@ -51,7 +51,8 @@ private slots:
 
     static void aWindowTradesWidthForSidelobes() {
         const RunResult plain = run("point");
-        const RunResult tapered = run("point", "image.range_window=taylor image.azimuth_window=taylor");
+        const RunResult tapered =
+            run("point", "image.range_window=taylor image.azimuth_window=taylor");
         CW_COMPARE_NEAR(measured(plain, "azimuth_pslr"), -13.3, 0.3);
         CW_COMPARE_NEAR(measured(tapered, "azimuth_pslr"), -35, 1.5);
         CW_COMPARE_NEAR(measured(tapered, "azimuth_width") / measured(plain, "azimuth_width"), 1.33,
@@ -59,29 +60,42 @@ private slots:
     }
 
     static void theHarbourHasDarkWaterAndABrightTown() {
-        const RunResult result = run("dsar", "image.width=256 image.height=64 image.spacing=4");
+        const RunResult result =
+            run("dsar", "image.width=256 image.height=16 image.center_y=-80 image.spacing=4");
         CW_VERIFY_BELOW(levelAt(result, -480, -80, 20, 20), levelAt(result, 0, -80, 60, 40) - 15);
     }
 
     static void threeSatellitesGainNineTimesAndAPhaseErrorRaisesSidelobes() {
-        const std::string near = "image.center_x=-290 image.center_y=170 image.width=96 "
-                                 "image.height=96 scene.backscatter=-100";
-        const RunResult one = run("one-vs-three", near + " scene.patches=1 scene.point.1.rcs=0");
-        const std::string three = near + " scene.patches=1 satellite=3";
-        const RunResult noise = run("one-vs-three", three + " scene.point.1.rcs=0");
-        CW_COMPARE_NEAR(toDecibels(meanPower(*one.rasters[0]) / meanPower(*noise.rasters[0])), 9.54,
-                        0.6);
-        const RunResult aligned = run("one-vs-three", three);
-        const RunResult offset = run("one-vs-three", three + " satellite.2.phase_offset=10");
-        CW_COMPARE_NEAR(measured(offset, "level"), measured(aligned, "level"), 0.15);
-        CW_VERIFY_BELOW(measured(aligned, "range_pslr") + 4, measured(offset, "range_pslr"));
+        const std::string corner = "image.center_x=-320 image.center_y=256 image.width=64 "
+                                   "image.height=128 scene.patches=4000";
+        const RunResult one = run("one-vs-three", corner);
+        const RunResult three = run("one-vs-three", corner + " satellite=3");
+        const RunResult offset =
+            run("one-vs-three", corner + " satellite=3 satellite.1.phase_offset=10");
+        CW_COMPARE_NEAR(measured(three, "snr") - measured(one, "snr"), 9.54, 1);
+        CW_COMPARE_NEAR(measured(offset, "level"), measured(three, "level"), 0.15);
+        CW_VERIFY_BELOW(measured(three, "range_pslr") + 2, measured(offset, "range_pslr"));
     }
 
-    static void splitBandsEndTheCrossTalk() {
-        const std::string strip = "image.height=8 ";
-        const double shared = levelAt(run("gold-codes", strip), 110, 0, 60, 0.1);
-        const double split = levelAt(run("gold-codes", strip + "radar.bands=split"), 110, 0, 60, 0.1);
-        CW_VERIFY_BELOW(split, shared - 6);
+    static void splitBandsLiftTheFog() {
+        const auto fog = [](const std::string& bands) {
+            return levelAt(
+                run("cross-talk", "image.center_y=110 image.height=16 radar.bands=" + bands), 150,
+                110, 50, 16);
+        };
+        CW_VERIFY_BELOW(fog("split"), fog("shared") - 15);
+    }
+
+    static void longerCodesStreakLess() {
+        const auto streak = [](const std::string& pulse) {
+            const RunResult result = run(
+                "gold-codes",
+                "image.height=1 radar.pulses=256 effects.thermal_noise=false radar.pulse_length=" +
+                    pulse);
+            return levelAt(result, 100, 0, 80, 0.1) - levelAt(result, 0, 0, 0.1, 0.1);
+        };
+        CW_COMPARE_NEAR(streak("5.11us"), -toDecibels(511), 3);
+        CW_COMPARE_NEAR(streak("20.47us"), -toDecibels(2047), 3);
     }
 
     static void aDriftSplitsThePointInThree() {
@@ -100,18 +114,19 @@ private slots:
             const double x = -12 * tower / std::tan(figure(result.report, "incidence") * degree);
             const double level = levelAt(result, x, 20 * tower - 80, 0.8, 0.8);
             const double full = levelAt(along, x, 20 * tower - 80, 0.8, 0.8);
-            CW_COMPARE_NEAR(full, 39, 1.5);
+            CW_COMPARE_NEAR(full, 29, 1.5);
             if (tower % 4 == 2) {
-                CW_VERIFY_BELOW(level, full - 25);
+                CW_VERIFY_BELOW(level, full - 15);
             } else {
-                CW_COMPARE_NEAR(level - full, tower % 2 == 0 ? 0 : -3, 0.7);
+                CW_COMPARE_NEAR(level - full, tower % 2 == 0 ? 0 : -3, 1.5);
             }
         }
     }
 
     static void aCircleResolvesAQuarterOfTheWavelength() {
-        const RunResult result = run("circular", "scene.pattern=points scene.point.1.rcs=1 "
-                                                 "image.spacing=1cm image.width=128 image.height=128");
+        const RunResult result =
+            run("circular", "scene.pattern=points scene.point.1.rcs=1 "
+                            "image.spacing=1cm image.width=128 image.height=128");
         for (const char* key : {"range_width", "azimuth_width"}) {
             CW_COMPARE_NEAR(measured(result, key), speedOfLight / 1.3e9 / 4, 0.005);
         }

@@ -38,13 +38,13 @@ private slots:
     static void readsEverySpelling() {
         const Map map;
         const Numbers expected{0, -2.5, 1000, 4};
-        for (const char* value : {"[[0, -2.5], [1e3, 4]]", "[0, -2.5, 1000, 4]",
-                                  "[\r\n [0, '-250 cm'], # start\r\n ['1 km', 4],\r\n]",
-                                  "'0, -2.5; 1 km, 4'"}) {
+        for (const char* value :
+             {"[[0, -2.5], [1e3, 4]]", "[0, -2.5, 1000, 4]",
+              "[\r\n [0, '-250 cm'], # start\r\n ['1 km', 4],\r\n]", "'0, -2.5; 1 km, 4'"}) {
             QCOMPARE(map.pathIn(value), expected);
         }
-        for (const std::string text :
-             {"0,-2.5,1km,4", "[[0,-2.5],[1000,4]]", "\"[0, −2.5], [1000, 4]\"", "0,-2.5;1000,4;"}) {
+        for (const std::string text : {"0,-2.5,1km,4", "[[0,-2.5],[1000,4]]",
+                                       "\"[0, −2.5], [1000, 4]\"", "0,-2.5;1000,4;"}) {
             Scenario scenario(map.schema);
             applyAssignment(scenario, "line.path=" + text);
             QCOMPARE(scenario.numbers(map.path), expected);

@@ -87,7 +87,8 @@ RasterInfo SceneCanvas::cellsInView() const {
         const double count = std::max(std::round(extent * view.scale * density), 1.0);
         return Axis{low + extent / count / 2, extent / count, static_cast<std::size_t>(count)};
     };
-    RasterInfo info = geometry_.image.value_or(RasterInfo{{}, {"x", "m", {}}, {"y", "m", {}}, {}, {}});
+    RasterInfo info =
+        geometry_.image.value_or(RasterInfo{{}, {"x", "m", {}}, {"y", "m", {}}, {}, {}});
     info.title = "True scene";
     info.reference = "σ⁰ of 1 m²/m²";
     info.hasPhase = false;

@@ -152,11 +152,10 @@ void SceneEditor::makeCommands(QBoxLayout& row) {
 void SceneEditor::makeTables() {
     const sar::PointFields& p = fields().point;
     const sar::StrokeFields& s = fields().scene.stroke;
-    const std::array tables{
-        new ItemTable(document_, sar::pointSection,
-                      {&p.x, &p.y, &p.rcs, &p.velocityX, &p.velocityY}),
-        new ItemTable(document_, sar::strokeSection,
-                      {&s.shape, &s.size, &s.width, &s.angle, &s.level})};
+    const std::array tables{new ItemTable(document_, sar::pointSection,
+                                          {&p.x, &p.y, &p.rcs, &p.velocityX, &p.velocityY}),
+                            new ItemTable(document_, sar::strokeSection,
+                                          {&s.shape, &s.size, &s.width, &s.angle, &s.level})};
     tables[pointTable]->setHeadings({"x", "y", "RCS", "Velocity x", "Velocity y"});
     for (ItemTable* table : tables) {
         const int page = tables_->addWidget(table);

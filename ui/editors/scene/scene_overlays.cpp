@@ -36,7 +36,8 @@ QPainterPath polygon(const QPolygonF& corners) {
 }
 
 QPainterPath diamond(QPointF centre, double radius) {
-    return polygon(QPolygonF({{radius, 0}, {0, radius}, {-radius, 0}, {0, -radius}}).translated(centre));
+    return polygon(
+        QPolygonF({{radius, 0}, {0, radius}, {-radius, 0}, {0, -radius}}).translated(centre));
 }
 
 QPainterPath square(QPointF centre, double radius) {
@@ -86,6 +87,11 @@ void Overlays::trace(const QPainterPath& path, const QColor& colour, const QBrus
     painter_.strokePath(path, {colour, line_ / 11, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin});
 }
 
+void Overlays::dash(const QPainterPath& path, const QColor& colour) {
+    painter_.strokePath(path, {edgeColour, line_ / 7});
+    painter_.strokePath(path, {colour, line_ / 14, Qt::DashLine});
+}
+
 void Overlays::footprints(const std::vector<QPolygonF>& outlines) {
     for (QPolygonF outline : outlines) {
         std::ranges::transform(outline, outline.begin(),
@@ -115,8 +121,7 @@ void Overlays::point(const sar::PointTarget& point, std::optional<QPointF> appar
                      bool selected) {
     const QPointF at = view_.toPixel({point.place.x, point.place.y});
     if (apparent && isDisplaced(point)) {
-        painter_.strokePath(segment(at, view_.toPixel(*apparent)),
-                            {apparentColour, line_ / 14, Qt::DotLine});
+        dash(segment(at, view_.toPixel(*apparent)), apparentColour);
         trace(diamond(view_.toPixel(*apparent), 1.2 * markRadius * line_), apparentColour);
     }
     const QPointF arrow = VelocityArrow{line_}.tipOf(point.velocity);
@@ -149,8 +154,10 @@ QPainterPath Overlays::outlineOf(const sar::Stroke& stroke) const {
         const QLineF axis(from, to);
         const double reach = bar.round ? radius : 0;
         QPainterPath piece;
-        piece.addRoundedRect({-reach, -radius, axis.length() + 2 * reach, 2 * radius}, reach, reach);
-        outline.addPath(QTransform().translate(from.x(), from.y()).rotate(-axis.angle()).map(piece));
+        piece.addRoundedRect({-reach, -radius, axis.length() + 2 * reach, 2 * radius}, reach,
+                             reach);
+        outline.addPath(
+            QTransform().translate(from.x(), from.y()).rotate(-axis.angle()).map(piece));
     }
     return outline;
 }
@@ -173,16 +180,15 @@ void Overlays::brush(const sar::Stroke& stroke, const QColor& colour) {
 }
 
 void Overlays::band(const QRectF& pixels) {
-    const QPainterPath path = polygon(pixels & view_.area.adjusted(-9, -9, 9, 9));
-    painter_.strokePath(path, {edgeColour, line_ / 6});
-    painter_.strokePath(path, {Qt::white, line_ / 14, Qt::DashLine});
+    dash(polygon(pixels & view_.area.adjusted(-9, -9, 9, 9)), Qt::white);
 }
 
 void Overlays::label(QPointF pixel, const QString& text) {
     QRectF box(0, 0, painter_.fontMetrics().horizontalAdvance(text) + line_ / 2, line_);
     box.moveCenter(pixel);
     if (view_.area.intersects(box)) {
-        box.moveLeft(std::max(view_.area.left(), std::min(box.left(), view_.area.right() - box.width())));
+        box.moveLeft(
+            std::max(view_.area.left(), std::min(box.left(), view_.area.right() - box.width())));
     }
     painter_.fillRect(box, QColor(0, 0, 0, 190));
     painter_.setPen(Qt::white);

@@ -45,6 +45,7 @@ public:
 private:
     /// A line with a dark edge, which shows on any ground.
     void trace(const QPainterPath& path, const QColor& colour, const QBrush& fill = {});
+    void dash(const QPainterPath& path, const QColor& colour);
     [[nodiscard]] QPainterPath outlineOf(const sar::Stroke& stroke) const;
 
     QPainter& painter_;

@@ -95,9 +95,9 @@ Ground surveyGround(const Scenario& scenario, const RasterInfo& info) {
     ground.raster = rasterOf(info, sigma);
     layout.addPoints(x, y, sigma);
     ground.truth = rasterOf(info, sigma);
-    ground.picture = thumbnail(*ground.raster, {.palette = palette, .limits = levels},
-                               sizeOf(allCells(info)))
-                         .convertToFormat(QImage::Format_RGB32);
+    ground.picture =
+        thumbnail(*ground.raster, {.palette = palette, .limits = levels}, sizeOf(allCells(info)))
+            .convertToFormat(QImage::Format_RGB32);
     ground.stretch = {levels.low, levels.high, levels.high};
     return ground;
 }

@@ -268,8 +268,8 @@ void SceneView::dragGrid(Drag& drag, QPointF pixel) {
     const QPointF place = viewport().toPosition(pixel);
     const QPointF fixed = drag.hit.fixed;
     const bool moves = drag.hit.grip == Grip::grid;
-    const QRectF region = moves ? extentOf(image).translated(place - drag.anchor)
-                                : QRectF(fixed, place).normalized();
+    const QRectF region =
+        moves ? extentOf(image).translated(place - drag.anchor) : QRectF(fixed, place).normalized();
     drag.grid = region;
     edit(drag.before, moves ? "Move Image Grid" : "Resize Image Grid",
          [&](Scenario& next) { setGrid(next, image, region); });
@@ -388,7 +388,8 @@ void SceneView::paintOverlays(QPainter& painter) const {
         sar::Stroke stroke = sar::readStroke(trial, 0);
         const QPointF place = viewport().toPosition(*pointer_);
         stroke.path = {{place.x(), place.y()}};
-        const int level = ground().stretch.colourIndex(static_cast<float>(std::sqrt(stroke.sigmaZero)));
+        const int level =
+            ground().stretch.colourIndex(static_cast<float>(std::sqrt(stroke.sigmaZero)));
         overlays.brush(stroke, groundColours().pixelColor(level, 0));
     }
 }

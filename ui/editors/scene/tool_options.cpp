@@ -48,7 +48,8 @@ ToolOptions::ToolOptions() : shape_(new QComboBox), hint_(new ElidedLabel("scene
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(2, 0, 0, 0);
     using enum Mode;
-    add("Shape", shape_, "shape", {stamp});
+    add({}, shape_, "shape", {stamp});
+    shape_->setAccessibleName("Shape");
     add("Size", size_, "size", {paint, erase, stamp});
     add("Level", level_, "level", {paint, stamp});
     add("Cross-section", crossSection_, "crossSection", {point});
@@ -66,10 +67,10 @@ void ToolOptions::add(const QString& label, QWidget* input, const QString& name,
                       std::vector<Mode> modes) {
     input->setObjectName("scene.tool." + name);
     input->setAccessibleName(label);
-    QWidget* caption = new QLabel(label);
-    layout()->addWidget(caption);
+    if (!label.isEmpty()) {
+        layout()->addWidget(parts_.emplace_back(new QLabel(label), modes).first);
+    }
     layout()->addWidget(input);
-    parts_.emplace_back(caption, modes);
     parts_.emplace_back(input, std::move(modes));
 }
 
@@ -85,9 +86,10 @@ void ToolOptions::setMode(Mode mode) {
     for (const auto& [widget, modes] : parts_) {
         widget->setVisible(std::ranges::count(modes, mode) > 0);
     }
-    constexpr std::array hints{"Drag a point, its ring for a velocity, a stroke, or the image's outline.",
-                               "Shift draws a straight line.", "Erased ground reflects nothing.",
-                               "Drag to size and turn.", "Click to place a point target."};
+    constexpr std::array hints{
+        "Drag a point, its ring for a velocity, a stroke, or the image's outline.",
+        "Shift draws a straight line.", "Erased ground reflects nothing.", "Drag to turn.",
+        "Click to place a point target."};
     hint_->setLine(hints.at(static_cast<std::size_t>(mode)));
     emit changed();
 }

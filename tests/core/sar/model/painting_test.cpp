@@ -104,8 +104,8 @@ private slots:
         QCOMPARE(across.bounds({}).right, 60);
         QCOMPARE(across.scatterers(oneMetre), across.lay({}, oneMetre).position.size());
 
-        const sar::SceneLayout apart = layoutOf(board + stroke(1, "path=-200km,0") +
-                                                stroke(2, "path=200km,200km"));
+        const sar::SceneLayout apart =
+            layoutOf(board + stroke(1, "path=-200km,0") + stroke(2, "path=200km,200km"));
         CW_COMPARE_NEAR(crossSection(apart), 10000 + pi * 200, 2);
         CW_COMPARE_NEAR(static_cast<double>(apart.scatterers(oneMetre)), 10000 + 2 * 346, 20);
 
@@ -128,7 +128,8 @@ private slots:
     }
 
     static void blankGroundRuns() {
-        const RunResult result = runSar(smallSar("scene.point=0 scene.pattern=blank scene.size=40"));
+        const RunResult result =
+            runSar(smallSar("scene.point=0 scene.pattern=blank scene.size=40"));
         QCOMPARE(result.rasters.at(0)->peak(), 0.0F);
     }
 
