@@ -2,6 +2,7 @@
 
 #include "core/run/catalog.hpp"
 #include "ui/edit/document.hpp"
+#include "ui/edit/field_editor.hpp"
 #include "ui/edit/field_form.hpp"
 #include "ui/figure/png.hpp"
 #include "ui/run/runner.hpp"
@@ -29,7 +30,11 @@ bool commitTyping(QWidget& window) {
             table->setFocus(); // a cell enters its text when the focus leaves it
         }
     }
-    return std::ranges::all_of(window.findChildren<FieldForm*>(), &FieldForm::commit);
+    // An editor may have inputs outside any form.
+    return std::ranges::all_of(window.findChildren<FieldForm*>(), &FieldForm::commit) &&
+           std::ranges::all_of(window.findChildren<FieldEditor*>(), [](FieldEditor* input) {
+               return !input->isVisible() || input->commit();
+           });
 }
 
 FileCommands::FileCommands(QWidget& window, Document& document, Runner& runner, EditorTabs& editors,
