@@ -8,7 +8,6 @@
 #include "ui/widgets.hpp"
 
 #include <QBoxLayout>
-#include <QToolBar>
 
 namespace cw::ui {
 namespace {
@@ -28,16 +27,15 @@ void say(QLabel& note, const QString& text) {
 } // namespace
 
 ResultPane::ResultPane(const RunOptions& options, QWidget* parent)
-    : QWidget(parent), view_(new ImageView), toolBar_(new QToolBar),
-      chooser_(new RasterChooser(options)), compare_(new CompareBar),
-      banner_(hiddenNote("banner", Tone::problem)),
+    : QWidget(parent), view_(new ImageView), chooser_(new RasterChooser(options)),
+      compare_(new CompareBar), banner_(hiddenNote("banner", Tone::problem)),
       stale_(hiddenNote("stale", Tone::warning, "This image is out of date or unfinished.")),
       refusal_(hiddenNote("refusal", Tone::warning)), inspector_(new Inspector(*view_)) {
     view_->setObjectName("result");
     view_->setPlaceholder("The image appears here when a run starts.");
     auto* controls = new QHBoxLayout;
     controls->setContentsMargins(0, 2, 6, 2);
-    controls->addWidget(toolBar_, 1);
+    controls->addStretch(1);
     controls->addWidget(chooser_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

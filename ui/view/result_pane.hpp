@@ -7,7 +7,6 @@
 #include <QWidget>
 
 class QLabel;
-class QToolBar;
 
 namespace cw::ui {
 
@@ -26,8 +25,6 @@ public:
     ~ResultPane() override;
 
     [[nodiscard]] ImageView& view() const { return *view_; }
-    /// For the buttons that move the view.
-    [[nodiscard]] QToolBar& toolBar() const { return *toolBar_; }
     /// For a dock. It goes when the pane does.
     [[nodiscard]] QWidget* inspector() const;
 
@@ -54,7 +51,6 @@ private:
     /// Newer than the last finished run.
     std::shared_ptr<const Raster> frame_;
     ImageView* view_;
-    QToolBar* toolBar_;
     RasterChooser* chooser_;
     CompareBar* compare_;
     QLabel* banner_;

@@ -5,7 +5,6 @@
 #include <QAbstractButton>
 #include <QApplication>
 #include <QBoxLayout>
-#include <QComboBox>
 #include <QDialog>
 #include <QHeaderView>
 #include <QKeyEvent>
@@ -130,8 +129,7 @@ bool isInput(const QKeyEvent& key) {
                        : cell.testFlag(Qt::ItemIsEditable) &&
                              QString("0123456789+-.").contains(key.text());
     }
-    return isSpace && (qobject_cast<const QAbstractButton*>(focus) != nullptr ||
-                       qobject_cast<const QComboBox*>(focus) != nullptr);
+    return isSpace && qobject_cast<const QAbstractButton*>(focus) != nullptr;
 }
 
 } // namespace cw::ui

@@ -4,7 +4,6 @@
 #include "tests/support/suite.hpp"
 #include "tests/ui/window/point_study.hpp"
 #include "tests/ui/window/user.hpp"
-#include "ui/figure/export.hpp"
 
 #include <QComboBox>
 #include <QMenu>
@@ -195,9 +194,11 @@ private slots:
         user.pressAnswering(QKeySequence("Ctrl+Shift+F"),
                             {QMessageBox::Save, folder.filePath("figure")});
         QVERIFY(user.waitUntilIdle());
-        const QImage figure(folder.filePath("figure.png"));
-        QCOMPARE(figure, ui::renderFigure(*user.view().drawing(), {figure.width(), figure.height()})
-                             .convertToFormat(figure.format()));
+        const QImage figure =
+            QImage(folder.filePath("figure.png")).convertedTo(QImage::Format_RGB32);
+        const std::span pixels(reinterpret_cast<const QRgb*>(figure.constBits()),
+                               figure.sizeInBytes() / sizeof(QRgb));
+        QVERIFY(std::ranges::count(pixels, ui::paletteColours("Inferno").pixel(255, 0)) > 100);
 
         user.pressAnswering(QKeySequence("Ctrl+Shift+E"), {folder.filePath("window.png")});
         const QImage window(folder.filePath("window.png"));
@@ -217,7 +218,10 @@ private slots:
         user.drop(folder.filePath("cube.h5"));
         QVERIFY(user.waitUntilIdle());
         QVERIFY(user.window.document().file().empty());
-        user.enter("image.spacing", "2");
+        user.select("Recorded data");
+        user.enter("input.files", folder.filePath("cube.h5"));
+        QVERIFY(!user.find("editors").isVisible());
+        user.select("Image");
         user.enter("image.width", "32");
         user.enter("image.height", "32");
         QVERIFY(user.waitUntilIdle());

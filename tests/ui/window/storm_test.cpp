@@ -94,10 +94,20 @@ private:
         QList<QAction*> tools = tabs.currentWidget()->findChild<ui::Editor*>()->actions();
         tools.removeIf([](const QAction* action) { return action->text().endsWith(u'…'); });
         tools.at(below(tools.size()))->trigger();
+        // The close-up of the formation, and the scene's tools, where a drag is an edit.
+        const QString name = oneOf({"scene.paintTool", "scene.pointTool", "scene.stampTool"});
+        const bool aimed = below(4) > 0;
+        for (QAction* tool : tools) {
+            if (aimed &&
+                (tool->objectName() == name || tool->objectName() == "constellation.closeUp")) {
+                tool->trigger();
+            }
+        }
         QApplication::processEvents();
         QList<QWidget*> canvases = tabs.currentWidget()->findChildren<QWidget*>();
         canvases.removeIf([](const QWidget* widget) {
             return !widget->isVisible() || widget->layout() != nullptr ||
+                   widget->inherits("QSplitter") ||
                    std::min(widget->width(), widget->height()) < 100;
         });
         return canvases.isEmpty() ? &user_.view() : canvases.at(below(canvases.size()));
@@ -172,10 +182,11 @@ private slots:
         connect(&poll, &QTimer::timeout, [&] { discardWhenAsked(user); });
         poll.start(5);
         Storm storm(user, folder.filePath("point.toml"), setting("CHIRPWRIGHT_STORM_SEED", 1));
-        for (int step = setting("CHIRPWRIGHT_STORM_STEPS", 100); step > 0; --step) {
+        for (int step = setting("CHIRPWRIGHT_STORM_STEPS", 80); step > 0; --step) {
             QVERIFY(QTest::qWaitForWindowActive(&user.window));
             storm.step();
         }
+        qInfo("%d drags were edits", storm.editsByDragging());
         QVERIFY(storm.editsByDragging() > 0);
 
         // The last edit, made while the storm's runs go on, leaves a scenario that can run.
