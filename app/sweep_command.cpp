@@ -109,6 +109,7 @@ const Metric& metricNamed(const Results& results, const std::string& key) {
 
 std::vector<const Metric*> chooseMetrics(const Results& results, const Options& options) {
     std::vector<const Metric*> metrics;
+    metrics.reserve(options.metrics.size());
     for (const std::string& key : options.metrics) {
         metrics.push_back(&metricNamed(results, key));
     }

@@ -153,7 +153,7 @@ void Journal::recover(const std::function<void(const Sample&)>& take, const std:
 }
 
 void Journal::append(char type, std::string_view payload) {
-    const auto kind = static_cast<std::uint64_t>(type);
+    const std::uint64_t kind = static_cast<unsigned char>(type);
     const Header header{kind, payload.size(), checksumOf(kind, payload)};
     if (!moveAll(pwrite, descriptor_, reinterpret_cast<const char*>(&header), sizeof(header),
                  end_) ||

@@ -64,7 +64,15 @@ MetricPlot::MetricPlot(const Plan& plan) {
     if (!numeric && legend.size() <= mostCurves) {
         axis_.label += fmt::format(" ({})", fmt::join(legend, ", "));
     }
+    const bool anyOrder = !numeric || variable.key() == "seed";
+    groupSeries(plan);
+    if (anyOrder || plan.isRepeated() || plan.variables().size() > fixed) {
+        style_ = Curve::Style::points;
+    }
+}
 
+void MetricPlot::groupSeries(const Plan& plan) {
+    const std::size_t fixed = plan.levels().size();
     const std::size_t grouping = plan.isRepeated() && fixed > 1 ? fixed - 1 : fixed;
     const std::size_t repeats = plan.stride(grouping - 1);
     const std::size_t curves = plan.stride(0) / repeats;
@@ -82,10 +90,10 @@ MetricPlot::MetricPlot(const Plan& plan) {
         });
     }
     for (Series& series : series_) {
-        std::ranges::stable_sort(series.points, {}, [&](std::size_t point) { return x_[point]; });
+        std::ranges::sort(series.points, {},
+                          [&](std::size_t point) { return std::pair{x_[point], point}; });
     }
-    if (!numeric || plan.isRepeated() || curves > mostCurves || plan.variables().size() > fixed ||
-        variable.key() == "seed") {
+    if (curves > mostCurves) {
         style_ = Curve::Style::points;
     }
 }

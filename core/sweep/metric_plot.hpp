@@ -22,6 +22,8 @@ private:
         std::vector<std::size_t> points;
     };
 
+    void groupSeries(const Plan& plan);
+
     PlotAxis axis_;
     /// What tells the curves apart.
     std::string legend_;

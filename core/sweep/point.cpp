@@ -23,7 +23,7 @@ struct Unpacker {
         if (size > bytes.size()) {
             throw std::logic_error("a packed sample ends early");
         }
-        std::copy_n(bytes.data(), size, static_cast<char*>(data));
+        bytes.copy(static_cast<char*>(data), size);
         bytes.remove_prefix(size);
     }
 };

@@ -133,6 +133,14 @@ private slots:
         QVERIFY(table.number(2, table.column({"slant_range"})) > 700e3);
     }
 
+    static void warnsOfAFieldThatChangedNothing() {
+        Sweeping shell;
+        const QString line = "sweep small.toml --vary satellite.1.phase_noise=0,10";
+        QVERIFY(!shell.run(line).err.contains("changed no figure"));
+        CW_VERIFY_CONTAINS(shell.run(line + " --set effects.clock_errors=false").err,
+                           "satellite.1.phase_noise changed no figure");
+    }
+
     static void refusesBeforeItRuns_data() {
         QTest::addColumn<QString>("options");
         QTest::addColumn<QString>("message");
