@@ -60,8 +60,8 @@ private slots:
     }
 
     static void theHarbourHasDarkWaterAndABrightTown() {
-        const RunResult result =
-            run("dsar", "image.width=256 image.height=16 image.center_y=-80 image.spacing=4");
+        const RunResult result = run("dsar", "scene.patches=16384 image.width=256 image.height=16 "
+                                             "image.center_y=-80 image.spacing=4");
         CW_VERIFY_BELOW(levelAt(result, -480, -80, 20, 20), levelAt(result, 0, -80, 60, 40) - 15);
     }
 
@@ -111,9 +111,9 @@ private slots:
         const RunResult result = run("helix-pair");
         const RunResult along = run("helix-pair", "formation.phase=35");
         for (int tower = 0; tower < 9; ++tower) {
-            const double x = -12 * tower / std::tan(figure(result.report, "incidence") * degree);
-            const double level = levelAt(result, x, 20 * tower - 80, 0.8, 0.8);
-            const double full = levelAt(along, x, 20 * tower - 80, 0.8, 0.8);
+            const double x = -24 * tower / std::tan(figure(result.report, "incidence") * degree);
+            const double level = levelAt(result, x, 30 * tower - 120, 0.6, 0.6);
+            const double full = levelAt(along, x, 30 * tower - 120, 0.6, 0.6);
             CW_COMPARE_NEAR(full, 29, 1.5);
             if (tower % 4 == 2) {
                 CW_VERIFY_BELOW(level, full - 15);
@@ -133,7 +133,7 @@ private slots:
     }
 
     static void moversShiftAndSmear() {
-        const RunResult result = run("movers");
+        const RunResult result = run("movers", "scene.patches=10000");
         const double parked = levelAt(result, -110, 60, 0.1, 0.1);
         CW_COMPARE_NEAR(parked, 30, 0.5);
         CW_VERIFY_BELOW(levelAt(result, -40, 60, 2, 2), parked - 25);
