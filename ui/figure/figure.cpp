@@ -113,6 +113,7 @@ public:
         writeCells(depiction_, region_, file);
     }
 
+private:
     [[nodiscard]] Viewport viewportFor(QSize size) const {
         const QFontMetricsF font(fontFor(size));
         const QMargins caption(0, 0, 0, captionHeight(font, size.width()));
@@ -123,7 +124,6 @@ public:
         return viewport;
     }
 
-private:
     /// A map has a whole number of pixels a cell, so that cells are even, until it must shrink.
     [[nodiscard]] QSize naturalFrame() const {
         if (!info_.isMap()) {
@@ -224,20 +224,6 @@ QImage thumbnail(const Raster& raster, const Look& look, QSize size) {
     return colourCells(raster, allCells(info), size, stretch,
                        paletteColours(stretch.palette(look.palette)))
         .convertToFormat(QImage::Format_RGB32);
-}
-
-DrawnFigure drawFigure(const Raster& raster, const Look& look) {
-    const RasterDrawing drawing({{std::shared_ptr<void>(), &raster}, look}, {});
-    const QSize size = drawing.naturalSize();
-    DrawnFigure figure{QImage(size, QImage::Format_RGB32),
-                       wholePixels(drawing.viewportFor(size).frame(raster.info()))};
-    QPainter painter(&figure.image);
-    drawing.paint(painter, size);
-    painter.end();
-    constexpr int dotsPerMetre = 11811; // 300 an inch
-    figure.image.setDotsPerMeterX(dotsPerMetre);
-    figure.image.setDotsPerMeterY(dotsPerMetre);
-    return figure;
 }
 
 } // namespace cw::ui

@@ -15,13 +15,4 @@ std::shared_ptr<const Drawing> drawingOf(Depiction depiction, std::optional<QRec
 /// off the GUI thread. It needs no QGuiApplication.
 QImage thumbnail(const Raster& raster, const Look& look, QSize size);
 
-struct DrawnFigure {
-    QImage image;
-    /// Where the raster's cells are in it.
-    QRect frame;
-};
-
-/// The whole raster's drawing at its natural size.
-DrawnFigure drawFigure(const Raster& raster, const Look& look);
-
 } // namespace cw::ui

@@ -32,29 +32,44 @@ std::vector<std::string> filesOf(const Scenario& scenario, const Section& sectio
     return files;
 }
 
-QString describe(const Schema& schema, const Difference& change) {
-    if (const Section* list = findSection(schema, change.key)) {
-        return Place{list}.label() + ' ' + toQt(change.before) + " → " + toQt(change.after);
-    }
+/// The field of a key such as "satellite.2.power", and the item that it is in, if any.
+std::pair<const Field*, Place> locate(const Schema& schema, const std::string& key) {
     static const QRegularExpression inList(R"(^(.*)\.(\d+)(\..*)$)");
-    const QRegularExpressionMatch parts = inList.match(toQt(change.key));
-    const Field* field =
-        findField(schema, parts.hasMatch() ? (parts.captured(1) + parts.captured(3)).toStdString()
-                                           : change.key);
-    if (field == nullptr) {
-        return toQt(change.key + ' ' + change.after);
+    const QRegularExpressionMatch parts = inList.match(toQt(key));
+    if (!parts.hasMatch()) {
+        return {findField(schema, key), {}};
     }
-    QString line = toQt(field->label) + ' ';
-    line += field->type == FieldType::path ? toQt(change.after).section('/', -1)
-                                           : toQt(change.after).left(60);
-    if (parts.hasMatch()) {
-        const Section* list = findSection(schema, parts.captured(1).toStdString());
-        line.prepend(Place{list, parts.captured(2).toULong() - 1}.label() + ": ");
+    return {
+        findField(schema, (parts.captured(1) + parts.captured(3)).toStdString()),
+        {findSection(schema, parts.captured(1).toStdString()), parts.captured(2).toULong() - 1}};
+}
+
+QString describe(const Schema& schema, const Difference& change) {
+    const QString label = labelOfKey(schema, change.key) + ' ';
+    if (findSection(schema, change.key) != nullptr) {
+        return label + toQt(change.before) + " → " + toQt(change.after);
     }
-    return line;
+    const Field* field = locate(schema, change.key).first;
+    const bool isPath = field != nullptr && field->type == FieldType::path;
+    return label + (isPath ? toQt(change.after).section('/', -1) : toQt(change.after).left(60));
 }
 
 } // namespace
+
+QString nameOf(const Outcome& outcome) {
+    return outcome.number > 0 ? QString("Run %1").arg(outcome.number) : "Sweep";
+}
+
+QString labelOfKey(const Schema& schema, const std::string& key) {
+    if (const Section* list = findSection(schema, key)) {
+        return Place{list}.label();
+    }
+    const auto [field, item] = locate(schema, key);
+    if (field == nullptr) {
+        return toQt(key);
+    }
+    return (item.section == nullptr ? QString() : item.label() + ": ") + toQt(field->label);
+}
 
 FileTimes fileTimesOf(const Scenario& scenario) {
     FileTimes times;

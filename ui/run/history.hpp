@@ -12,6 +12,12 @@ using SharedOutcome = std::shared_ptr<const Outcome>;
 using FileTimes = std::vector<std::filesystem::file_time_type>;
 FileTimes fileTimesOf(const Scenario& scenario);
 
+/// Such as "Run 4".
+QString nameOf(const Outcome& outcome);
+
+/// What the window calls the key of a Difference, such as "Satellite 2: Power".
+QString labelOfKey(const Schema& schema, const std::string& key);
+
 /// One line for each difference, such as "Carrier 9 GHz".
 QStringList describeChanges(const Scenario& before, const Scenario& after);
 

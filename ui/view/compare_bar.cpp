@@ -76,7 +76,7 @@ void CompareBar::setRuns(const ComparedRuns& runs) {
     } else if (runs.areTwo()) {
         changes_->setLine(runs.summary());
     } else {
-        changes_->setLine(runName(*runs.reference) +
+        changes_->setLine(nameOf(*runs.reference) +
                           " is the reference. Change something to compare with it.");
     }
 }

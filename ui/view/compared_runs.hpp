@@ -1,12 +1,9 @@
 #pragma once
 
 #include "ui/figure/table.hpp"
-#include "ui/run/outcome.hpp"
+#include "ui/run/history.hpp"
 
 namespace cw::ui {
-
-/// Such as "Run 4".
-QString runName(const Outcome& outcome);
 
 /// The last finished run and the pinned one. Either may be null.
 struct ComparedRuns {

@@ -44,7 +44,7 @@ RasterChooser::RasterChooser(const RunOptions& options)
         emit changed();
     });
     connect(&maker_, &RunController::failed, this, [this](const Failure& failure) {
-        const QString what = "“" + toQt(making_.title) + "” of " + runName(*making_.run);
+        const QString what = "“" + toQt(making_.title) + "” of " + nameOf(*making_.run);
         choose({});
         emit failed(what + " could not be made: " + failure.message);
     });

@@ -119,7 +119,7 @@ void ResultPane::showChoice() {
     QString refusal;
     if (raster && runs_.reference && (isFrame || runs_.areTwo())) {
         comparison = {chooser_->rasterOf(runs_.reference), compare_->mode(),
-                      isFrame ? "This run" : runName(*runs_.present), runName(*runs_.reference),
+                      isFrame ? "This run" : nameOf(*runs_.present), nameOf(*runs_.reference),
                       isFrame ? QString() : runs_.summary()};
         const auto why = [&](Compare mode) {
             return whyIncomparable(raster->info(), comparison.reference->info(), mode);

@@ -54,7 +54,7 @@ std::vector<Curve> curvesOf(const Plot& plot, const Outcome& run) {
     std::vector<Curve> curves;
     std::ranges::copy_if(plot.curves, std::back_inserter(curves),
                          [](const Curve& curve) { return curve.style != Curve::Style::dashed; });
-    const std::string name = runName(run).toStdString();
+    const std::string name = nameOf(run).toStdString();
     for (Curve& curve : curves) {
         curve.label = curves.size() > 1 ? name + ": " + curve.label : name;
     }
@@ -78,11 +78,11 @@ QStringList notesOf(const Measurement& now, const std::optional<Measurement>& be
     QStringList notes;
     for (const std::string& note : now.notes) {
         const bool isOwn = before && std::ranges::count(before->notes, note) == 0;
-        notes << (isOwn ? runName(*runs.present) + ": " + toQt(note) : sentence(toQt(note)));
+        notes << (isOwn ? nameOf(*runs.present) + ": " + toQt(note) : sentence(toQt(note)));
     }
     for (const std::string& note : before ? before->notes : std::vector<std::string>()) {
         if (std::ranges::count(now.notes, note) == 0) {
-            notes << runName(*runs.reference) + ": " + toQt(note);
+            notes << nameOf(*runs.reference) + ": " + toQt(note);
         }
     }
     if (runs.areTwo() && !before) {
@@ -237,8 +237,8 @@ void TargetPage::present(const std::optional<Measurement>& now,
     found_ = now ? std::optional(QPointF(shown.x, shown.y)) : std::nullopt;
     header_->setVisible(now.has_value());
     heading_->setText(toQt(shown.title));
-    table_->setTable(before ? tableOf(runName(*runs.reference), before->figures,
-                                      runName(*runs.present), shown.figures)
+    table_->setTable(before ? tableOf(nameOf(*runs.reference), before->figures,
+                                      nameOf(*runs.present), shown.figures)
                             : tableOf(shown.figures));
     notes_->setText(now ? notesOf(shown, before, runs).join('\n') : QString());
     notes_->setVisible(!notes_->text().isEmpty());

@@ -13,10 +13,6 @@
 
 namespace cw::ui {
 
-QString nameOf(const Outcome& outcome) {
-    return outcome.number > 0 ? QString("Run %1").arg(outcome.number) : "Sweep";
-}
-
 ResultArea::ResultArea(Document& document, Runner& runner, const RunOptions& options)
     : document_(document), runner_(runner), pane_(new ResultPane(options)),
       title_(new ElidedLabel("visit", 0)) {

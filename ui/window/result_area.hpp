@@ -65,7 +65,4 @@ private:
     SharedOutcome visited_;
 };
 
-/// Such as "Run 3".
-QString nameOf(const Outcome& outcome);
-
 } // namespace cw::ui

@@ -2,6 +2,7 @@
 #include "core/io/csv.hpp"
 #include "core/io/npy.hpp"
 #include "tests/support/suite.hpp"
+#include "tests/ui/drawn_figure.hpp"
 #include "tests/ui/rasters.hpp"
 #include "ui/figure/export.hpp"
 #include "ui/figure/figure.hpp"
@@ -12,8 +13,7 @@
 
 using namespace cw;
 using namespace cw::ui;
-using cw::test::rasterOf;
-using cw::test::speckle;
+using namespace cw::test;
 
 namespace {
 

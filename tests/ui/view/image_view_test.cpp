@@ -1,4 +1,5 @@
 #include "tests/support/suite.hpp"
+#include "tests/ui/drawn_figure.hpp"
 #include "tests/ui/input.hpp"
 #include "tests/ui/rasters.hpp"
 #include "ui/figure/figure.hpp"
