@@ -14,13 +14,13 @@ constexpr int gap = 40;
 
 class Sheet final : public Drawing {
 public:
-    Sheet(std::shared_ptr<const Drawing> image, Findings findings)
-        : image_(std::move(image)), findings_(std::move(findings)) {}
+    Sheet(std::shared_ptr<const Drawing> image, SheetContents contents)
+        : image_(std::move(image)), contents_(std::move(contents)) {}
 
     [[nodiscard]] QString title() const override { return image_->title(); }
 
     [[nodiscard]] QSize naturalSize() const override {
-        return {sheetWidth, imageHeight + (findings_.plots.empty() ? 0 : plotHeight)};
+        return {sheetWidth, imageHeight + (contents_.plots.empty() ? 0 : plotHeight)};
     }
 
     void paint(QPainter& painter, QSize size) const override {
@@ -36,14 +36,14 @@ public:
             image_->naturalSize().scaled(imageWidth, imageHeight, Qt::KeepAspectRatio);
         paintPart(painter, *image_, place(QRect({(imageWidth - image.width()) / 2, 0}, image)));
         const double width =
-            sheetWidth / std::max(2.0, static_cast<double>(findings_.plots.size()));
+            sheetWidth / std::max(2.0, static_cast<double>(contents_.plots.size()));
         double left = 0;
-        for (const auto& plot : findings_.plots) {
+        for (const auto& plot : contents_.plots) {
             paintPart(painter, *plot, place({left, imageHeight, width, plotHeight}));
             left += width;
         }
-        paintFindings(painter, place(QRect(imageWidth + gap, gap / 2,
-                                           sheetWidth - imageWidth - 2 * gap, imageHeight - gap)));
+        paintTable(painter, place(QRect(imageWidth + gap, gap / 2,
+                                        sheetWidth - imageWidth - 2 * gap, imageHeight - gap)));
     }
 
     [[nodiscard]] QImage barePixels() const override { return image_->barePixels(); }
@@ -62,10 +62,10 @@ private:
         painter.restore();
     }
 
-    void paintFindings(QPainter& painter, const QRectF& rect) const {
-        const Table& table = findings_.table;
+    void paintTable(QPainter& painter, const QRectF& rect) const {
+        const Table& table = contents_.table;
         const double lines = static_cast<double>(table.rows.size()) + 3 +
-                             2 * static_cast<double>(findings_.notes.size());
+                             2 * static_cast<double>(contents_.notes.size());
         const double pitch = std::min(rect.height() / lines, rect.width() / 21);
         const QFont font = figureFont(qRound(0.54 * pitch));
         QFont bold = font;
@@ -74,7 +74,7 @@ private:
         painter.setPen(Qt::black);
         painter.setFont(bold);
         QRectF row(rect.topLeft(), QSizeF(rect.width(), pitch));
-        paintRow(painter, row, {findings_.heading});
+        paintRow(painter, row, {contents_.heading});
         row.translate(0, pitch);
         paintRow(painter, row, table.header);
         painter.fillRect(QRectF(row.bottomLeft(), QSizeF(row.width(), pitch / 24)), Qt::black);
@@ -87,7 +87,7 @@ private:
             paintRow(painter, row, table.rows[i]);
         }
         painter.drawText(QRectF(row.bottomLeft() + QPointF(0, pitch / 2), rect.bottomRight()),
-                         Qt::TextWordWrap, findings_.notes.join('\n'));
+                         Qt::TextWordWrap, contents_.notes.join('\n'));
         painter.restore();
     }
 
@@ -104,13 +104,14 @@ private:
     }
 
     std::shared_ptr<const Drawing> image_;
-    Findings findings_;
+    SheetContents contents_;
 };
 
 } // namespace
 
-std::shared_ptr<const Drawing> sheetOf(std::shared_ptr<const Drawing> image, Findings findings) {
-    return std::make_shared<Sheet>(std::move(image), std::move(findings));
+std::shared_ptr<const Drawing> sheetOf(std::shared_ptr<const Drawing> image,
+                                       SheetContents contents) {
+    return std::make_shared<Sheet>(std::move(image), std::move(contents));
 }
 
 } // namespace cw::ui

@@ -8,7 +8,7 @@
 namespace cw::ui {
 
 /// What was measured in an image, to set beside it.
-struct Findings {
+struct SheetContents {
     QString heading;
     Table table;
     QStringList notes{};
@@ -16,6 +16,7 @@ struct Findings {
 };
 
 /// The image with the table beside it and the plots below. Its numbers and pixels are the image's.
-std::shared_ptr<const Drawing> sheetOf(std::shared_ptr<const Drawing> image, Findings findings);
+std::shared_ptr<const Drawing> sheetOf(std::shared_ptr<const Drawing> image,
+                                       SheetContents contents);
 
 } // namespace cw::ui

@@ -271,14 +271,14 @@ std::shared_ptr<const Drawing> TargetPage::sheet() const {
     if (!view_.raster() || table_->table().rows.empty()) {
         return nullptr;
     }
-    Findings findings{heading_->text(), table_->table(),
-                      notes_->text().split('\n', Qt::SkipEmptyParts)};
+    SheetContents contents{heading_->text(), table_->table(),
+                           notes_->text().split('\n', Qt::SkipEmptyParts)};
     for (const PlotView* plot : plots_) {
         if (auto drawing = plot->drawing()) {
-            findings.plots.push_back(std::move(drawing));
+            contents.plots.push_back(std::move(drawing));
         }
     }
-    return sheetOf(view_.drawing(), std::move(findings));
+    return sheetOf(view_.drawing(), std::move(contents));
 }
 
 } // namespace cw::ui
