@@ -3,7 +3,7 @@
 namespace cw {
 
 EnergySpread::EnergySpread(std::span<const Complex> spectrum, const Axis& frequency) {
-    const std::size_t group = divideUp<std::size_t>(spectrum.size(), 1 << 16);
+    const auto group = divideUp<std::size_t>(spectrum.size(), 1 << 16);
     edges_ = {frequency.start - frequency.step / 2, frequency.step * static_cast<double>(group),
               divideUp(spectrum.size(), group) + 1};
     shares_.resize(edges_.count);

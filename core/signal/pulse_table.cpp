@@ -79,46 +79,58 @@ std::optional<double> rateOf(const CsvTable& table, const TimeColumn& time) {
     }
 }
 
+struct Columns {
+    std::optional<TimeColumn> time;
+    /// The cells of `i` are complex where there is no `q`.
+    std::size_t i = 0;
+    Column q{};
+};
+
+Columns columnsOf(const CsvTable& table) {
+    std::optional<TimeColumn> time = namedTime(table);
+    const Column i = inPhaseColumn(table);
+    const Column q = quadratureColumn(table);
+    if (i && q) {
+        return {time, *i, q};
+    }
+    const bool bare = table.header().empty();
+    const bool leads = table.columns() > 1 && i != 0U && firstColumnRises(table);
+    if (bare && (leads || table.columns() == 3)) {
+        time = TimeColumn{};
+    }
+    std::vector<std::size_t> rest;
+    for (std::size_t column = leads ? 1 : 0; column < table.columns(); ++column) {
+        if (!time || column != time->column) {
+            rest.push_back(column);
+        }
+    }
+    if (q || rest.empty() || rest.size() > (bare ? 2 : 1)) {
+        table.reject(0, rest.empty() ? 0 : rest.front(),
+                     "cannot tell which columns hold the samples; head them I and Q, and any "
+                     "column of times Time");
+    }
+    return {time, rest.front(), rest.size() == 2 ? Column(rest.back()) : std::nullopt};
+}
+
 } // namespace
 
 StoredPulse pulseOfTable(const CsvTable& table) {
     StoredPulse pulse;
-    const bool bare = table.header().empty();
-    if (bare && table.rows() == 1 && table.columns() > 2) {
+    if (table.header().empty() && table.rows() == 1 && table.columns() > 2) {
         for (std::size_t column = 0; column < table.columns(); ++column) {
             pulse.samples.emplace_back(table.complex(0, column));
         }
         return pulse;
     }
-    std::optional<TimeColumn> time = namedTime(table);
-    Column i = inPhaseColumn(table);
-    Column q = quadratureColumn(table);
-    if (!i || !q) {
-        const bool leads = table.columns() > 1 && i != 0U && firstColumnRises(table);
-        if (bare && (leads || table.columns() == 3)) {
-            time = TimeColumn{};
-        }
-        std::vector<std::size_t> rest;
-        for (std::size_t column = leads ? 1 : 0; column < table.columns(); ++column) {
-            if (!time || column != time->column) {
-                rest.push_back(column);
-            }
-        }
-        if (q || rest.empty() || rest.size() > (bare ? 2 : 1)) {
-            table.reject(0, rest.empty() ? 0 : rest.front(),
-                         "cannot tell which columns hold the samples; head them I and Q, and any "
-                         "column of times Time");
-        }
-        i = rest.front();
-        q = rest.size() == 2 ? Column(rest.back()) : std::nullopt;
-    }
+    const Columns columns = columnsOf(table);
     pulse.samples.reserve(table.rows());
     for (std::size_t row = 0; row < table.rows(); ++row) {
-        pulse.samples.emplace_back(q ? std::complex(table.number(row, *i), table.number(row, *q))
-                                     : table.complex(row, *i));
+        pulse.samples.emplace_back(
+            columns.q ? std::complex(table.number(row, columns.i), table.number(row, *columns.q))
+                      : table.complex(row, columns.i));
     }
-    if (time) {
-        pulse.rate = rateOf(table, *time);
+    if (columns.time) {
+        pulse.rate = rateOf(table, *columns.time);
     }
     return pulse;
 }

@@ -37,9 +37,12 @@ SampledPulse::SampledPulse(std::vector<Complex> samples, std::optional<double> s
     if (peak == 0) {
         throw InputError("has no sample other than zero; save the pulse in it");
     }
-    const auto sounds = [](Complex sample) { return sample != Complex(); };
-    samples_.erase(std::find_if(samples_.rbegin(), samples_.rend(), sounds).base(), samples_.end());
-    samples_.erase(samples_.begin(), std::ranges::find_if(samples_, sounds));
+    while (samples_.back() == Complex()) {
+        samples_.pop_back();
+    }
+    samples_.erase(samples_.begin(), std::ranges::find_if(samples_, [](Complex sample) {
+                       return sample != Complex();
+                   }));
     const double scale = 1 / std::sqrt(peak);
     for (Complex& sample : samples_) {
         sample = Complex(std::complex<double>(sample) * scale);

@@ -7,6 +7,7 @@
 #include <tbb/parallel_for.h>
 
 #include <numeric>
+#include <optional>
 
 namespace cw {
 namespace {
@@ -173,7 +174,7 @@ std::shared_ptr<const Raster> ambiguityNearPeak(const Pulse& pulse, const std::s
     constexpr double cells = 12;
     constexpr std::size_t halfHeight = 120;
     const double reach = std::min(pulse.reach(), cells / pulse.equivalentBandwidth());
-    const double wanted = reach / (pulse.bins() > 1 << 17 ? 48 : halfHeight);
+    const double wanted = reach / (pulse.bins() > 1 << 17 ? 48 : double{halfHeight});
     const std::size_t size = std::max(
         productSize(pulse), fastFftSize(static_cast<std::size_t>(pulse.period() / wanted)));
     const Envelope envelope(pulse, size);

@@ -7,6 +7,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include <optional>
+
 namespace cw {
 namespace {
 

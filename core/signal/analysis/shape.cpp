@@ -132,8 +132,7 @@ std::shared_ptr<const Raster> spectrogramOf(const Pulse& pulse, const std::stop_
             const AlignedVector<Complex>& spectrum =
                 transform(envelope.values, std::lround((middle - envelope.time.start) / step));
             for (std::ptrdiff_t k = -bins; k <= bins; ++k) {
-                const auto row =
-                    static_cast<std::size_t>(static_cast<double>(k) * rowsPerBin + halfSide + 0.5);
+                const std::size_t row = halfSide + std::lround(static_cast<double>(k) * rowsPerBin);
                 float& cell = power[row * side + column];
                 cell = std::max(cell, std::norm(spectrum[k < 0 ? k + size : k]));
             }

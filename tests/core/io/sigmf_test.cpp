@@ -19,7 +19,7 @@ Values valuesOf(const std::filesystem::path& file) {
 }
 
 std::string typed(const std::string& type) {
-    return "\"core:datatype\": \"" + type + '"';
+    return R"("core:datatype": ")" + type + '"';
 }
 
 /// The parts stand for -1 and 0.5.

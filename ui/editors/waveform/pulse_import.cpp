@@ -28,6 +28,8 @@ std::optional<Value> askForRate(QWidget& parent, const QString& question, const 
     for (QWidget* widget : std::array<QWidget*, 4>{plainLabel(question), input, problem, buttons}) {
         layout->addWidget(widget);
     }
+    layout->setSizeConstraint(QLayout::SetFixedSize);
+    input->setMinimumWidth(22 * dialog.fontMetrics().height());
     problem->hide();
     input->setFocus();
 
@@ -67,8 +69,7 @@ std::optional<Value> ratePulseFile(QWidget& parent, const std::filesystem::path&
     }
     return askForRate(
         parent,
-        QString("%1 holds a pulse of %2 samples, but not their rate. How many go "
-                "to a second?")
+        QString("%1 holds a pulse of %2 samples. At what rate were they taken?")
             .arg(toQt(file.filename().string()), QString::number(pulse->samples().size())),
         rate);
 }

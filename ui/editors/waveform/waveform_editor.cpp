@@ -40,8 +40,10 @@ Errand::Reply readWaveforms(const Scenario& scenario, std::size_t satellite, Wav
         const auto window = sar::chosen<Taper>(scenario, fields().image.rangeWindow);
         return [=] { views->showWaveforms(waveforms, chosen, window); };
     } catch (const FieldError& error) {
-        const QString problem = placeOf(scenario, error.field(), error.item()).label() + ", " +
-                                toQt(error.field().label).toLower() + ": " + toQt(error.problem());
+        // The form and the list of problems say what is wrong.
+        const QString problem = QString("The pulses cannot be shown until %1 › %2 is mended.")
+                                    .arg(placeOf(scenario, error.field(), error.item()).label(),
+                                         toQt(error.field().label));
         return [=] { views->showProblem(problem); };
     }
 }

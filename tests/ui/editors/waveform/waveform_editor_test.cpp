@@ -211,7 +211,7 @@ private slots:
         CW_COMPARE_NEAR(bench.figure("Length"), 2, 1e-3);
 
         bench.type("satellite.waveform_rate", "2 GHz");
-        CW_VERIFY_CONTAINS(bench.find<QLabel>("waveformProblem").text(), "outside its band");
+        CW_VERIFY_CONTAINS(bench.find<QLabel>("waveformProblem").text(), "Satellite 1 › File");
         bench.type("satellite.waveform_rate", "100 MHz");
         CW_COMPARE_NEAR(bench.figure("Length"), 4, 1e-3);
     }
