@@ -89,7 +89,7 @@ private:
     QWidget* someCanvas() {
         auto& tabs = user_.find<QTabWidget>("editors");
         QTest::keySequence(&user_.window,
-                           QKeySequence(QString("Ctrl+%1").arg(1 + below(tabs.count()))));
+                           QKeySequence(QString("Ctrl+%1").arg(1 + drags_++ % tabs.count())));
         QApplication::processEvents();
         QList<QAction*> tools = tabs.currentWidget()->findChild<ui::Editor*>()->actions();
         tools.removeIf([](const QAction* action) { return action->text().endsWith(u'…'); });
@@ -100,6 +100,7 @@ private:
         for (QAction* tool : tools) {
             if (aimed &&
                 (tool->objectName() == name || tool->objectName() == "constellation.closeUp")) {
+                user_.find<QAction>("pan").trigger();
                 tool->trigger();
             }
         }
@@ -107,8 +108,7 @@ private:
         QList<QWidget*> canvases = tabs.currentWidget()->findChildren<QWidget*>();
         canvases.removeIf([](const QWidget* widget) {
             return !widget->isVisible() || widget->layout() != nullptr ||
-                   widget->inherits("QSplitter") ||
-                   std::min(widget->width(), widget->height()) < 100;
+                   widget->inherits("QFrame") || std::min(widget->width(), widget->height()) < 100;
         });
         return canvases.isEmpty() ? &user_.view() : canvases.at(below(canvases.size()));
     }
@@ -154,6 +154,7 @@ private:
     User& user_;
     QString file_;
     std::mt19937 random_;
+    int drags_ = 0;
     int editsByDragging_ = 0;
 };
 
