@@ -7,6 +7,8 @@
 #include "ui/text.hpp"
 #include "ui/window/target_dialog.hpp"
 
+#include <QWidget>
+
 namespace cw::ui {
 
 namespace fs = std::filesystem;

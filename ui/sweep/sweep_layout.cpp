@@ -7,7 +7,9 @@
 #include "ui/sweep/variable_row.hpp"
 #include "ui/widgets.hpp"
 
+#include <QBoxLayout>
 #include <QComboBox>
+#include <QGridLayout>
 #include <QMenu>
 #include <QProgressBar>
 #include <QScrollArea>
