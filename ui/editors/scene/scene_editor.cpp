@@ -126,10 +126,8 @@ void SceneEditor::makeCommands(QBoxLayout& row) {
     };
     const auto separate = [this] { addAction(QString())->setSeparator(true); };
     separate();
-    on(command("S&maller Brush", "smaller", Qt::Key_Comma),
-       [this] { options_->scaleBrush(0.8); });
-    on(command("&Larger Brush", "larger", Qt::Key_Period),
-       [this] { options_->scaleBrush(1.25); });
+    on(command("S&maller Brush", "smaller", Qt::Key_Comma), [this] { options_->scaleBrush(0.8); });
+    on(command("&Larger Brush", "larger", Qt::Key_Period), [this] { options_->scaleBrush(1.25); });
     separate();
     remove_ = on(command("&Remove the Selection", "remove", Qt::Key_Delete),
                  [this] { view_->removeSelection(); });

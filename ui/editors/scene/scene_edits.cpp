@@ -57,6 +57,21 @@ double tidy(double value, double precision) {
     return std::round(value * scale) / scale + 0.0; // no negative zero
 }
 
+std::optional<sar::Stroke> strokeOf(const Scenario& scenario, std::size_t item) {
+    if (scenario.numbers(fields().scene.stroke.path, item).empty()) {
+        return std::nullopt;
+    }
+    return sar::readStroke(scenario, item);
+}
+
+sar::Stroke dabOf(const Brush& brush, QPointF place) {
+    Scenario trial(fields().schema);
+    addStroke(trial, brush, QPolygonF({QPointF()}));
+    sar::Stroke stroke = sar::readStroke(trial, 0);
+    stroke.path = {{place.x(), place.y()}};
+    return stroke;
+}
+
 Item addStroke(Scenario& scenario, const Brush& brush, const QPolygonF& path) {
     const sar::StrokeFields& f = fields().scene.stroke;
     const std::size_t item = scenario.items(sar::strokeSection);

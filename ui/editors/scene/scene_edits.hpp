@@ -32,6 +32,11 @@ struct Brush {
     double angle = 0; ///< degrees
 };
 
+/// Nothing for one that cannot be laid, which the survey reports.
+std::optional<sar::Stroke> strokeOf(const Scenario& scenario, std::size_t item);
+/// What one click would lay.
+sar::Stroke dabOf(const Brush& brush, QPointF place);
+
 Item addStroke(Scenario& scenario, const Brush& brush, const QPolygonF& path);
 Item addPoint(Scenario& scenario, QPointF place, double crossSection);
 void shift(Scenario& scenario, Item item, QPointF by, double precision);

@@ -20,14 +20,6 @@ QPointF placeOf(const sar::PointTarget& point) {
     return {point.place.x, point.place.y};
 }
 
-/// Nothing for one that cannot be laid, which the survey reports.
-std::optional<sar::Stroke> strokeOf(const Scenario& scenario, std::size_t item) {
-    if (scenario.numbers(sar::fields().scene.stroke.path, item).empty()) {
-        return std::nullopt;
-    }
-    return sar::readStroke(scenario, item);
-}
-
 } // namespace
 
 SceneView::SceneView(Document& document) : SceneCanvas(document) {
@@ -383,11 +375,7 @@ void SceneView::paintOverlays(QPainter& painter) const {
         overlays.band(QRectF(drag_->pressed, *pointer_).normalized());
     }
     if (pointer_ && lays() && (!drag_ || drag_->hit.grip == Grip::line)) {
-        Scenario trial(scenario.schema());
-        addStroke(trial, brush(), QPolygonF({QPointF()}));
-        sar::Stroke stroke = sar::readStroke(trial, 0);
-        const QPointF place = viewport().toPosition(*pointer_);
-        stroke.path = {{place.x(), place.y()}};
+        const sar::Stroke stroke = dabOf(brush(), viewport().toPosition(*pointer_));
         const int level =
             ground().stretch.colourIndex(static_cast<float>(std::sqrt(stroke.sigmaZero)));
         overlays.brush(stroke, groundColours().pixelColor(level, 0));
