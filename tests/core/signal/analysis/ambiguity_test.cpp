@@ -147,7 +147,7 @@ private slots:
     // Each spike of a pulse train is far smaller than a cell, and most shifts go uncomputed.
     static void spikesOfALongTrainSurvive() {
         constexpr int interval = 2003;
-        std::vector<Complex> train(10 * interval);
+        std::vector<Complex> train(std::size_t{10} * interval);
         for (int i = 0; i < 10 * interval; ++i) {
             train[i] = i % interval < 8 ? 1 : 0;
         }
@@ -162,6 +162,7 @@ private slots:
     }
 
     static void stopsWhenAsked() {
+        // NOLINTNEXTLINE(misc-const-correctness): the standard's request_stop is not const
         std::stop_source stop;
         stop.request_stop();
         QVERIFY_THROWS_EXCEPTION(Cancelled, ambiguityOf(chirp(), stop.get_token()));
