@@ -7,6 +7,8 @@
 
 #include <QRegularExpression>
 
+#include <ranges>
+
 namespace cw::ui {
 namespace {
 
@@ -113,10 +115,10 @@ void History::add(Entry entry) {
 }
 
 SharedOutcome History::recall(const Scenario& scenario) {
-    for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
-        if (entry->outcome->scenario == scenario && entry->inputs == fileTimesOf(scenario)) {
-            entry->lastUse = ++uses_;
-            return entry->outcome;
+    for (Entry& entry : std::views::reverse(entries_)) {
+        if (entry.outcome->scenario == scenario && entry.inputs == fileTimesOf(scenario)) {
+            entry.lastUse = ++uses_;
+            return entry.outcome;
         }
     }
     return nullptr;

@@ -93,7 +93,7 @@ private slots:
     }
 
     static void problemsAreCountedBeforeARunAndLeadToTheirField() {
-        User user(toyStudy());
+        const User user(toyStudy());
         User::press(Qt::CTRL | Qt::Key_R);
         const auto& tabs = user.find<QTabWidget>("bottom");
         const auto& list = user.find<QListWidget>("problems");
