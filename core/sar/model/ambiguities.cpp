@@ -86,6 +86,9 @@ std::optional<Lengths> groundAt(const Motion& radar, const Surface& surface, dou
         if (std::hypot(dx, dy) < 1e-3 * probe) {
             return Lengths{x, y};
         }
+        if (!(std::hypot(dx, dy) < 10 * range)) {
+            break;
+        }
     }
     return std::nullopt;
 }
@@ -98,48 +101,51 @@ double Ambiguities::azimuth() const {
     const double wavelength = speedOfLight / c.frequency.middle();
     const std::vector<double> gains = subBandGains(c, settings.rangeWindow);
     const std::vector<double> taper = taperWeights(settings.azimuthWindow, c.pulses);
-    const auto energyFrom = [&](Vec3 ghost) {
+    const auto powerFrom = [&](Vec3 ghost, std::size_t q) {
         const auto leg = [&](const Station& station) {
             const double extra =
                 distance(station.position, ghost) - distance(station.position, surface.origin);
             return antennaPattern(station, ghost) * std::polar(1.0, -twoPi * extra / wavelength);
         };
-        double energy = 0;
-        for (std::size_t q = 0; q < c.pulses; ++q) {
-            std::complex<double> back;
-            for (std::size_t m = 0; m < c.receivers; ++m) {
-                back += leg(sketch.rx[m * c.pulses + q]);
-            }
-            std::array<std::complex<double>, subBands> out{};
-            for (std::size_t n = 0; n < c.transmitters; ++n) {
-                const std::complex<double> one = leg(sketch.tx[n * c.pulses + q]);
-                for (std::size_t band = 0; band < subBands; ++band) {
-                    out[band] += gains[n * subBands + band] * one;
-                }
-            }
-            for (const std::complex<double> sum : out) {
-                energy += std::norm(taper[q] * back * sum);
+        std::complex<double> back;
+        for (std::size_t m = 0; m < c.receivers; ++m) {
+            back += leg(sketch.rx[m * c.pulses + q]);
+        }
+        std::array<std::complex<double>, subBands> out{};
+        for (std::size_t n = 0; n < c.transmitters; ++n) {
+            const std::complex<double> one = leg(sketch.tx[n * c.pulses + q]);
+            for (std::size_t band = 0; band < subBands; ++band) {
+                out[band] += gains[n * subBands + band] * one;
             }
         }
-        return energy;
+        double power = 0;
+        for (const std::complex<double> sum : out) {
+            power += std::norm(taper[q] * back * sum);
+        }
+        return power;
     };
-    const Vec3 sight = surface.origin - radar.position;
+    double own = 0;
     double ghosts = 0;
-    for (const int sign : {-1, 1}) {
-        std::optional<Lengths> place = Lengths{};
-        for (int order = 1; order <= azimuthOrders && place; ++order) {
-            const double rate =
-                sign * order * prf * wavelength / 2 - dot(unit(sight), radar.velocity);
-            place = groundAt(radar, surface, length(sight), rate, *place);
-            ghosts += place ? energyFrom(surface.at(place->x, place->y)) : 0;
+    for (std::size_t q = 0; q < c.pulses; ++q) {
+        own += powerFrom(surface.origin, q);
+        const Vec3 sight = surface.origin - track[q].position;
+        const double ownRate = -dot(unit(sight), track[q].velocity);
+        for (const int sign : {-1, 1}) {
+            std::optional<Lengths> place = Lengths{};
+            for (int order = 1; order <= azimuthOrders && place; ++order) {
+                place = groundAt(track[q], surface, length(sight),
+                                 ownRate + sign * order * prf * wavelength / 2, *place);
+                ghosts += place ? powerFrom(surface.at(place->x, place->y), q) : 0;
+            }
         }
     }
-    return ghosts / energyFrom(surface.origin);
+    return ghosts / own;
 }
 
 // A range cell's ground returns in proportion to G^2 / (R^3 sin(incidence)).
 double Ambiguities::range() const {
     const Vec3 center = settings.grid.surface.origin;
+    const Motion& radar = track[track.size() / 2];
     const GroundCircle ground(radar, settings.grid.surface);
     const Station& antenna = sketch.tx[sketch.collection.pulses / 2];
     const auto powerFrom = [&](double look, double range) {

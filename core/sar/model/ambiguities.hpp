@@ -15,10 +15,10 @@ std::optional<Lengths> groundAt(const Motion& radar, const Surface& surface, dou
                                 double rangeRate, Lengths start);
 
 /// The power that aliases into the scene's centre over the centre's own, for uniform ground.
-/// `sketch` holds a sample of the pulses, and `radar` is the formation's centre at the middle one.
+/// `sketch` holds a sample of the pulses, and `track` the formation's centre at each of them.
 struct Ambiguities {
     const Simulation& sketch;
-    Motion radar;
+    std::vector<Motion> track;
     const FocusSettings& settings;
     double prf = 0;
 

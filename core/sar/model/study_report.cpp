@@ -61,7 +61,11 @@ Report Study::report() const {
     // Without patterns nothing bounds the ambiguities.
     const bool patterns = scenario_.flag(fields().effects.antennaPatterns);
     size.weighted = patterns || sketch_.referenceRange > 0;
-    const Ambiguities ambiguities{sketch_, constellation_.reference(), settings,
+    std::vector<Motion> track;
+    for (const std::size_t pulse : samplePulses(pulses_)) {
+        track.push_back(constellation_.referenceAt(constellation_.timeOf(pulse)));
+    }
+    const Ambiguities ambiguities{sketch_, std::move(track), settings,
                                   scenario_.quantity(fields().radar.prf)};
     const double azimuth = patterns ? ambiguities.azimuth() : 0;
     const double range = patterns ? ambiguities.range() : 0;
