@@ -13,18 +13,20 @@ namespace {
 
 std::vector<std::string> chosenNames(const Options& options) {
     std::ranges::for_each(options.inputs, bench::requireKnown);
-    return options.inputs.empty() ? bench::names() : options.inputs;
+    return options.inputs.empty() ? bench::usualNames() : options.inputs;
 }
 
-bench::Result measure(const std::string& name, const OpenedBackend& opened, const Options& options,
-                      const std::stop_token& stop) {
+std::vector<bench::Result> measure(const std::string& name, const OpenedBackend& opened,
+                                   const Options& options, const std::stop_token& stop) {
     StatusLine status(!options.quiet);
     status.show(name + "...");
-    return bench::run(name, opened.backend, options.repeat, stop);
+    return bench::run(name, *opened.backend, {options.repeat, options.threads, stop});
 }
 
 std::string rateText(const bench::Result& result) {
-    std::string text = fmt::format("{:.4g} G {}", result.rate / 1e9, result.rateUnit);
+    std::string text = result.rate < 1e6
+                           ? fmt::format("{:.3g} {}", result.rate, result.rateUnit)
+                           : fmt::format("{:.4g} G {}", result.rate / 1e9, result.rateUnit);
     if (result.plainRate > 0) {
         text += fmt::format(", {:.0f} times a plain loop", result.rate / result.plainRate);
     }
@@ -49,18 +51,21 @@ void benchCommand(const Options& options) {
     }
     Json results = Json::array();
     for (const std::string& name : names) {
-        const bench::Result result = measure(name, opened, options, interrupt.token());
-        results.push_back({{"name", result.name},
-                           {"backend", result.backend},
-                           {"device", result.device},
-                           {"seconds", result.seconds},
-                           {"rate", result.rate},
-                           {"rate_unit", result.rateUnit},
-                           {"plain_rate", result.plainRate > 0 ? Json(result.plainRate) : Json()},
-                           {"error", result.error}});
-        if (!options.json) {
-            printRow(result.name, formatFigure(result.seconds, "s"),
-                     fmt::format("{:.1e}", result.error), rateText(result));
+        for (const bench::Result& result : measure(name, opened, options, interrupt.token())) {
+            results.push_back(
+                {{"name", result.name},
+                 {"backend", result.backend},
+                 {"device", result.device},
+                 {"seconds", result.seconds},
+                 {"rate", result.rate},
+                 {"rate_unit", result.rateUnit},
+                 {"plain_rate", result.plainRate > 0 ? Json(result.plainRate) : Json()},
+                 {"error", result.error ? Json(*result.error) : Json()}});
+            if (!options.json) {
+                printRow(result.name, formatFigure(result.seconds, "s"),
+                         result.error ? fmt::format("{:.1e}", *result.error) : "",
+                         rateText(result));
+            }
         }
     }
     if (options.json) {

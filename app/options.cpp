@@ -199,7 +199,7 @@ void addCommands(CLI::App& app, Options& options) {
     addPrintOptions(examples, options);
 
     CLI::App& bench = add(Command::bench, "bench", "Time the kernels and measure their error");
-    addInputs(bench, options, "NAME", "Benchmarks to run (default: all)");
+    addInputs(bench, options, "NAME", "Benchmarks to run (default: all but window)");
     addCount(bench, "--repeat", options.repeat, 10000, "Timed runs of each (default: 5)");
     addBackendOptions(bench, options);
     addPrintOptions(bench, options);

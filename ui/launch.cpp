@@ -80,6 +80,18 @@ int takeScreenshot(MainWindow& window, const WindowOptions& options) {
     return 0;
 }
 
+int showWindow(const WindowOptions& options) {
+    MainWindow window(firstStudy(options), {options.backend, options.threads, options.memory},
+                      options.screenshot.empty() ? Profile::ofUser() : Profile());
+    window.show();
+    QTimer::singleShot(0, &window, &MainWindow::offerRecovery);
+    // Unlike quit(), exit() asks nothing, and ends the loops of open dialogs too.
+    const std::stop_callback leave(options.stop, [&window] {
+        QMetaObject::invokeMethod(&window, [] { QApplication::exit(); }, Qt::QueuedConnection);
+    });
+    return options.screenshot.empty() ? QApplication::exec() : takeScreenshot(window, options);
+}
+
 } // namespace
 
 bool hasDisplay() {
@@ -87,28 +99,25 @@ bool hasDisplay() {
            !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
 }
 
+void withDisplay(const std::function<void()>& work) {
+    requireDisplay();
+    QApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+    QSurfaceFormat::setDefaultFormat(ImageView::requiredFormat());
+    QApplication::setOrganizationName("chirpwright");
+    QApplication::setApplicationName("chirpwright");
+    std::string name = "chirpwright";
+    std::array<char*, 2> arguments{name.data(), nullptr};
+    int count = 1;
+    const QApplication application(count, arguments.data());
+    requireOpenGL();
+    work();
+}
+
 int runWindow(const WindowOptions& options) {
     try {
-        requireDisplay();
-        QApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
-        QSurfaceFormat::setDefaultFormat(ImageView::requiredFormat());
-        QApplication::setOrganizationName("chirpwright");
-        QApplication::setApplicationName("chirpwright");
-        std::string name = "chirpwright";
-        std::array<char*, 2> arguments{name.data(), nullptr};
-        int count = 1;
-        const QApplication application(count, arguments.data());
-        requireOpenGL();
-
-        MainWindow window(firstStudy(options), {options.backend, options.threads, options.memory},
-                          options.screenshot.empty() ? Profile::ofUser() : Profile());
-        window.show();
-        QTimer::singleShot(0, &window, &MainWindow::offerRecovery);
-        // Unlike quit(), exit() asks nothing, and ends the loops of open dialogs too.
-        const std::stop_callback leave(options.stop, [&window] {
-            QMetaObject::invokeMethod(&window, [] { QApplication::exit(); }, Qt::QueuedConnection);
-        });
-        return options.screenshot.empty() ? QApplication::exec() : takeScreenshot(window, options);
+        int status = 0;
+        withDisplay([&] { status = showWindow(options); });
+        return status;
     } catch (const std::exception& error) {
         return report(Failure::of(error));
     }

@@ -4,6 +4,7 @@
 #include "core/scenario/scenario.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <stop_token>
 
 namespace cw::ui {
@@ -26,6 +27,9 @@ struct WindowOptions {
 
 /// Whether the environment names an X or Wayland display.
 bool hasDisplay();
+
+/// Calls `work` while a QApplication with OpenGL exists. Throws if the display cannot offer one.
+void withDisplay(const std::function<void()>& work);
 
 /// Creates the QApplication, shows the window and returns the exit status. With a screenshot
 /// path, a failure is printed on standard error and gives 2 for bad input, otherwise 1.

@@ -13,20 +13,33 @@ namespace {
 
 struct Workload {
     const char* name;
-    Result (*run)(const Trial&);
+    std::vector<Result> (*run)(const Trial&);
+    bool opensWindow = false;
 };
 
-constexpr std::array<Workload, 3> workloads{{
-    {"datacube", datacube},
-    {"backprojection", [](const Trial& trial) { return backprojection(trial, 0); }},
-    {"backprojection-oblique", [](const Trial& trial) { return backprojection(trial, 35); }},
+constexpr std::array<Workload, 4> workloads{{
+    {"datacube", [](const Trial& trial) { return std::vector{datacube(trial)}; }},
+    {"backprojection", [](const Trial& trial) { return std::vector{backprojection(trial, 0)}; }},
+    {"backprojection-oblique",
+     [](const Trial& trial) { return std::vector{backprojection(trial, 35)}; }},
+    {"window", window, true},
 }};
+
+std::vector<std::string> names(bool withWindows) {
+    std::vector<std::string> all;
+    for (const Workload& workload : workloads) {
+        if (withWindows || !workload.opensWindow) {
+            all.emplace_back(workload.name);
+        }
+    }
+    return all;
+}
 
 const Workload& workloadNamed(const std::string& name) {
     const auto* workload = std::ranges::find(workloads, name, &Workload::name);
     if (workload == workloads.end()) {
         throw InputError(fmt::format("there is no benchmark {}; {}", inQuotes(name),
-                                     suggestChoice(name, names())));
+                                     suggestChoice(name, names(true))));
     }
     return *workload;
 }
@@ -34,14 +47,17 @@ const Workload& workloadNamed(const std::string& name) {
 } // namespace
 
 double Trial::time(const std::function<void()>& work) const {
-    std::vector<double> seconds;
-    for (int i = 0; i <= repeat; ++i) {
+    return median([&] {
         const auto start = std::chrono::steady_clock::now();
         work();
         backend.finish();
-        seconds.push_back(
-            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-    }
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    });
+}
+
+double Trial::median(const std::function<double()>& secondsOfWork) const {
+    std::vector<double> seconds(1 + repeat);
+    std::ranges::generate(seconds, secondsOfWork);
     std::sort(seconds.begin() + 1, seconds.end());
     return seconds[1 + repeat / 2];
 }
@@ -52,23 +68,22 @@ void Trial::throwIfStopped() const {
     }
 }
 
-std::vector<std::string> names() {
-    std::vector<std::string> all(workloads.size());
-    std::ranges::transform(workloads, all.begin(), &Workload::name);
-    return all;
+std::vector<std::string> usualNames() {
+    return names(false);
 }
 
 void requireKnown(const std::string& name) {
     workloadNamed(name);
 }
 
-Result run(const std::string& name, const std::shared_ptr<Backend>& backend, int repeat,
-           const std::stop_token& stop) {
-    Result result = workloadNamed(name).run({*backend, repeat, stop});
-    result.name = name;
-    result.backend = backend->name();
-    result.device = backend->device();
-    return result;
+std::vector<Result> run(const std::string& name, Backend& backend, const Settings& settings) {
+    std::vector<Result> results = workloadNamed(name).run({settings, backend});
+    for (Result& result : results) {
+        result.name = result.name.empty() ? name : result.name;
+        result.backend = backend.name();
+        result.device = backend.device();
+    }
+    return results;
 }
 
 } // namespace cw::bench

@@ -2,6 +2,7 @@
 
 #include "core/base/backend.hpp"
 
+#include <optional>
 #include <stop_token>
 #include <vector>
 
@@ -16,15 +17,23 @@ struct Result {
     std::string rateUnit;
     /// The rate of the plain loop in double that checks the result, on one core; 0 if not timed.
     double plainRate = 0;
-    double error = 0; ///< relative L2, against a sum in double
+    /// Relative L2, against a sum in double. A latency has none.
+    std::optional<double> error;
 };
 
-std::vector<std::string> names();
-/// Throws InputError, with the nearest name, unless this is one of names().
+/// Those that run when none is named: all that open no window.
+std::vector<std::string> usualNames();
+/// Throws InputError, with the nearest name, unless a workload has this one.
 void requireKnown(const std::string& name);
 
+struct Settings {
+    int repeat = 1;
+    /// Those of the back end; 0 for all.
+    int threads = 0;
+    std::stop_token stop;
+};
+
 /// Runs a workload once to warm up and then `repeat` times. Throws InputError for an unknown name.
-Result run(const std::string& name, const std::shared_ptr<Backend>& backend, int repeat,
-           const std::stop_token& stop);
+std::vector<Result> run(const std::string& name, Backend& backend, const Settings& settings);
 
 } // namespace cw::bench

@@ -6,17 +6,18 @@
 
 namespace cw::bench {
 
-struct Trial {
+struct Trial : Settings {
     Backend& backend;
-    int repeat;
-    std::stop_token stop;
 
     /// Runs `work` once to warm up, and then gives the median time of the repeats.
     [[nodiscard]] double time(const std::function<void()>& work) const;
+    /// The same for work that times itself.
+    [[nodiscard]] double median(const std::function<double()>& secondsOfWork) const;
     void throwIfStopped() const;
 };
 
 Result datacube(const Trial& trial);
 Result backprojection(const Trial& trial, double trackDegrees);
+std::vector<Result> window(const Trial& trial);
 
 } // namespace cw::bench
