@@ -110,15 +110,14 @@ private slots:
     static void towersCancelAtHalfTheHeightOfAmbiguity() {
         const RunResult result = run("helix-pair");
         const RunResult along = run("helix-pair", "formation.phase=35");
-        for (int tower = 0; tower < 9; ++tower) {
-            const double x = -24 * tower / std::tan(figure(result.report, "incidence") * degree);
-            const double level = levelAt(result, x, 30 * tower - 120, 0.6, 0.6);
-            const double full = levelAt(along, x, 30 * tower - 120, 0.6, 0.6);
-            CW_COMPARE_NEAR(full, 29, 1.5);
+        for (std::size_t tower = 0; tower < 9; ++tower) {
+            const double level = measured(result, "level", tower);
+            const double full = measured(along, "level", tower);
+            CW_COMPARE_NEAR(full, 30, 1);
             if (tower % 4 == 2) {
-                CW_VERIFY_BELOW(level, full - 15);
+                CW_VERIFY_BELOW(level, full - 20);
             } else {
-                CW_COMPARE_NEAR(level - full, tower % 2 == 0 ? 0 : -3, 1.5);
+                CW_COMPARE_NEAR(level - full, tower % 2 == 0 ? 0 : -3, 1);
             }
         }
     }
