@@ -49,7 +49,7 @@ void paintWipe(QPainter& painter, const Comparison& comparison, const QRectF& fr
     QPainterPath path({x, frame.top()});
     path.lineTo(x, frame.bottom());
     for (const double way : {-line, line}) {
-        const QPointF tip(x + 0.7 * way, frame.center().y());
+        const QPointF tip(x + 0.7 * way, frame.top() + 0.8 * frame.height());
         path.addPolygon(QPolygonF({tip + QPointF(-0.3 * way, -0.35 * line), tip,
                                    tip + QPointF(-0.3 * way, 0.35 * line)}));
     }

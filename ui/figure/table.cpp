@@ -29,7 +29,9 @@ public:
         if (figure.unit == "dB" || figure.unit == "deg") {
             step_ = 0.01;
         } else if (!areWhole && most > 0) {
-            step_ = std::pow(10.0, std::floor(std::log10(most / unit_.factor)) - 3);
+            // Four digits, or three where zeros lead.
+            const double decade = std::floor(std::log10(most / unit_.factor));
+            step_ = std::pow(10.0, decade - (decade < 0 ? 2 : 3));
         }
     }
 

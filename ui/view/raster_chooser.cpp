@@ -15,8 +15,8 @@ RasterChooser::RasterChooser(const RunOptions& options)
     const int line = fontMetrics().height();
     list_->setObjectName("raster");
     list_->setAccessibleName("Image to show");
-    list_->setMinimumContentsLength(18);
-    list_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    list_->setMinimumContentsLength(14);
+    list_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     list_->setMaxVisibleItems(30);
     list_->view()->setMinimumWidth(22 * line);
     progress_->setObjectName("viewProgress");
