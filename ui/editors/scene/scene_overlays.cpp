@@ -4,7 +4,6 @@
 #include "ui/editors/scene/scene_edits.hpp"
 #include "ui/text.hpp"
 
-#include <QPainter>
 #include <QPainterPath>
 
 namespace cw::ui::scene {

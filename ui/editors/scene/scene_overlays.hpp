@@ -4,7 +4,7 @@
 #include "ui/editors/scene/scene_survey.hpp"
 #include "ui/figure/viewport.hpp"
 
-class QPainter;
+#include <QPainter>
 
 namespace cw::ui::scene {
 
