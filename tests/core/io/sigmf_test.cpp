@@ -19,7 +19,8 @@ Values valuesOf(const std::filesystem::path& file) {
 }
 
 std::string typed(const std::string& type) {
-    return R"("core:datatype": ")" + type + '"';
+    // NOLINTNEXTLINE(modernize-raw-string-literal): moc misreads a raw string with an odd quote
+    return "\"core:datatype\": \"" + type + '"';
 }
 
 /// The parts stand for -1 and 0.5.
