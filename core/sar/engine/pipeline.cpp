@@ -150,8 +150,9 @@ private:
         if (focuser_ && context_.onFrame && done < collection_->pulses && start >= nextFrame_) {
             context_.onFrame(focuser_->sum(job_.imageInfo));
             // Frames take a tenth of the time at most, and come no faster than a screen shows them.
-            nextFrame_ = start + std::max<Clock::duration>(10 * (Clock::now() - start),
-                                                           std::chrono::milliseconds(8));
+            // Without a device, drawing them may well take the run's own cores.
+            const std::chrono::milliseconds pause(backend_.sharesHostMemory() ? 200 : 8);
+            nextFrame_ = start + std::max<Clock::duration>(10 * (Clock::now() - start), pause);
         }
     }
 
