@@ -60,8 +60,7 @@ public:
     double paintDuringRun() {
         showFirstFrame(longJob);
         const int before = paints_;
-        QElapsedTimer timer;
-        timer.start();
+        const QElapsedTimer timer = started();
         while (timer.elapsed() < 1000 && window_.runs().isRunning()) {
             view_.zoomBy(1.002);
             waitFor([&, last = paints_] { return paints_ > last; });
@@ -83,7 +82,7 @@ public:
             [&] { edit({"satellite.1.offset_across=" + std::to_string(++moves)}); });
         const double seconds = timed([&] {
             mouse.start(16);
-            for (QElapsedTimer timer = started(); timer.elapsed() < 1000; ++images) {
+            for (const QElapsedTimer timer = started(); timer.elapsed() < 1000; ++images) {
                 waitFor([&, last = framesShown_] { return framesShown_ > last; });
             }
         });
