@@ -1,5 +1,6 @@
 #include "ui/figure/export_dialog.hpp"
 
+#include "ui/run/hand_over.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
 
@@ -155,7 +156,7 @@ void ExportDialog::refresh() {
             problem = sentence(error.what());
         }
         if (!stop.stop_requested()) {
-            QMetaObject::invokeMethod(this, [=, this] { showPreview(image, problem); });
+            handOver(this, [=, this] { showPreview(image, problem); });
         }
     });
 }

@@ -2,6 +2,7 @@
 
 #include "ui/edit/place.hpp"
 #include "ui/picture_reader.hpp"
+#include "ui/run/hand_over.hpp"
 #include "ui/run/runner.hpp"
 #include "ui/text.hpp"
 
@@ -77,7 +78,7 @@ void Findings::check(Scenario scenario) {
         } catch (const std::exception& error) {
             fault = faultOf(Failure::of(error));
         }
-        QMetaObject::invokeMethod(this, [this, stop, report, fault] {
+        handOver(this, [this, stop, report, fault] {
             // During a drag a newer request always waits, and the figures must still move.
             if (stop.stop_requested() && !document_.inGesture()) {
                 return;

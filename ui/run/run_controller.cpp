@@ -1,6 +1,7 @@
 #include "ui/run/run_controller.hpp"
 
 #include "ui/picture_reader.hpp"
+#include "ui/run/hand_over.hpp"
 
 #include <QElapsedTimer>
 
@@ -70,7 +71,7 @@ void RunController::run(const Task& task, RunContext context) {
         if (!backend_) {
             const OpenedBackend opened = openBackend(options_.backend, options_.threads);
             backend_ = opened.backend;
-            QMetaObject::invokeMethod(this, [this, opened] { emit backendOpened(opened); });
+            handOver(this, [this, opened] { emit backendOpened(opened); });
         }
         context.backend = backend_;
         QElapsedTimer timer;
@@ -89,7 +90,7 @@ void RunController::post(const std::stop_token& stop, const std::function<void(M
         return;
     }
     if (!mailbox_.frame && !mailbox_.progress) {
-        QMetaObject::invokeMethod(this, &RunController::deliver, Qt::QueuedConnection);
+        handOver(this, [this] { deliver(); });
     }
     write(mailbox_);
 }
@@ -107,7 +108,7 @@ void RunController::deliver() {
 }
 
 void RunController::conclude(const std::stop_token& stop, std::function<void()> announce) {
-    QMetaObject::invokeMethod(this, [this, stop, announce = std::move(announce)] {
+    handOver(this, [this, stop, announce = std::move(announce)] {
         if (!stop.stop_requested()) {
             abandon();
             setRunning(false);

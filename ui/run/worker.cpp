@@ -36,10 +36,11 @@ void Worker::submit(Job job) {
 void Worker::serve(const std::stop_token& shutdown) {
     std::unique_lock lock(mutex_);
     while (wake_.wait(lock, shutdown, [this] { return next_ != nullptr; })) {
-        const Job job = std::exchange(next_, {});
+        Job job = std::exchange(next_, {});
         const std::stop_token stop = stop_.get_token();
         lock.unlock();
         job(stop);
+        job = {}; // freeing what it holds can be slow, and submit() must not wait for that
         lock.lock();
     }
 }

@@ -2,6 +2,7 @@
 
 #include "core/sweep/metric_plot.hpp"
 #include "ui/figure/figure.hpp"
+#include "ui/run/hand_over.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
 
@@ -122,7 +123,7 @@ void PointStrip::draw() {
         for (auto next = wanted.begin(); next != wanted.end() && !stop.stop_requested(); ++next) {
             pictures[next->first] = thumbnail(*next->second, look, size);
         }
-        QMetaObject::invokeMethod(this, [this, stop, look, pictures] {
+        handOver(this, [this, stop, look, pictures] {
             if (!stop.stop_requested()) {
                 look_ = look;
                 take(pictures);

@@ -2,6 +2,7 @@
 
 #include "core/sweep/table.hpp"
 #include "ui/figure/export.hpp"
+#include "ui/run/hand_over.hpp"
 #include "ui/run/run_controller.hpp"
 #include "ui/sweep/sweep_figure.hpp"
 #include "ui/text.hpp"
@@ -50,10 +51,9 @@ void SweepExports::write(const fs::path& file, std::function<void()> writer) {
     writing_.push_back(std::async(std::launch::async, [this, file, writer = std::move(writer)] {
         try {
             writer();
-            QMetaObject::invokeMethod(this, [this, file] { emit wrote(file); });
+            handOver(this, [this, file] { emit wrote(file); });
         } catch (const std::exception& error) {
-            QMetaObject::invokeMethod(
-                this, [this, message = Failure::of(error).message] { emit failed(message); });
+            handOver(this, [this, message = Failure::of(error).message] { emit failed(message); });
         }
     }));
 }

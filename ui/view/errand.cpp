@@ -1,5 +1,6 @@
 #include "ui/view/errand.hpp"
 
+#include "ui/run/hand_over.hpp"
 #include "ui/run/run_controller.hpp"
 
 #include <utility>
@@ -32,7 +33,7 @@ void Errand::startNext() {
         } catch (const std::exception& error) {
             reply = [this, message = Failure::of(error).message] { emit failed(message); };
         }
-        QMetaObject::invokeMethod(this, [this, stop, reply = std::move(reply)] {
+        handOver(this, [this, stop, reply = std::move(reply)] {
             if (!stop.stop_requested()) {
                 busy_ = false;
                 reply();

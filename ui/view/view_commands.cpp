@@ -2,6 +2,7 @@
 
 #include "ui/figure/export_dialog.hpp"
 #include "ui/figure/png.hpp"
+#include "ui/run/hand_over.hpp"
 #include "ui/run/run_controller.hpp"
 #include "ui/text.hpp"
 
@@ -233,7 +234,7 @@ void ViewCommands::inBackground(std::function<void()> work, std::function<void()
             } catch (const std::exception& error) {
                 problem = Failure::of(error).message;
             }
-            QMetaObject::invokeMethod(this, [=, this] {
+            handOver(this, [=, this] {
                 exports_.erase(job);
                 if (problem) {
                     emit noted("The export failed");

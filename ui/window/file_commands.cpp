@@ -5,6 +5,7 @@
 #include "ui/edit/field_editor.hpp"
 #include "ui/edit/field_form.hpp"
 #include "ui/figure/png.hpp"
+#include "ui/run/hand_over.hpp"
 #include "ui/run/runner.hpp"
 #include "ui/text.hpp"
 #include "ui/window/dialogs.hpp"
@@ -88,7 +89,7 @@ void FileCommands::open(const std::vector<std::string>& inputs) {
                 ask(window_, "Cannot Open", message, QMessageBox::Ok);
             };
         }
-        QMetaObject::invokeMethod(this, [this, stop, conclude] {
+        handOver(this, [this, stop, conclude] {
             if (!stop.stop_requested()) {
                 opening_ = false;
                 conclude();

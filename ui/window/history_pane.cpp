@@ -3,6 +3,7 @@
 #include "core/scenario/units.hpp"
 #include "ui/figure/figure.hpp"
 #include "ui/icons.hpp"
+#include "ui/run/hand_over.hpp"
 #include "ui/text.hpp"
 #include "ui/window/result_area.hpp"
 
@@ -154,7 +155,7 @@ void HistoryPane::drawThumbnails() {
         } catch (const std::exception& error) {
             qWarning("no thumbnail: %s", error.what());
         }
-        QMetaObject::invokeMethod(this, [this, key = std::weak_ptr(outcome), picture] {
+        handOver(this, [this, key = std::weak_ptr(outcome), picture] {
             thumbnails_[key] = QPixmap::fromImage(picture);
             rebuild();
         });

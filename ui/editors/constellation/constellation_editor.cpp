@@ -13,6 +13,7 @@
 #include "ui/editors/constellation/orbit_import.hpp"
 #include "ui/editors/constellation/time_bar.hpp"
 #include "ui/editors/timing/timing_diagram.hpp"
+#include "ui/run/hand_over.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
 
@@ -252,7 +253,7 @@ void ConstellationEditor::refresh() {
     std::ranges::for_each(placeEditors_, &FieldEditor::refresh);
     showSelection();
     worker_.submit([this, scenario = document_.scenario()](const std::stop_token&) {
-        QMetaObject::invokeMethod(this, [this, flown = fly(scenario)] { take(flown); });
+        handOver(this, [this, flown = fly(scenario)] { take(flown); });
     });
 }
 

@@ -4,6 +4,7 @@
 #include "core/sar/model/timing.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/plot/plot_view.hpp"
+#include "ui/run/hand_over.hpp"
 #include "ui/run/run_controller.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
@@ -65,11 +66,9 @@ struct TimingDiagram::Private {
         worker.submit([this, scenario = document.scenario()](const std::stop_token& /*stop*/) {
             // Even an overtaken result is shown, so that the swath follows a fast drag.
             try {
-                QMetaObject::invokeMethod(&widget,
-                                          [this, found = sar::timingOf(scenario)] { show(found); });
+                handOver(&widget, [this, found = sar::timingOf(scenario)] { show(found); });
             } catch (const std::exception& error) {
-                QMetaObject::invokeMethod(
-                    &widget, [this, text = Failure::of(error).message] { showProblem(text); });
+                handOver(&widget, [this, text = Failure::of(error).message] { showProblem(text); });
             }
         });
     }

@@ -2,6 +2,7 @@
 #include "core/signal/analysis/isolation.hpp"
 #include "ui/editors/waveform/pages.hpp"
 #include "ui/plot/plot_view.hpp"
+#include "ui/run/hand_over.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
 
@@ -91,7 +92,7 @@ private:
         pairs_.cancel();
         pairs_.submit([this, bank = measured_](const std::stop_token& stop) -> Errand::Reply {
             const auto post = [&](std::size_t a, std::size_t b, Isolation isolation) {
-                QMetaObject::invokeMethod(this, [this, stop, a, b, isolation] {
+                handOver(this, [this, stop, a, b, isolation] {
                     if (!stop.stop_requested()) {
                         showCell(a, b, isolation.peak);
                         showCell(b, a, isolation.integrated);
