@@ -152,11 +152,13 @@ std::shared_ptr<const Raster> pairImage(const Scenario& scenario, const Choice& 
 
 std::vector<LazyRaster> cubeViews(const Scenario& scenario, const Collection& collection,
                                   bool withPairs) {
+    // One copy for all: a thousand views of a scene with thousands of strokes would take 80 MB.
+    const auto shared = std::make_shared<const Scenario>(scenario);
     std::vector<LazyRaster> views;
     const auto add = [&](const char* group, Choice choice, const std::string& ends, auto make) {
         choice.title = fmt::format("{}, {}", group, ends);
         views.push_back({group, choice.title, [=](const RunContext& context) {
-                             return make(scenario, choice, context);
+                             return make(*shared, choice, context);
                          }});
     };
     const auto addPairs = [&](const char* group, Stage stage, auto make) {
