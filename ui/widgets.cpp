@@ -4,11 +4,38 @@
 
 #include <QApplication>
 #include <QPainter>
+#include <QProxyStyle>
 #include <QScrollArea>
 #include <QScrollBar>
+#include <QStyleOption>
 #include <QToolButton>
 
 namespace cw::ui {
+namespace {
+
+/// Fusion outlines a box in a darker shade of the window, which a dark theme swallows.
+class OutliningStyle : public QProxyStyle {
+public:
+    using QProxyStyle::QProxyStyle;
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_IndicatorCheckBox && option->palette.base().color().lightness() < 128) {
+            const bool focused =
+                option->state.testFlags(State_HasFocus | State_KeyboardFocusChange);
+            QColor ink = option->palette.color(focused ? QPalette::Highlight : QPalette::Text);
+            ink.setAlphaF(focused ? 1 : 0.6F);
+            painter->save();
+            painter->setPen(ink);
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5));
+            painter->restore();
+        }
+    }
+};
+
+} // namespace
 
 QColor colourOf(Tone tone) {
     if (tone == Tone::notice) {
@@ -110,14 +137,24 @@ QSize ElidedLabel::minimumSizeHint() const {
 
 void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
+    const int room = contentsRect().width() + 2;
+    QString line = text();
+    // A remark in brackets goes whole, since its first words say little.
+    if (const qsizetype remark = line.indexOf(" (");
+        remark > 0 && line.endsWith(')') && fontMetrics().horizontalAdvance(line) > room) {
+        line = line.left(remark) + " (…)";
+    }
     painter.drawText(contentsRect(), Qt::AlignVCenter | Qt::TextSingleLine,
-                     fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 2));
+                     fontMetrics().elidedText(line, Qt::ElideRight, room));
 }
 
 void setDarkTheme(bool dark) {
     if (!dark) {
         QApplication::setPalette(QPalette());
         return;
+    }
+    if (dynamic_cast<OutliningStyle*>(QApplication::style()) == nullptr) {
+        QApplication::setStyle(new OutliningStyle(QApplication::style()->name()));
     }
     const QColor ground(0x32, 0x35, 0x3a);
     const QColor paper(0x18, 0x19, 0x1c);

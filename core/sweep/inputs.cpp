@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <fstream>
 
 namespace cw::sweep {
@@ -37,6 +38,11 @@ void Inputs::add(const Scenario& scenario) {
             written_[file] = lastWritten(file);
         }
     }
+}
+
+bool Inputs::anyChanged() const {
+    return std::ranges::any_of(
+        written_, [](const auto& known) { return known.second != lastWritten(known.first); });
 }
 
 std::vector<std::string> Inputs::files() const {

@@ -15,6 +15,7 @@ public:
     [[nodiscard]] std::uint64_t key(std::string_view text, const std::stop_token& stop) const;
     /// Throws std::runtime_error if a file of the scenario was written since add().
     void requireUnchanged(const Scenario& scenario) const;
+    [[nodiscard]] bool anyChanged() const;
     [[nodiscard]] std::vector<std::string> files() const;
 
 private:

@@ -3,6 +3,7 @@
 #include "core/scenario/values.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/place.hpp"
+#include "ui/figure/ticks.hpp"
 #include "ui/text.hpp"
 
 #include <QBoxLayout>
@@ -17,6 +18,11 @@ namespace cw::ui {
 
 bool isCheckBox(const Field& field) {
     return std::holds_alternative<bool>(field.initial);
+}
+
+QString shownValue(const Scenario& scenario, const Field& field, std::size_t item) {
+    const QString text = toQt(scenario.text(field, item));
+    return field.type == FieldType::quantity ? withMinusSigns(text) : text;
 }
 
 QStringList choicesOf(const Field& field) {
@@ -88,7 +94,7 @@ void FieldEditor::setItem(std::size_t item) {
 }
 
 void FieldEditor::refresh() {
-    if (exists() && toQt(document_.scenario().text(field_, item_)) != shown_) {
+    if (exists() && shownValue(document_.scenario(), field_, item_) != shown_) {
         showValue();
     }
 }
@@ -97,7 +103,7 @@ void FieldEditor::showValue() {
     if (!exists()) {
         return;
     }
-    shown_ = toQt(document_.scenario().text(field_, item_));
+    shown_ = shownValue(document_.scenario(), field_, item_);
     if (flag_ != nullptr) {
         flag_->setChecked(document_.scenario().flag(field_, item_));
     } else if (choice_ != nullptr) {

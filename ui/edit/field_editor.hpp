@@ -14,6 +14,8 @@ class Document;
 
 /// A flag that may also be "auto" is typed instead.
 bool isCheckBox(const Field& field);
+/// The value as the user reads and edits it.
+QString shownValue(const Scenario& scenario, const Field& field, std::size_t item);
 QStringList choicesOf(const Field& field);
 
 /// The input for one field, made from its declaration, and named after its key.

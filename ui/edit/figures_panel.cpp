@@ -1,11 +1,13 @@
 #include "ui/edit/figures_panel.hpp"
 
 #include "core/scenario/units.hpp"
+#include "ui/figure/ticks.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
 
-#include <QGridLayout>
+#include <QBoxLayout>
 #include <QScrollArea>
+#include <QScrollBar>
 
 namespace cw::ui {
 namespace {
@@ -15,43 +17,55 @@ QString textOf(const Figure& figure) {
     if (figure.predicted) {
         text += " (theory " + toQt(formatFigure(*figure.predicted, figure.unit)) + ')';
     }
-    return text;
+    return withMinusSigns(text);
 }
 
 } // namespace
 
-FiguresPanel::FiguresPanel() : page_(new QWidget), grid_(new QGridLayout) {
-    grid_->setVerticalSpacing(3);
-    grid_->setColumnStretch(0, 1);
-    auto* column = new QVBoxLayout(page_);
-    column->setContentsMargins(0, 0, 6, 0);
-    column->addLayout(grid_);
-    column->addStretch();
-    QScrollArea* scroller = plainScroller();
-    scroller->setWidget(page_);
-    auto* layout = new QVBoxLayout(this);
+FiguresPanel::FiguresPanel()
+    : page_(new QWidget), column_(new QVBoxLayout(page_)), scroller_(plainScroller()) {
+    column_->setContentsMargins(0, 0, 6, 0);
+    column_->setSpacing(0);
+    column_->addStretch();
+    scroller_->setParent(this);
+    scroller_->setWidget(page_);
+    scroller_->verticalScrollBar()->setSingleStep(rowHeight());
+}
+
+int FiguresPanel::rowHeight() const {
+    return fontMetrics().height() + 3;
+}
+
+/// It shows whole rows only.
+void FiguresPanel::resizeEvent(QResizeEvent* /*event*/) {
+    scroller_->resize(width(), height() - height() % rowHeight());
+}
+
+void FiguresPanel::addRow() {
+    const Row row{new QWidget, new ElidedLabel({}, 0), plainLabel()};
+    row.line->setFixedHeight(rowHeight());
+    row.label->setContentsMargins({});
+    row.value->setWordWrap(false);
+    row.value->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    row.value->setFocusPolicy(Qt::NoFocus);
+    // No columns, so that one long value shortens no other row's label.
+    auto* layout = new QHBoxLayout(row.line);
     layout->setContentsMargins({});
-    layout->addWidget(scroller);
+    layout->addWidget(row.label, 1);
+    layout->addWidget(row.value);
+    column_->insertWidget(static_cast<int>(rows_.size()), row.line);
+    rows_.push_back(row);
 }
 
 void FiguresPanel::showFigures(const std::vector<Figure>& figures, bool old) {
     page_->setEnabled(!old);
     while (rows_.size() < figures.size()) {
-        const Row row{new ElidedLabel({}, 0), plainLabel()};
-        row.label->setContentsMargins({});
-        row.value->setWordWrap(false);
-        row.value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-        row.value->setTextInteractionFlags(Qt::TextSelectableByMouse);
-        row.value->setFocusPolicy(Qt::NoFocus);
-        grid_->addWidget(row.label, static_cast<int>(rows_.size()), 0);
-        grid_->addWidget(row.value, static_cast<int>(rows_.size()), 1);
-        rows_.push_back(row);
+        addRow();
     }
     for (std::size_t index = 0; index < rows_.size(); ++index) {
         const Row& row = rows_[index];
         const bool used = index < figures.size();
-        row.label->setVisible(used);
-        row.value->setVisible(used);
+        row.line->setVisible(used);
         row.value->setObjectName(used ? toQt(figures[index].key) : QString());
         if (used) {
             row.label->setLine(toQt(figures[index].label));

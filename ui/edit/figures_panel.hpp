@@ -4,8 +4,9 @@
 
 #include <QWidget>
 
-class QGridLayout;
 class QLabel;
+class QScrollArea;
+class QVBoxLayout;
 
 namespace cw::ui {
 
@@ -19,14 +20,22 @@ public:
     /// Each value is a label named after its key. Old figures are greyed.
     void showFigures(const std::vector<Figure>& figures, bool old);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     struct Row {
+        QWidget* line;
         ElidedLabel* label;
         QLabel* value;
     };
 
+    [[nodiscard]] int rowHeight() const;
+    void addRow();
+
     QWidget* page_;
-    QGridLayout* grid_;
+    QVBoxLayout* column_;
+    QScrollArea* scroller_;
     /// Kept and filled again, since they follow every step of a drag.
     std::vector<Row> rows_;
 };

@@ -101,7 +101,7 @@ QVariant ItemModel::data(const QModelIndex& cell, int role) const {
         if (isCheckBox(column) || !applies()) {
             return {};
         }
-        return cell == badCell_ ? badText_ : toQt(shown_.text(column, item));
+        return cell == badCell_ ? badText_ : shownValue(shown_, column, item);
     case Qt::CheckStateRole:
         if (!isCheckBox(column) || !applies()) {
             return {};

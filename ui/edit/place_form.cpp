@@ -1,6 +1,7 @@
 #include "ui/edit/place_form.hpp"
 
 #include "core/scenario/values.hpp"
+#include "ui/figure/ticks.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
 
@@ -12,7 +13,8 @@ namespace {
 
 QString helpOn(const Field& field) {
     const bool isNumber = field.type == FieldType::integer || field.type == FieldType::quantity;
-    return toQt(isNumber ? field.help + " Takes " + allowedValues(field) + "." : field.help);
+    return withMinusSigns(
+        toQt(isNumber ? field.help + " Takes " + allowedValues(field) + "." : field.help));
 }
 
 } // namespace

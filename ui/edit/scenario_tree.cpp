@@ -56,7 +56,7 @@ ScenarioTree::ScenarioTree(Document& document)
     layout->setSpacing(4);
     layout->addWidget(tree_);
     layout->addLayout(buttons);
-    setFixedWidth(fontMetrics().height() * 8);
+    setFixedWidth(fontMetrics().height() * 26 / 3);
 
     connect(tree_, &QTreeWidget::currentItemChanged, this, [this] {
         follow();

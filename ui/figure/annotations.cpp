@@ -14,6 +14,9 @@ namespace {
 constexpr double barGap = 1.1;
 constexpr double barWidth = 1;
 constexpr double bearingPitch = 1.7;
+constexpr double bearingRadius = 0.7;
+constexpr double bearingPitchInRow = 2.9;
+constexpr double underAxis = 3.2;
 constexpr double smallestSide = 22;
 
 /// The axes of a map take one prefix.
@@ -47,13 +50,14 @@ public:
           line_(font_.height()), ink_(painter.pen().color()), frame_(viewport.frame(info_)),
           span_(spanAround(frame_)) {}
 
-    void title() {
+    /// `overhang` is how many lines wider than the frame it may be.
+    void title(double overhang) {
         const QFont plain = painter_.font();
         QFont bold = plain;
         bold.setBold(true);
         painter_.setFont(bold);
         const QString title = QFontMetricsF(bold).elidedText(depiction_.title(), Qt::ElideMiddle,
-                                                             span_.width() + 7 * line_);
+                                                             span_.width() + overhang * line_);
         text({span_.center().x(), frame_.top() - 0.6 * line_}, Qt::AlignHCenter | Qt::AlignBottom,
              title);
         painter_.setFont(plain);
@@ -95,7 +99,7 @@ public:
         painter_.drawImage(bar, colours.transformed(QTransform().rotate(-90)));
         outline(bar);
         if (stretch.peak > stretch.high + 1e-3) {
-            overflowCap(bar, colours.pixelColor(colours.width() - 1, 0));
+            overflowCap({bar.topLeft(), bar.topRight()}, {0, -1}, colours);
         }
         const double perUnit = bar.height() / (stretch.high - stretch.low);
         const double leastStep =
@@ -107,23 +111,53 @@ public:
             labelWidth = std::max(labelWidth, font_.horizontalAdvance(tick.label));
         }
         const QPointF at(bar.right() + labelWidth + 1.3 * line_, bar.center().y());
-        sideTitle(at, axisTitle(depiction_.quantityName(), unitOf(stretch.quantity)));
+        sideTitle(at, quantityTitle(stretch));
         sideTitle(at + QPointF(1.1 * line_, 0), depiction_.meaning());
     }
 
     void bearings() {
-        const double radius = 0.7 * line_;
+        const double radius = bearingRadius * line_;
         QPointF centre(span_.right() + (barGap + barWidth / 2) * line_, bearingsTop());
         centre.ry() += (0.8 + bearingPitch) * line_ - radius;
         for (const Bearing& bearing : bearingsThatFit()) {
-            painter_.setOpacity(0.35);
-            painter_.drawEllipse(centre, radius, radius);
-            painter_.setOpacity(1);
-            arrow(centre, QPointF(bearing.x, -bearing.y) * 0.85 * radius);
+            dial(centre, bearing);
             text(centre + QPointF(radius + 0.35 * line_, 0), Qt::AlignLeft | Qt::AlignVCenter,
                  toQt(bearing.label));
             centre.ry() += bearingPitch * line_;
         }
+    }
+
+    /// The colour bar and the bearings in one row, under the x axis.
+    void keyBelow(const Stretch& stretch, const QImage& colours) {
+        const double top = frame_.bottom() + (underAxis + 0.3) * line_;
+        double right = span_.right();
+        const double row = static_cast<double>(allBearings().size()) * bearingPitchInRow * line_;
+        if (span_.width() - row >= 10 * line_) {
+            right -= row;
+            QPointF centre(right + bearingPitchInRow / 2 * line_, top + bearingRadius * line_);
+            for (const Bearing& bearing : allBearings()) {
+                dial(centre, bearing);
+                text(centre + QPointF(0, 0.9 * line_), Qt::AlignHCenter | Qt::AlignTop,
+                     toQt(bearing.label));
+                centre.rx() += bearingPitchInRow * line_;
+            }
+        }
+        const QRectF bar(span_.left(), top, right - span_.left() - 1.4 * line_, 0.8 * line_);
+        painter_.drawImage(bar, colours);
+        outline(bar);
+        if (stretch.peak > stretch.high + 1e-3) {
+            overflowCap({bar.topRight(), bar.bottomRight()}, {1, 0}, colours);
+        }
+        const double perUnit = bar.width() / (stretch.high - stretch.low);
+        const double widest = widestLabel(font_, stretch.low, stretch.high, 3 * line_ / perUnit);
+        for (const Tick& tick : barTicks(stretch, (widest + 0.8 * line_) / perUnit)) {
+            mark({bar.left() + (tick.value - stretch.low) * perUnit, bar.bottom()}, {0, 1},
+                 Qt::AlignHCenter | Qt::AlignTop, tick.label);
+        }
+        const QString meaning = depiction_.meaning();
+        text({bar.center().x(), bar.bottom() + 1.6 * line_}, Qt::AlignHCenter | Qt::AlignTop,
+             font_.elidedText(quantityTitle(stretch) + (meaning.isEmpty() ? "" : ", " + meaning),
+                              Qt::ElideMiddle, bar.width() + 8 * line_));
     }
 
     void scaleBar() {
@@ -150,11 +184,18 @@ private:
         return span;
     }
 
+    [[nodiscard]] QString quantityTitle(const Stretch& stretch) const {
+        return axisTitle(depiction_.quantityName(), unitOf(stretch.quantity));
+    }
+
+    [[nodiscard]] const std::vector<Bearing>& allBearings() const {
+        const Comparison& comparison = depiction_.comparison;
+        return comparison.mode == Compare::reference ? comparison.reference->info().bearings
+                                                     : info_.bearings;
+    }
+
     [[nodiscard]] std::span<const Bearing> bearingsThatFit() const {
-        const Compare mode = depiction_.comparison.mode;
-        const std::vector<Bearing>& all = mode == Compare::reference
-                                              ? depiction_.comparison.reference->info().bearings
-                                              : info_.bearings;
+        const std::vector<Bearing>& all = allBearings();
         const double needed = (static_cast<double>(all.size()) * bearingPitch + 7) * line_;
         return std::span(all).first(span_.height() < needed ? 0 : all.size());
     }
@@ -170,15 +211,23 @@ private:
     }
 
     /// The usual sign that some levels lie beyond the end of a colour bar.
-    void overflowCap(const QRectF& bar, const QColor& colour) {
-        const QPointF inset(painter_.pen().widthF() / 2, 0);
-        const QPointF tip(bar.center().x(), bar.top() - 0.8 * line_);
-        const QPointF lift = inset.transposed();
+    void overflowCap(const QLineF& end, QPointF outwards, const QImage& colours) {
+        const QPointF along = (end.p2() - end.p1()) / end.length() * painter_.pen().widthF() / 2;
+        const QPointF lift = outwards * painter_.pen().widthF() / 2;
         painter_.save();
-        painter_.setBrush(colour);
+        painter_.setBrush(colours.pixelColor(colours.width() - 1, 0));
         painter_.drawPolygon(
-            QPolygonF({bar.topLeft() - inset - lift, tip, bar.topRight() + inset - lift}));
+            QPolygonF({end.p1() - along + lift, end.center() + outwards * 0.8 * line_,
+                       end.p2() + along + lift}));
         painter_.restore();
+    }
+
+    void dial(QPointF centre, const Bearing& bearing) {
+        const double radius = bearingRadius * line_;
+        painter_.setOpacity(0.35);
+        painter_.drawEllipse(centre, radius, radius);
+        painter_.setOpacity(1);
+        arrow(centre, QPointF(bearing.x, -bearing.y) * 0.85 * radius);
     }
 
     void arrow(QPointF centre, QPointF half) {
@@ -211,13 +260,27 @@ PrefixedUnit unitFor(const RasterAxis& axis) {
     return prefixedUnit(axis.unit == "m" && most > 1 && most < 1e4 ? 1 : most, axis.unit);
 }
 
-QMargins annotationMargins(const QFontMetricsF& font, const RasterInfo& info) {
+KeyPlace keyPlaceFor(const QFontMetricsF& font, const RasterInfo& info, QSize room) {
+    const auto covered = [&](KeyPlace key) {
+        const QSizeF area = room.shrunkBy(annotationMargins(font, info, key)).expandedTo({1, 1});
+        const QSizeF frame =
+            info.isMap() ? extentOf(info).size().scaled(area, Qt::KeepAspectRatio) : area;
+        return frame.width() * frame.height();
+    };
+    const bool mayMove = info.isMap() || room.height() > room.width();
+    return mayMove && covered(KeyPlace::below) > covered(KeyPlace::beside) ? KeyPlace::below
+                                                                           : KeyPlace::beside;
+}
+
+QMargins annotationMargins(const QFontMetricsF& font, const RasterInfo& info, KeyPlace key) {
     const QRectF extent = extentOf(info);
     const double factor = unitsFor(info).second.factor;
     const double labelWidth = widestLabel(font, extent.top() / factor, extent.bottom() / factor,
                                           info.y.values.step / factor / 2);
     const double left = std::max(4.5, 2.2 + labelWidth / font.height());
-    return (QMarginsF(left, 2.1, 7.4, 3.2) * font.height()).toMargins();
+    const QMarginsF lines = key == KeyPlace::beside ? QMarginsF(left, 2.1, 7.4, underAxis)
+                                                    : QMarginsF(left, 2.1, 1.3, underAxis + 4);
+    return (lines * font.height()).toMargins();
 }
 
 QSize smallestAnnotatedArea(const QFontMetricsF& font) {
@@ -225,14 +288,18 @@ QSize smallestAnnotatedArea(const QFontMetricsF& font) {
 }
 
 void paintAnnotations(QPainter& painter, const Depiction& depiction, const Viewport& viewport,
-                      const Stretch& stretch, const QImage& colours) {
+                      const Stretch& stretch, const QImage& colours, KeyPlace key) {
     painter.setRenderHint(QPainter::Antialiasing);
     Annotator annotator(painter, depiction, viewport);
-    annotator.title();
+    annotator.title(key == KeyPlace::beside ? 7 : 2);
     annotator.axes();
-    annotator.colourBar(stretch, colours);
-    annotator.bearings();
     annotator.scaleBar();
+    if (key == KeyPlace::beside) {
+        annotator.colourBar(stretch, colours);
+        annotator.bearings();
+    } else {
+        annotator.keyBelow(stretch, colours);
+    }
 }
 
 } // namespace cw::ui

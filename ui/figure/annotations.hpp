@@ -12,8 +12,15 @@ namespace cw::ui {
 /// The unit with the prefix that suits the whole axis.
 PrefixedUnit unitFor(const RasterAxis& axis);
 
+/// Where the colour bar and the bearings stand.
+enum class KeyPlace { beside, below };
+
+/// The place that leaves more of `room` to the raster.
+KeyPlace keyPlaceFor(const QFontMetricsF& font, const RasterInfo& info, QSize room);
+
 /// The room that annotations need around a viewport's area.
-QMargins annotationMargins(const QFontMetricsF& font, const RasterInfo& info);
+QMargins annotationMargins(const QFontMetricsF& font, const RasterInfo& info,
+                           KeyPlace key = KeyPlace::beside);
 
 /// The smallest area beside which they all fit. Beside less, some are left out or shortened.
 QSize smallestAnnotatedArea(const QFontMetricsF& font);
@@ -21,6 +28,7 @@ QSize smallestAnnotatedArea(const QFontMetricsF& font);
 /// Draws title, axes, colour bar, bearings and scale bar around the raster, never over it, in the
 /// painter's font and pen colour. Figures and the screen both use it.
 void paintAnnotations(QPainter& painter, const Depiction& depiction, const Viewport& viewport,
-                      const Stretch& stretch, const QImage& colours);
+                      const Stretch& stretch, const QImage& colours,
+                      KeyPlace key = KeyPlace::beside);
 
 } // namespace cw::ui

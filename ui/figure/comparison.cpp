@@ -76,6 +76,9 @@ public:
 
 private:
     [[nodiscard]] Complex combine(Complex present, Complex reference) const {
+        if (!isDifference(mode_)) {
+            return mode_ == Compare::reference ? reference : present;
+        }
         if (mode_ == Compare::residual) {
             return present - reference;
         }

@@ -34,8 +34,8 @@ struct Comparison {
 QString whyIncomparable(const RasterInfo& present, const RasterInfo& reference, Compare mode);
 
 /// The cells of `present` that the reference covers, each against the reference's cell at the same
-/// position. It computes them as they are read, so its peak() is slow. The mode is a difference
-/// that has a meaning.
+/// position. It computes them as they are read, so its peak() is slow. The mode must have a
+/// meaning; `present` and `reference` give that run's own values on these cells.
 std::shared_ptr<const Raster> differenceOf(std::shared_ptr<const Raster> present,
                                            std::shared_ptr<const Raster> reference, Compare mode);
 

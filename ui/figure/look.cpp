@@ -26,8 +26,12 @@ Interval levelLimits(const Distribution& levels, const Look& look) {
     if (look.range || levels.values.empty()) {
         return {peak - look.range.value_or(widestRange), peak};
     }
-    // A few bright points must not leave the ground in the dark. The dimmest tenth is shadow.
-    const double high = std::clamp(levels.quantile(0.9995), peak - mostClipped, peak);
+    // A few bright points must not leave the ground in the dark. Peaks that noise reaches by chance
+    // are not clipped, since a zoomed-out view shows little else. The dimmest tenth is shadow.
+    constexpr double byChance = 6;
+    const double excess = peak - levels.quantile(0.9995);
+    const double high =
+        peak - std::clamp(std::min(excess, 3 * (excess - byChance)), 0.0, mostClipped);
     return {std::clamp(levels.quantile(0.1), high - widestRange, high - narrowestRange), high};
 }
 

@@ -1,6 +1,7 @@
 #include "ui/figure/marks.hpp"
 
 #include "core/scenario/units.hpp"
+#include "ui/figure/ticks.hpp"
 #include "ui/text.hpp"
 
 #include <QPainter>
@@ -38,9 +39,23 @@ QPainterPath crosshair(QPointF centre, double size) {
 QString rulerText(const RasterInfo& info, const QLineF& line) {
     const std::vector<Figure> figures = rulerFigures(info, line);
     const auto text = [&](std::size_t i) {
-        return toQt(formatFigure(figures[i].value, figures[i].unit)).replace('-', u'−');
+        return withMinusSigns(toQt(formatFigure(figures[i].value, figures[i].unit)));
     };
     return info.isMap() ? text(0) : text(0) + ", " + text(1);
+}
+
+/// Lines break between the readout's parts, and each run of a wipe has its own.
+QString tagText(const Depiction& depiction, QPointF position) {
+    QStringList parts = depiction.readout(position).split("   ");
+    const Comparison& runs = depiction.comparison;
+    QString text;
+    for (QString& part : parts) {
+        const bool startsRun =
+            part.startsWith(runs.presentName + ':') || part.startsWith(runs.referenceName + ':');
+        const QString gap = startsRun ? "\n" : "   ";
+        text += (text.isEmpty() ? "" : gap) + part.replace(' ', QChar::Nbsp);
+    }
+    return text;
 }
 
 void paintWipe(QPainter& painter, const Comparison& comparison, const QRectF& frame) {
@@ -142,7 +157,7 @@ void paintMarks(QPainter& painter, const Depiction& depiction, const Viewport& v
     }
     if (marks.point) {
         paintOutline(painter, crosshair(viewport.toPixel(*marks.point), 0.8 * line), amber);
-        paintTag(painter, depiction.readout(*marks.point), frame.bottomLeft(), Qt::AlignBottom,
+        paintTag(painter, tagText(depiction, *marks.point), frame.bottomLeft(), Qt::AlignBottom,
                  frame);
     }
     painter.restore();

@@ -21,6 +21,25 @@ struct Column {
     float (*of)(Complex);
 };
 
+struct Layer {
+    std::shared_ptr<const Raster> raster;
+    /// Of its columns' names.
+    std::string prefix;
+};
+
+std::vector<Layer> layersOf(const Depiction& depiction) {
+    const Comparison& runs = depiction.comparison;
+    if (runs.mode != Compare::wipe) {
+        return {{depiction.shown(), {}}};
+    }
+    const auto layer = [&](Compare which, const QString& name) {
+        return Layer{differenceOf(depiction.raster, runs.reference, which),
+                     name.toStdString() + ": "};
+    };
+    return {layer(Compare::reference, runs.referenceName),
+            layer(Compare::present, runs.presentName)};
+}
+
 float amplitude(Complex cell) {
     return std::abs(cell);
 }
@@ -51,39 +70,57 @@ std::string headerOf(const RasterAxis& axis) {
     return axisTitle(toQt(axis.label), axis.unit).toStdString();
 }
 
-void writeCsv(const Raster& raster, const PixelRect& cells, const std::vector<Column>& columns,
-              const std::filesystem::path& file) {
+/// All layers have the same cells.
+void writeCsv(const std::vector<Layer>& layers, const PixelRect& cells,
+              const std::vector<Column>& columns, const std::filesystem::path& file) {
     if (cells.width * cells.height > mostCsvRows) {
         throw InputError(file.string() + ": a CSV file takes up to 4096 x 4096 cells; zoom in, or "
                                          "write a .npy file");
     }
-    const RasterInfo& info = raster.info();
+    const RasterInfo& info = layers.front().raster->info();
     std::vector<std::string> header{headerOf(info.x), headerOf(info.y)};
-    std::ranges::transform(columns, std::back_inserter(header), &Column::name);
+    for (const Layer& layer : layers) {
+        for (const Column& column : columns) {
+            header.push_back(layer.prefix + column.name);
+        }
+    }
     CsvWriter csv(file, header);
-    forEachStrip(raster, cells, [&](const PixelRect& strip, std::span<const Complex> values) {
-        for (std::size_t i = 0; i < values.size(); ++i) {
-            csv.number(info.x.values.at(strip.x + i % strip.width));
-            csv.number(info.y.values.at(strip.y + i / strip.width));
-            for (const Column& column : columns) {
-                csv.number(column.of(values[i]));
+    std::vector rows(layers.size(), std::vector<Complex>(cells.width));
+    for (std::size_t y = cells.y; y < cells.y + cells.height && cells.width > 0; ++y) {
+        for (std::size_t i = 0; i < layers.size(); ++i) {
+            layers[i].raster->read({cells.x, y, cells.width, 1}, rows[i]);
+        }
+        for (std::size_t x = 0; x < cells.width; ++x) {
+            csv.number(info.x.values.at(cells.x + x));
+            csv.number(info.y.values.at(y));
+            for (const std::vector<Complex>& row : rows) {
+                for (const Column& column : columns) {
+                    csv.number(column.of(row[x]));
+                }
             }
             csv.endRow();
         }
-    });
+    }
     csv.commit();
 }
 
 template <class T>
-void writeArray(const Raster& raster, const PixelRect& cells, T (*convert)(Complex),
+void writeArray(const std::vector<Layer>& layers, const PixelRect& cells, T (*convert)(Complex),
                 const std::filesystem::path& file) {
-    NpyWriter<T> npy(file, {cells.height, cells.width});
+    std::vector shape{cells.height, cells.width};
+    if (layers.size() > 1) {
+        shape.insert(shape.begin(), layers.size());
+    }
+    NpyWriter<T> npy(file, shape);
     std::vector<T> converted;
-    forEachStrip(raster, cells, [&](const PixelRect& /*strip*/, std::span<const Complex> values) {
+    const auto write = [&](const PixelRect& /*strip*/, std::span<const Complex> values) {
         converted.resize(values.size());
         std::ranges::transform(values, converted.begin(), convert);
         npy.write(converted);
-    });
+    };
+    for (const Layer& layer : layers) {
+        forEachStrip(*layer.raster, cells, write);
+    }
     npy.commit();
 }
 
@@ -91,17 +128,17 @@ void writeArray(const Raster& raster, const PixelRect& cells, T (*convert)(Compl
 
 void writeCells(const Depiction& depiction, const QRectF& region,
                 const std::filesystem::path& file) {
-    const std::shared_ptr<const Raster> raster = depiction.shown();
-    const RasterInfo& info = raster->info();
+    const std::vector<Layer> layers = layersOf(depiction);
+    const RasterInfo& info = layers.front().raster->info();
     const PixelRect cells = cellsTouching(info, region);
     const Compare mode = depiction.comparison.mode;
     const std::vector<Column> columns = columnsFor(info, mode);
     if (lowerCase(file.extension().string()) == ".csv") {
-        writeCsv(*raster, cells, columns, file);
+        writeCsv(layers, cells, columns, file);
     } else if (info.hasPhase && mode != Compare::level && mode != Compare::phase) {
-        writeArray<Complex>(*raster, cells, [](Complex cell) { return cell; }, file);
+        writeArray<Complex>(layers, cells, [](Complex cell) { return cell; }, file);
     } else {
-        writeArray<float>(*raster, cells, columns.front().of, file);
+        writeArray<float>(layers, cells, columns.front().of, file);
     }
 }
 

@@ -53,6 +53,23 @@ void forEachStrip(const Raster& raster, const PixelRect& cells,
     }
 }
 
+QPointF strongestIn(const Raster& raster, const QRectF& region, const std::stop_token& stop) {
+    const RasterInfo& info = raster.info();
+    QPointF found = region.center();
+    double most = powerOf(valueAt(raster, found).value_or(0));
+    const auto search = [&](const PixelRect& strip, std::span<const Complex> values) {
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            if (const double power = powerOf(values[i]); power > most) {
+                most = power;
+                found = {info.x.values.at(strip.x + i % strip.width),
+                         info.y.values.at(strip.y + i / strip.width)};
+            }
+        }
+    };
+    forEachStrip(raster, cellsTouching(info, region), search, stop);
+    return found;
+}
+
 void reduceKeepingPeaks(const Raster& raster, const PixelRect& cells, QSize size,
                         const std::function<void(int, std::span<const Complex>)>& onRow,
                         const std::stop_token& stop) {

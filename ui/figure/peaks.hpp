@@ -2,7 +2,7 @@
 
 #include "core/base/raster.hpp"
 
-#include <QSize>
+#include <QRectF>
 
 #include <functional>
 #include <stop_token>
@@ -19,6 +19,10 @@ void reduceKeepingPeaks(const Raster& raster, const PixelRect& cells, QSize size
 /// The same as a raster in host memory, of at most `size`.
 std::shared_ptr<const Raster> reduced(const Raster& raster, const PixelRect& cells, QSize size,
                                       const std::stop_token& stop = {});
+
+/// The middle of the strongest cell in `region`, or its centre if no cell is stronger than the one
+/// there. Throws Cancelled.
+QPointF strongestIn(const Raster& raster, const QRectF& region, const std::stop_token& stop = {});
 
 /// Passes on the rows of `cells` in ascending y, some at a time.
 void forEachStrip(const Raster& raster, const PixelRect& cells,

@@ -26,7 +26,7 @@ public:
             }
         }
         unit_ = figure.unit == "B" ? PrefixedUnit{1 << 20, "MiB"} : prefixedUnit(most, figure.unit);
-        if (figure.unit == "dB" || figure.unit == "deg") {
+        if (hasFixedDecimals()) {
             step_ = 0.01;
         } else if (!areWhole && most > 0) {
             // Four digits, or three where zeros lead.
@@ -44,6 +44,9 @@ public:
         if (std::isinf(value)) {
             return value > 0 ? "∞" : "−∞";
         }
+        if (value == 0 && !hasFixedDecimals()) {
+            return "0";
+        }
         const double number = value / unit_.factor;
         return step_ < 1e-7 || std::abs(number) >= 1e10
                    ? QString::number(number, 'g', 4).replace('-', u'−')
@@ -52,10 +55,14 @@ public:
 
     [[nodiscard]] QString change(double from, double to) const {
         const double by = figure_.unit == "deg" ? std::remainder(to - from, 360) : to - from;
-        return (by > 0 && text(by) != text(0) ? "+" : "") + text(by);
+        return (by >= step_ * unit_.factor / 2 ? "+" : "") + text(by);
     }
 
 private:
+    [[nodiscard]] bool hasFixedDecimals() const {
+        return figure_.unit == "dB" || figure_.unit == "deg";
+    }
+
     const Figure& figure_;
     PrefixedUnit unit_;
     double step_ = 1;

@@ -1,5 +1,7 @@
 #include "ui/figure/ticks.hpp"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <cmath>
 
@@ -24,6 +26,11 @@ QString numberText(double value, double step) {
     const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(step) - slack)));
     const QString digits = QString::number(std::abs(value), 'f', decimals);
     return value < 0 && digits.toDouble() > 0 ? u'−' + digits : digits;
+}
+
+QString withMinusSigns(QString text) {
+    static const QRegularExpression sign(R"((?<![^\s(\[])-(?=\d|inf))");
+    return text.replace(sign, "−");
 }
 
 std::vector<Tick> ticksBetween(double low, double high, double leastStep) {

@@ -22,18 +22,6 @@ constexpr int summaryRole = Qt::UserRole;
 constexpr int lessonRole = Qt::UserRole + 1;
 constexpr int columns = 3;
 
-/// The comment lines that follow the summary. A bare "#" starts a new line.
-QString lessonOf(const Example& example) {
-    QString lesson;
-    for (const QString& line : toQt(example.toml).split('\n').mid(1)) {
-        if (!line.startsWith('#')) {
-            break;
-        }
-        lesson += line == "#" ? QString("\n") : line.mid(2) + ' ';
-    }
-    return lesson.trimmed();
-}
-
 QSize cardSize(const QFontMetrics& metrics) {
     return {21 * metrics.height(), 8 * metrics.height()};
 }
@@ -105,6 +93,17 @@ QListWidget* makeCards() {
 }
 
 } // namespace
+
+QString lessonOf(const Example& example) {
+    QString lesson;
+    for (const QString& line : toQt(example.toml).split('\n').mid(1)) {
+        if (!line.startsWith('#')) {
+            break;
+        }
+        lesson += line == "#" ? QString("\n") : line.mid(2) + ' ';
+    }
+    return lesson.trimmed();
+}
 
 QString chooseExample(QWidget* parent) {
     QDialog dialog(parent);

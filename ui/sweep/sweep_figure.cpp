@@ -3,6 +3,7 @@
 #include "core/scenario/units.hpp"
 #include "core/sweep/metric_plot.hpp"
 #include "ui/figure/figure.hpp"
+#include "ui/figure/ticks.hpp"
 #include "ui/plot/plot_drawing.hpp"
 #include "ui/sweep/thumbnails.hpp"
 #include "ui/text.hpp"
@@ -164,10 +165,10 @@ private:
                         cell(sheet_.points.size() - 1).bottom() + 3 * line / 2, 500, line * 2 / 3);
         painter.drawImage(bar, paletteColours(look.palette));
         painter.drawRect(bar);
-        write(painter, bar.translated(-bar.width() - gap, 0), toQt(formatFigure(limits.low, "dB")),
-              Qt::AlignRight);
-        write(painter, bar.translated(bar.width() + gap, 0), toQt(formatFigure(limits.high, "dB")),
-              Qt::AlignLeft);
+        write(painter, bar.translated(-bar.width() - gap, 0),
+              withMinusSigns(toQt(formatFigure(limits.low, "dB"))), Qt::AlignRight);
+        write(painter, bar.translated(bar.width() + gap, 0),
+              withMinusSigns(toQt(formatFigure(limits.high, "dB"))), Qt::AlignLeft);
         const Raster& first = *thumbnails_.begin()->second;
         const bool alike = std::ranges::all_of(thumbnails_, [&](const auto& other) {
             return extentOf(*other.second) == extentOf(first);

@@ -35,6 +35,8 @@ SweepPane::SweepPane(Document& document, const RunOptions& options)
     parts->setStretchFactor(2, 1);
     const int line = fontMetrics().height();
     parts->setSizes({27 * line, 30 * line, 24 * line});
+    plot_->setMinimumWidth(20 * line);
+    strip_->setMinimumWidth(7 * line);
     strip_->hide();
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});

@@ -11,6 +11,7 @@
 
 #include <QAbstractItemView>
 #include <QComboBox>
+#include <QGuiApplication>
 #include <QProgressBar>
 
 namespace cw::ui {
@@ -35,6 +36,9 @@ void SweepPane::connectParts() {
         }
     });
     connect(&document_, &Document::changed, &following_, qOverload<>(&QTimer::start));
+    // Input files are edited in other programs.
+    connect(qApp, &QGuiApplication::applicationStateChanged, &following_,
+            qOverload<>(&QTimer::start));
     for (const VariableRow* row : rows_) {
         connect(row, &VariableRow::edited, this, &SweepPane::readForm);
         connect(row, &VariableRow::submitted, this, [this] {
@@ -123,7 +127,8 @@ void SweepPane::readForm() {
 bool SweepPane::canResume() const {
     const sweep::Results* results = sweeper_.results();
     return results != nullptr && planned_ && results->endedCount() < results->plan().size() &&
-           results->plan().text() == planned_->text() && !isStale();
+           results->plan().text() == planned_->text() && !isStale() &&
+           !sweeper_.inputsHaveChanged();
 }
 
 /// Edits to the swept fields alone, such as applying a point, leave the sweep true.
@@ -249,7 +254,13 @@ void SweepPane::showState() {
 
 void SweepPane::showNote() {
     problemNote_->setText(formProblem_.isEmpty() ? failure_ : formProblem_);
-    warningNote_->setText(isStale() ? "The scenario has changed since this sweep." : warnings_);
+    if (isStale()) {
+        warningNote_->setText("The scenario has changed since this sweep.");
+    } else if (sweeper_.inputsHaveChanged()) {
+        warningNote_->setText("A file that this sweep read has changed since.");
+    } else {
+        warningNote_->setText(warnings_);
+    }
     for (QLabel* note : {problemNote_, warningNote_}) {
         note->setHidden(note->text().isEmpty());
     }

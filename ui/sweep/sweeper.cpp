@@ -39,7 +39,7 @@ struct Sweeper::Inbox {
 };
 
 Sweeper::Sweeper(const RunOptions& options) : sweeping_(options), fetching_(options) {
-    collecting_.setInterval(100);
+    collecting_.setInterval(200);
     connect(&collecting_, &QTimer::timeout, this, &Sweeper::collect);
     connect(&sweeping_, &RunController::progressed, this,
             [this](double fraction) { progress_ = fraction; });
@@ -70,6 +70,10 @@ void Sweeper::start(const Kind& kind, std::shared_ptr<const sweep::Plan> plan) {
     plan_ = std::move(plan);
     results_ = std::make_unique<sweep::Results>(plan_);
     inbox_ = std::make_shared<Inbox>();
+    inputs_ = {};
+    for (std::size_t point = 0; point < plan_->size(); ++point) {
+        inputs_.add(plan_->scenario(point));
+    }
     emit restarted();
     resume();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sweep/inputs.hpp"
 #include "core/sweep/results.hpp"
 #include "ui/run/outcome.hpp"
 #include "ui/run/run_controller.hpp"
@@ -34,6 +35,8 @@ public:
     [[nodiscard]] bool isExporting() const { return isRunning() && !dataset_.empty(); }
     [[nodiscard]] bool isFetching() const { return fetching_.isRunning(); }
     [[nodiscard]] double progress() const { return progress_; }
+    /// Whether a file that the sweep reads was written since its start.
+    [[nodiscard]] bool inputsHaveChanged() const { return inputs_.anyChanged(); }
     /// Both are null before the first sweep.
     [[nodiscard]] const sweep::Results* results() const { return results_.get(); }
     [[nodiscard]] const Kind* kind() const { return kind_; }
@@ -41,7 +44,7 @@ public:
 signals:
     /// The results are those of a new plan.
     void restarted();
-    /// At most ten times a second.
+    /// At most five times a second.
     void pointsEnded();
     void stateChanged();
     void failed(const QString& message);
@@ -56,6 +59,7 @@ private:
     const Kind* kind_ = nullptr;
     std::shared_ptr<const sweep::Plan> plan_;
     std::unique_ptr<sweep::Results> results_;
+    sweep::Inputs inputs_;
     std::shared_ptr<Inbox> inbox_;
     std::filesystem::path dataset_;
     std::size_t fetched_ = 0;

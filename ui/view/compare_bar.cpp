@@ -58,7 +58,7 @@ CompareBar::CompareBar()
     });
 
     auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(6, 0, 0, 4);
+    row->setContentsMargins({});
     row->addWidget(list_);
     row->addWidget(changes_, 1);
     setRuns({});
@@ -76,8 +76,7 @@ void CompareBar::setRuns(const ComparedRuns& runs) {
     } else if (runs.areTwo()) {
         changes_->setLine(runs.summary());
     } else {
-        changes_->setLine(nameOf(*runs.reference) +
-                          " is the reference. Change something to compare with it.");
+        changes_->setLine(nameOf(*runs.reference) + " is the reference. Now change something.");
     }
 }
 

@@ -1,6 +1,7 @@
 #include "ui/view/compared_runs.hpp"
 
 #include "core/scenario/differences.hpp"
+#include "ui/figure/ticks.hpp"
 #include "ui/text.hpp"
 
 namespace cw::ui {
@@ -8,8 +9,9 @@ namespace cw::ui {
 Table ComparedRuns::changedFields() const {
     Table table{{"", nameOf(*reference), nameOf(*present)}};
     for (const Difference& field : differences(reference->scenario, present->scenario)) {
-        table.rows.push_back({labelOfKey(present->scenario.schema(), field.key), toQt(field.before),
-                              toQt(field.after)});
+        table.rows.push_back({labelOfKey(present->scenario.schema(), field.key),
+                              withMinusSigns(toQt(field.before)),
+                              withMinusSigns(toQt(field.after))});
         table.remarks << toQt(field.key + ": " + field.before + " → " + field.after);
     }
     return table;

@@ -1,6 +1,7 @@
 #include "ui/view/image_view.hpp"
 
 #include "ui/figure/figure.hpp"
+#include "ui/figure/peaks.hpp"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -15,6 +16,7 @@ constexpr double pixelsPerCellAtPeak = 8;
 // Pixels.
 constexpr double clickSlack = 3;
 constexpr double gripReach = 7;
+constexpr double aimReach = 4;
 
 QPointF peakOf(const Raster& raster) {
     const Survey cell = raster.survey();
@@ -66,6 +68,10 @@ bool ImageView::isBusy() const {
 
 QRectF ImageView::frame() const {
     return viewport().frame(raster()->info());
+}
+
+double ImageView::wipePixel() const {
+    return frame().left() + depiction().comparison.wipe * frame().width();
 }
 
 std::shared_ptr<const Drawing> ImageView::drawing() const {
@@ -135,6 +141,33 @@ void ImageView::markPoint(std::optional<QPointF> position) {
     setMarks(changed);
 }
 
+/// Nobody can aim at a cell of a pixel or two, so the strongest one close by is meant.
+void ImageView::markClick(QPointF pixel) {
+    const Viewport view = viewport();
+    const RasterInfo& info = raster()->info();
+    const auto reach = [](const Axis& axis, double scale) {
+        return axis.step * scale < aimReach ? aimReach / scale : 0;
+    };
+    const QPointF position = view.toPosition(pixel);
+    const QPointF half(reach(info.x.values, view.scale), reach(info.y.values, view.yScale));
+    peakSearch_.cancel();
+    if (!hasDataTools_ || half.isNull()) {
+        markPoint(position);
+        return;
+    }
+    const Comparison& comparison = depiction().comparison;
+    const bool isOnReference = comparison.mode == Compare::wipe && pixel.x() < wipePixel();
+    peakSearch_.submit(
+        [this, seen = isOnReference ? comparison.reference : depiction().shown(),
+         region = QRectF(position - half, position + half)](const std::stop_token& stop) {
+            return [this, peak = strongestIn(*seen, region, stop), axes = axesKey(seen->info())] {
+                if (axesKey(raster()->info()) == axes) {
+                    markPoint(peak);
+                }
+            };
+        });
+}
+
 QString ImageView::readoutAt(std::optional<QPointF> position) {
     try {
         return raster() && position ? depiction().readout(*position) : QString();
@@ -167,9 +200,8 @@ ImageView::Grip ImageView::gripAt(QPointF pixel) const {
     if (const std::optional<Viewport> small = inset(); small && small->area.contains(pixel)) {
         return Grip::inset;
     }
-    const Comparison& comparison = depiction().comparison;
-    if (comparison.mode == Compare::wipe &&
-        std::abs(frame().left() + comparison.wipe * frame().width() - pixel.x()) <= gripReach) {
+    if (depiction().comparison.mode == Compare::wipe &&
+        std::abs(wipePixel() - pixel.x()) <= gripReach) {
         return Grip::wipe;
     }
     if (farEnd(marks().ruler, viewport(), pixel)) {
@@ -274,7 +306,7 @@ void ImageView::mouseReleaseEvent(QMouseEvent* event) {
     setBand({});
     pointBeforeClick_ = marks().point;
     if (!drag->hasMoved && frame().contains(drag->pressed)) {
-        markPoint(viewport().toPosition(drag->pressed));
+        markClick(drag->pressed);
     } else if (drag->hasMoved && drag->grip == Grip::box) {
         const QRectF region = QRectF(drag->anchor, positionAt(event->position())).normalized();
         const QSizeF size = viewport().toPixels(region).size();
@@ -286,6 +318,7 @@ void ImageView::mouseReleaseEvent(QMouseEvent* event) {
 
 void ImageView::mouseDoubleClickEvent(QMouseEvent* event) {
     if (raster() && event->button() == Qt::LeftButton && gripAt(event->position()) != Grip::inset) {
+        peakSearch_.cancel();
         markPoint(pointBeforeClick_);
         fit();
     }

@@ -55,11 +55,13 @@ private:
     };
 
     [[nodiscard]] QRectF frame() const;
+    [[nodiscard]] double wipePixel() const;
     [[nodiscard]] Grip gripAt(QPointF pixel) const;
     /// The position at the nearest pixel of the frame.
     [[nodiscard]] QPointF positionAt(QPointF pixel) const;
     void dragTo(const Drag& drag, QPointF pixel, bool alongAxis);
     void markPoint(std::optional<QPointF> position);
+    void markClick(QPointF pixel);
     void goToPeak(QPointF position);
     void pointAt(std::optional<QPointF> pixel);
     void readOut();

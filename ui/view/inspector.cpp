@@ -96,7 +96,7 @@ bool Inspector::isBusy() const {
 }
 
 QSize Inspector::sizeHint() const {
-    return QSize(18, 40) * fontMetrics().height();
+    return QSize(23, 40) * fontMetrics().height();
 }
 
 void Inspector::followMarks() {

@@ -1,5 +1,6 @@
 #include "ui/view/look_panel.hpp"
 
+#include "ui/figure/ticks.hpp"
 #include "ui/view/histogram.hpp"
 #include "ui/view/raster_canvas.hpp"
 
@@ -16,6 +17,14 @@ namespace {
 
 constexpr Interval usualPercentiles{2, 99.8};
 constexpr int usualRange = 40;
+
+/// Qt reads either minus sign, but writes a hyphen.
+class LevelBox : public QDoubleSpinBox {
+public:
+    [[nodiscard]] QString textFromValue(double value) const override {
+        return withMinusSigns(QDoubleSpinBox::textFromValue(value));
+    }
+};
 
 template <class Widget>
 Widget* control(const QString& name, const QString& description) {
@@ -34,8 +43,8 @@ LookPanel::LookPanel(RasterCanvas& view)
       rule_(control<QComboBox>("stretch", "How the ends of the palette are chosen")),
       range_(control<QSpinBox>("range", "Decibels below the peak that the palette spans")),
       lock_(control<QCheckBox>("lock", "Keep these limits through new runs")),
-      low_(control<QDoubleSpinBox>("low", "Bottom of the palette")),
-      high_(control<QDoubleSpinBox>("high", "Top of the palette")),
+      low_(control<LevelBox>("low", "Bottom of the palette")),
+      high_(control<LevelBox>("high", "Top of the palette")),
       phaseAction_(addAction("Show &Phase", QKeySequence("Shift+P"))),
       lockAction_(addAction("Loc&k the Stretch", QKeySequence("Shift+K"))) {
     palette_->setIconSize(QSize(12, 4) * fontMetrics().height() / 5);

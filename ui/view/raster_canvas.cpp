@@ -119,7 +119,8 @@ void RasterCanvas::setZoom(const Zoom& zoom) {
 
 Viewport RasterCanvas::viewport() const {
     const RasterInfo& info = raster()->info();
-    QRect area = rect() - annotationMargins(QFontMetricsF(font()), info);
+    const QFontMetricsF metrics(font());
+    QRect area = rect() - annotationMargins(metrics, info, keyPlaceFor(metrics, info, size()));
     area.setSize(area.size().expandedTo({1, 1}));
     return zoom_.viewport(info, area);
 }
@@ -205,7 +206,8 @@ void RasterCanvas::paintOverlay() {
         painter.drawText(frame, Qt::AlignCenter, "Reading the image…");
     }
     painter.setPen(palette().color(QPalette::Text));
-    paintAnnotations(painter, depiction_, view, stretch_, colours_);
+    paintAnnotations(painter, depiction_, view, stretch_, colours_,
+                     keyPlaceFor(QFontMetricsF(font()), raster()->info(), size()));
     const std::optional<Viewport> small = inset();
     if (small) {
         painter.setClipRegion(QRegion(rect()) - small->area.toRect());

@@ -15,12 +15,13 @@ RasterChooser::RasterChooser(const RunOptions& options)
     const int line = fontMetrics().height();
     list_->setObjectName("raster");
     list_->setAccessibleName("Image to show");
-    list_->setMinimumContentsLength(14);
-    list_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    list_->setMinimumWidth(8 * line);
+    list_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     list_->setMaxVisibleItems(30);
-    list_->view()->setMinimumWidth(22 * line);
+    list_->view()->setMinimumWidth(24 * line);
     progress_->setObjectName("viewProgress");
     progress_->setTextVisible(false);
+    progress_->setRange(0, 10); // few steps and no animation, since repaints slow the work
     progress_->setFixedSize(4 * line, 2 * line / 3);
     progress_->hide();
     auto* row = new QHBoxLayout(this);
@@ -29,13 +30,17 @@ RasterChooser::RasterChooser(const RunOptions& options)
     row->addWidget(list_);
     hide();
 
+    // As wide as the chosen title, not the longest, to leave room for the comparison beside it.
+    connect(list_, &QComboBox::currentTextChanged, this, [this](const QString& title) {
+        list_->setMinimumContentsLength(
+            fontMetrics().horizontalAdvance(title) / fontMetrics().horizontalAdvance('x') + 1);
+    });
     connect(list_, &QComboBox::activated, this,
             [this] { choose(list_->currentData().toString()); });
     connect(&maker_, &RunController::runningChanged, progress_, &QWidget::setVisible);
-    connect(&maker_, &RunController::started, progress_, [this] { progress_->setRange(0, 0); });
+    connect(&maker_, &RunController::started, progress_, [this] { progress_->setValue(1); });
     connect(&maker_, &RunController::progressed, progress_, [this](double fraction) {
-        progress_->setRange(0, 100);
-        progress_->setValue(qRound(100 * fraction));
+        progress_->setValue(std::max(1, qRound(fraction * progress_->maximum())));
     });
     connect(&maker_, &RunController::finished, this, [this](const RunResult& result) {
         making_.raster = result.rasters.front();

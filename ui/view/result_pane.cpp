@@ -30,18 +30,18 @@ ResultPane::ResultPane(const RunOptions& options, QWidget* parent)
     : QWidget(parent), view_(new ImageView), chooser_(new RasterChooser(options)),
       compare_(new CompareBar), banner_(hiddenNote("banner", Tone::problem)),
       stale_(hiddenNote("stale", Tone::warning, "This image is out of date or unfinished.")),
-      refusal_(hiddenNote("refusal", Tone::warning)), inspector_(new Inspector(*view_)) {
+      refusal_(hiddenNote("refusal", Tone::warning)), inspector_(new Inspector(*view_)),
+      controls_(new QVBoxLayout) {
     view_->setObjectName("result");
     view_->setPlaceholder("The image appears here when a run starts.");
-    auto* controls = new QHBoxLayout;
-    controls->setContentsMargins(0, 2, 6, 2);
-    controls->addStretch(1);
-    controls->addWidget(chooser_);
+    controls_->setContentsMargins(6, 2, 6, 2);
+    controls_->setSpacing(2);
+    controls_->addWidget(chooser_, 0, Qt::AlignRight);
+    controls_->addWidget(compare_, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addLayout(controls);
-    layout->addWidget(compare_);
+    layout->addLayout(controls_);
     layout->addWidget(banner_);
     layout->addWidget(stale_);
     layout->addWidget(refusal_);
@@ -61,6 +61,12 @@ ResultPane::~ResultPane() {
 
 QWidget* ResultPane::inspector() const {
     return inspector_;
+}
+
+/// A wide pane is short of height, so its controls share a row.
+void ResultPane::resizeEvent(QResizeEvent* /*event*/) {
+    controls_->setDirection(width() > 46 * fontMetrics().height() ? QBoxLayout::RightToLeft
+                                                                  : QBoxLayout::TopToBottom);
 }
 
 void ResultPane::gatherActions() {

@@ -6,6 +6,7 @@
 #include <QPointer>
 #include <QWidget>
 
+class QBoxLayout;
 class QLabel;
 
 namespace cw::ui {
@@ -42,6 +43,9 @@ public:
     /// Whether a picture or a measurement is still on its way. An event follows when it is done.
     [[nodiscard]] bool isBusy() const;
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void gatherActions();
     void shareRuns();
@@ -57,6 +61,7 @@ private:
     QLabel* stale_;
     QLabel* refusal_;
     QPointer<Inspector> inspector_;
+    QBoxLayout* controls_;
 };
 
 } // namespace cw::ui

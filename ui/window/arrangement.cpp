@@ -13,6 +13,12 @@
 #include <QScreen>
 
 namespace cw::ui {
+namespace {
+
+/// The width in which an editor and an image are both of use, in lines of text.
+constexpr int leastCentre = 64;
+
+} // namespace
 
 Arrangement::Arrangement(QMainWindow& window, Panes panes)
     : QObject(&window), window_(window), panes_(panes), centre_(new QSplitter),
@@ -36,8 +42,9 @@ Arrangement::Arrangement(QMainWindow& window, Panes panes)
     connect(panes.editors, &EditorTabs::listChanged, this, &Arrangement::apply);
     connect(panes.editors, &EditorTabs::wanted, this, &Arrangement::revealEditor);
     connect(panes.bottom, &QTabWidget::currentChanged, this, &Arrangement::fitBottom);
-    window.resize((QSize(112, 64) * window.fontMetrics().height())
-                      .boundedTo(window.screen()->availableSize()));
+    const int line = window.fontMetrics().height();
+    const QSize titleBar(0, 5 * line / 2); // its true height is known only once it is shown
+    window.resize((QSize(124, 68) * line).boundedTo(window.screen()->availableSize() - titleBar));
     reset();
 }
 
@@ -122,13 +129,14 @@ void Arrangement::revealScenario() {
     left_->show();
 }
 
-/// Where the window cannot hold it beside an editor, the editor makes way.
+/// Where it would leave editor and image too little room, the editor makes way.
 void Arrangement::revealInspector() {
     if (right_->isVisible()) {
         return;
     }
-    if (centre_->width() - panes_.inspector->sizeHint().width() <
-        centre_->minimumSizeHint().width()) {
+    const int least =
+        std::max(leastCentre * window_.fontMetrics().height(), centre_->minimumSizeHint().width());
+    if (centre_->width() - panes_.inspector->sizeHint().width() < least) {
         mode_ = resultOnly;
     }
     inspectorIn_.at(modeInEffect()) = true;
@@ -153,15 +161,17 @@ void Arrangement::fitBottom(int page) {
 
 void Arrangement::reset() {
     const int line = window_.fontMetrics().height();
-    const bool wide = window_.width() >= 108 * line;
+    const bool wide = window_.width() >= (leastCentre + 50) * line;
     inspectorIn_ = {false, wide, true};
     left_->show();
     reveal(BottomTabs::history);
     right_->show();
-    window_.resizeDocks({left_, right_}, {(wide ? 25 : 23) * line, 18 * line}, Qt::Horizontal);
+    window_.resizeDocks({left_, right_},
+                        {(wide ? 25 : 24) * line, panes_.inspector->sizeHint().width()},
+                        Qt::Horizontal);
     window_.resizeDocks({bottom_}, {1}, Qt::Vertical);
     setMode(sideBySide);
-    centre_->setSizes({48'000, 52'000}); // as shares
+    centre_->setSizes({43'000, 57'000}); // as shares
     panes_.scenario->resetSizes();
 }
 

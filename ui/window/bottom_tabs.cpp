@@ -1,16 +1,19 @@
 #include "ui/window/bottom_tabs.hpp"
 
+#include "core/run/catalog.hpp"
+#include "ui/gallery/gallery.hpp"
 #include "ui/icons.hpp"
 #include "ui/run/findings.hpp"
 
 #include <QListWidget>
+#include <QScrollArea>
 #include <QTabBar>
 
 namespace cw::ui {
 
 BottomTabs::BottomTabs(QWidget* historyPane, QWidget* sweepPane, const Document& document,
                        const Findings& findings)
-    : document_(document), findings_(findings), problems_(new QListWidget) {
+    : document_(document), findings_(findings), problems_(new QListWidget), lesson_(plainLabel()) {
     setObjectName("bottom");
     setDocumentMode(true);
     problems_->setObjectName("problems");
@@ -26,6 +29,13 @@ BottomTabs::BottomTabs(QWidget* historyPane, QWidget* sweepPane, const Document&
     addTab(historyPane, "History");
     addTab(sweepPane, "Sweeps");
     addTab(problems_, "Problems");
+    lesson_->setObjectName("lessonText");
+    lesson_->setAlignment(Qt::AlignTop);
+    lesson_->setContentsMargins(8, 4, 8, 0);
+    QScrollArea* scroller = plainScroller();
+    scroller->setBackgroundRole(QPalette::Base);
+    scroller->setWidget(lesson_);
+    addTab(scroller, "Lesson");
 
     const auto choose = [this](const QListWidgetItem* line) {
         const std::vector<Fault> errors = findings_.errors();
@@ -38,7 +48,24 @@ BottomTabs::BottomTabs(QWidget* historyPane, QWidget* sweepPane, const Document&
     connect(problems_, &QListWidget::itemActivated, this, choose);
     connect(&findings, &Findings::changed, this, &BottomTabs::showProblems);
     connect(this, &QTabWidget::currentChanged, this, &QWidget::updateGeometry);
+    connect(&document, &Document::replaced, this, [this] {
+        if (showLesson()) {
+            setCurrentIndex(lesson);
+        } else if (currentIndex() == lesson) {
+            setCurrentIndex(history);
+        }
+    });
     showProblems();
+    showLesson();
+}
+
+bool BottomTabs::showLesson() {
+    const std::string name = document_.name().toStdString();
+    const auto example = std::ranges::find(examples(), name, &Example::name);
+    const bool isExample = document_.file().empty() && example != examples().end();
+    lesson_->setText(isExample ? lessonOf(*example)
+                               : "Open an example, and its lesson appears here.");
+    return isExample;
 }
 
 QSize BottomTabs::minimumSizeHint() const {

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+class QLabel;
 class QListWidget;
 
 namespace cw::ui {
@@ -12,12 +13,12 @@ class Document;
 class Findings;
 struct Fault;
 
-/// History, sweeps and problems. Only the page in sight asks for room.
+/// History, sweeps, problems and an example's lesson. Only the page in sight asks for room.
 class BottomTabs : public QTabWidget {
     Q_OBJECT
 
 public:
-    enum Page { history, sweeps, problems };
+    enum Page { history, sweeps, problems, lesson };
 
     BottomTabs(QWidget* historyPane, QWidget* sweepPane, const Document& document,
                const Findings& findings);
@@ -30,10 +31,13 @@ signals:
 
 private:
     void showProblems();
+    /// False if the scenario is no example, and so has none.
+    bool showLesson();
 
     const Document& document_;
     const Findings& findings_;
     QListWidget* problems_;
+    QLabel* lesson_;
     std::optional<QStringList> listed_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/scenario/units.hpp"
 #include "ui/figure/figure.hpp"
+#include "ui/figure/ticks.hpp"
 #include "ui/icons.hpp"
 #include "ui/run/hand_over.hpp"
 #include "ui/text.hpp"
@@ -63,8 +64,9 @@ private:
         const int line = option.fontMetrics.lineSpacing();
         QRect head(rect.topLeft(), QSize(rect.width(), line));
         painter.setPen(option.palette.color(QPalette::Text));
-        painter.drawText(rect.adjusted(0, line, 0, 0), Qt::TextWordWrap,
-                         card.data(changesRole).toString());
+        QTextOption wrapping;
+        wrapping.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+        painter.drawText(rect.adjusted(0, line, 0, 0), card.data(changesRole).toString(), wrapping);
         if (card.data(pinnedRole).toBool()) {
             themedIcon("pin").paint(&painter, {head.topLeft(), QSize(line, line)});
             head.adjust(line + 2, 0, 0, 0);
@@ -120,8 +122,9 @@ void HistoryPane::rebuild() {
         const History::Entry& entry = entries.rbegin()[row];
         QListWidgetItem* card = row < count() ? item(row) : new QListWidgetItem(this);
         card->setText(nameOf(*entry.outcome));
-        card->setData(changesRole,
-                      entry.changes.isEmpty() ? "No change" : entry.changes.join('\n'));
+        card->setData(changesRole, entry.changes.isEmpty()
+                                       ? "No change"
+                                       : withMinusSigns(entry.changes.join('\n')));
         card->setData(pinnedRole, entry.outcome == history_.pinned());
         card->setData(secondsRole, toQt(formatFigure(entry.outcome->seconds, "s")));
         card->setToolTip(toolTipOf(entry.changes.join('\n')).replace('\n', "<br>"));

@@ -147,7 +147,8 @@ void MainWindow::addViewMenu() {
                arrangement_->panelActions(),
                {page("showHistory", "&History", "Alt+1", BottomTabs::history),
                 page("showSweeps", "S&weeps", "Alt+2", BottomTabs::sweeps),
-                page("showProblems", "Proble&ms", "Alt+3", BottomTabs::problems)},
+                page("showProblems", "Proble&ms", "Alt+3", BottomTabs::problems),
+                page("showLesson", "Less&on", "Alt+4", BottomTabs::lesson)},
                {makeAction(this, "resetLayout", "Reset La&yout", {"Ctrl+0"},
                            [this] { arrangement_->reset(); }),
                 dark}});

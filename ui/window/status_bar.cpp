@@ -53,6 +53,9 @@ StatusBar::StatusBar(Runner& runner, ImageView& view)
                 withReason(path.interop ? "CUDA-GL interop" : "host copy", path.reason));
         },
         Qt::QueuedConnection);
+    pace_.setSingleShot(true);
+    pace_.setInterval(200);
+    connect(&pace_, &QTimer::timeout, this, &StatusBar::showProgress);
     watch(runner);
 }
 
@@ -67,9 +70,15 @@ void StatusBar::watch(Runner& runner) {
     connect(runs, &RunController::started, this, [this, &runner] {
         activity_ = runner.isExporting() ? "Exporting" : "Running";
         clock_.start();
-        showProgress(0);
+        fraction_ = 0;
+        showProgress();
     });
-    connect(runs, &RunController::progressed, this, &StatusBar::showProgress);
+    connect(runs, &RunController::progressed, this, [this](double fraction) {
+        fraction_ = fraction;
+        if (!pace_.isActive()) {
+            pace_.start();
+        }
+    });
     connect(runs, &RunController::finished, this, [this](const RunResult&, double seconds) {
         progress_->setValue(progress_->maximum());
         showState("Done in " + toQt(formatFigure(seconds, "s")));
@@ -81,8 +90,9 @@ void StatusBar::watch(Runner& runner) {
             backend_->setLine("No back end");
         }
     });
-    connect(runs, &RunController::cancelled, this,
-            [this] { showState(QString("Cancelled at %1 %").arg(progress_->value() / 10)); });
+    connect(runs, &RunController::cancelled, this, [this] {
+        showState(QString("Cancelled at %1 %").arg(static_cast<int>(100 * fraction_)));
+    });
     connect(&runner, &Runner::recalled, this, [this](const SharedOutcome& outcome) {
         progress_->setValue(progress_->maximum());
         showState(QString("Run %1, from the history").arg(outcome->number));
@@ -95,6 +105,7 @@ void StatusBar::watch(Runner& runner) {
 }
 
 void StatusBar::showState(const QString& text) {
+    pace_.stop();
     state_->setLine(text);
 }
 
@@ -106,11 +117,11 @@ void StatusBar::showReadout(const QString& text) {
     readout_->setLine(text);
 }
 
-void StatusBar::showProgress(double fraction) {
-    progress_->setValue(static_cast<int>(fraction * progress_->maximum()));
+void StatusBar::showProgress() {
+    progress_->setValue(static_cast<int>(fraction_ * progress_->maximum()));
     const double elapsed = 1e-3 * static_cast<double>(clock_.elapsed());
-    showState(fraction > 0 ? activity_ + ", " + timeLeft(elapsed * (1 - fraction) / fraction)
-                           : activity_ + "…");
+    showState(fraction_ > 0 ? activity_ + ", " + timeLeft(elapsed * (1 - fraction_) / fraction_)
+                            : activity_ + "…");
 }
 
 } // namespace cw::ui

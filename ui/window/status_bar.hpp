@@ -2,6 +2,7 @@
 
 #include <QElapsedTimer>
 #include <QStatusBar>
+#include <QTimer>
 
 #include <filesystem>
 
@@ -27,7 +28,7 @@ public:
 
 private:
     void watch(Runner& runner);
-    void showProgress(double fraction);
+    void showProgress();
 
     ElidedLabel* readout_;
     QProgressBar* progress_;
@@ -35,7 +36,10 @@ private:
     ElidedLabel* backend_;
     ElidedLabel* display_;
     QString activity_;
+    double fraction_ = 0;
     QElapsedTimer clock_;
+    /// Holds progress back: with software OpenGL a repaint takes the CPU from the run.
+    QTimer pace_;
 };
 
 } // namespace cw::ui

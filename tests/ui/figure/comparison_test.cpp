@@ -1,9 +1,12 @@
+#include "core/io/csv.hpp"
+#include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/ui/rasters.hpp"
 #include "ui/figure/comparison.hpp"
 #include "ui/figure/figure.hpp"
 #include "ui/figure/viewport.hpp"
 
+#include <QFile>
 #include <QPainter>
 
 using namespace cw;
@@ -91,6 +94,28 @@ private slots:
         QCOMPARE(qGray(image.pixel(340, 300)), 128);
         QCOMPARE(qGray(image.pixel(220, 300)), 255);
         QVERIFY(drawing->naturalSize().height() > drawingOf(weak, {})->naturalSize().height());
+    }
+
+    static void aWipeExportsTheNumbersOfBothRuns() {
+        const Scratch scratch;
+        const auto present = rasterOf(3, 1, [](std::size_t x, auto) { return x + 1; });
+        const auto narrower = rasterOf(2, 1, [](std::size_t x, auto) { return x + 5; });
+        const auto drawing = drawingOf({present, {}, {narrower, Compare::wipe, "Run 2", "Run 1"}});
+        drawing->writeNumbers(scratch / "a.csv");
+        const CsvTable table(scratch / "a.csv");
+        QCOMPARE(table.numbers(2), (std::vector<double>{5, 6}));
+        QCOMPARE(table.numbers(6), (std::vector<double>{1, 2}));
+        QFile csv(scratch / "a.csv");
+        QVERIFY(csv.open(QFile::ReadOnly));
+        QVERIFY(csv.readLine().contains("Run 1: phase (deg),Run 2: real"));
+
+        drawing->writeNumbers(scratch / "a.npy");
+        QFile npy(scratch / "a.npy");
+        QVERIFY(npy.open(QFile::ReadOnly));
+        const QByteArray bytes = npy.readAll();
+        QVERIFY(bytes.contains("(2, 1, 2"));
+        const std::array<Complex, 4> values{5, 6, 1, 2};
+        QVERIFY(bytes.endsWith({reinterpret_cast<const char*>(values.data()), sizeof(values)}));
     }
 };
 

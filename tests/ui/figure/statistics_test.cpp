@@ -89,6 +89,12 @@ private slots:
         QCOMPARE(table.text(), "\tA\tB\tChange\nGain (dB)\t3.00\t12.54\t+9.54\n"
                                "Phase (deg)\t175.00\t-175.00\t+10.00\nOld\t1\t\t\n");
     }
+
+    static void zeroReadsAlikeInEveryRow() {
+        const Table table = tableOf({{"x", "x", -0.25, "m", 0}, {"y", "y", 0, "m", 0}});
+        QCOMPARE(table.rows.at(0), QStringList({"x (m)", "−0.250", "0"}));
+        QCOMPARE(table.rows.at(1), QStringList({"y (m)", "0", "0"}));
+    }
 };
 
 CW_TEST_SUITE(StatisticsTest)

@@ -1,5 +1,6 @@
 #include "ui/sweep/sweep_pane.hpp"
 
+#include "core/io/atomic_file.hpp"
 #include "core/io/csv.hpp"
 #include "core/sar/kind.hpp"
 #include "core/sweep/dataset.hpp"
@@ -171,6 +172,24 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(bench.offered.size(), 1U, 60'000);
         QVERIFY(bench.offered[0].scenario == with(bench.document.scenario(), "seed=100"));
         QCOMPARE(bench.offered[0].result.rasters.at(0)->width(), 48U);
+    }
+
+    static void startsAfreshOnceAnInputFileHasChanged() {
+        const Scratch scratch;
+        const std::filesystem::path picture = scratch / "a.pgm";
+        writeFile(picture, "P2 2 1 255\n255 100\n");
+        Bench bench("scene.pattern=picture scene.size=20 scene.picture=" + picture.string());
+        bench.search("sweepField1", "seed");
+        bench.type("sweepValues1", "1:100");
+        bench.click("sweepStartButton");
+        QTRY_VERIFY_WITH_TIMEOUT(bench.plotted() > 0, 60'000);
+        bench.click("sweepStartButton");
+        QCOMPARE(bench.find<QToolButton>("sweepStartButton").text(), "Resume");
+        last_write_time(picture, last_write_time(picture) + std::chrono::seconds(1));
+        bench.type("sweepValues1", "1:100");
+        CW_VERIFY_CONTAINS(bench.reads("sweepWarning"), "A file that this sweep read has changed");
+        bench.click("sweepStartButton");
+        QCOMPARE(bench.plotted(), 0);
     }
 
     static void saysWhatIsWrong() {

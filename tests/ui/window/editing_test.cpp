@@ -129,13 +129,39 @@ private slots:
         CW_COMPARE_NEAR(expected(), taken, 0.04 + 0.1 * taken);
     }
 
+    static void progressIsShownAFewTimesASecond() {
+        toy->framesAllowed = 0;
+        User user(toyStudy());
+        QTRY_COMPARE_WITH_TIMEOUT(user.reads("state"), "Running…", 60'000);
+        int changes = 0;
+        const auto& bar = user.find<QProgressBar>();
+        const QObject listener;
+        connect(&bar, &QProgressBar::valueChanged, &listener, [&] { ++changes; });
+        for (int step = 1; step <= 50; ++step) {
+            emit user.window.runs().progressed(step / 100.0);
+        }
+        QTRY_COMPARE(bar.value(), 500);
+        QCOMPARE(changes, 1);
+    }
+
+    static void aNegativeValueShowsAMinusSignAndIsReadBack() {
+        User user(toyStudy());
+        user.select("Echo 1");
+        user.enter("echo.delay", "-2 ms");
+        auto& field = user.find<QLineEdit>("echo.delay");
+        QCOMPARE(field.text(), "−2 ms");
+        field.setCursorPosition(2);
+        QTest::keyClicks(&field, "5\r");
+        QCOMPARE(user.scenario().quantity(toy->delay, 0), -0.025);
+    }
+
     static void framesShowAsTheyComeUntilEscape() {
         toy->framesAllowed = 1;
         const User user(toyStudy());
         QTRY_COMPARE_WITH_TIMEOUT(peakShown(user), 2.0F, 60'000);
         toy->framesAllowed = 2;
         QTRY_COMPARE(peakShown(user), 4.0F);
-        QCOMPARE(user.find<QProgressBar>().value(), 500);
+        QTRY_COMPARE(user.find<QProgressBar>().value(), 500);
         QVERIFY(user.reads("state").endsWith(" left"));
         User::press(Qt::Key_Escape);
         QCOMPARE(user.reads("state"), "Cancelled at 50 %");

@@ -5,6 +5,8 @@
 #include "ui/widgets.hpp"
 #include "ui/window/shortcuts.hpp"
 
+#include <QCheckBox>
+#include <QDoubleSpinBox>
 #include <QMenuBar>
 #include <QTabWidget>
 #include <QTableView>
@@ -129,6 +131,37 @@ private slots:
                      qPrintable(
                          QString("%1: %2 x %3").arg(keys).arg(least.width()).arg(least.height())));
         }
+    }
+
+    static void anExampleKeepsItsLessonInSight() {
+        const Folder folder;
+        User user(folder.study());
+        QCOMPARE(user.reads("lessonText"), "");
+        user.window.document().replace(ui::openStudy({"example:point"}));
+        QVERIFY(user.reads("lessonText").startsWith("Look: "));
+        user.window.document().replace(folder.study());
+        QVERIFY(user.find("history").isVisible());
+    }
+
+    static void aLimitWithAMinusSignCanBeEdited() {
+        const Folder folder;
+        User user(folder.study());
+        User::press(QKeySequence("Ctrl+L"));
+        QVERIFY(user.waitUntilIdle());
+        user.enter("low", "-7");
+        auto& low = user.find<QDoubleSpinBox>("low");
+        QCOMPARE(low.text(), "−7.00 dB");
+        low.findChild<QLineEdit*>()->setCursorPosition(1);
+        QTest::keyClicks(&low, "1\r");
+        QCOMPARE(user.view().stretch().low, -17.0);
+    }
+
+    static void anEmptyCheckBoxShowsInTheDark() {
+        const auto light = qScopeGuard([] { ui::setDarkTheme(false); });
+        ui::setDarkTheme(true);
+        QImage picture = QCheckBox().grab().toImage().convertToFormat(QImage::Format_Grayscale8);
+        const uchar* row = picture.scanLine(picture.height() / 2);
+        QVERIFY(*std::max_element(row, row + picture.width()) > 110);
     }
 
     static void layoutThemeAndRecentFilesAreKeptUntilReset() {
