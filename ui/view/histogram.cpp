@@ -97,7 +97,7 @@ void Histogram::paintEvent(QPaintEvent* /*event*/) {
 
     painter.setPen(palette().color(QPalette::PlaceholderText));
     const auto [low, high] = span();
-    for (const Tick& tick : ticksBetween(low, high, (high - low) * 2.4 * line / width())) {
+    for (const Tick& tick : ticksBetween(low, high, (high - low) * 3 * line / width())) {
         const double half = fontMetrics().horizontalAdvance(tick.label) / 2.0 + 1;
         const QRectF box(xOf(tick.value) - half, ramp.bottom() + 1, 2 * half, line);
         if (box.left() >= 0 && box.right() <= width()) {
