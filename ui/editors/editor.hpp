@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/view/errand.hpp"
+
 #include <QWidget>
 
 #include <filesystem>
@@ -8,6 +10,13 @@
 namespace cw::ui {
 
 class Document;
+class Editor;
+
+/// Makes one edit of a file that has been read, and asks what the file leaves open. Throws
+/// InputError.
+using Import = std::function<void(Editor&)>;
+/// Runs off the GUI thread. Throws InputError for a file that cannot be used.
+using ImportReader = Import (*)(const std::filesystem::path&);
 
 /// A graphical editor of part of a scenario, which the window shows beside the result. Its
 /// actions() make up its menu, and Space triggers the one whose objectName is "play". It edits
@@ -16,21 +25,36 @@ class Editor : public QWidget {
     Q_OBJECT
 
 public:
-    using QWidget::QWidget;
+    Editor(Document& document, const QString& name);
 
-    /// Takes a file that was dropped on the window, as one edit. False if it is not of a type that
-    /// this editor takes. Throws InputError for one that is, but cannot be used.
-    virtual bool import(const std::filesystem::path& file) = 0;
+protected:
+    /// An entry of its menu, whose key works while the focus is within the editor.
+    QAction* command(const QString& text, const QString& name, Qt::Key key,
+                     std::function<void()> slot);
+    void addSeparator();
+    /// Asks for a file, reads it off the GUI thread and imports it, or says why it cannot.
+    void browse(const QString& title, const QString& filter, ImportReader read);
+
+private:
+    Errand importing_;
 };
+
+/// Gives a widget an action whose key works while the focus is within it.
+QAction* addCommand(QWidget& owner, const QString& text, const QString& name, Qt::Key key,
+                    std::function<void()> slot);
 
 /// An editor that is built only when it is first needed, to keep start-up fast.
 struct LazyEditor {
     /// Names its tab and its menu.
     QString title;
     Editor* (*build)(Document&);
+    /// Whether a file that was dropped on the window is its own. Runs off the GUI thread.
+    bool (*takes)(const std::filesystem::path&);
+    ImportReader read;
 };
 
-/// The editors for the document's kind; none while it holds recorded data.
+/// The editors for the document's kind; none while it holds recorded data. A file goes to the
+/// first that takes it.
 std::vector<LazyEditor> makeEditors(const Document& document);
 
 } // namespace cw::ui

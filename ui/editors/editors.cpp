@@ -9,8 +9,9 @@ namespace cw::ui {
 namespace {
 
 template <class T>
-Editor* build(Document& document) {
-    return new T(document);
+LazyEditor lazy(const QString& title) {
+    return {title, [](Document& document) -> Editor* { return new T(document); }, T::takes,
+            T::read};
 }
 
 } // namespace
@@ -21,19 +22,8 @@ std::vector<LazyEditor> makeEditors(const Document& document) {
         !scenario.paths(sar::fields().inputFiles).empty()) {
         return {};
     }
-    // In the order of the tabs, each as {"Title", build<Class>}.
-    return {
-        // Where the radars are
-        {"Constellation", build<ConstellationEditor>},
-
-        // When they listen
-
-        // What they send
-        {"Waveform", build<WaveformEditor>},
-
-        // What they see
-        {"Scene", build<SceneEditor>},
-    };
+    return {lazy<ConstellationEditor>("Constellation"), lazy<WaveformEditor>("Waveform"),
+            lazy<SceneEditor>("Scene")};
 }
 
 } // namespace cw::ui

@@ -5,7 +5,13 @@
 #include <QLineF>
 #include <QRectF>
 
+#include <functional>
+
+class QPainter;
+
 namespace cw::ui {
+
+struct Viewport;
 
 /// What the user has drawn on a raster, in its own units.
 struct Marks {
@@ -26,6 +32,8 @@ struct Depiction {
     /// Its mode has a meaning for the raster, and is `present` if there is no reference.
     Comparison comparison{};
     Marks marks{};
+    /// Painted over the cells of a figure, on any thread.
+    std::function<void(QPainter&, const Viewport&)> overlay{};
 
     /// The raster that fills the frame, or the right of a wipe.
     [[nodiscard]] std::shared_ptr<const Raster> shown() const;

@@ -89,6 +89,7 @@ public:
         painter.setFont(font);
         painter.setPen(QPen(Qt::black, std::max(1, qRound(font.pixelSize() / 13.6))));
         paintCells(painter, viewport, stretch, colours);
+        paintOverlay(painter, viewport);
         paintAnnotations(painter, depiction_, viewport, stretch, colours);
         paintMarks(painter, depiction_, viewport);
         const QRectF below(metrics.height(), size.height() - captionHeight(metrics, size.width()),
@@ -195,6 +196,23 @@ private:
             frame.setLeft(frame.left() + width);
         }
         fill(frame, *depiction_.shown());
+    }
+
+    /// Through an image, since SVG knows no clipping here.
+    void paintOverlay(QPainter& painter, Viewport viewport) const {
+        if (!depiction_.overlay) {
+            return;
+        }
+        viewport = Viewport::fitting(info_, region_, viewport.frame(info_));
+        const QRect frame = viewport.area.toAlignedRect();
+        QImage layer(frame.size(), QImage::Format_ARGB32_Premultiplied);
+        layer.fill(Qt::transparent);
+        QPainter over(&layer);
+        over.setFont(painter.font());
+        over.translate(-frame.topLeft());
+        depiction_.overlay(over, viewport);
+        over.end();
+        painter.drawImage(frame.topLeft(), layer);
     }
 
     Depiction depiction_;

@@ -21,6 +21,15 @@ EditorTabs::EditorTabs(Document& document) : document_(document) {
     setObjectName("editors");
     setDocumentMode(true);
     connect(this, &QTabWidget::currentChanged, this, &EditorTabs::buildCurrent);
+    // Queued, since the click is reported before the tab changes.
+    connect(
+        this, &QTabWidget::tabBarClicked, this,
+        [this](int index) {
+            if (index == currentIndex() && index >= 0) {
+                focusEditor();
+            }
+        },
+        Qt::QueuedConnection);
     // This comes before any editor hears of a scenario that is not its kind.
     connect(&document, &Document::replaced, this, &EditorTabs::refresh);
     connect(&document, &Document::changed, this, &EditorTabs::refresh);
@@ -100,16 +109,6 @@ std::vector<int> EditorTabs::presentFirst() const {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_partition(order, [this](int index) { return index == currentIndex(); });
     return order;
-}
-
-bool EditorTabs::import(const std::filesystem::path& file) {
-    const std::vector<int> order = presentFirst();
-    const auto taker =
-        std::ranges::find_if(order, [&](int index) { return editor(index).import(file); });
-    if (taker != order.end()) {
-        bringUp(*taker);
-    }
-    return taker != order.end();
 }
 
 void EditorTabs::play() {

@@ -21,8 +21,6 @@ public:
     void focusEditor();
     /// Whether the editor in sight is still to be built.
     [[nodiscard]] bool isBuilding() const;
-    /// Offers the file to each editor, the present one first. Throws what Editor::import throws.
-    bool import(const std::filesystem::path& file);
     /// Starts or stops the first time line that an editor has, looking at the present one first.
     void play();
 

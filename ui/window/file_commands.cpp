@@ -61,14 +61,41 @@ void FileCommands::chooseAndTake() {
 
 void FileCommands::take(std::vector<std::string> files) {
     commitTyping(window_);
-    const bool imported = attempt(window_, "Cannot Import", [&] {
-        if (std::ranges::none_of(files, namesScenario)) {
-            std::erase_if(files, [this](const std::string& file) { return editors_.import(file); });
-        }
-    });
-    if (imported && !files.empty()) {
-        open(files);
+    if (files.empty()) {
+        return;
     }
+    if (editors_.count() == 0 || std::ranges::any_of(files, namesScenario)) {
+        open(files);
+        return;
+    }
+    read("Reading…", "Cannot Import",
+         [this, files = std::move(files), list = makeEditors(document_)] {
+             std::vector<std::pair<int, Import>> imports;
+             std::vector<std::string> rest;
+             for (const std::string& file : files) {
+                 const auto taker = std::ranges::find_if(
+                     list, [&](const LazyEditor& one) { return one.takes(file); });
+                 if (taker == list.end()) {
+                     rest.push_back(file);
+                 } else {
+                     imports.emplace_back(taker - list.begin(), taker->read(file));
+                 }
+             }
+             return [this, imports, rest] {
+                 emit noted({});
+                 const bool imported = attempt(window_, "Cannot Import", [&] {
+                     for (const auto& [index, apply] : imports) {
+                         if (index < editors_.count()) { // an edit may have named recorded data
+                             editors_.bringUp(index);
+                             apply(editors_.editor(index));
+                         }
+                     }
+                 });
+                 if (imported && !rest.empty()) {
+                     open(rest);
+                 }
+             };
+         });
 }
 
 void FileCommands::open(const std::vector<std::string>& inputs) {
@@ -77,16 +104,23 @@ void FileCommands::open(const std::vector<std::string>& inputs) {
         return;
     }
     editedSince_ = false;
+    read("Opening…", "Cannot Open", [this, inputs] {
+        return [this, inputs, study = openStudy(inputs)] { adopt(study, inputs); };
+    });
+}
+
+void FileCommands::read(const QString& note, const QString& failure,
+                        std::function<std::function<void()>()> job) {
     opening_ = true;
-    emit noted("Opening…");
-    opener_.submit([this, inputs](const std::stop_token& stop) {
+    emit noted(note);
+    opener_.submit([this, failure, job = std::move(job)](const std::stop_token& stop) {
         std::function<void()> conclude;
         try {
-            conclude = [this, inputs, study = openStudy(inputs)] { adopt(study, inputs); };
+            conclude = job();
         } catch (const std::exception& error) {
-            conclude = [this, message = Failure::of(error).message] {
+            conclude = [this, failure, message = Failure::of(error).message] {
                 emit noted({});
-                ask(window_, "Cannot Open", message, QMessageBox::Ok);
+                ask(window_, failure, message, QMessageBox::Ok);
             };
         }
         handOver(this, [this, stop, conclude] {

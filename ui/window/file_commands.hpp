@@ -26,7 +26,7 @@ public:
                  Profile& profile);
 
     void chooseAndTake();
-    /// Imports the files that an editor takes, and opens the rest.
+    /// Imports the files that an editor takes, and opens the rest. Reads as open() does.
     void take(std::vector<std::string> files);
     /// Reads them on another thread. The newest request wins.
     void open(const std::vector<std::string>& inputs);
@@ -47,6 +47,9 @@ signals:
     void noted(const QString& text);
 
 private:
+    /// `job` runs on another thread, and what it returns on this one unless a newer job came.
+    void read(const QString& note, const QString& failure,
+              std::function<std::function<void()>()> job);
     void adopt(Study study, const std::vector<std::string>& inputs);
     bool write(const std::filesystem::path& file, const std::function<void()>& writer);
     void remember(const std::filesystem::path& file);

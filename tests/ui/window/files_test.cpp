@@ -168,7 +168,7 @@ private slots:
         User::press(QKeySequence("Ctrl+L"));
         user.drop(folder.filePath("field.png"));
         const auto& tabs = user.find<QTabWidget>("editors");
-        QVERIFY(tabs.isVisible());
+        QTRY_VERIFY(tabs.isVisible());
         QCOMPARE(tabs.tabText(tabs.currentIndex()), "Scene");
         QCOMPARE(user.scenario().word(*findField(user.scenario().schema(), "scene.picture")),
                  folder.pathOf("field.png"));

@@ -18,9 +18,7 @@
 #include "ui/widgets.hpp"
 
 #include <QAction>
-#include <QFileDialog>
 #include <QGridLayout>
-#include <QMessageBox>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -52,9 +50,9 @@ QWidget* makePresetBar(FlightView& view) {
 } // namespace
 
 ConstellationEditor::ConstellationEditor(Document& document)
-    : document_(document), views_{new GlobeView(document), new FormationView(document)},
-      tabs_(new QTabBar), pages_(new QStackedWidget), timeBar_(new TimeBar) {
-    setObjectName("constellation");
+    : Editor(document, "constellation"), document_(document),
+      views_{new GlobeView(document), new FormationView(document)}, tabs_(new QTabBar),
+      pages_(new QStackedWidget), timeBar_(new TimeBar) {
     makeTable();
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(makeStage());
@@ -93,6 +91,7 @@ QWidget* ConstellationEditor::makeStage() {
     tabs_->setObjectName("constellation.tabs");
     tabs_->setDrawBase(false);
     tabs_->setExpanding(false);
+    tabs_->setElideMode(Qt::ElideRight);
     for (const char* title : {"Globe", "Formation", "Timing"}) {
         tabs_->addTab(title);
     }
@@ -175,40 +174,27 @@ void ConstellationEditor::makeTable() {
     connect(orbits, &QToolButton::clicked, this, &ConstellationEditor::chooseFile);
 }
 
-QAction* ConstellationEditor::command(const QString& text, const QString& name, Qt::Key key) {
-    QAction* action = addAction(text, key);
-    action->setObjectName("constellation." + name);
-    action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-    return action;
-}
-
 void ConstellationEditor::makeActions() {
-    const auto on = [this](QAction* action, auto slot) {
-        connect(action, &QAction::triggered, this, slot);
-        return action;
-    };
-    const auto separate = [this] { addAction(QString())->setSeparator(true); };
-    add_ = on(command("&Add Satellite", "add", Qt::Key_A), [this] { table_->addItem(); });
-    remove_ = on(command("&Remove Satellite", "remove", Qt::Key_Delete),
-                 [this] { table_->removeCurrentItem(); });
-    transmit_ = on(command("Switch &Transmitter", "transmit", Qt::Key_T),
-                   &ConstellationEditor::switchTransmitter);
-    on(command("Start from a Formatio&n…", "start", Qt::Key_N),
-       &ConstellationEditor::startFormation);
-    on(command("&Import Orbits…", "orbits", Qt::Key_I), &ConstellationEditor::chooseFile);
-    separate();
-    on(command("&Globe", "globe", Qt::Key_G), [this] { tabs_->setCurrentIndex(0); });
-    on(command("Formation &Close-Up", "closeUp", Qt::Key_C), [this] { tabs_->setCurrentIndex(1); });
-    on(command("Timing &Diagram", "timing", Qt::Key_D), [this] { tabs_->setCurrentIndex(2); });
-    on(command("Next &View", "view", Qt::Key_V), [this] {
+    add_ = command("&Add Satellite", "add", Qt::Key_A, [this] { table_->addItem(); });
+    remove_ = command("&Remove Satellite", "remove", Qt::Key_Delete,
+                      [this] { table_->removeCurrentItem(); });
+    transmit_ =
+        command("Switch &Transmitter", "transmit", Qt::Key_T, [this] { switchTransmitter(); });
+    command("Start from a Formatio&n…", "start", Qt::Key_N, [this] { startFormation(); });
+    command("&Import Orbits…", "orbits", Qt::Key_I, [this] { chooseFile(); });
+    addSeparator();
+    command("&Globe", "globe", Qt::Key_G, [this] { tabs_->setCurrentIndex(0); });
+    command("Formation &Close-Up", "closeUp", Qt::Key_C, [this] { tabs_->setCurrentIndex(1); });
+    command("Timing &Diagram", "timing", Qt::Key_D, [this] { tabs_->setCurrentIndex(2); });
+    command("Next &View", "view", Qt::Key_V, [this] {
         if (std::cmp_less(pages_->currentIndex(), views_.size())) {
             views_[pages_->currentIndex()]->showNextPreset();
         }
     });
-    separate();
+    addSeparator();
     addAction(timeBar_->playAction());
-    on(command("Aperture or Whole &Orbit", "span", Qt::Key_O), [this] { timeBar_->switchSpan(); });
-    on(command("Go to the &Middle Pulse", "rewind", Qt::Key_0), [this] { timeBar_->rewind(); });
+    command("Aperture or Whole &Orbit", "span", Qt::Key_O, [this] { timeBar_->switchSpan(); });
+    command("Go to the &Middle Pulse", "rewind", Qt::Key_0, [this] { timeBar_->rewind(); });
 }
 
 void ConstellationEditor::showPage(int page) {
@@ -308,33 +294,20 @@ void ConstellationEditor::startFormation() {
 }
 
 void ConstellationEditor::chooseFile() {
-    const QString file = QFileDialog::getOpenFileName(
-        this, "Import Orbits", {}, "Orbits (*.tle *.2le *.3le *.txt *.csv *.tsv);;All files (*)");
-    if (file.isEmpty()) {
-        return;
-    }
-    try {
-        importFile(QFile::encodeName(file).toStdString());
-    } catch (const InputError& failure) {
-        QMessageBox box(QMessageBox::Warning, "Import Orbits", failure.what(), QMessageBox::Ok,
-                        this);
-        box.setTextFormat(Qt::PlainText);
-        box.exec();
-    }
+    browse("Import Orbits", "Orbits (*.tle *.2le *.3le *.txt *.csv *.tsv)", read);
 }
 
-bool ConstellationEditor::import(const std::filesystem::path& file) {
-    if (!isOrbitFile(file)) {
-        return false;
-    }
-    importFile(file);
-    return true;
+bool ConstellationEditor::takes(const std::filesystem::path& file) {
+    return isOrbitFile(file);
 }
 
-void ConstellationEditor::importFile(const std::filesystem::path& file) {
-    if (auto next = importOrbits(document_.scenario(), file, table_->currentItem(), this)) {
-        document_.change(std::move(*next), "Import Orbits");
-    }
+Import ConstellationEditor::read(const std::filesystem::path& file) {
+    return [orbits = readOrbits(file)](Editor& editor) {
+        auto& self = dynamic_cast<ConstellationEditor&>(editor);
+        if (auto next = orbits(self.document_.scenario(), self.table_->currentItem(), &self)) {
+            self.document_.change(std::move(*next), "Import Orbits");
+        }
+    };
 }
 
 } // namespace cw::ui

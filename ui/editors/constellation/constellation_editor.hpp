@@ -25,7 +25,8 @@ class ConstellationEditor : public Editor {
 public:
     explicit ConstellationEditor(Document& document);
 
-    bool import(const std::filesystem::path& file) override;
+    static bool takes(const std::filesystem::path& file);
+    static Import read(const std::filesystem::path& file);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -46,7 +47,6 @@ private:
     QWidget* makeNotice();
     void makeTable();
     void makeActions();
-    QAction* command(const QString& text, const QString& name, Qt::Key key);
 
     void refresh();
     void take(const Flown& flown);
@@ -56,7 +56,6 @@ private:
     void switchTransmitter();
     void startFormation();
     void chooseFile();
-    void importFile(const std::filesystem::path& file);
 
     Document& document_;
     /// The globe, then the close-up.

@@ -10,7 +10,7 @@ class FormationView : public FlightView {
 public:
     explicit FormationView(Document& document);
 
-    [[nodiscard]] QStringList presets() const override { return {"3-D", "Top", "Behind", "Side"}; }
+    [[nodiscard]] QStringList presets() const override { return {"3-D", "Top", "Rear", "Side"}; }
     [[nodiscard]] Camera camera() const override;
     [[nodiscard]] std::optional<QPointF> pixelOf(std::size_t satellite) const override;
 

@@ -11,7 +11,7 @@ class GlobeView : public FlightView {
 public:
     explicit GlobeView(Document& document);
 
-    [[nodiscard]] QStringList presets() const override { return {"Earth", "Pass", "Footprints"}; }
+    [[nodiscard]] QStringList presets() const override { return {"Earth", "Pass", "Beams"}; }
     [[nodiscard]] Camera camera() const override;
     [[nodiscard]] std::optional<QPointF> pixelOf(std::size_t satellite) const override;
 

@@ -28,17 +28,22 @@ using sar::fields;
 
 enum class Use { formation, newSatellites, selectedSatellite };
 
-/// The first set of each satellite.
-std::vector<const ElementSet*> satellitesOf(const TleFile& file) {
-    std::vector<const ElementSet*> satellites;
-    std::set<int> seen;
-    for (const ElementSet& set : file.sets()) {
-        if (seen.insert(set.number).second) {
-            satellites.push_back(&set);
+struct Catalogue {
+    explicit Catalogue(const std::filesystem::path& path) : file(path) {
+        std::set<int> seen;
+        for (const ElementSet& set : file.sets()) {
+            if (seen.insert(set.number).second) {
+                satellites.push_back(&set);
+                titles.append(toQt(set.title()));
+            }
         }
     }
-    return satellites;
-}
+
+    TleFile file;
+    /// The first set of each.
+    std::vector<const ElementSet*> satellites;
+    QStringList titles;
+};
 
 /// Its name where that is enough to find it, and otherwise its number. Throws InputError if it
 /// cannot be flown.
@@ -179,8 +184,9 @@ void chooseFirstShown(QListWidget& list) {
     }
 }
 
-std::optional<Scenario> importElementSets(ImportDialog& dialog, const TleFile& file) {
-    const std::vector<const ElementSet*> satellites = satellitesOf(file);
+std::optional<Scenario> importElementSets(ImportDialog& dialog, const Catalogue& catalogue) {
+    const TleFile& file = catalogue.file;
+    const std::vector<const ElementSet*>& satellites = catalogue.satellites;
     if (satellites.size() == 1) {
         return dialog.ask(false, [name = checkedName(file, *satellites[0])](Scenario&) {
             return std::vector{name};
@@ -195,9 +201,7 @@ std::optional<Scenario> importElementSets(ImportDialog& dialog, const TleFile& f
     list->setObjectName("import.satellites");
     list->setSelectionMode(QAbstractItemView::MultiSelection);
     list->setUniformItemSizes(true);
-    for (const ElementSet* set : satellites) {
-        list->addItem(toQt(set->title()));
-    }
+    list->addItems(catalogue.titles);
     QLabel* summary = plainLabel();
     dialog.form().addRow(search);
     dialog.form().addRow(list);
@@ -230,8 +234,8 @@ std::optional<Scenario> importElementSets(ImportDialog& dialog, const TleFile& f
 }
 
 std::optional<Scenario> importStateVectors(ImportDialog& dialog,
+                                           const std::shared_ptr<const StateVectors>& vectors,
                                            const std::filesystem::path& file) {
-    const auto vectors = std::make_shared<const StateVectors>(CsvTable(file), file.string());
     const auto verify = [&](OrbitFrame frame) {
         return Ephemeris(vectors, frame, file.filename().string());
     };
@@ -270,11 +274,19 @@ bool isOrbitFile(const std::filesystem::path& file) {
     }
 }
 
-std::optional<Scenario> importOrbits(const Scenario& scenario, const std::filesystem::path& file,
-                                     std::optional<std::size_t> selected, QWidget* parent) {
-    ImportDialog dialog(scenario, file, selected, parent);
-    return sar::namesStateVectors(file) ? importStateVectors(dialog, file)
-                                        : importElementSets(dialog, TleFile(file));
+OrbitImport readOrbits(const std::filesystem::path& file) {
+    std::shared_ptr<const StateVectors> vectors;
+    std::shared_ptr<const Catalogue> catalogue;
+    if (sar::namesStateVectors(file)) {
+        vectors = std::make_shared<const StateVectors>(CsvTable(file), file.string());
+    } else {
+        catalogue = std::make_shared<const Catalogue>(file);
+    }
+    return [=](const Scenario& scenario, std::optional<std::size_t> selected, QWidget* parent) {
+        ImportDialog dialog(scenario, file, selected, parent);
+        return vectors ? importStateVectors(dialog, vectors, file)
+                       : importElementSets(dialog, *catalogue);
+    };
 }
 
 } // namespace cw::ui

@@ -3,6 +3,7 @@
 #include "core/sar/fields.hpp"
 #include "core/sar/model/scene.hpp"
 #include "ui/edit/document.hpp"
+#include "ui/editors/scene/scene_overlays.hpp"
 #include "ui/figure/annotations.hpp"
 #include "ui/figure/figure.hpp"
 #include "ui/figure/marks.hpp"
@@ -72,7 +73,7 @@ QSize SceneCanvas::minimumSizeHint() const {
 
 // The margins do not follow the labels, which would shift the map during a zoom.
 Viewport SceneCanvas::viewport() const {
-    const QMarginsF margins = QMarginsF(4.8, 1.8, 6.6, 3.2) * fontMetrics().height();
+    const QMarginsF margins = QMarginsF(4.8, 1.8, 6.8, 3.2) * fontMetrics().height();
     QRect area = rect() - margins.toMargins();
     area.setSize(area.size().expandedTo({8, 8}));
     return Viewport::fitting({}, region_, area);
@@ -190,8 +191,16 @@ void SceneCanvas::showPeak() {
 }
 
 std::shared_ptr<const Drawing> SceneCanvas::drawing() const {
-    const Interval levels{ground_.stretch.low, ground_.stretch.high};
-    return ground_.truth ? drawingOf(ground_.truth, {.limits = levels}) : nullptr;
+    if (!ground_.truth) {
+        return nullptr;
+    }
+    const auto marks = [geometry = geometry_, points = sar::listedPoints(document_.scenario())](
+                           QPainter& painter, const Viewport& view) {
+        paintForFigure(painter, view, geometry, points);
+    };
+    return drawingOf({.raster = ground_.truth,
+                      .look = {.limits = Interval{ground_.stretch.low, ground_.stretch.high}},
+                      .overlay = marks});
 }
 
 void SceneCanvas::readOut(std::optional<QPointF> pixel) {
@@ -223,7 +232,6 @@ void SceneCanvas::paintEvent(QPaintEvent* /*event*/) {
     const Viewport view = viewport();
     RasterInfo info = cellsInView();
     info.title.clear(); // the legend takes its place
-    info.reference.clear();
     const Depiction depiction{.raster = std::make_shared<AxesOnly>(info), .marks = marks_};
     painter.save();
     painter.setClipRect(view.area);

@@ -10,9 +10,7 @@
 
 #include <QActionGroup>
 #include <QBoxLayout>
-#include <QFileDialog>
 #include <QImageReader>
-#include <QMessageBox>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QToolButton>
@@ -39,9 +37,9 @@ QToolButton* buttonFor(QAction* action, const QString& text) {
 } // namespace
 
 SceneEditor::SceneEditor(Document& document)
-    : document_(document), view_(new scene::SceneView(document)), options_(new scene::ToolOptions),
-      tables_(new QStackedWidget), problem_(new Note(Tone::problem)) {
-    setObjectName("scene");
+    : Editor(document, "scene"), document_(document), view_(new scene::SceneView(document)),
+      options_(new scene::ToolOptions), tables_(new QStackedWidget),
+      problem_(new Note(Tone::problem)) {
     setFocusProxy(view_);
     makeTables();
     // Over the map, which must not change its size in the middle of a drag.
@@ -86,29 +84,21 @@ SceneEditor::SceneEditor(Document& document)
     followSelection();
 }
 
-QAction* SceneEditor::command(const QString& text, const QString& name, Qt::Key key) {
-    QAction* action = addAction(text, key);
-    action->setObjectName("scene." + name);
-    action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-    return action;
-}
-
 QBoxLayout* SceneEditor::makeToolRow() {
     auto* row = new QHBoxLayout;
     row->setSpacing(0);
     auto* group = new QActionGroup(this);
     const auto tool = [&](Mode mode, const QString& text, const QString& name, Qt::Key key) {
-        QAction* action = group->addAction(command(text, name.toLower() + "Tool", key));
-        action->setCheckable(true);
-        action->setChecked(mode == Mode::select);
-        row->addWidget(buttonFor(action, name));
-        connect(action, &QAction::triggered, this, [this, mode] {
+        QAction* action = command(text, name.toLower() + "Tool", key, [this, mode] {
             options_->setMode(mode);
             if (mode != Mode::select) {
                 tables_->setCurrentIndex(mode == Mode::point ? pointTable : strokeTable);
             }
             view_->setFocus();
         });
+        group->addAction(action)->setCheckable(true);
+        action->setChecked(mode == Mode::select);
+        row->addWidget(buttonFor(action, name));
     };
     tool(Mode::select, "&Select and Move", "Select", Qt::Key_S);
     tool(Mode::paint, "&Paint", "Paint", Qt::Key_D);
@@ -120,31 +110,28 @@ QBoxLayout* SceneEditor::makeToolRow() {
 }
 
 void SceneEditor::makeCommands(QBoxLayout& row) {
-    const auto on = [this](QAction* action, auto slot) {
-        connect(action, &QAction::triggered, this, slot);
-        return action;
-    };
-    const auto separate = [this] { addAction(QString())->setSeparator(true); };
-    separate();
-    on(command("S&maller Brush", "smaller", Qt::Key_Comma), [this] { options_->scaleBrush(0.8); });
-    on(command("&Larger Brush", "larger", Qt::Key_Period), [this] { options_->scaleBrush(1.25); });
-    separate();
-    remove_ = on(command("&Remove the Selection", "remove", Qt::Key_Delete),
-                 [this] { view_->removeSelection(); });
-    row.addWidget(buttonFor(
-        on(command("&Import a Picture…", "import", Qt::Key_I), &SceneEditor::choosePicture),
-        "Picture…"));
-    on(command("Automatic Image &Grid", "automaticGrid", Qt::Key_G), [this] {
+    addSeparator();
+    command("S&maller Brush", "smaller", Qt::Key_Comma, [this] { options_->scaleBrush(0.8); });
+    command("&Larger Brush", "larger", Qt::Key_Period, [this] { options_->scaleBrush(1.25); });
+    addSeparator();
+    remove_ = command("&Remove the Selection", "remove", Qt::Key_Delete,
+                      [this] { view_->removeSelection(); });
+    QAction* picture = command("&Import a Picture…", "import", Qt::Key_I, [this] {
+        const QString patterns = QImageReader::supportedImageFormats().join(" *.");
+        browse("Import a Picture", "Pictures (*." + patterns + ")", read);
+    });
+    command("Automatic Image &Grid", "automaticGrid", Qt::Key_G, [this] {
         Scenario next = document_.scenario();
         scene::setAutomaticGrid(next);
         document_.change(std::move(next), "Automatic Image Grid");
     });
-    separate();
-    row.addWidget(buttonFor(
-        on(command("Fit the S&cene", "fitScene", Qt::Key_C), [this] { view_->fit(); }), "Fit"));
-    row.addWidget(buttonFor(on(command("Fit the Beams' F&ootprints", "fitFootprints", Qt::Key_O),
-                               [this] { view_->fitFootprints(); }),
-                            "Beam"));
+    addSeparator();
+    QAction* fit = command("Fit the S&cene", "fitScene", Qt::Key_C, [this] { view_->fit(); });
+    QAction* beam = command("Fit the Beams' F&ootprints", "fitFootprints", Qt::Key_O,
+                            [this] { view_->fitFootprints(); });
+    row.addWidget(buttonFor(picture, "Picture…"));
+    row.addWidget(buttonFor(fit, "Fit"));
+    row.addWidget(buttonFor(beam, "Beam"));
 }
 
 void SceneEditor::makeTables() {
@@ -180,34 +167,17 @@ void SceneEditor::followSelection() {
     }
 }
 
-void SceneEditor::choosePicture() {
-    const QString patterns = "*." + QImageReader::supportedImageFormats().join(" *.");
-    const QString file = QFileDialog::getOpenFileName(
-        this, "Import a Picture", {}, QString("Pictures (%1);;All files (*)").arg(patterns));
-    if (file.isEmpty()) {
-        return;
-    }
-    try {
-        takePicture(QFile::encodeName(file).toStdString());
-    } catch (const InputError& failure) {
-        QMessageBox box(QMessageBox::Warning, "Import a Picture", failure.what(), QMessageBox::Ok,
-                        this);
-        box.setTextFormat(Qt::PlainText);
-        box.exec();
-    }
+bool SceneEditor::takes(const std::filesystem::path& file) {
+    const QByteArray extension = QByteArray(file.extension().c_str()).mid(1).toLower();
+    return QImageReader::supportedImageFormats().contains(extension);
 }
 
-bool SceneEditor::import(const std::filesystem::path& file) {
-    const QByteArray extension = QByteArray(file.extension().c_str()).mid(1).toLower();
-    if (!QImageReader::supportedImageFormats().contains(extension)) {
-        return false;
-    }
-    takePicture(file);
-    return true;
+Import SceneEditor::read(const std::filesystem::path& file) {
+    checkPicture(file);
+    return [file](Editor& editor) { dynamic_cast<SceneEditor&>(editor).takePicture(file); };
 }
 
 void SceneEditor::takePicture(const std::filesystem::path& file) {
-    checkPicture(file);
     const sar::SceneFields& f = fields().scene;
     const sar::ImageFields& image = fields().image;
     Scenario next = document_.scenario();

@@ -21,15 +21,14 @@ class SceneEditor : public Editor {
 public:
     explicit SceneEditor(Document& document);
 
-    /// Takes a picture as the pattern.
-    bool import(const std::filesystem::path& file) override;
+    static bool takes(const std::filesystem::path& file);
+    /// A picture, as the pattern.
+    static Import read(const std::filesystem::path& file);
 
 private:
-    QAction* command(const QString& text, const QString& name, Qt::Key key);
     QBoxLayout* makeToolRow();
     void makeCommands(QBoxLayout& row);
     void makeTables();
-    void choosePicture();
     void takePicture(const std::filesystem::path& file);
     void followSelection();
 

@@ -15,11 +15,14 @@ constexpr QColor beamColour(0x00, 0xb8, 0x86);
 constexpr QColor pointColour(0xe6, 0x9f, 0x00);
 constexpr QColor apparentColour(0xe0, 0x85, 0xb8);
 constexpr QColor edgeColour(0, 0, 0, 150);
+constexpr QColor backingColour(0, 0, 0, 200);
 
 // In lines of text.
 constexpr double restingArrow = 1.4;
 constexpr double arrowPerRootSpeed = 1.1;
 constexpr double markRadius = 0.3;
+/// Points become dots once each has less than so many square lines of the map to itself.
+constexpr double leastRoom = 6;
 
 QPainterPath circle(QPointF centre, double radius) {
     QPainterPath path;
@@ -91,28 +94,126 @@ void Overlays::dash(const QPainterPath& path, const QColor& colour) {
     painter_.strokePath(path, {colour, line_ / 14, Qt::DashLine});
 }
 
-void Overlays::footprints(const std::vector<QPolygonF>& outlines) {
+void Overlays::footprints(const std::vector<QPolygonF>& outlines, const Viewport& view) {
     for (QPolygonF outline : outlines) {
         std::ranges::transform(outline, outline.begin(),
-                               [&](QPointF place) { return view_.toPixel(place); });
+                               [&](QPointF place) { return view.toPixel(place); });
         trace(polygon(outline), beamColour);
     }
 }
 
-void Overlays::grid(const QRectF& region, bool withHandles) {
-    const QRectF pixels = view_.toPixels(region);
-    trace(polygon(pixels), gridColour);
-    if (withHandles && pixels.width() + pixels.height() > 3 * line_) {
+// Between all pixels once they are large enough, and until then between blocks of 2ⁿ.
+void Overlays::pixelLines(const RasterInfo& image) {
+    const QRectF whole = view_.toPixels(extentOf(image));
+    const QRectF seen = whole & view_.area;
+    const auto places = [&](const Axis& axis, double edge, double low, double high) {
+        const double pixel = axis.step * view_.scale;
+        const double step = pixel > 0.6 * line_
+                                ? pixel
+                                : pixel * std::exp2(std::ceil(std::log2(3 * line_ / pixel)));
+        std::vector<double> all;
+        const double first = edge + std::ceil((low - edge) / step) * step;
+        for (int i = 0; first + i * step < high; ++i) {
+            all.push_back(first + i * step);
+        }
+        return all;
+    };
+    QColor colour = gridColour;
+    colour.setAlphaF(0.45F);
+    const double width = line_ / 20;
+    for (const double x : places(image.x.values, whole.left(), seen.left(), seen.right())) {
+        painter_.fillRect(QRectF(x - width / 2, seen.top(), width, seen.height()), colour);
+    }
+    for (const double y : places(image.y.values, whole.bottom(), seen.top(), seen.bottom())) {
+        painter_.fillRect(QRectF(seen.left(), y - width / 2, seen.width(), width), colour);
+    }
+}
+
+void Overlays::scene(const Geometry& geometry, const std::vector<sar::PointTarget>& points,
+                     std::optional<std::size_t> selected, std::optional<QRectF> outline) {
+    footprints(geometry.footprints, view_);
+    if (geometry.image) {
+        pixelLines(*geometry.image);
+        trace(polygon(view_.toPixels(outline.value_or(extentOf(*geometry.image)))), gridColour);
+    }
+    for (const QPointF place : geometry.randomPoints) {
+        dot(place, pointColour);
+    }
+    const auto apparent = [&](std::size_t i) {
+        return geometry.apparent.size() == points.size() ? std::optional(geometry.apparent[i])
+                                                         : std::nullopt;
+    };
+    const auto inSight = std::ranges::count_if(points, [&](const sar::PointTarget& one) {
+        return view_.area.contains(view_.toPixel({one.place.x, one.place.y}));
+    });
+    const bool crowded = static_cast<double>(inSight) * leastRoom * line_ * line_ >
+                         view_.area.width() * view_.area.height();
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        if (!crowded) {
+            point(points[i], apparent(i), false);
+            continue;
+        }
+        if (const std::optional<QPointF> seen = apparent(i); seen && isDisplaced(points[i])) {
+            dot(*seen, apparentColour);
+        }
+        dot({points[i].place.x, points[i].place.y}, pointColour);
+    }
+    if (selected) {
+        point(points.at(*selected), apparent(*selected), true);
+    }
+}
+
+void Overlays::handles(const QRectF& outline) {
+    const QRectF pixels = view_.toPixels(outline);
+    if (pixels.width() + pixels.height() > 3 * line_) {
         for (const QPointF corner : cornersOf(pixels)) {
             trace(square(corner, 0.18 * line_), gridColour, gridColour);
         }
     }
 }
 
-void Overlays::randomPoints(const QPolygonF& places) {
-    for (const QPointF place : places) {
-        painter_.fillRect(QRect(view_.toPixel(place).toPoint() - QPoint(1, 1), QSize(3, 3)),
-                          pointColour);
+void Overlays::beamInset(const Geometry& geometry, std::optional<QPointF> pointer) {
+    const QRectF seen = view_.toRegion(view_.area);
+    QRectF beams;
+    for (const QPolygonF& outline : geometry.footprints) {
+        if (std::ranges::any_of(outline, [&](QPointF place) { return seen.contains(place); })) {
+            return;
+        }
+        beams |= outline.boundingRect();
+    }
+    if (!geometry.image || beams.isEmpty()) {
+        return;
+    }
+    const QString text = toQt(formatFigure(tidy(beams.width(), beams.width() / 100), "m") + " × " +
+                              formatFigure(tidy(beams.height(), beams.height() / 100), "m"));
+    const QRectF region = beams | extentOf(*geometry.image);
+    const double gap = 0.3 * line_;
+    const double width = painter_.fontMetrics().horizontalAdvance(text);
+    const double height = std::clamp(width * region.height() / region.width(), line_, 3 * line_);
+    QRectF box(0, 0, width + 2 * gap, height + line_ + 2 * gap);
+    box.moveTopRight(view_.area.topRight() + QPointF(-gap, gap));
+    if (pointer && box.adjusted(-line_, -line_, line_, line_).contains(*pointer)) {
+        return;
+    }
+    painter_.fillPath(polygon(box), backingColour);
+    painter_.strokePath(polygon(box), {QColor(255, 255, 255, 110), line_ / 16});
+    const Viewport inset =
+        Viewport::fitting({}, region, {box.left() + gap, box.top() + gap, width, height});
+    footprints(geometry.footprints, inset);
+    const QRectF image = inset.toPixels(extentOf(*geometry.image));
+    painter_.fillPath(polygon(image | square(image.center(), line_ / 10).boundingRect()),
+                      gridColour);
+    painter_.save();
+    painter_.setPen(Qt::white);
+    painter_.drawText(box.adjusted(0, 0, 0, -gap / 2), Qt::AlignHCenter | Qt::AlignBottom, text);
+    painter_.restore();
+}
+
+void Overlays::dot(QPointF place, const QColor& colour) {
+    const int side = std::max(3, qRound(line_ / 5));
+    const QPointF corner = view_.toPixel(place) - QPointF(side, side) / 2;
+    if (view_.area.contains(corner)) {
+        painter_.fillRect(QRect(corner.toPoint(), QSize(side, side)), colour);
     }
 }
 
@@ -189,7 +290,7 @@ void Overlays::label(QPointF pixel, const QString& text) {
         box.moveLeft(
             std::max(view_.area.left(), std::min(box.left(), view_.area.right() - box.width())));
     }
-    painter_.fillRect(box, QColor(0, 0, 0, 190));
+    painter_.fillRect(box, backingColour);
     painter_.setPen(Qt::white);
     painter_.drawText(box, Qt::AlignCenter, text);
 }
@@ -203,19 +304,10 @@ void Overlays::legend(const QRectF& room, const Geometry& geometry,
         QBrush fill{};
     };
     const double radius = markRadius * line_;
-    const QRectF seen = view_.toRegion(view_.area);
-    const auto surrounds = [&](const QPolygonF& outline) {
-        return std::ranges::all_of(cornersOf(seen), [&](QPointF corner) {
-            return outline.containsPoint(corner, Qt::OddEvenFill);
-        });
-    };
     std::vector<Entry> entries;
     if (geometry.image) {
-        entries.push_back({"Image", square({}, radius), gridColour});
-        entries.push_back({std::ranges::all_of(geometry.footprints, surrounds)
-                               ? "−3 dB beam (beyond the view)"
-                               : "−3 dB beam",
-                           circle({}, 1.2 * radius), beamColour});
+        entries.push_back({"Image grid", square({}, radius), gridColour});
+        entries.push_back({"−3 dB beam", circle({}, 1.2 * radius), beamColour});
     }
     if (!points.empty() || !geometry.randomPoints.empty()) {
         entries.push_back({"Point", circle({}, 0.8 * radius), pointColour, pointColour});
@@ -239,6 +331,18 @@ void Overlays::legend(const QRectF& room, const Geometry& geometry,
                           Qt::AlignVCenter, entry.text);
         x += widthOf(entry);
     }
+}
+
+void paintForFigure(QPainter& painter, const Viewport& viewport, const Geometry& geometry,
+                    const std::vector<sar::PointTarget>& points) {
+    Overlays overlays(painter, viewport);
+    overlays.scene(geometry, points);
+    overlays.beamInset(geometry);
+    QRectF strip = viewport.area;
+    strip.setTop(strip.bottom() - 1.3 * painter.fontMetrics().height());
+    painter.fillRect(strip, backingColour);
+    painter.setPen(Qt::white);
+    overlays.legend(strip.adjusted(strip.height() / 3, 0, 0, 0), geometry, points);
 }
 
 } // namespace cw::ui::scene

@@ -28,10 +28,13 @@ class Overlays {
 public:
     Overlays(QPainter& painter, const Viewport& viewport);
 
-    void footprints(const std::vector<QPolygonF>& outlines);
-    void grid(const QRectF& region, bool withHandles);
-    void randomPoints(const QPolygonF& places);
-    void point(const sar::PointTarget& point, std::optional<QPointF> apparent, bool selected);
+    /// The beams, the image's grid and the points. `outline` is the image's, while it is dragged.
+    void scene(const Geometry& geometry, const std::vector<sar::PointTarget>& points,
+               std::optional<std::size_t> selected = {}, std::optional<QRectF> outline = {});
+    void handles(const QRectF& outline);
+    /// The whole beams and the image in a corner, if the beams' edges are out of sight. It makes
+    /// way for the pointer.
+    void beamInset(const Geometry& geometry, std::optional<QPointF> pointer = {});
     void selection(const sar::Stroke& stroke);
     /// What a click would lay, in the colour that it would take.
     void brush(const sar::Stroke& stroke, const QColor& colour);
@@ -43,6 +46,10 @@ public:
                 const std::vector<sar::PointTarget>& points);
 
 private:
+    void footprints(const std::vector<QPolygonF>& outlines, const Viewport& view);
+    void pixelLines(const RasterInfo& image);
+    void dot(QPointF place, const QColor& colour);
+    void point(const sar::PointTarget& point, std::optional<QPointF> apparent, bool selected);
     /// A line with a dark edge, which shows on any ground.
     void trace(const QPainterPath& path, const QColor& colour, const QBrush& fill = {});
     void dash(const QPainterPath& path, const QColor& colour);
@@ -52,5 +59,9 @@ private:
     Viewport view_;
     double line_;
 };
+
+/// The marks and their legend, over the cells of an exported figure.
+void paintForFigure(QPainter& painter, const Viewport& viewport, const Geometry& geometry,
+                    const std::vector<sar::PointTarget>& points);
 
 } // namespace cw::ui::scene

@@ -354,22 +354,18 @@ void SceneView::paintOverlays(QPainter& painter) const {
     const Geometry& geometry = survey();
     const std::optional<Item> selected = selection();
     Overlays overlays(painter, viewport());
-    overlays.footprints(geometry.footprints);
-    if (geometry.image) {
-        overlays.grid(drag_ && drag_->grid ? *drag_->grid : extentOf(*geometry.image),
-                      toolbox_.mode == Mode::select);
+    const std::optional<QRectF> dragged = drag_ ? drag_->grid : std::nullopt;
+    overlays.scene(geometry, sar::listedPoints(scenario),
+                   selected && selected->isPoint() ? std::optional(selected->index) : std::nullopt,
+                   dragged);
+    if (geometry.image && toolbox_.mode == Mode::select) {
+        overlays.handles(dragged.value_or(extentOf(*geometry.image)));
     }
-    overlays.randomPoints(geometry.randomPoints);
+    overlays.beamInset(geometry, pointer_);
     if (selected && !selected->isPoint()) {
         if (const std::optional<sar::Stroke> stroke = strokeOf(scenario, selected->index)) {
             overlays.selection(*stroke);
         }
-    }
-    const std::vector<sar::PointTarget> points = sar::listedPoints(scenario);
-    const bool surveyed = geometry.apparent.size() == points.size();
-    for (std::size_t i = 0; i < points.size(); ++i) {
-        overlays.point(points[i], surveyed ? std::optional(geometry.apparent[i]) : std::nullopt,
-                       selected == pointItem(i));
     }
     if (pointer_ && drag_ && drag_->hit.grip == Grip::box) {
         overlays.band(QRectF(drag_->pressed, *pointer_).normalized());

@@ -39,7 +39,8 @@ ToolOptions::ToolOptions() : shape_(new QComboBox), hint_(new ElidedLabel("scene
     }
     size_ = new NumberBox(f.size.minimum, f.size.maximum, 20, "m");
     size_->setStepType(QAbstractSpinBox::AdaptiveDecimalStepType);
-    size_->setToolTip("The brush's diameter, or the stamp's length. [ and ] change it.");
+    size_->setToolTip(
+        "The brush's diameter, or the stamp's length. Comma and full stop change it.");
     level_ = new NumberBox(f.level.minimum, f.level.maximum, 0, "dB");
     level_->setToolTip(toolTipOf(toQt(f.level.help)));
     crossSection_ = new NumberBox(-100, 120, 30, "dBsm");
@@ -86,10 +87,9 @@ void ToolOptions::setMode(Mode mode) {
     for (const auto& [widget, modes] : parts_) {
         widget->setVisible(std::ranges::count(modes, mode) > 0);
     }
-    constexpr std::array hints{
-        "Drag a point, its ring for a velocity, a stroke, or the image's outline.",
-        "Shift draws a straight line.", "Erased ground reflects nothing.", "Drag to turn.",
-        "Click to place a point target."};
+    constexpr std::array hints{"Drag a point, a stroke or the image's outline.",
+                               "Shift draws a straight line.", "Erased ground reflects nothing.",
+                               "Drag to turn.", "Click to place. Its ring sets a velocity."};
     hint_->setLine(hints.at(static_cast<std::size_t>(mode)));
     emit changed();
 }

@@ -1,13 +1,12 @@
 #include "ui/editors/waveform/pulse_import.hpp"
 
 #include "core/scenario/values.hpp"
-#include "core/signal/pulse_file.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
 
 #include <QBoxLayout>
+#include <QDialog>
 #include <QDialogButtonBox>
-#include <QFileDialog>
 #include <QLineEdit>
 
 namespace cw::ui {
@@ -16,7 +15,7 @@ namespace {
 std::optional<Value> askForRate(QWidget& parent, const QString& question, const Field& rate) {
     QDialog dialog(&parent);
     dialog.setObjectName("rateDialog");
-    dialog.setWindowTitle("Import samples");
+    dialog.setWindowTitle("Import Samples");
     auto* input = new QLineEdit;
     input->setObjectName("rate");
     input->setAccessibleName("Sample rate");
@@ -54,23 +53,15 @@ std::optional<Value> askForRate(QWidget& parent, const QString& question, const 
 
 } // namespace
 
-std::filesystem::path choosePulseFile(QWidget& parent) {
-    return QFileDialog::getOpenFileName(
-               &parent, "Import samples", {},
-               "Samples (*.csv *.tsv *.txt *.npy *.sigmf-meta *.sigmf-data);;All files (*)")
-        .toStdString();
-}
-
 std::optional<Value> ratePulseFile(QWidget& parent, const std::filesystem::path& file,
-                                   const Field& rate) {
-    const std::shared_ptr<const SampledPulse> pulse = readPulse(file);
-    if (pulse->statedRate()) {
+                                   const SampledPulse& pulse, const Field& rate) {
+    if (pulse.statedRate()) {
         return Value();
     }
     return askForRate(
         parent,
         QString("%1 holds a pulse of %2 samples. At what rate were they taken?")
-            .arg(toQt(file.filename().string()), QString::number(pulse->samples().size())),
+            .arg(toQt(file.filename().string()), QString::number(pulse.samples().size())),
         rate);
 }
 

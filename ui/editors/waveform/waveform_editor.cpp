@@ -3,6 +3,7 @@
 #include "core/sar/fields.hpp"
 #include "core/sar/model/transmitters.hpp"
 #include "core/scenario/keys.hpp"
+#include "core/scenario/words.hpp"
 #include "core/signal/pulse_file.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/field_form.hpp"
@@ -11,7 +12,6 @@
 #include "ui/editors/waveform/waveform_views.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
-#include "ui/window/dialogs.hpp"
 
 #include <QAction>
 #include <QComboBox>
@@ -51,12 +51,11 @@ Errand::Reply readWaveforms(const Scenario& scenario, std::size_t satellite, Wav
 } // namespace
 
 WaveformEditor::WaveformEditor(Document& document)
-    : document_(document), chooser_(new QComboBox),
+    : Editor(document, "waveform"), document_(document), chooser_(new QComboBox),
       pulseForm_(
           new FieldForm(document, {&fields().satellite.waveform, &fields().satellite.waveformFile,
                                    &fields().satellite.waveformRate, &fields().radar.pulseLength})),
       views_(new WaveformViews) {
-    setObjectName("waveformEditor");
     chooser_->setObjectName("transmitter");
     chooser_->setAccessibleName("Transmitter");
     chooser_->setToolTip("The transmitter to show and edit");
@@ -65,7 +64,7 @@ WaveformEditor::WaveformEditor(Document& document)
     layOut(importButton);
     setFocusProxy(chooser_);
     makeActions();
-    connect(importButton, &QToolButton::clicked, this, &WaveformEditor::browse);
+    connect(importButton, &QToolButton::clicked, this, &WaveformEditor::chooseFile);
     connect(chooser_, &QComboBox::activated, this, &WaveformEditor::choose);
     connect(&reading_, &Errand::failed, views_, &WaveformViews::showProblem);
     connect(&document, &Document::changed, this, &WaveformEditor::refresh);
@@ -103,14 +102,10 @@ void WaveformEditor::layOut(QWidget* importButton) {
 }
 
 void WaveformEditor::makeActions() {
-    connect(addKey(*this, "importPulse", "&Import Samples…", Qt::Key_I), &QAction::triggered, this,
-            &WaveformEditor::browse);
-    connect(addKey(*this, "nextTransmitter", "Next &Transmitter", Qt::Key_T), &QAction::triggered,
-            this,
+    command("&Import Samples…", "importPulse", Qt::Key_I, [this] { chooseFile(); });
+    command("Next &Transmitter", "nextTransmitter", Qt::Key_T,
             [this] { choose((chooser_->currentIndex() + 1) % std::max(chooser_->count(), 1)); });
-    auto* separator = new QAction(this);
-    separator->setSeparator(true);
-    addAction(separator);
+    addSeparator();
     addActions(views_->actions());
 }
 
@@ -159,24 +154,24 @@ void WaveformEditor::refresh() {
     });
 }
 
-void WaveformEditor::browse() {
-    if (const std::filesystem::path file = choosePulseFile(*this); !file.empty()) {
-        attempt(*this, "Import samples", [&] { load(file); });
-    }
+void WaveformEditor::chooseFile() {
+    browse("Import Samples", "Samples (*.csv *.tsv *.txt *.npy *.sigmf-meta *.sigmf-data)", read);
 }
 
-bool WaveformEditor::import(const std::filesystem::path& file) {
-    if (!isPulseFile(file)) {
-        return false;
-    }
-    load(file);
-    return true;
+bool WaveformEditor::takes(const std::filesystem::path& file) {
+    return isPulseFile(file) || lowerCase(file.extension().string()) == ".txt";
 }
 
-void WaveformEditor::load(const std::filesystem::path& file) {
+Import WaveformEditor::read(const std::filesystem::path& file) {
+    return [file, pulse = readPulse(file)](Editor& editor) {
+        dynamic_cast<WaveformEditor&>(editor).load(file, *pulse);
+    };
+}
+
+void WaveformEditor::load(const std::filesystem::path& file, const SampledPulse& pulse) {
     const sar::SatelliteFields& f = fields().satellite;
     const std::filesystem::path path = std::filesystem::absolute(file);
-    const std::optional<Value> rate = ratePulseFile(*window(), path, f.waveformRate);
+    const std::optional<Value> rate = ratePulseFile(*window(), path, pulse, f.waveformRate);
     if (!rate) {
         return;
     }

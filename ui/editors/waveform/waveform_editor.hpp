@@ -5,6 +5,10 @@
 
 class QComboBox;
 
+namespace cw {
+class SampledPulse;
+}
+
 namespace cw::ui {
 
 class FieldForm;
@@ -17,8 +21,9 @@ class WaveformEditor : public Editor {
 public:
     explicit WaveformEditor(Document& document);
 
+    static bool takes(const std::filesystem::path& file);
     /// For the chosen transmitter.
-    bool import(const std::filesystem::path& file) override;
+    static Import read(const std::filesystem::path& file);
     /// Whether the view in front is out of date.
     [[nodiscard]] bool isBusy() const;
 
@@ -31,8 +36,8 @@ private:
     void choose(int entry);
     void listTransmitters();
     void refresh();
-    void browse();
-    void load(const std::filesystem::path& file);
+    void chooseFile();
+    void load(const std::filesystem::path& file, const SampledPulse& pulse);
 
     Document& document_;
     /// The row of the chosen transmitter among the satellites.

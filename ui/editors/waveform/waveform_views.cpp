@@ -1,5 +1,6 @@
 #include "ui/editors/waveform/waveform_views.hpp"
 
+#include "ui/editors/editor.hpp"
 #include "ui/editors/waveform/pages.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
@@ -41,13 +42,6 @@ constexpr std::array<Control, 3> controls{{{"closeUp", "Mai&n Lobe or Whole", Qt
 
 } // namespace
 
-QAction* addKey(QWidget& owner, const QString& name, const QString& text, Qt::Key key) {
-    QAction* action = owner.addAction(text, key);
-    action->setObjectName("waveform." + name);
-    action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-    return action;
-}
-
 WaveformViews::WaveformViews()
     : tabs_(new QTabBar), stack_(new QStackedWidget), problem_(plainLabel()), pages_(views.size()) {
     tabs_->setObjectName("waveformTabs");
@@ -65,21 +59,22 @@ WaveformViews::WaveformViews()
     layout->addWidget(tabs_);
     layout->addWidget(stack_, 1);
 
+    const QString prefix = "waveform.";
     for (const View& view : views) {
         const int index = tabs_->addTab(view.tab);
-        const QAction* action = addKey(*this, view.tab, view.title, view.key);
+        const QAction* action =
+            addCommand(*this, view.title, prefix + view.tab, view.key, [this, index] {
+                tabs_->setCurrentIndex(index);
+                tabs_->setFocus(); // or it would go with the page, and the keys with it
+            });
         tabs_->setTabToolTip(index,
                              action->iconText() + " (" + action->shortcut().toString() + ")");
-        connect(action, &QAction::triggered, this, [this, index] {
-            tabs_->setCurrentIndex(index);
-            tabs_->setFocus(); // or it would go with the page, and the keys with it
-        });
     }
     for (const Control& control : controls) {
-        QAction* action = addKey(*this, control.button, control.title, control.key);
-        controls_.emplace_back(action, control.button);
-        connect(action, &QAction::triggered, this,
-                [this, name = control.button] { button(name)->click(); });
+        const auto click = [this, name = control.button] { button(name)->click(); };
+        controls_.emplace_back(
+            addCommand(*this, control.title, prefix + control.button, control.key, click),
+            control.button);
     }
     connect(tabs_, &QTabBar::currentChanged, this, &WaveformViews::showPage);
     showPage();

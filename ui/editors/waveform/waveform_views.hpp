@@ -13,9 +13,6 @@ namespace cw::ui {
 
 class WaveformPage;
 
-/// Gives a widget an action whose key works while the focus is within it.
-QAction* addKey(QWidget& owner, const QString& name, const QString& text, Qt::Key key);
-
 /// Shows a set of waveforms, for any kind of radar. Its actions() pick and steer the views.
 class WaveformViews : public QWidget {
     Q_OBJECT

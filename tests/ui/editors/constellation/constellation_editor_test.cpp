@@ -3,6 +3,7 @@
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/ui/editors/constellation/bench.hpp"
+#include "tests/ui/editors/importing.hpp"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -75,7 +76,7 @@ private slots:
             choose(dialog, "radar-a");
             QTest::keyClick(&dialog, Qt::Key_Return);
         });
-        QVERIFY(bench.editor.import(write("all.txt", sampleTle)));
+        QVERIFY(importInto(bench.editor, write("all.txt", sampleTle)));
         bench.settle();
         QCOMPARE(bench.problem(), "");
         QCOMPARE(bench.scenario().word(fields().orbit.name), "RADAR-B");
@@ -84,7 +85,7 @@ private slots:
         QCOMPARE(bench.document.undoStack().count(), 1);
 
         bench.answer([](QDialog& dialog) { choose(dialog, "far"); });
-        QVERIFY(bench.editor.import(scratch_ / "all.txt"));
+        QVERIFY(importInto(bench.editor, scratch_ / "all.txt"));
         QCOMPARE(bench.document.undoStack().count(), 1);
         bench.click("satellite.add");
         QCOMPARE(bench.closeUp().baselines().at(0).at(1), "100 m");
@@ -92,8 +93,8 @@ private slots:
 
     void importsALoneSetWithoutAsking() {
         ConstellationBench bench("satellite=3");
-        QVERIFY(bench.editor.import(
-            write("a.tle", QString(sampleTle).section('\n', 1, 2).toStdString())));
+        QVERIFY(importInto(bench.editor,
+                           write("a.tle", QString(sampleTle).section('\n', 1, 2).toStdString())));
         bench.settle();
         QCOMPARE(bench.scenario().word(fields().orbit.name), "90001");
         QCOMPARE(bench.closeUp().baselines().at(1).at(1), "200 m");
@@ -103,7 +104,8 @@ private slots:
         ConstellationBench bench("scene.longitude=99");
         const std::string header = "t,x_km,y_km,z_km\n";
         bench.answer([](QDialog& dialog) { QTest::keyClick(&dialog, Qt::Key_Return); });
-        QVERIFY(bench.editor.import(write("a.csv", header + stateRows(sampleOrbit(), 20, 10))));
+        QVERIFY(
+            importInto(bench.editor, write("a.csv", header + stateRows(sampleOrbit(), 20, 10))));
         bench.settle();
         CW_VERIFY_CONTAINS(bench.problem(), "is not seen as asked");
         bench.click("constellation.rescue");
@@ -114,7 +116,7 @@ private slots:
             QTest::keyClick(dialog.findChild<QComboBox*>("import.use"), Qt::Key_Down);
             QTest::keyClick(&dialog, Qt::Key_Return);
         });
-        QVERIFY(bench.editor.import(write("b.csv", header + stateRows(second, 20, 10))));
+        QVERIFY(importInto(bench.editor, write("b.csv", header + stateRows(second, 20, 10))));
         bench.settle();
         const std::vector<Motion>& flying = bench.globe().moment().satellites;
         CW_COMPARE_NEAR(distance(flying.at(0).position, flying.at(1).position), 500, 2);
@@ -122,13 +124,14 @@ private slots:
 
     void leavesOtherFilesToOtherEditors() {
         ConstellationBench bench("");
-        QVERIFY(!bench.editor.import(write("pulse.csv", "i,q\n1,0\n0,1\n")));
-        QVERIFY(!bench.editor.import(write("pulse.txt", "1 0\n0 1\n")));
-        QVERIFY(!bench.editor.import(write("scene.png", "")));
+        QVERIFY(!importInto(bench.editor, write("pulse.csv", "i,q\n1,0\n0,1\n")));
+        QVERIFY(!importInto(bench.editor, write("pulse.txt", "1 0\n0 1\n")));
+        QVERIFY(!importInto(bench.editor, write("scene.png", "")));
         const std::string spoilt =
             QString(sampleTle).section('\n', 0, 2).replace("97.44", "97.45").toStdString();
-        CW_VERIFY_CONTAINS(refusal([&] { return bench.editor.import(write("b.tle", spoilt)); }),
-                           "b.tle:3: the checksum");
+        CW_VERIFY_CONTAINS(
+            refusal([&] { return importInto(bench.editor, write("b.tle", spoilt)); }),
+            "b.tle:3: the checksum");
         QCOMPARE(bench.document.undoStack().count(), 0);
     }
 };

@@ -32,7 +32,7 @@ private slots:
         QTest::addColumn<const Field*>("untouched");
         QTest::newRow("3-D") << "formation.3-d" << &fields().satellite.offsetUp;
         QTest::newRow("top") << "formation.top" << &fields().satellite.offsetUp;
-        QTest::newRow("behind") << "formation.behind" << &fields().satellite.offsetAlong;
+        QTest::newRow("behind") << "formation.rear" << &fields().satellite.offsetAlong;
         QTest::newRow("side") << "formation.side" << &fields().satellite.offsetAcross;
     }
 

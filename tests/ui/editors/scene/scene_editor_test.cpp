@@ -3,6 +3,7 @@
 #include "tests/support/sar_runs.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
+#include "tests/ui/editors/importing.hpp"
 #include "tests/ui/input.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/editors/scene/scene_editor.hpp"
@@ -62,6 +63,17 @@ struct Bench {
     ui::SceneEditor editor{document};
     ui::scene::SceneView& view = *editor.findChild<ui::scene::SceneView*>();
 };
+
+bool holds(const QImage& image, const QColor& colour) {
+    for (int i = 0; i < image.width() * image.height(); ++i) {
+        const QColor seen = image.pixelColor(i % image.width(), i / image.width());
+        if (std::hypot(seen.red() - colour.red(), seen.green() - colour.green(),
+                       seen.blue() - colour.blue()) < 20) {
+            return true;
+        }
+    }
+    return false;
+}
 
 } // namespace
 
@@ -205,6 +217,23 @@ private slots:
         QCOMPARE(bench.view.drawing()->title(), "True scene");
     }
 
+    static void theViewAndItsFigureShowTheBeamTheGridAndThePoints() {
+        const Bench bench("scene.pattern=blank scene.size=200 scene.point=1");
+        const auto drawing = bench.view.drawing();
+        QImage figure(drawing->naturalSize(), QImage::Format_RGB32);
+        QPainter painter(&figure);
+        drawing->paint(painter, figure.size());
+        painter.end();
+        // Without the legends, which hold every colour.
+        const QImage map = bench.view.grab(bench.view.viewport().area.toRect()).toImage();
+        for (const QImage& image :
+             {map, figure.copy(0, 0, figure.width(), figure.height() * 2 / 3)}) {
+            for (const QColor colour : {QColor(0x00b886), QColor(0x56b4e9), QColor(0xe69f00)}) {
+                QVERIFY2(holds(image, colour), qPrintable(colour.name()));
+            }
+        }
+    }
+
     static void aDroppedPictureStandsUpright() {
         Bench bench;
         const Scratch scratch;
@@ -213,11 +242,11 @@ private slots:
         picture.setPixelColor(0, 0, Qt::white);
         QVERIFY(picture.save((scratch / "Top Left.PNG").c_str(), "PNG"));
         std::ofstream(scratch / "broken.png") << "not a picture";
-        QVERIFY(!bench.editor.import(scratch / "orbits.tle"));
-        CW_VERIFY_CONTAINS(refusal([&] { bench.editor.import(scratch / "broken.png"); }),
+        QVERIFY(!importInto(bench.editor, scratch / "orbits.tle"));
+        CW_VERIFY_CONTAINS(refusal([&] { importInto(bench.editor, scratch / "broken.png"); }),
                            "broken.png: cannot read the picture");
         QVERIFY(!bench.document.isModified());
-        QVERIFY(bench.editor.import(scratch / "Top Left.PNG"));
+        QVERIFY(importInto(bench.editor, scratch / "Top Left.PNG"));
         bench.settle();
         CW_COMPARE_NEAR(toDecibels(bench.sigmaAt({-75, 25})), -5, 0.01);
         QCOMPARE(bench.sigmaAt({-75, -25}) + bench.sigmaAt({75, 25}), 0);

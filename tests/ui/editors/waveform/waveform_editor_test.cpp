@@ -8,6 +8,7 @@
 #include "tests/support/sar_runs.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
+#include "tests/ui/editors/importing.hpp"
 #include "tests/ui/input.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/plot/plot_view.hpp"
@@ -200,10 +201,10 @@ private slots:
         writeVector(scratch / "a.npy", chirpSamples(80e6, 2e-6, 200e6));
         Bench bench("");
         answerRate({""});
-        QVERIFY(bench.editor.import(scratch / "a.npy"));
+        QVERIFY(importInto(bench.editor, scratch / "a.npy"));
         QCOMPARE(bench.document.undoStack().count(), 0);
         answerRate({"fast", "auto", "200 MHz"});
-        QVERIFY(bench.editor.import(scratch / "a.npy"));
+        QVERIFY(importInto(bench.editor, scratch / "a.npy"));
         QCOMPARE(bench.document.undoStack().count(), 1);
         QCOMPARE(bench.find<QLineEdit>("satellite.waveform_rate").text(), "200 MHz");
         activate(bench.editor);
@@ -230,7 +231,7 @@ private slots:
         });
         QTest::mouseClick(&bench.find<QAbstractButton>("importSamples"), Qt::LeftButton);
         const sar::SatelliteFields& f = sar::fields().satellite;
-        QCOMPARE(bench.document.scenario().word(f.waveformFile, 1), file.string());
+        QTRY_COMPARE(bench.document.scenario().word(f.waveformFile, 1), file.string());
         QCOMPARE(bench.document.scenario().word(f.waveform, 0), "up-chirp");
     }
 
@@ -240,15 +241,16 @@ private slots:
         bench.find<PlotView>("samples").drawing()->writeNumbers(scratch / "barker.csv");
         bench.press(Qt::Key_C);
         const double before = bench.figure("Peak sidelobe");
-        QVERIFY(bench.editor.import(scratch / "barker.csv"));
+        QVERIFY(importInto(bench.editor, scratch / "barker.csv"));
         bench.settle();
         QCOMPARE(bench.find<QComboBox>("satellite.waveform").currentText(), "file");
         CW_COMPARE_NEAR(bench.figure("Peak sidelobe"), before, 0.05);
 
         writeFile(scratch / "orbit.csv", "time,x,y,z,vx,vy,vz\n0,1,2,3,4,5,6\n");
-        QVERIFY(!bench.editor.import(scratch / "orbit.csv"));
+        QVERIFY(!importInto(bench.editor, scratch / "orbit.csv"));
         writeFile(scratch / "bad.csv", "I,Q\n1,0\n1,oops\n");
-        CW_VERIFY_CONTAINS(refusal([&] { bench.editor.import(scratch / "bad.csv"); }), "bad.csv:3");
+        CW_VERIFY_CONTAINS(refusal([&] { importInto(bench.editor, scratch / "bad.csv"); }),
+                           "bad.csv:3");
         QCOMPARE(bench.document.undoStack().count(), 1);
     }
 
