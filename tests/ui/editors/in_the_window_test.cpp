@@ -1,5 +1,6 @@
 #include "core/sar/fields.hpp"
 #include "tests/support/orbits.hpp"
+#include "tests/support/refusal.hpp"
 #include "tests/support/sample_files.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/ui/window/point_study.hpp"
@@ -37,13 +38,7 @@ struct Engineer : Folder, User {
 
     /// The finished image.
     [[nodiscard]] std::vector<Complex> image() {
-        if (!waitUntilIdle()) {
-            return {};
-        }
-        const PixelRect cells = ui::allCells(view().raster()->info());
-        std::vector<Complex> values(cells.width * cells.height);
-        view().raster()->read(cells, values);
-        return values;
+        return waitUntilIdle() ? view().raster()->values() : std::vector<Complex>();
     }
 
     [[nodiscard]] double levelAt(QPointF place) {
@@ -185,6 +180,16 @@ private slots:
         assign(user.window.document(), "radar.carrier=3 GHz");
         QTRY_COMPARE(user.steps(), 3);
         QCOMPARE(carrierOf(user.scenario()), "3 GHz");
+    }
+
+    static void theSceneEditorNamesAProblemAsTheWindowDoes() {
+        Engineer user;
+        user.enter("radar.pulse_length", "1 ms");
+        QVERIFY(user.waitUntilIdle());
+        const QString banner = user.reads("banner");
+        CW_VERIFY_CONTAINS(banner, "Pulse length");
+        user.clickTab(2);
+        QTRY_COMPARE(user.reads("scene.problem"), banner);
     }
 
     static void spacePlaysFromAnyEditorAndStops() {

@@ -6,12 +6,12 @@
 #include "ui/edit/document.hpp"
 #include "ui/edit/field_editor.hpp"
 #include "ui/edit/item_table.hpp"
-#include "ui/edit/place.hpp"
 #include "ui/editors/constellation/formation_dialog.hpp"
 #include "ui/editors/constellation/formation_view.hpp"
 #include "ui/editors/constellation/globe_view.hpp"
 #include "ui/editors/constellation/orbit_import.hpp"
 #include "ui/editors/constellation/time_bar.hpp"
+#include "ui/editors/parts.hpp"
 #include "ui/editors/timing/timing_diagram.hpp"
 #include "ui/run/hand_over.hpp"
 #include "ui/text.hpp"
@@ -51,8 +51,8 @@ QWidget* makePresetBar(FlightView& view) {
 
 ConstellationEditor::ConstellationEditor(Document& document)
     : Editor(document, "constellation"), document_(document),
-      views_{new GlobeView(document), new FormationView(document)}, tabs_(new QTabBar),
-      pages_(new QStackedWidget), timeBar_(new TimeBar) {
+      views_{new GlobeView(document), new FormationView(document)},
+      tabs_(compactTabs("constellation.tabs")), pages_(new QStackedWidget), timeBar_(new TimeBar) {
     makeTable();
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(makeStage());
@@ -88,10 +88,8 @@ ConstellationEditor::ConstellationEditor(Document& document)
 }
 
 QWidget* ConstellationEditor::makeStage() {
-    tabs_->setObjectName("constellation.tabs");
     tabs_->setDrawBase(false);
     tabs_->setExpanding(false);
-    tabs_->setElideMode(Qt::ElideRight);
     for (const char* title : {"Globe", "Formation", "Timing"}) {
         tabs_->addTab(title);
     }
@@ -217,17 +215,15 @@ ConstellationEditor::Flown ConstellationEditor::fly(const Scenario& scenario) {
         try {
             return {std::make_shared<const Tracks>(scenario)};
         } catch (const FieldError& error) {
-            const Field& field = error.field();
-            Flown flown{.problem = QString("%1, %2: %3")
-                                       .arg(placeOf(scenario, field, error.item()).label(),
-                                            toQt(field.label).toLower(), toQt(error.problem()))};
-            if (&field == &fields().scene.latitude && scenario.applies(fields().orbit.file)) {
+            Flown flown{.problem = problemOf(error, scenario)};
+            if (&error.field() == &fields().scene.latitude &&
+                scenario.applies(fields().orbit.file)) {
                 flown.refuge = sar::ImportedOrbits(scenario).placeInView();
             }
             return flown;
         }
     } catch (const std::exception& error) {
-        return {.problem = sentence(error.what())};
+        return {.problem = problemOf(error, scenario)};
     }
 }
 

@@ -3,11 +3,10 @@
 #include "core/sar/fields.hpp"
 #include "core/sar/model/imaging.hpp"
 #include "core/sar/model/study.hpp"
-#include "ui/edit/place.hpp"
+#include "ui/editors/parts.hpp"
 #include "ui/figure/figure.hpp"
 #include "ui/figure/viewport.hpp"
 #include "ui/picture_reader.hpp"
-#include "ui/text.hpp"
 
 namespace cw::ui::scene {
 namespace {
@@ -75,12 +74,8 @@ Geometry surveyGeometry(const Scenario& scenario) {
     try {
         addLayout(geometry, sar::SceneLayout(scenario, readPicture));
         addRadars(geometry, scenario);
-    } catch (const FieldError& error) {
-        geometry.problem = QString("%1, %2: %3")
-                               .arg(placeOf(scenario, error.field(), error.item()).label(),
-                                    toQt(error.field().label).toLower(), toQt(error.problem()));
     } catch (const InputError& error) {
-        geometry.problem = sentence(error.what());
+        geometry.problem = problemOf(error, scenario);
     }
     return geometry;
 }

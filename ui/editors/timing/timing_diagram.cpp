@@ -3,9 +3,10 @@
 #include "core/sar/fields.hpp"
 #include "core/sar/model/timing.hpp"
 #include "ui/edit/document.hpp"
+#include "ui/editors/parts.hpp"
 #include "ui/plot/plot_view.hpp"
 #include "ui/run/hand_over.hpp"
-#include "ui/run/run_controller.hpp"
+#include "ui/run/worker.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
 
@@ -68,7 +69,7 @@ struct TimingDiagram::Private {
             try {
                 handOver(&widget, [this, found = sar::timingOf(scenario)] { show(found); });
             } catch (const std::exception& error) {
-                handOver(&widget, [this, text = Failure::of(error).message] { showProblem(text); });
+                handOver(&widget, [this, text = problemOf(error, scenario)] { showProblem(text); });
             }
         });
     }
@@ -108,7 +109,7 @@ struct TimingDiagram::Private {
                      rounded(position.x(), seen.width(), f.platform.lookAngle));
         }
         document.change(std::move(next),
-                        setsLook() ? "Set pulse rate and look angle" : "Set pulse rate");
+                        setsLook() ? "Set Pulse Rate and Look Angle" : "Set Pulse Rate");
     }
 
     TimingDiagram& widget;

@@ -1,6 +1,7 @@
 #include "ui/editors/waveform/waveform_views.hpp"
 
 #include "ui/editors/editor.hpp"
+#include "ui/editors/parts.hpp"
 #include "ui/editors/waveform/pages.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
@@ -43,11 +44,9 @@ constexpr std::array<Control, 3> controls{{{"closeUp", "Mai&n Lobe or Whole", Qt
 } // namespace
 
 WaveformViews::WaveformViews()
-    : tabs_(new QTabBar), stack_(new QStackedWidget), problem_(plainLabel()), pages_(views.size()) {
-    tabs_->setObjectName("waveformTabs");
+    : tabs_(compactTabs("waveformTabs")), stack_(new QStackedWidget), problem_(plainLabel()),
+      pages_(views.size()) {
     tabs_->setDocumentMode(true);
-    tabs_->setExpanding(false);
-    tabs_->setElideMode(Qt::ElideRight);
     problem_->setObjectName("waveformProblem");
     problem_->setAlignment(Qt::AlignCenter);
     problem_->setMargin(2 * fontMetrics().height());
