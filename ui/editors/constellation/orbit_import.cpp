@@ -98,9 +98,9 @@ public:
     /// Gives the names of the chosen satellites, and may set fields. Throws InputError.
     using Choose = std::function<std::vector<std::string>(Scenario&)>;
 
-    ImportDialog(Scenario scenario, const std::filesystem::path& file,
+    ImportDialog(const Scenario& scenario, const std::filesystem::path& file,
                  std::optional<std::size_t> selected, QWidget* parent)
-        : QDialog(parent), scenario_(std::move(scenario)), file_(std::filesystem::absolute(file)),
+        : QDialog(parent), scenario_(scenario), file_(std::filesystem::absolute(file)),
           selected_(selected.value_or(0)) {
         setObjectName("orbit.import");
         setWindowTitle("Import Orbits");
@@ -156,7 +156,8 @@ private:
         return next;
     }
 
-    Scenario scenario_;
+    /// The document's own, since another import may finish while this one asks.
+    const Scenario& scenario_;
     std::string file_;
     std::size_t selected_;
     Choose choose_;

@@ -22,7 +22,7 @@ constexpr double restingArrow = 1.4;
 constexpr double arrowPerRootSpeed = 1.1;
 constexpr double markRadius = 0.3;
 /// Points become dots once each has less than so many square lines of the map to itself.
-constexpr double leastRoom = 6;
+constexpr double leastRoom = 4;
 
 QPainterPath circle(QPointF centre, double radius) {
     QPainterPath path;
@@ -78,6 +78,14 @@ std::array<QPointF, 4> cornersOf(const QRectF& rect) {
     return {rect.topLeft(), rect.topRight(), rect.bottomRight(), rect.bottomLeft()};
 }
 
+bool areCrowded(const std::vector<sar::PointTarget>& points, const Viewport& view, double line) {
+    const auto inSight = std::ranges::count_if(points, [&](const sar::PointTarget& point) {
+        return view.area.contains(view.toPixel({point.place.x, point.place.y}));
+    });
+    return static_cast<double>(inSight) * leastRoom * line * line >
+           view.area.width() * view.area.height();
+}
+
 Overlays::Overlays(QPainter& painter, const Viewport& viewport)
     : painter_(painter), view_(viewport), line_(painter.fontMetrics().height()) {
     painter.setRenderHint(QPainter::Antialiasing);
@@ -118,9 +126,8 @@ void Overlays::pixelLines(const RasterInfo& image) {
         }
         return all;
     };
-    QColor colour = gridColour;
-    colour.setAlphaF(0.45F);
-    const double width = line_ / 20;
+    const QColor colour(0x1a, 0x8c, 0xd8, 150); // shows on white ground as on black
+    const double width = line_ / 16;
     for (const double x : places(image.x.values, whole.left(), seen.left(), seen.right())) {
         painter_.fillRect(QRectF(x - width / 2, seen.top(), width, seen.height()), colour);
     }
@@ -143,11 +150,7 @@ void Overlays::scene(const Geometry& geometry, const std::vector<sar::PointTarge
         return geometry.apparent.size() == points.size() ? std::optional(geometry.apparent[i])
                                                          : std::nullopt;
     };
-    const auto inSight = std::ranges::count_if(points, [&](const sar::PointTarget& one) {
-        return view_.area.contains(view_.toPixel({one.place.x, one.place.y}));
-    });
-    const bool crowded = static_cast<double>(inSight) * leastRoom * line_ * line_ >
-                         view_.area.width() * view_.area.height();
+    const bool crowded = areCrowded(points, view_, line_);
     for (std::size_t i = 0; i < points.size(); ++i) {
         if (!crowded) {
             point(points[i], apparent(i), false);
@@ -184,8 +187,11 @@ void Overlays::beamInset(const Geometry& geometry, std::optional<QPointF> pointe
     if (!geometry.image || beams.isEmpty()) {
         return;
     }
-    const QString text = toQt(formatFigure(tidy(beams.width(), beams.width() / 100), "m") + " × " +
-                              formatFigure(tidy(beams.height(), beams.height() / 100), "m"));
+    const auto roughly = [](double metres) {
+        const double digit = std::pow(10.0, std::floor(std::log10(metres)) - 1);
+        return toQt(formatFigure(digit * std::round(metres / digit), "m"));
+    };
+    const QString text = roughly(beams.width()) + " × " + roughly(beams.height());
     const QRectF region = beams | extentOf(*geometry.image);
     const double gap = 0.3 * line_;
     const double width = painter_.fontMetrics().horizontalAdvance(text);

@@ -23,6 +23,9 @@ struct VelocityArrow {
 /// The corners of a rectangle of pixels, each two places from its opposite.
 std::array<QPointF, 4> cornersOf(const QRectF& rect);
 
+/// Whether so many are in sight that only the selected one has its full mark and its arrow.
+bool areCrowded(const std::vector<sar::PointTarget>& points, const Viewport& view, double line);
+
 /// Draws over the ground, whose greys are the same in every theme.
 class Overlays {
 public:

@@ -100,6 +100,7 @@ std::optional<SceneView::Hit> SceneView::pointAt(QPointF pixel) const {
     const double line = fontMetrics().height();
     const Viewport view = viewport();
     const std::vector<sar::PointTarget> points = sar::listedPoints(document().scenario());
+    const bool haveArrows = !areCrowded(points, view, line);
     std::optional<Hit> nearest;
     double reach = line / 2;
     const auto offer = [&](Grip grip, std::size_t i, QPointF at) {
@@ -111,7 +112,7 @@ std::optional<SceneView::Hit> SceneView::pointAt(QPointF pixel) const {
     for (std::size_t i = 0; i < points.size(); ++i) {
         const QPointF at = view.toPixel(placeOf(points[i]));
         offer(Grip::item, i, at);
-        if (points[i].moves() || selection_ == pointItem(i)) {
+        if ((haveArrows && points[i].moves()) || selection_ == pointItem(i)) {
             offer(Grip::velocity, i, at + VelocityArrow{line}.tipOf(points[i].velocity));
         }
     }

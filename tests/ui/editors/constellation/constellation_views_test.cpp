@@ -195,7 +195,7 @@ private slots:
         const QSize size = bench.globe().size();
         bench.document.change(with(bench.scenario(), "platform.inclination=10"), "");
         bench.settle();
-        CW_VERIFY_CONTAINS(bench.problem(), "latitude: is out of reach");
+        CW_VERIFY_CONTAINS(bench.problem(), "Latitude: is out of reach");
         QTest::qWait(20);
         QVERIFY(bench.find("constellation.problem").isVisible());
         QCOMPARE(bench.globe().size(), size);

@@ -256,7 +256,7 @@ private slots:
         const Bench bench("scene.pattern=random satellite.transmits=false");
         const QLabel& problem = *bench.editor.findChild<QLabel*>("scene.problem");
         QVERIFY(problem.isVisible());
-        CW_VERIFY_CONTAINS(problem.text(), "transmits");
+        CW_VERIFY_CONTAINS(problem.text(), "Transmits");
         QVERIFY(bench.sigmaAt({50, 50}) > 0);
     }
 };
