@@ -18,9 +18,13 @@ Vec3 horizonTowards(Vec3 from, Vec3 direction) {
 
 } // namespace
 
+// sinc(0.443) is the root of a half.
+double beamwidthOf(double side) {
+    return 2 * std::asin(std::min(0.443 / side, 0.999));
+}
+
 std::vector<Vec3> footprintOf(const Beam& beam, std::size_t points) {
-    // sinc(0.443) is the root of a half.
-    const auto halfWidth = [](double side) { return std::min(0.443 / side, 0.999); };
+    const auto halfWidth = [](double side) { return std::sin(beamwidthOf(side) / 2); };
     const Vec3 heightwise = cross(beam.boresight, beam.lengthwise);
     std::vector<Vec3> outline;
     for (std::size_t i = 0; i < points; ++i) {

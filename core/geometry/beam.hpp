@@ -17,6 +17,9 @@ struct Beam {
     double height = 0;
 };
 
+/// The angle between the one-way half-power edges, for a side of this many wavelengths.
+double beamwidthOf(double side);
+
 /// Points around the one-way half-power contour on the Earth, as an ellipse through its principal
 /// widths. Where the beam overshoots, they lie on the horizon.
 std::vector<Vec3> footprintOf(const Beam& beam, std::size_t points);

@@ -1,5 +1,6 @@
 #include "core/sar/model/ambiguities.hpp"
 
+#include "core/geometry/ground_view.hpp"
 #include "core/sar/model/constellation.hpp"
 
 namespace cw::sar {
@@ -11,44 +12,27 @@ constexpr int rangeOrders = 2000;
 constexpr std::size_t subBands = 32;
 
 /// The ground across the track as a circle about the body's centre, through the scene's centre.
-class GroundCircle {
+class GroundCircle : public GroundView {
 public:
-    GroundCircle(const Motion& radar, const Surface& surface)
-        : radar_(radar.position), radius_(length(surface.origin)),
-          center_(surface.origin - radius_ * surface.up()), distance_(distance(radar_, center_)),
-          down_(unit(center_ - radar_)), out_(unit(perpendicular(surface.origin - radar_, down_))) {
+    GroundCircle(const Motion& radar, const Surface& surface) : radar_(radar.position) {
+        const double radius = length(surface.origin);
+        const Vec3 toCenter = surface.origin - radius * surface.up() - radar_;
+        height = length(toCenter) - radius;
+        curvature = 1 / radius;
+        down_ = unit(toCenter);
+        out_ = unit(perpendicular(surface.origin - radar_, down_));
     }
 
-    /// From nadir, positive on the scene's side.
+    /// Positive on the scene's side.
     [[nodiscard]] double lookTo(Vec3 point) const {
         return std::atan2(dot(point - radar_, out_), dot(point - radar_, down_));
     }
-    [[nodiscard]] double incidenceAt(double look) const {
-        return std::asin(std::clamp(distance_ / radius_ * std::sin(look), -1.0, 1.0));
-    }
-    /// From nadir, as far as the horizon.
-    [[nodiscard]] double arcTo(double look) const {
-        const double limb = std::asin(radius_ / distance_);
-        look = std::clamp(look, -limb, limb);
-        return radius_ * (incidenceAt(look) - look);
-    }
-    /// Nothing if no visible ground is that far away.
-    [[nodiscard]] std::optional<double> lookAtRange(double range) const {
-        const double horizonSquared = distance_ * distance_ - radius_ * radius_;
-        if (range <= distance_ - radius_ || range * range >= horizonSquared) {
-            return std::nullopt;
-        }
-        return std::acos((horizonSquared + range * range) / (2 * distance_ * range));
-    }
-    [[nodiscard]] Vec3 pointAt(double look, double range) const {
-        return radar_ + range * (std::cos(look) * down_ + std::sin(look) * out_);
+    [[nodiscard]] Vec3 sightAt(double look) const {
+        return std::cos(look) * down_ + std::sin(look) * out_;
     }
 
 private:
     Vec3 radar_;
-    double radius_;
-    Vec3 center_;
-    double distance_;
     Vec3 down_;
     Vec3 out_;
 };
@@ -83,10 +67,11 @@ std::optional<Lengths> groundAt(const Motion& radar, const Surface& surface, dou
         const double dy = cross(alongX, here).z / determinant;
         x -= dx;
         y -= dy;
-        if (std::hypot(dx, dy) < 1e-3 * probe) {
+        const double moved = std::sqrt(dx * dx + dy * dy);
+        if (moved < 1e-3 * probe) {
             return Lengths{x, y};
         }
-        if (!(std::hypot(dx, dy) < 10 * range)) {
+        if (!(moved < 10 * range)) {
             break;
         }
     }
@@ -149,8 +134,7 @@ double Ambiguities::range() const {
     const GroundCircle ground(radar, settings.grid.surface);
     const Station& antenna = sketch.tx[sketch.collection.pulses / 2];
     const auto powerFrom = [&](double look, double range) {
-        const double pattern =
-            sinc(dot(unit(ground.pointAt(look, range) - radar.position), antenna.apertureHeight));
+        const double pattern = sinc(dot(ground.sightAt(look), antenna.apertureHeight));
         // Near nadir the cell's width is set by the pulse, not by the slope.
         const double slope = std::max(std::sin(ground.incidenceAt(std::abs(look))), 0.01);
         return std::pow(pattern, 4) / (std::pow(range, 3) * slope);
@@ -169,8 +153,7 @@ double Ambiguities::range() const {
 double swathOfBeam(const Motion& radar, const Surface& surface, double beamWidth) {
     const GroundCircle ground(radar, surface);
     const double look = ground.lookTo(surface.origin);
-    return ground.arcTo(std::min(look + beamWidth / 2, pi / 2)) -
-           ground.arcTo(std::max(look - beamWidth / 2, 0.0));
+    return ground.arcTo(look + beamWidth / 2) - ground.arcTo(std::max(look - beamWidth / 2, 0.0));
 }
 
 } // namespace cw::sar

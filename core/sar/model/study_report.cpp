@@ -1,5 +1,6 @@
 // A study's derived figures and warnings.
 
+#include "core/geometry/beam.hpp"
 #include "core/sar/engine/stages.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/model/ambiguities.hpp"
@@ -105,8 +106,8 @@ std::vector<Figure> Study::geometryFigures() const {
     const double beamDoppler = 0.886 * 2 * length(perpendicular(motion.velocity, back)) /
                                scenario_.quantity(fields().antenna.length);
     const double incidence = std::acos(dot(back, surface_.up()));
-    const double beamWidth = 0.886 * speedOfLight / radar_.frequency().middle() /
-                             scenario_.quantity(fields().antenna.height);
+    const double beamWidth = beamwidthOf(scenario_.quantity(fields().antenna.height) *
+                                         radar_.frequency().middle() / speedOfLight);
     const double listening = radar_.window() - radar_.longestPulse();
     return {{"swath", "Swath of the beam", swathOfBeam(motion, surface_, beamWidth), "m"},
             {"window_swath", "Swath of the window",

@@ -1,5 +1,6 @@
 #include "core/sar/model/timing.hpp"
 
+#include "core/geometry/beam.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/model/constellation.hpp"
 #include "core/sar/model/radar.hpp"
@@ -68,16 +69,7 @@ std::optional<double> clearRate(Timing timing, Span delays) {
 } // namespace
 
 double Timing::delayAt(double lookAngle) const {
-    // The law of cosines, in a form that holds for flat ground too.
-    const double angle = std::min(std::abs(lookAngle), horizon());
-    const double ratio = 1 + curvature * height;
-    const double incidence = std::asin(std::min(1.0, ratio * std::sin(angle)));
-    return 2 * height * (1 + ratio) / (ratio * std::cos(angle) + std::cos(incidence)) /
-           speedOfLight;
-}
-
-double Timing::horizon() const {
-    return std::asin(1 / (1 + curvature * height));
+    return 2 * rangeAt(lookAngle) / speedOfLight;
 }
 
 bool Timing::meetsTransmit(Span delays) const {
@@ -112,14 +104,12 @@ Timing timingOf(const Scenario& scenario, const Constellation& constellation, do
                        (1 + std::sqrt(std::max(0.0, 1 - std::pow(curvature * aside, 2))));
     const double nadir = isFlat ? below : toGeodetic(wgs84, motion.position).height;
     const double wavelength = speedOfLight / scenario.quantity(f.radar.carrier);
-    const double halfPower = 0.443 * wavelength / scenario.quantity(f.antenna.height);
-    return {.height = below - sag,
-            .curvature = curvature,
-            .nadirDelay = 2 * nadir / speedOfLight,
-            .pulseLength = pulseLength,
-            .prf = scenario.quantity(f.radar.prf),
-            .look = std::atan2(aside, below),
-            .beamwidth = 2 * std::asin(std::min(1.0, halfPower))};
+    return {{below - sag, curvature},
+            2 * nadir / speedOfLight,
+            pulseLength,
+            scenario.quantity(f.radar.prf),
+            std::atan2(aside, below),
+            beamwidthOf(scenario.quantity(f.antenna.height) / wavelength)};
 }
 
 Timing timingOf(const Scenario& scenario) {

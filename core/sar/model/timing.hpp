@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/plot.hpp"
+#include "core/geometry/ground_view.hpp"
 #include "core/scenario/scenario.hpp"
 #include "core/scenario/section_builder.hpp"
 
@@ -10,11 +11,7 @@ class Constellation;
 
 /// When echoes reach a radar above a sphere. An echo is lost if any of it overlaps a transmit
 /// pulse, or the nadir echo of a later pulse. Angles are in radians.
-struct Timing {
-    /// Above the sphere.
-    double height = 0;
-    /// One over the sphere's radius; zero for flat ground.
-    double curvature = 0;
+struct Timing : GroundView {
     double nadirDelay = 0;
     double pulseLength = 0;
     double prf = 0;
@@ -24,7 +21,6 @@ struct Timing {
 
     /// Out and back. Beyond the horizon it is the horizon's.
     [[nodiscard]] double delayAt(double lookAngle) const;
-    [[nodiscard]] double horizon() const;
 
     /// Both ask of the echoes that begin between two delays.
     [[nodiscard]] bool meetsTransmit(Span delays) const;

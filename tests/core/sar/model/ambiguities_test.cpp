@@ -68,7 +68,7 @@ private slots:
             others += powerAt(own + order * speedOfLight / 2e5);
         }
         CW_COMPARE_NEAR(figure(report, "range_ambiguity"), toDecibels(others / powerAt(own)), 0.1);
-        const double half = 0.443 * wavelength / 0.1;
+        const double half = std::asin(0.443 * wavelength / 0.1);
         CW_COMPARE_NEAR(figure(report, "swath"),
                         height * (std::tan(look + half) - std::tan(look - half)), 5);
     }

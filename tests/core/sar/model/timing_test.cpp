@@ -17,7 +17,7 @@ namespace {
 /// 6971 cos 30 - sqrt(6371² - 6971² sin² 30) = 704.059 km. Its echo takes 4696.98 us, which is
 /// 694.21 us more than the nadir's.
 Timing worked(double prf) {
-    return {600e3, 1 / 6371e3, 4002.769e-6, 20e-6, prf, 30 * degree, 2 * degree};
+    return {{600e3, 1 / 6371e3}, 4002.769e-6, 20e-6, prf, 30 * degree, 2 * degree};
 }
 
 constexpr Span centre{4696.98e-6, 4696.98e-6};
@@ -79,7 +79,7 @@ private slots:
     }
 
     static void theDiagramAgreesWithTheDelays() {
-        const Timing aircraft{2000, 0, 4000 / speedOfLight, 20e-6, 20e3, 45 * degree, 0.1};
+        const Timing aircraft{{2000, 0}, 4000 / speedOfLight, 20e-6, 20e3, 45 * degree, 0.1};
         for (Timing timing : {worked(3500), aircraft}) {
             const TimingRange range = timingRange(timing);
             const Plot plot = timingPlot(timing, range);
