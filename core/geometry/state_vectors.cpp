@@ -67,7 +67,12 @@ std::optional<Heading> readHeading(const CsvTable& table, std::size_t column) {
             continue;
         }
         const Units& units = rate || moves ? speeds : lengths;
-        const auto unit = units.find(fmt::to_string(fmt::join(words, "")));
+        std::string symbol = fmt::to_string(fmt::join(words, ""));
+        // A row of units may repeat the one in the name.
+        if (const std::string half = symbol.substr(0, symbol.size() / 2); symbol == half + half) {
+            symbol = half;
+        }
+        const auto unit = units.find(symbol);
         if (unit == units.end()) {
             break;
         }
@@ -166,6 +171,18 @@ Instant readSeconds(const CsvTable& table, std::size_t row, std::size_t column, 
     return Instant(std::chrono::nanoseconds(std::llround(value * (unit * 1e9))));
 }
 
+/// Large numbers that are in days by the header, or as seconds would have the satellite fly a
+/// thousand times too fast.
+bool holdsDayNumbers(const CsvTable& table, std::size_t column, double unit,
+                     const std::vector<Vec3>& positions) {
+    const double first = table.number(0, column);
+    if (first < 10'000 || table.rows() < 2 || table.timeStamp(1, column)) {
+        return false;
+    }
+    const double step = std::abs(table.number(1, column) - first);
+    return unit == 86400 || (unit == 1 && distance(positions[0], positions[1]) > 1e7 * step);
+}
+
 } // namespace
 
 bool StateVectors::describes(const CsvTable& table) {
@@ -178,8 +195,8 @@ StateVectors::StateVectors(const CsvTable& table, const std::string& source) {
     for (const Heading& heading : headings) {
         declared_ = declared_ ? declared_ : heading.frame;
     }
-    readTimes(table, source);
     positions_ = readVectors(table, headings.data());
+    readTimes(table, source);
     for (std::size_t row = 0; row < positions_.size(); ++row) {
         if (const double radius = length(positions_[row]); radius < wgs84.polar || radius > 1e9) {
             table.reject(row, headings[0].column,
@@ -207,6 +224,12 @@ StateVectors::StateVectors(const CsvTable& table, const std::string& source) {
 void StateVectors::readTimes(const CsvTable& table, const std::string& source) {
     const auto [column, unit] = findTimes(table, source);
     dated_ = table.timeStamp(0, column).has_value();
+    if (!dated_ && holdsDayNumbers(table, column, unit, positions_)) {
+        table.reject(
+            0, column,
+            "looks like a spreadsheet's or a Julian day number, which is too coarse for an "
+            "orbit; write dates as 2016-02-18T17:07:00.000Z, or seconds from any start");
+    }
     for (std::size_t row = 0; row < table.rows(); ++row) {
         const std::optional<Instant> stamp = table.timeStamp(row, column);
         if (stamp.has_value() != dated_) {

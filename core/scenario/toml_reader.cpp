@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <sstream>
 
 namespace cw {
 namespace {
@@ -193,6 +194,11 @@ private:
             scenario_.set(field, readPaths(entry), entry.item, place);
         } else if (field.type == FieldType::numbers && node.is_array()) {
             scenario_.setText(field, numberListText(entry), entry.item, place);
+        } else if (field.type == FieldType::text && node.is_number()) {
+            scenario_.setText(field, numberText(entry, node), entry.item, place);
+        } else if (field.type == FieldType::text && node.is_date_time()) {
+            scenario_.setText(field, (std::ostringstream() << *node.as_date_time()).str(),
+                              entry.item, place);
         } else if (const auto* text = node.as_string()) {
             scenario_.setText(field, field.type == FieldType::path ? resolved(**text) : **text,
                               entry.item, place);

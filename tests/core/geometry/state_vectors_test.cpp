@@ -73,7 +73,7 @@ private slots:
     static void readsHeadersAsPeopleWriteThem() {
         for (const std::string header :
              {"Time (s),X (km),Y (km),Z (km)\n", "epoch,pos_x_km,pos_y_km,pos_z_km\n",
-              "seconds,ECEF X [km],ECEF Y [km],ECEF Z [km]\n"}) {
+              "seconds,ECEF X [km],ECEF Y [km],ECEF Z [km]\n", "t,x_km,y_km,z_km\ns,km,km,km\n"}) {
             CW_VERIFY_BELOW(
                 worstError(imported(header + stateRows(sampleOrbit(), 9, 10)), sampleOrbit()),
                 1e-5);
@@ -127,6 +127,24 @@ private slots:
         CW_VERIFY_CONTAINS(refusalOf(header + stateRows(sampleOrbit(), 5, 10)), "too few rows");
         CW_VERIFY_CONTAINS(refusalOf(header + stateRows(sampleOrbit(), 9, 600)), "too far");
         CW_VERIFY_CONTAINS(refusalOf("t,x,y,z,vx,vy,vz\n" + rowsWithVelocity(3, 1e3)), "vx_km_s");
+    }
+
+    static void takesNoDayNumberForSeconds() {
+        const auto table = [](const char* heading, double first, double unit) {
+            std::string text = fmt::format("{},x,y,z\n", heading);
+            for (int row = 0; row < 9; ++row) {
+                const Vec3 p = sampleOrbit()(10 * row).position;
+                text += fmt::format("{},{},{},{}\n", first + 10 * row / unit, p.x, p.y, p.z);
+            }
+            return text;
+        };
+        for (const auto& [heading, day] :
+             {std::pair{"date", 42418.7}, {"time_days", 42418.7}, {"epoch", 2457437.2}}) {
+            const std::string text = table(heading, day, 86400);
+            CW_VERIFY_CONTAINS(refusal([&] { return imported(text); }), "day number");
+        }
+        CW_VERIFY_BELOW(worstError(imported(table("time", 42418, 1)), sampleOrbit()), 1e-5);
+        CW_VERIFY_BELOW(worstError(imported(table("time_days", 2, 86400)), sampleOrbit()), 1e-3);
     }
 
     static void fliesAFormationAboutAnyOrbit() {

@@ -30,6 +30,14 @@ class ImportedOrbitsTest : public QObject {
     }
 
 private slots:
+    static void takesANumberAndADateWithoutQuotes() {
+        const auto read = [](const std::string& orbit) {
+            return fromToml("kind = 'sar'\n[orbit]\n" + orbit, std::array{sar::kind().schema}, "a");
+        };
+        QVERIFY(read("name = 100000\ntime = 2024-03-01T12:00:05.025-01:30\nafter = 95.1") ==
+                read("name = '100000'\ntime = '2024-03-01T12:00:05.025-01:30'\nafter = '95.1'"));
+    }
+
     static void focusesTerraSarXWithTanDemX() {
         CW_REQUIRE_DATA();
         const Scenario pair = smallSar(fmt::format(
