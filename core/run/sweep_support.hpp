@@ -26,8 +26,8 @@ struct Truth {
 struct SweepSupport {
     /// The keys of the figures that say most about a run, the best first.
     std::vector<std::string> leadingFigures;
-    /// The grid of the main raster. `checked` is what Kind::check gave for the scenario.
-    Grid (*grid)(const Scenario&, const Report& checked) = nullptr;
+    /// The grid of the main raster. It throws as Kind::check does, but derives no figures.
+    Grid (*grid)(const Scenario&, const PictureReader&) = nullptr;
     /// Sets the grid's automatic fields to follow `wanted`, and returns the grid that results.
     Grid (*fixGrid)(Scenario&, const Grid& wanted) = nullptr;
     /// Nothing for recorded data. A kind may lack it.

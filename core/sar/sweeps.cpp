@@ -1,11 +1,11 @@
 #include "core/sar/sweeps.hpp"
 
 #include "core/sar/fields.hpp"
-#include "core/sar/model/scene.hpp"
+#include "core/sar/model/imaging.hpp"
+#include "core/sar/model/study.hpp"
+#include "core/sar/source.hpp"
 
 #include <fmt/format.h>
-
-#include <algorithm>
 
 namespace cw::sar {
 namespace {
@@ -13,22 +13,23 @@ namespace {
 constexpr std::size_t mostAutomaticPixels = 4096;
 
 /// An automatic centre is the same place in every run, and counts as 0.
-Axis axisOf(const Scenario& scenario, const Field& center, double spacing, double pixels) {
-    return Axis::around(scenario.isAuto(center) ? 0 : scenario.quantity(center), spacing,
-                        static_cast<std::size_t>(pixels));
+Axis axisOf(const Scenario& scenario, const Field& center, double spacing, std::size_t pixels) {
+    return Axis::around(scenario.isAuto(center) ? 0 : scenario.quantity(center), spacing, pixels);
 }
 
-Grid grid(const Scenario& scenario, const Report& checked) {
-    const auto figure = [&](std::string_view key) {
-        const auto found = std::ranges::find(checked.figures, key, &Figure::key);
-        if (found == checked.figures.end()) {
-            throw std::logic_error(fmt::format("a checked scenario has no {}", key));
-        }
-        return found->value;
-    };
+ImageGrid imageGrid(const Scenario& scenario, const PictureReader& readPicture) {
+    if (const auto recording = openRecording(scenario)) {
+        return focusSettings(scenario, recording->collection(), std::nullopt).grid;
+    }
+    const Study study(scenario, readPicture);
+    return study.focus(study.sketch()).grid;
+}
+
+Grid grid(const Scenario& scenario, const PictureReader& readPicture) {
+    const ImageGrid pixels = imageGrid(scenario, readPicture);
     const ImageFields& f = fields().image;
-    return {axisOf(scenario, f.centerX, figure("pixel_spacing"), figure("image_width")),
-            axisOf(scenario, f.centerY, figure("pixel_spacing"), figure("image_height"))};
+    return {axisOf(scenario, f.centerX, pixels.x.step, pixels.x.count),
+            axisOf(scenario, f.centerY, pixels.y.step, pixels.y.count)};
 }
 
 Grid fixGrid(Scenario& scenario, const Grid& wanted) {
@@ -45,8 +46,7 @@ Grid fixGrid(Scenario& scenario, const Grid& wanted) {
             }
             scenario.set(size, static_cast<std::int64_t>(pixels));
         }
-        return axisOf(scenario, center, scenario.quantity(f.spacing),
-                      static_cast<double>(scenario.integer(size)));
+        return axisOf(scenario, center, scenario.quantity(f.spacing), countOf(scenario, size));
     };
     return {fix(f.width, f.centerX, wanted.x.count), fix(f.height, f.centerY, wanted.y.count)};
 }

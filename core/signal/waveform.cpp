@@ -6,7 +6,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <numeric>
+#include <tuple>
 
 namespace cw {
 namespace {
@@ -94,6 +96,25 @@ std::vector<Complex> phasors(const std::vector<double>& turns) {
     return values;
 }
 
+/// A scenario is checked at every keystroke and at every point of a sweep, mostly with the same
+/// pulses. Each thread keeps its own, so none waits for another.
+std::vector<Complex> rememberedSpectrum(const Waveform& waveform, const Axis& frequency) {
+    constexpr std::size_t remembered = 16;
+    const std::tuple key(waveform.modulation, waveform.center, waveform.bandwidth,
+                         waveform.longestDuration, waveform.member, frequency);
+    thread_local std::deque<std::pair<decltype(key), std::vector<Complex>>> recent;
+    for (const auto& [known, spectrum] : recent) {
+        if (known == key) {
+            return spectrum;
+        }
+    }
+    recent.emplace_front(key, waveform.spectrum(frequency));
+    if (recent.size() > remembered) {
+        recent.pop_back();
+    }
+    return recent.front().second;
+}
+
 } // namespace
 
 bool Playback::operator==(const Playback& other) const {
@@ -151,7 +172,7 @@ std::vector<Complex> Waveform::outline(const Axis& frequency) const {
     if (playback == nullptr) {
         Waveform shorter = *this;
         shorter.longestDuration = std::min(longestDuration, 1 / frequency.step);
-        return shorter.spectrum(frequency);
+        return rememberedSpectrum(shorter, frequency);
     }
     return filtered(*this, frequency, [playback](const Axis& band) {
         std::vector<Complex> amplitudes(band.count);

@@ -87,7 +87,6 @@ Sweep::Sweep(const Kind& kind, std::shared_ptr<const Plan> plan, Settings settin
 }
 
 void Sweep::checkPoints() {
-    const bool stacks = settings_.images || settings_.truth;
     std::vector<Grid> grids(plan_->size());
     std::mutex mutex;
     tbb::parallel_for(std::size_t{0}, plan_->size(), [&](std::size_t point) {
@@ -103,8 +102,7 @@ void Sweep::checkPoints() {
             inputs_.add(scenario);
         }
         try {
-            const Report report = kind_.check(scenario, context_.readPicture);
-            grids[point] = stacks ? kind_.sweeps->grid(scenario, report) : Grid{};
+            grids[point] = kind_.sweeps->grid(scenario, context_.readPicture);
         } catch (const InputError& error) {
             problems_[point] = problemOf(error);
         }
@@ -112,7 +110,7 @@ void Sweep::checkPoints() {
     if (std::ranges::none_of(problems_, &std::string::empty)) {
         throw nothingPossible(*plan_, problems_.front());
     }
-    if (stacks) {
+    if (settings_.images || settings_.truth) {
         std::erase(grids, Grid{});
         shareGrid(grids);
     }

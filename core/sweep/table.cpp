@@ -49,7 +49,8 @@ std::string formatMetric(double value, const std::string& unit) {
     if (std::isnan(value)) {
         return "-";
     }
-    return unit == "dB" ? fmt::format("{:.2f} dB", value) : formatFigure(value, unit);
+    const double shown = std::abs(value) < 0.005 ? 0 : value; // no negative zero
+    return unit == "dB" ? fmt::format("{:.2f} dB", shown) : formatFigure(value, unit);
 }
 
 void writeCsv(const Results& results, const std::filesystem::path& file) {
