@@ -133,6 +133,53 @@ class WrittenFiles(Case):
         self.assertEqual(echoes.dims[2][0].name, "/cube/time")
 
 
+class FirstFormat(Case):
+    """The files in format1/ come from the first program to write them. Never write them again."""
+
+    scenario = Path(__file__).resolve().parent / "format1/scenario.toml"
+    dataset = scenario.with_name("dataset.h5")
+
+    def assert_holds(self, whole, part):
+        if isinstance(part, dict):
+            for key, value in part.items():
+                self.assert_holds(whole[key], value)
+        elif isinstance(part, list):
+            for pair in zip(whole, part, strict=True):
+                self.assert_holds(*pair)
+        else:
+            self.assertEqual(whole, part)
+
+    def assert_same(self, new, old, name):
+        error = relative_error(self.open(new)[name][()], self.open(old)[name][()])
+        self.assertLess(error, MINUS_60_DB, name)
+
+    def test_scenario_and_dataset_open_whole_and_give_the_same_result(self):
+        for source in (self.scenario, self.dataset):
+            self.chirpwright("run", source, "-o", f"{source.stem}.h5", "-o", "new.toml")
+            texts = ((self.folder / "new.toml").read_bytes(), self.scenario.read_bytes())
+            self.assert_holds(*(tomllib.loads(text.decode()) for text in texts))
+            for name in ("cube/echoes", "image/samples", "image/x", "image/y"):
+                self.assert_same(f"{source.stem}.h5", self.dataset, name)
+
+    def test_the_cube_focuses_to_the_stored_image(self):
+        image = tomllib.loads(self.scenario.read_bytes().decode())["image"]
+        settings = (f"--set=image.{key}={str(value).lower()}" for key, value in image.items())
+        self.chirpwright("focus", self.dataset, "-o", "new.h5", *settings)
+        self.assert_same("new.h5", self.dataset, "image/samples")
+
+    def test_a_dataset_without_copies_of_its_inputs_opens_as_its_cube(self):
+        picture = self.folder / "a.pgm"
+        picture.write_text("P2 2 1 255 255 9\n")
+        settings = ("--set=scene.pattern=picture", "--set=scene.picture=a.pgm")
+        self.chirpwright("run", self.scenario, "-o", "old.h5", *settings)
+        with h5py.File(self.folder / "old.h5", "r+") as file:
+            del file["inputs"]
+        picture.write_text("P2 2 1 255 9 255\n")
+        for command in ("run", "focus"):
+            self.chirpwright(command, "old.h5", "-o", f"{command}.h5", "--set=image.spacing=9")
+        self.assert_same("run.h5", "focus.h5", "image/samples")
+
+
 class UsersFiles(Case):
     def write(self, changes, frame=None, version=None):
         """A change is an array, arguments for create_dataset, or None to leave a dataset out."""

@@ -97,6 +97,20 @@ class Datasets(Case):
         single = self.open("one.h5")["image/samples"][()]
         self.assertLess(peer_check.relative_error(file["image/samples"][2], single), 1e-5)
 
+    def test_the_dataset_holds_each_file_that_a_point_reads(self):
+        pictures = {name: f"P2 2 1 255 255 {len(name)}\n" for name in ("a.pgm", "bb.pgm")}
+        for name, text in pictures.items():
+            (self.folder / name).write_text(text)
+        file = self.sweep(
+            "example:training",
+            "--set scene.pattern=picture --set scene.picture=unread.pgm --products metrics "
+            "--vary scene.picture=a.pgm,bb.pgm --count 2",
+        )
+        self.assertEqual(list(file["inputs"]), ["scene.picture", "scene.picture.2"])
+        copies = {c.attrs["path"]: c[()].tobytes().decode() for c in file["inputs"].values()}
+        self.assertEqual(copies, pictures)
+        self.assertEqual(set(file["values/scene.picture"].asstr()), set(copies))
+
 
 if __name__ == "__main__":
     peer_check.PROGRAM = str(Path(sys.argv.pop(1)).resolve())

@@ -1,5 +1,6 @@
 #include "core/io/sigmf.hpp"
 
+#include "core/base/error.hpp"
 #include "core/scenario/words.hpp"
 
 #include <fmt/format.h>
@@ -100,6 +101,10 @@ SampleFormat readFormat(const Metadata& metadata) {
             type[0] == 'c', order == "_be" ? std::endian::big : std::endian::little, true};
 }
 
+fs::path metadataOf(fs::path file) {
+    return file.replace_extension(".sigmf-meta");
+}
+
 fs::path datasetOf(const Metadata& metadata, fs::path file) {
     const fs::path name = metadata.text("core:dataset");
     if (name != name.filename()) {
@@ -159,8 +164,19 @@ bool isSigmfFile(const fs::path& file) {
     return extension == ".sigmf-meta" || extension == ".sigmf-data";
 }
 
+std::vector<fs::path> filesBehind(const fs::path& file) {
+    if (!isSigmfFile(file)) {
+        return {file};
+    }
+    try {
+        return {metadataOf(file), datasetOf(Metadata(metadataOf(file)), file)};
+    } catch (const InputError&) {
+        return {metadataOf(file)}; // opening it will name the fault
+    }
+}
+
 SigmfRecording openSigmf(const fs::path& file) {
-    const Metadata metadata(fs::path(file).replace_extension(".sigmf-meta"));
+    const Metadata metadata(metadataOf(file));
     SampleFile samples(datasetOf(metadata, file));
     samples.setLayout(readLayout(metadata, samples));
     const std::optional<double> rate = metadata.number(metadata.global(), "core:sample_rate");

@@ -17,6 +17,9 @@ struct SigmfRecording {
 /// By its extension.
 bool isSigmfFile(const std::filesystem::path& file);
 
+/// The file itself or, for SigMF, the metadata and then the samples, which may have any name.
+std::vector<std::filesystem::path> filesBehind(const std::filesystem::path& file);
+
 /// Takes the name of either file of the pair. Throws InputError.
 SigmfRecording openSigmf(const std::filesystem::path& file);
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <fstream>
 
 namespace cw {
@@ -31,14 +32,9 @@ void forEachField(const Scenario& scenario, FieldType type, auto visit) {
     }
 }
 
-/// The files that make up an input, each with the name of its copy.
-std::vector<std::pair<fs::path, std::string>> partsOf(const fs::path& file,
-                                                      const std::string& key) {
-    if (!isSigmfFile(file)) {
-        return {{file, "/inputs/" + key}};
-    }
-    return {{fs::path(file).replace_extension(".sigmf-meta"), "/inputs/" + key},
-            {fs::path(file).replace_extension(".sigmf-data"), "/inputs/" + key + ".data"}};
+/// Of the copy of one of the files behind an input.
+std::string copyName(const std::string& key, std::size_t part) {
+    return "/inputs/" + key + (part == 0 ? "" : ".data");
 }
 
 /// Nothing for a file that is missing, unreadable or too large.
@@ -71,15 +67,12 @@ fs::path restoreInput(const hdf5::File& dataset, const fs::path& input, const st
     std::vector<std::pair<fs::path, std::string>> copies;
     std::string digest;
     bool unchanged = true;
-    for (const auto& [file, name] : partsOf(input, key)) {
-        if (!dataset.has(name)) {
-            return input;
-        }
-        const std::string& bytes =
-            copies.emplace_back(file.filename(), dataset.dataset(name).readBytes(largestInput))
-                .second;
+    for (std::size_t part = 0; part < 2 && dataset.has(copyName(key, part)); ++part) {
+        const hdf5::Dataset copy = dataset.dataset(copyName(key, part));
+        const fs::path name = fs::path(copy.attribute("path").value_or(input)).filename();
+        const std::string& bytes = copies.emplace_back(name, copy.readBytes(largestInput)).second;
         digest += fmt::format("{:016x}", std::hash<std::string>()(bytes));
-        unchanged = unchanged && bytesOf(file) == bytes;
+        unchanged = unchanged && bytesOf(input.parent_path() / name) == bytes;
     }
     if (unchanged) {
         return input;
@@ -95,18 +88,22 @@ fs::path restoreInput(const hdf5::File& dataset, const fs::path& input, const st
 
 } // namespace
 
-Provenance provenanceOf(const Scenario& scenario, const Backend& backend) {
-    Provenance provenance{toToml(scenario), backend.name(), backend.device()};
+std::vector<Provenance::Input> inputsOf(const Scenario& scenario) {
+    std::vector<Provenance::Input> inputs;
     forEachField(scenario, FieldType::path,
                  [&](const Field& field, std::size_t item, const std::string& key) {
-                     provenance.inputs.push_back({key, scenario.word(field, item)});
+                     inputs.push_back({key, scenario.word(field, item)});
                  });
-    return provenance;
+    return inputs;
+}
+
+Provenance provenanceOf(const Scenario& scenario, const Backend& backend) {
+    return {toToml(scenario), backend.name(), backend.device(), inputsOf(scenario)};
 }
 
 void writeProvenance(const Provenance& provenance, const hdf5::File& file, AtomicFile& output) {
     output.reserve(recordBytes + provenance.scenario.size());
-    file.setAttribute("format", "chirpwright");
+    file.setAttribute("format", provenance.format);
     file.setAttribute("format_version", datasetFormatVersion);
     file.setAttribute("scenario", provenance.scenario);
     file.setAttribute("program_version", CHIRPWRIGHT_VERSION);
@@ -117,12 +114,14 @@ void writeProvenance(const Provenance& provenance, const hdf5::File& file, Atomi
     }
     const hdf5::Object group = file.createGroup("/inputs");
     for (const Provenance::Input& input : provenance.inputs) {
-        for (const auto& [part, name] : partsOf(input.file, input.key)) {
-            if (const std::optional<std::string> bytes = bytesOf(part)) {
+        const std::vector<fs::path> parts = filesBehind(input.file);
+        for (std::size_t part = 0; part < parts.size(); ++part) {
+            if (const std::optional<std::string> bytes = bytesOf(parts[part])) {
                 output.reserve(bytes->size());
-                const hdf5::Dataset copy =
-                    file.createDataset(name, hdf5::Element::uint8, {bytes->size()});
+                const hdf5::Dataset copy = file.createDataset(
+                    copyName(input.key, part), hdf5::Element::uint8, {bytes->size()});
                 copy.setAttribute("units", "B");
+                copy.setAttribute("path", parts[part].string());
                 copy.write(copy.whole(), std::as_bytes(std::span(*bytes)));
             }
         }
@@ -148,11 +147,18 @@ std::optional<Scenario> storedScenario(const fs::path& path,
     }
     const hdf5::File file = openDatasetFile(path);
     const std::optional<std::string> toml =
-        file.attribute("format") == "chirpwright" ? file.attribute("scenario") : std::nullopt;
+        file.attribute("format") == runFormat ? file.attribute("scenario") : std::nullopt;
     if (!toml) {
         return std::nullopt;
     }
     const Scenario stored = fromToml(*toml, schemas, path.string() + " (its scenario)");
+    // Without a copy nothing shows that an input is what it was, but the cube still is.
+    const auto lacksCopy = [&](const Provenance::Input& input) {
+        return !file.has(copyName(input.key, 0));
+    };
+    if (file.has("/cube") && std::ranges::any_of(inputsOf(stored), lacksCopy)) {
+        return std::nullopt;
+    }
     Scenario scenario = stored;
     forEachField(stored, FieldType::path,
                  [&](const Field& field, std::size_t item, const std::string& key) {

@@ -9,6 +9,7 @@
 namespace cw {
 
 inline constexpr int datasetFormatVersion = 1;
+inline constexpr const char* runFormat = "chirpwright";
 
 /// What made a dataset.
 struct Provenance {
@@ -24,8 +25,10 @@ struct Provenance {
     std::string backend;
     std::string device;
     std::vector<Input> inputs{};
+    std::string format = runFormat;
 };
 
+std::vector<Provenance::Input> inputsOf(const Scenario& scenario);
 Provenance provenanceOf(const Scenario& scenario, const Backend& backend);
 
 /// Writes the root's attributes, and a copy of each input. `output` holds `file`.
@@ -34,8 +37,8 @@ void writeProvenance(const Provenance& provenance, const hdf5::File& file, Atomi
 /// Throws InputError for a file of a later format.
 hdf5::File openDatasetFile(const std::filesystem::path& path);
 
-/// The scenario that made a dataset, or nothing if the file does not name one. Inputs that have
-/// since moved or changed are taken from their copies. Throws InputError.
+/// The scenario that made a dataset, or nothing if the file is to be opened as data. Inputs that
+/// have since moved or changed are taken from their copies. Throws InputError.
 std::optional<Scenario> storedScenario(const std::filesystem::path& path,
                                        std::span<const Schema* const> schemas);
 

@@ -71,9 +71,10 @@ std::vector<Complex> pulseOfArray(SampleFile array) {
 StoredPulse readStored(const fs::path& file, std::vector<FileStamp>& sources) {
     sources.emplace_back(file);
     if (isSigmfFile(file)) {
-        sources.emplace_back(fs::path(file).replace_extension(".sigmf-meta"));
+        for (const fs::path& part : filesBehind(file)) {
+            sources.emplace_back(part);
+        }
         SigmfRecording recording = openSigmf(file);
-        sources.emplace_back(recording.samples.path());
         if (const std::size_t channels = recording.samples.shape()[1]; channels > 1) {
             refuse(file, fmt::format("has {} channels; save the pulse as one", channels));
         }

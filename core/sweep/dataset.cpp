@@ -1,11 +1,13 @@
 #include "core/sweep/dataset.hpp"
 
-#include "core/io/hdf5.hpp"
+#include "core/run/provenance.hpp"
 #include "core/sweep/journal.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace cw::sweep {
 namespace {
@@ -15,7 +17,6 @@ using hdf5::Element;
 using Points = std::vector<std::size_t>;
 
 constexpr const char* format = "chirpwright-sweep";
-constexpr int formatVersion = 1;
 
 /// What `get(item)` gives for each item.
 template <class T>
@@ -213,6 +214,21 @@ void storeSamples(const hdf5::File& file, AtomicFile& output, const Journal& jou
     }
 }
 
+/// Each file that a field names at any of the points. Its second has the key KEY.2, and so on.
+std::vector<Provenance::Input> inputsAt(const Plan& plan, const Points& points) {
+    std::vector<Provenance::Input> inputs;
+    std::map<std::string, std::set<std::filesystem::path>> seen;
+    for (const std::size_t point : points) {
+        for (const auto& [key, file] : inputsOf(plan.scenario(point))) {
+            if (auto& files = seen[key]; files.insert(file).second) {
+                inputs.push_back(
+                    {files.size() == 1 ? key : fmt::format("{}.{}", key, files.size()), file});
+            }
+        }
+    }
+    return inputs;
+}
+
 } // namespace
 
 void writeDataset(const std::filesystem::path& path, const Results& results, Journal& journal,
@@ -220,15 +236,13 @@ void writeDataset(const std::filesystem::path& path, const Results& results, Jou
     AtomicFile output(path);
     journal.noteTemporary(output.temporary());
     hdf5::File file = hdf5::File::create(output);
-    file.setAttribute("format", format);
-    file.setAttribute("format_version", formatVersion);
-    file.setAttribute("kind", base.schema().kind);
-    file.setAttribute("scenario", toToml(base));
-    file.setAttribute("sweep", results.plan().text());
-    file.setAttribute("program_version", CHIRPWRIGHT_VERSION);
-    file.setAttribute("backend", context.backend->name());
-    file.setAttribute("device", context.backend->device());
     const Points points = results.finished();
+    Provenance provenance = provenanceOf(base, *context.backend);
+    provenance.inputs = inputsAt(results.plan(), points);
+    provenance.format = format;
+    writeProvenance(provenance, file, output);
+    file.setAttribute("kind", base.schema().kind);
+    file.setAttribute("sweep", results.plan().text());
     storeTable(file, results, points);
     storeSamples(file, output, journal, points, context.stop);
     file.close();
@@ -236,18 +250,12 @@ void writeDataset(const std::filesystem::path& path, const Results& results, Jou
 }
 
 std::optional<Description> describeDataset(const std::filesystem::path& path) {
-    std::optional<hdf5::File> opened;
-    try {
-        opened = hdf5::File::open(path);
-    } catch (const InputError&) {
+    if (!hdf5::hasSignature(path)) {
         return std::nullopt;
     }
-    const hdf5::File& file = *opened;
+    const hdf5::File file = openDatasetFile(path);
     if (file.attribute("format") != format) {
         return std::nullopt;
-    }
-    if (file.attribute("format_version") != std::to_string(formatVersion)) {
-        file.refuse("has a format_version that this program cannot read; use a newer Chirpwright");
     }
     std::string options = file.attribute("sweep").value_or("");
     std::ranges::replace(options, '\n', ' ');

@@ -1,5 +1,6 @@
 #include "core/sweep/inputs.hpp"
 
+#include "core/io/sigmf.hpp"
 #include "core/run/output_check.hpp"
 
 #include <fmt/format.h>
@@ -8,34 +9,14 @@
 #include <fstream>
 
 namespace cw::sweep {
-namespace {
-
-namespace fs = std::filesystem;
-
-std::vector<std::string> filesReadBy(const Scenario& scenario) {
-    std::vector<std::string> files;
-    for (const fs::path file : filesNamedBy(scenario)) {
-        if (file.extension().string().starts_with(".sigmf-")) {
-            files.push_back(fs::path(file).replace_extension(".sigmf-meta"));
-            files.push_back(fs::path(file).replace_extension(".sigmf-data"));
-        } else if (!file.empty()) {
-            files.push_back(file);
-        }
-    }
-    return files;
-}
-
-fs::file_time_type lastWritten(const std::string& file) {
-    std::error_code missing;
-    return fs::last_write_time(file, missing);
-}
-
-} // namespace
 
 void Inputs::add(const Scenario& scenario) {
-    for (const std::string& file : filesReadBy(scenario)) {
-        if (!written_.contains(file)) {
-            written_[file] = lastWritten(file);
+    for (const std::string& name : filesNamedBy(scenario)) {
+        if (name.empty() || stamps_.contains(name)) {
+            continue;
+        }
+        for (const std::filesystem::path& file : filesBehind(name)) {
+            stamps_[name].emplace_back(file);
         }
     }
 }
@@ -47,9 +28,8 @@ bool Inputs::anyChanged() const {
 
 std::vector<std::string> Inputs::files() const {
     std::vector<std::string> names;
-    names.reserve(written_.size());
-    for (const auto& [name, time] : written_) {
-        names.push_back(name);
+    for (const auto& [name, stamps] : stamps_) {
+        std::ranges::transform(stamps, std::back_inserter(names), &FileStamp::file);
     }
     return names;
 }
@@ -64,7 +44,7 @@ std::uint64_t Inputs::key(std::string_view text, const std::stop_token& stop) co
     for (const std::string& name : names) {
         digests += '/';
         std::error_code ignored;
-        if (!fs::is_regular_file(name, ignored)) {
+        if (!std::filesystem::is_regular_file(name, ignored)) {
             continue;
         }
         for (std::ifstream file(name, std::ios::binary); file;) {
@@ -79,10 +59,16 @@ std::uint64_t Inputs::key(std::string_view text, const std::stop_token& stop) co
 }
 
 void Inputs::requireUnchanged(const Scenario& scenario) const {
-    for (const std::string& file : filesReadBy(scenario)) {
-        if (const auto found = written_.find(file);
-            found != written_.end() && found->second != lastWritten(file)) {
-            throw std::runtime_error(file + ": changed during the sweep; start the sweep again");
+    for (const std::string& name : filesNamedBy(scenario)) {
+        const auto found = stamps_.find(name);
+        if (found == stamps_.end()) {
+            continue;
+        }
+        for (const FileStamp& stamp : found->second) {
+            if (stamp != FileStamp(stamp.file)) {
+                throw std::runtime_error(stamp.file.string() +
+                                         ": changed during the sweep; start the sweep again");
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/file_cache.hpp"
 #include "core/scenario/scenario.hpp"
 
 #include <map>
@@ -19,7 +20,8 @@ public:
     [[nodiscard]] std::vector<std::string> files() const;
 
 private:
-    std::map<std::string, std::filesystem::file_time_type> written_;
+    /// The files behind each name in a scenario.
+    std::map<std::string, std::vector<FileStamp>> stamps_;
 };
 
 } // namespace cw::sweep

@@ -2,6 +2,7 @@
 #include "core/run/catalog.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/kind.hpp"
+#include "tests/support/sample_files.hpp"
 #include "tests/support/sar_runs.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
@@ -57,6 +58,25 @@ private slots:
         const Scenario reopened = openInputs({folder / "a.h5"});
         QVERIFY(reopened.word(field).starts_with((folder / "data").string()));
         QVERIFY(imageOf(reopened) == image);
+    }
+
+    static void aSigmfPulseTravelsWhateverItsSamplesAreCalled() {
+        const test::Scratch folder;
+        qputenv("XDG_DATA_HOME", (folder / "data").c_str());
+        const auto pulse = test::writeSigmf(
+            folder / "pulse",
+            R"("core:datatype": "cf32_le", "core:sample_rate": 1.2e8, "core:dataset": "raw.dat")",
+            "");
+        writeFile(folder / "raw.dat", test::bytesOf(test::chirpSamples(8e7, 1e-6, 1.2e8)));
+        const std::vector<Complex> image =
+            imageOf(test::smallSar("radar.pulses=16 satellite.waveform=file "
+                                   "satellite.waveform_file=" +
+                                   pulse.string()),
+                    folder / "a.h5", {"image"});
+        writeFile(folder / "raw.dat", test::bytesOf(test::chirpSamples(2e7, 2e-6, 1.2e8)));
+        QVERIFY(imageOf(openInputs({folder / "a.h5"})) == image);
+        remove(pulse);
+        QVERIFY(imageOf(openInputs({folder / "a.h5"})) == image);
     }
 
     static void aCopyOfARecordingOpensWithoutIt() {
