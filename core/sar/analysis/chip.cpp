@@ -33,6 +33,7 @@ Span spanOf(const Axis& axis, double center, double reach, double band) {
 
 std::vector<Complex> carrierAlong(const Axis& axis, double cyclesPerMetre) {
     std::vector<Complex> carrier;
+    carrier.reserve(axis.count);
     for (std::size_t i = 0; i < axis.count; ++i) {
         carrier.emplace_back(
             std::polar(1.0, -twoPi * cyclesPerMetre * axis.step * static_cast<double>(i)));

@@ -151,9 +151,9 @@ public:
         };
         const std::size_t before = stepsInImage(-1);
         const Axis offsets{-step * static_cast<double>(before), step, before + stepsInImage(1) + 1};
-        std::vector<double> measured;
+        std::vector<double> measured(offsets.count);
         for (std::size_t i = 0; i < offsets.count; ++i) {
-            measured.push_back(chip_.powerAt(peak_ + offsets.at(i) * axes_[axis]));
+            measured[i] = chip_.powerAt(peak_ + offsets.at(i) * axes_[axis]);
         }
         const std::vector<double> whole = ideal_.cut(axes_[axis], step, most);
         const auto theory = std::span(whole).subspan(most - before, offsets.count);
@@ -252,7 +252,7 @@ Measurement PointAnalysis::describe(const Probe& probe, std::optional<std::size_
                                     bool withPlots) const {
     const Vec3 peak = probe.peak();
     Measurement result{known ? fmt::format("Point {}", *known + 1) : "Peak", peak.x, peak.y, {}};
-    if (!(probe.power() > 0 && probe.ideal().gain() > 0)) {
+    if (probe.power() == 0 || probe.ideal().gain() == 0) {
         result.notes.emplace_back(probe.chip().contains(peak) ? "There is no echo here."
                                                               : "It lies outside the image.");
         return result;

@@ -54,7 +54,8 @@ std::vector<Complex> gatherPulses(const Source& source, const Axis& pulses,
 }
 
 /// Scaled so that, after the unitary transform, a unit point gives 1.
-void applyMatchedFilter(std::span<Complex> rows, const Source& source, std::size_t transmitter) {
+void applyMatchedFilter(std::span<Complex> rows, std::size_t pulses, const Source& source,
+                        std::size_t transmitter) {
     const Collection& c = source.collection();
     const std::size_t length = c.frequency.count;
     const auto waveform = std::span(c.waveform).subspan(transmitter * length, length);
@@ -65,10 +66,11 @@ void applyMatchedFilter(std::span<Complex> rows, const Source& source, std::size
     }
     const double scale = energy > 0 ? std::sqrt(static_cast<double>(length)) / energy : 0;
     std::vector<Complex> filter;
+    filter.reserve(length);
     for (std::size_t k = 0; k < length; ++k) {
         filter.emplace_back(scale * window[k] * std::conj(std::complex<double>(waveform[k])));
     }
-    tbb::parallel_for(std::size_t{0}, rows.size() / length, [&](std::size_t row) {
+    tbb::parallel_for(std::size_t{0}, pulses, [&](std::size_t row) {
         const auto pulse = rows.subspan(row * length, length);
         std::ranges::transform(pulse, filter, pulse.begin(), std::multiplies());
     });
@@ -111,16 +113,15 @@ std::shared_ptr<const Raster> cubeRaster(const Scenario& scenario, const Choice&
     const Axis pulses = choosePulses(c, choice.stage);
     std::vector<Complex> rows = gatherPulses(source, pulses, context);
     if (choice.stage != Stage::raw) {
-        applyMatchedFilter(rows, source, choice.transmitter);
+        applyMatchedFilter(rows, pulses.count, source, choice.transmitter);
     }
     FastTimeTransform(c.frequency.count, FftSign::inverse)(rows, rows);
     const bool inWatts = source.simulation() != nullptr && source.simulation()->referenceRange > 0;
+    const std::string rawReference = inWatts ? "1 W" : "a sample of 1";
     RasterInfo info{choice.title,
                     {"Delay after the reference", "s", fastTimeAxis(c.frequency)},
                     {"Pulse", "", pulses},
-                    choice.stage != Stage::raw ? source.reference()
-                    : inWatts                  ? "1 W"
-                                               : "a sample of 1",
+                    choice.stage == Stage::raw ? rawReference : source.reference(),
                     {}};
     if (choice.stage == Stage::doppler) {
         transformColumns(rows, c.frequency.count, source.settings().azimuthWindow);
@@ -135,7 +136,7 @@ std::shared_ptr<const Raster> cubeRaster(const Scenario& scenario, const Choice&
 }
 
 std::shared_ptr<const Raster> pairImage(const Scenario& scenario, const Choice& choice,
-                                        RunContext context) {
+                                        const RunContext& context) {
     Source source(scenario, context.readPicture);
     RasterInfo info = source.imageInfo();
     info.title = choice.title;
