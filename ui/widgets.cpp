@@ -139,9 +139,10 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const int room = contentsRect().width() + 2;
     QString line = text();
-    // A remark in brackets goes whole, since its first words say little.
+    // The first few words of a remark in brackets say little, so half of it must fit.
     if (const qsizetype remark = line.indexOf(" (");
-        remark > 0 && line.endsWith(')') && fontMetrics().horizontalAdvance(line) > room) {
+        remark > 0 && line.endsWith(')') &&
+        fontMetrics().horizontalAdvance(line.left((remark + line.size()) / 2)) > room) {
         line = line.left(remark) + " (…)";
     }
     painter.drawText(contentsRect(), Qt::AlignVCenter | Qt::TextSingleLine,
