@@ -22,8 +22,9 @@ void Inputs::add(const Scenario& scenario) {
 }
 
 bool Inputs::anyChanged() const {
+    const auto changed = [](const FileStamp& stamp) { return stamp != FileStamp(stamp.file); };
     return std::ranges::any_of(
-        written_, [](const auto& known) { return known.second != lastWritten(known.first); });
+        stamps_, [&](const auto& named) { return std::ranges::any_of(named.second, changed); });
 }
 
 std::vector<std::string> Inputs::files() const {
