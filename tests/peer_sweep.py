@@ -107,8 +107,8 @@ class Datasets(Case):
             "--vary scene.picture=a.pgm,bb.pgm --count 2",
         )
         self.assertEqual(list(file["inputs"]), ["scene.picture", "scene.picture.2"])
-        copies = {c.attrs["path"]: c[()].tobytes().decode() for c in file["inputs"].values()}
-        self.assertEqual(copies, pictures)
+        copies = {c.attrs["path"]: (255 * c[()]).round().tolist() for c in file["inputs"].values()}
+        self.assertEqual(copies, {name: [[255, len(name)]] for name in pictures})
         self.assertEqual(set(file["values/scene.picture"].asstr()), set(copies))
 
 

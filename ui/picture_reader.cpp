@@ -1,6 +1,7 @@
 #include "ui/picture_reader.hpp"
 
 #include "core/base/error.hpp"
+#include "core/io/picture_file.hpp"
 
 #include <QFile>
 #include <QImageReader>
@@ -14,7 +15,7 @@
 namespace cw::ui {
 namespace {
 
-constexpr qint64 mostPixels = 8192 * qint64{8192};
+constexpr qint64 mostPixels = mostPicturePixels;
 
 /// Without `whole`, it stops after the header and returns a null image.
 QImage decode(const std::filesystem::path& path, bool whole) {

@@ -175,6 +175,28 @@ std::vector<fs::path> filesBehind(const fs::path& file) {
     }
 }
 
+std::string essentialMetadata(const fs::path& file) {
+    const Metadata metadata(metadataOf(file));
+    const auto pick = [](const Json& object, std::initializer_list<const char*> keys) {
+        Json kept = Json::object();
+        for (const char* key : keys) {
+            if (object.contains(key)) {
+                kept[key] = object[key];
+            }
+        }
+        return kept;
+    };
+    Json root{{"captures", Json::array()}, {"annotations", Json::array()}};
+    root["global"] = pick(metadata.global(),
+                          {"core:version", "core:datatype", "core:sample_rate", "core:num_channels",
+                           "core:offset", "core:dataset", "core:trailing_bytes"});
+    for (const Json& capture : metadata.captures()) {
+        root["captures"].push_back(
+            pick(capture, {"core:sample_start", "core:header_bytes", "core:frequency"}));
+    }
+    return root.dump(2);
+}
+
 SigmfRecording openSigmf(const fs::path& file) {
     const Metadata metadata(metadataOf(file));
     SampleFile samples(datasetOf(metadata, file));

@@ -1,5 +1,7 @@
 #include "core/run/provenance.hpp"
 
+#include "core/io/npy.hpp"
+#include "core/io/picture_file.hpp"
 #include "core/io/sigmf.hpp"
 #include "core/scenario/keys.hpp"
 
@@ -62,26 +64,90 @@ fs::path folderForCopies() {
     return base / "chirpwright/inputs";
 }
 
-/// The input itself while it equals its copy, and otherwise the copy, unpacked.
+/// Tells whether a file has changed. A program that hashes otherwise merely unpacks the copy.
+std::string digestOf(const std::optional<std::string>& bytes) {
+    return fmt::format("{:016x}", std::hash<std::optional<std::string>>()(bytes));
+}
+
+hdf5::Dataset storeCopy(const hdf5::File& file, AtomicFile& output, const std::string& name,
+                        hdf5::Element element, const hdf5::Shape& shape,
+                        std::span<const std::byte> values) {
+    output.reserve(values.size());
+    hdf5::Dataset copy = file.createDataset(name, element, shape);
+    copy.setAttribute("units", element == hdf5::Element::uint8 ? "B" : "1");
+    copy.write(copy.whole(), values);
+    return copy;
+}
+
+void storeInput(const Provenance::Input& input, const PictureReader& readPicture,
+                const hdf5::File& file, AtomicFile& output) {
+    const std::vector<fs::path> parts = filesBehind(input.file);
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        const std::optional<std::string> bytes = bytesOf(parts[part]);
+        if (!bytes) {
+            continue;
+        }
+        const std::string name = copyName(input.key, part);
+        const auto storeText = [&](const std::string& text) {
+            return storeCopy(file, output, name, hdf5::Element::uint8, {text.size()},
+                             std::as_bytes(std::span(text)));
+        };
+        const hdf5::Dataset copy = [&] {
+            if (input.key.find(".picture") != std::string::npos) {
+                const Picture picture = readBrightness(input.file, readPicture);
+                return storeCopy(file, output, name, hdf5::Element::float32,
+                                 {picture.height, picture.width},
+                                 std::as_bytes(std::span(picture.brightness)));
+            }
+            return part == 0 && isSigmfFile(input.file) ? storeText(essentialMetadata(input.file))
+                                                        : storeText(*bytes);
+        }();
+        copy.setAttribute("path", parts[part].string());
+        copy.setAttribute("digest", digestOf(bytes));
+    }
+}
+
+void unpackPicture(const hdf5::Dataset& copy, const fs::path& file) {
+    const hdf5::Shape& shape = copy.shape();
+    if (shape[0] == 0 || shape[1] == 0 || shape[1] > mostPicturePixels / shape[0]) {
+        copy.refuse("is empty or too large for a picture; export the file again");
+    }
+    NpyWriter<float> writer(file, shape);
+    std::vector<double> row(shape[1]);
+    for (std::size_t y = 0; y < shape[0]; ++y) {
+        copy.read({{y, 0}, {1, row.size()}}, row);
+        writer.write(std::vector<float>(row.begin(), row.end()));
+    }
+    writer.commit();
+}
+
+/// The input itself while it is what it was, and otherwise its copy, unpacked.
 fs::path restoreInput(const hdf5::File& dataset, const fs::path& input, const std::string& key) {
-    std::vector<std::pair<fs::path, std::string>> copies;
-    std::string digest;
+    std::vector<std::pair<fs::path, hdf5::Dataset>> copies;
+    std::string digests;
     bool unchanged = true;
     for (std::size_t part = 0; part < 2 && dataset.has(copyName(key, part)); ++part) {
-        const hdf5::Dataset copy = dataset.dataset(copyName(key, part));
+        hdf5::Dataset copy = dataset.dataset(copyName(key, part));
         const fs::path name = fs::path(copy.attribute("path").value_or(input)).filename();
-        const std::string& bytes = copies.emplace_back(name, copy.readBytes(largestInput)).second;
-        digest += fmt::format("{:016x}", std::hash<std::string>()(bytes));
-        unchanged = unchanged && bytesOf(input.parent_path() / name) == bytes;
+        const std::string digest = copy.attribute("digest").value_or("");
+        unchanged = unchanged && digestOf(bytesOf(input.parent_path() / name)) == digest;
+        digests += digest;
+        copies.emplace_back(name, std::move(copy));
     }
     if (unchanged) {
         return input;
     }
-    const fs::path folder = folderForCopies() / digest;
+    // Hashed again, so that no text from the file becomes a folder's name.
+    const fs::path folder = folderForCopies() / digestOf(digests);
     std::error_code leftToWriteFile;
     fs::create_directories(folder, leftToWriteFile);
-    for (const auto& [name, bytes] : copies) {
-        writeFile(folder / name, bytes);
+    if (const auto& [name, copy] = copies.front(); copy.shape().size() == 2) {
+        fs::path array = (folder / name).replace_extension(".npy");
+        unpackPicture(copy, array);
+        return array;
+    }
+    for (const auto& [name, copy] : copies) {
+        writeFile(folder / name, copy.readBytes(largestInput));
     }
     return folder / input.filename();
 }
@@ -97,8 +163,10 @@ std::vector<Provenance::Input> inputsOf(const Scenario& scenario) {
     return inputs;
 }
 
-Provenance provenanceOf(const Scenario& scenario, const Backend& backend) {
-    return {toToml(scenario), backend.name(), backend.device(), inputsOf(scenario)};
+Provenance provenanceOf(const Scenario& scenario, const RunContext& context) {
+    return {
+        toToml(scenario), context.backend->name(), context.backend->device(), inputsOf(scenario),
+        runFormat,        context.readPicture};
 }
 
 void writeProvenance(const Provenance& provenance, const hdf5::File& file, AtomicFile& output) {
@@ -114,17 +182,7 @@ void writeProvenance(const Provenance& provenance, const hdf5::File& file, Atomi
     }
     const hdf5::Object group = file.createGroup("/inputs");
     for (const Provenance::Input& input : provenance.inputs) {
-        const std::vector<fs::path> parts = filesBehind(input.file);
-        for (std::size_t part = 0; part < parts.size(); ++part) {
-            if (const std::optional<std::string> bytes = bytesOf(parts[part])) {
-                output.reserve(bytes->size());
-                const hdf5::Dataset copy = file.createDataset(
-                    copyName(input.key, part), hdf5::Element::uint8, {bytes->size()});
-                copy.setAttribute("units", "B");
-                copy.setAttribute("path", parts[part].string());
-                copy.write(copy.whole(), std::as_bytes(std::span(*bytes)));
-            }
-        }
+        storeInput(input, provenance.readPicture, file, output);
     }
 }
 

@@ -2,9 +2,8 @@
 
 // What every dataset says of itself, and how it opens again as its scenario.
 
-#include "core/base/backend.hpp"
 #include "core/io/hdf5.hpp"
-#include "core/scenario/scenario.hpp"
+#include "core/run/kind.hpp"
 
 namespace cw {
 
@@ -26,12 +25,14 @@ struct Provenance {
     std::string device;
     std::vector<Input> inputs{};
     std::string format = runFormat;
+    PictureReader readPicture{};
 };
 
 std::vector<Provenance::Input> inputsOf(const Scenario& scenario);
-Provenance provenanceOf(const Scenario& scenario, const Backend& backend);
+Provenance provenanceOf(const Scenario& scenario, const RunContext& context);
 
-/// Writes the root's attributes, and a copy of each input. `output` holds `file`.
+/// Writes the root's attributes, and what the scenario uses of each input: a photograph's or a
+/// recording's notes of place and author stay out. `output` holds `file`.
 void writeProvenance(const Provenance& provenance, const hdf5::File& file, AtomicFile& output);
 
 /// Throws InputError for a file of a later format.

@@ -63,8 +63,7 @@ Images produce(const Scenario& scenario, const RunContext& context, const Produc
     }
     std::vector<DatasetWriter> writers;
     for (const std::filesystem::path& path : context.datasets) {
-        DatasetWriter& writer =
-            writers.emplace_back(path, provenanceOf(scenario, *context.backend));
+        DatasetWriter& writer = writers.emplace_back(path, provenanceOf(scenario, context));
         if (products.cube) {
             writer.beginCube(collection, chosen<SampleDomain>(scenario, fields().cubeDomain));
         }

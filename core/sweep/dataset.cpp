@@ -237,7 +237,7 @@ void writeDataset(const std::filesystem::path& path, const Results& results, Jou
     journal.noteTemporary(output.temporary());
     hdf5::File file = hdf5::File::create(output);
     const Points points = results.finished();
-    Provenance provenance = provenanceOf(base, *context.backend);
+    Provenance provenance = provenanceOf(base, context);
     provenance.inputs = inputsAt(results.plan(), points);
     provenance.format = format;
     writeProvenance(provenance, file, output);

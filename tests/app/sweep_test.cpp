@@ -158,8 +158,8 @@ private slots:
     }
 
     static void refusesBeforeItRuns() {
-        QFETCH(QString, options);
-        QFETCH(QString, message);
+        QFETCH(const QString, options);
+        QFETCH(const QString, message);
         Sweeping shell;
         const Answer answer = shell.run("sweep small.toml " + options);
         CW_VERIFY_STATUS(answer, 2);

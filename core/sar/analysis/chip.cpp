@@ -106,7 +106,7 @@ bool Chip::contains(Vec3 place) const {
            std::abs(place.y - y_.clamp(place.y)) < 1e-3 * y_.step;
 }
 
-double Chip::powerAt(Vec3 place) const {
+Complex Chip::at(Vec3 place) const {
     const Weights x(x_, place.x);
     const Weights y(y_, place.y);
     Complex sum;
@@ -118,7 +118,7 @@ double Chip::powerAt(Vec3 place) const {
         }
         sum += y.values[j] * inRow;
     }
-    return powerOf(sum);
+    return sum;
 }
 
 Vec3 Chip::climb(Vec3 place) const {

@@ -15,16 +15,17 @@ public:
     /// Whether the pixels are close enough for the values between them to be known.
     [[nodiscard]] bool isSampledWell() const { return sampledWell_; }
     [[nodiscard]] bool contains(Vec3 place) const;
-    [[nodiscard]] double powerAt(Vec3 place) const;
+    [[nodiscard]] Complex at(Vec3 place) const;
+    [[nodiscard]] double powerAt(Vec3 place) const { return powerOf(at(place)); }
     /// The top of the peak that `place` lies on.
     [[nodiscard]] Vec3 climb(Vec3 place) const;
 
-    /// Calls visit(place, power) for each pixel.
+    /// Calls visit(place, value) for each pixel.
     template <class Visit>
     void forEachPixel(Visit visit) const {
         for (std::size_t j = 0; j < y_.count; ++j) {
             for (std::size_t i = 0; i < x_.count; ++i) {
-                visit(Vec3{x_.at(i), y_.at(j), 0}, powerOf(values_[j * x_.count + i]));
+                visit(Vec3{x_.at(i), y_.at(j), 0}, values_[j * x_.count + i]);
             }
         }
     }

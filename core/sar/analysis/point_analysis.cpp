@@ -22,6 +22,10 @@ constexpr double reachInClutter = 2;
 constexpr double reachWhenBare = 16;
 constexpr std::size_t chipReach = 32;
 
+// Ratios of a peak's power to its background.
+constexpr double chancePeak = 16;
+constexpr double ownSidelobesMatter = 1e4;
+
 constexpr std::size_t fewestBackgroundPixels = 64;
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
@@ -87,8 +91,9 @@ public:
         // The nearest pixel counts too, since coarse ones may all lie farther off.
         std::pair<double, double> best{-std::numeric_limits<double>::infinity(), 0};
         Vec3 found = peak_;
-        chip_.forEachPixel([&](Vec3 place, double power) {
-            if (const std::pair rank{-std::max(separation(place), radius), power}; rank > best) {
+        chip_.forEachPixel([&](Vec3 place, Complex value) {
+            if (const std::pair rank{-std::max(separation(place), radius), powerOf(value)};
+                rank > best) {
                 best = rank;
                 found = place;
             }
@@ -97,40 +102,35 @@ public:
         power_ = chip_.powerAt(peak_);
     }
 
-    /// The mean power of noise and speckle, from the median between the lines of sidelobes. Only
-    /// the half of those pixels count where theory puts the least of the peak's own power.
+    /// The mean power of noise and speckle, from the median between the lines of sidelobes.
     [[nodiscard]] double background() const {
-        constexpr std::size_t steps = stepsInWidth * chipReach;
-        std::array<std::vector<double>, 2> cuts;
+        const double rough = medianBackground([](double, double) { return Complex(); });
+        if (!(power_ > ownSidelobesMatter * rough) || !chip_.isSampledWell()) {
+            return rough;
+        }
+        // The peak's own sidelobes there are the product of its two cuts.
+        const Axis offsets = Axis::around(0, 1.0 / stepsInWidth, 2 * stepsInWidth * chipReach + 1);
+        std::array<std::vector<Complex>, 2> cuts;
         for (std::size_t axis = 0; axis < 2; ++axis) {
-            if (!std::isfinite(widths_[axis])) {
-                return unknown;
+            for (std::size_t i = 0; i < offsets.count; ++i) {
+                cuts[axis].push_back(chip_.at(peak_ + offsets.at(i) * widths_[axis] * axes_[axis]));
             }
-            cuts[axis] = ideal_.cut(axes_[axis], widths_[axis] / stepsInWidth, steps);
         }
-        struct Pixel {
-            double sidelobes;
-            double power;
+        const auto along = [&](std::size_t axis, double offset) {
+            const double index = (offset - offsets.start) / offsets.step;
+            const auto below = static_cast<std::size_t>(index);
+            const auto share = static_cast<float>(index - std::floor(index));
+            return (1 - share) * cuts[axis][below] + share * cuts[axis][below + 1];
         };
-        std::vector<Pixel> pixels;
-        chip_.forEachPixel([&](Vec3 place, double power) {
-            const auto [range, azimuth] = offsetOf(place);
-            const auto [near, far] = std::minmax({std::abs(range), std::abs(azimuth)});
-            if (near > backgroundFrom && far < chipReach) {
-                const auto index = [](double offset) {
-                    return steps + std::lrint(offset * stepsInWidth);
-                };
-                pixels.push_back({cuts[0][index(range)] * cuts[1][index(azimuth)], power});
-            }
-        });
-        if (pixels.size() < fewestBackgroundPixels) {
-            return unknown;
-        }
-        const auto half = pixels.begin() + std::ssize(pixels) / 2;
-        const auto median = pixels.begin() + std::ssize(pixels) / 4;
-        std::ranges::nth_element(pixels, half, {}, &Pixel::sidelobes);
-        std::ranges::nth_element(pixels.begin(), median, half, {}, &Pixel::power);
-        return median->power / std::numbers::ln2;
+        const Complex scale = 1.0F / chip_.at(peak_);
+        return std::min(rough, medianBackground([&](double range, double azimuth) {
+                            return along(0, range) * scale * along(1, azimuth);
+                        }));
+    }
+
+    /// Whether the peak is higher than noise or speckle would reach by chance.
+    [[nodiscard]] bool standsOut(double background) const {
+        return !(power_ < chancePeak * background);
     }
 
     void addCut(std::size_t axis, bool withPlot, Measurement& to) const {
@@ -183,6 +183,25 @@ public:
     }
 
 private:
+    /// Takes own(range, azimuth) from each pixel first.
+    template <class Own>
+    [[nodiscard]] double medianBackground(Own own) const {
+        std::vector<double> powers;
+        chip_.forEachPixel([&](Vec3 place, Complex value) {
+            const auto [range, azimuth] = offsetOf(place);
+            const auto [near, far] = std::minmax({std::abs(range), std::abs(azimuth)});
+            if (near > backgroundFrom && far < chipReach - 1) {
+                powers.push_back(powerOf(value - own(range, azimuth)));
+            }
+        });
+        if (powers.size() < fewestBackgroundPixels) {
+            return unknown;
+        }
+        const auto middle = powers.begin() + std::ssize(powers) / 2;
+        std::ranges::nth_element(powers, middle);
+        return *middle / std::numbers::ln2;
+    }
+
     [[nodiscard]] Vec3 reach() const {
         Vec3 sum;
         for (std::size_t axis = 0; axis < 2; ++axis) {
@@ -214,7 +233,9 @@ PointAnalysis::Probe PointAnalysis::probeKnown(std::size_t index) const {
     near.findPeak(std::min(radius, 1.0));
     probe.findPeak(radius);
     const double expected = point.crossSection * std::pow(probe.ideal().gain(), 2);
-    return near.power() < 0.5 * expected && probe.power() < 4 * expected ? probe : near;
+    const bool isElsewhere = near.power() < 0.5 * expected && probe.power() < 4 * expected &&
+                             probe.standsOut(probe.background());
+    return isElsewhere ? probe : near;
 }
 
 std::vector<Measurement> PointAnalysis::measureKnown(const std::stop_token& stop) const {
@@ -267,6 +288,11 @@ Measurement PointAnalysis::describe(const Probe& probe, std::optional<std::size_
         const double background = probe.background();
         addFigure(result, "snr", "Signal-to-noise ratio", toDecibels(probe.power() / background),
                   "dB", toDecibels(expected / noise));
+        if (!probe.standsOut(background)) {
+            result.notes.emplace_back("Nothing here stands out from the noise and clutter, so "
+                                      "there is no more to measure.");
+            return result;
+        }
         if (background > 1.5 * noise) {
             result.notes.emplace_back("The measured noise includes the clutter, cross-talk and "
                                       "sidelobes around the peak. Theory has thermal noise alone.");

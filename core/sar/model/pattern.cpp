@@ -2,6 +2,7 @@
 
 #include "core/base/numbers.hpp"
 #include "core/io/file_cache.hpp"
+#include "core/io/picture_file.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/model/harbour.hpp"
 #include "core/sar/model/landscape.hpp"
@@ -44,7 +45,7 @@ std::shared_ptr<const Picture> readScenePicture(const Scenario& scenario,
         static LastPicture<FileStamp> last;
         const FileStamp stamp(std::filesystem::absolute(scenario.word(field)));
         std::error_code ignored;
-        const auto read = [&] { return readPicture(scenario.word(field)); };
+        const auto read = [&] { return readBrightness(scenario.word(field), readPicture); };
         // A pipe's content may differ each time.
         return std::filesystem::is_regular_file(stamp.file, ignored)
                    ? last.get(stamp, read)

@@ -42,7 +42,8 @@ private slots:
         std::vector<double> values(60'000);
         CsvWriter writer(scratch / "a.csv", {"note", "value"});
         for (double& value : values) {
-            value = std::ldexp(std::normal_distribution()(random), int(random() % 600) - 300);
+            value = std::ldexp(std::normal_distribution()(random),
+                               static_cast<int>(random() % 600) - 300);
             writer.text("a \"b\",\nc").number(value).endRow();
         }
         writer.commit();

@@ -44,12 +44,13 @@ private slots:
         qputenv("XDG_DATA_HOME", (folder / "data").c_str());
         const Field& field = sar::fields().scene.picture;
         const auto picture = folder / "mark.pgm";
-        writeFile(picture, "P2 2 2 255 255 0 40 130\n");
+        writeFile(picture, "P2\n# taken at home\n2 2 255 255 0 40 130\n");
         Scenario scenario = test::smallSar("scene.pattern=picture scene.size=40 radar.pulses=64");
         scenario.set(field, picture.string());
         const std::vector<Complex> image = imageOf(scenario, folder / "a.h5");
         QVERIFY(openInputs({folder / "a.h5"}) == scenario);
         QVERIFY(!exists(folder / "data"));
+        QVERIFY(test::contentsOf(folder / "a.h5").find("taken at home") == std::string::npos);
 
         writeFile(picture, "P2 2 2 255 0 255 40 130\n");
         QVERIFY(imageOf(openInputs({folder / "a.h5"})) == image);

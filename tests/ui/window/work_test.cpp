@@ -26,10 +26,13 @@ double measured(const User& user, const QString& label, int column) {
 class WorkTest : public QObject {
     Q_OBJECT
 
+    Folder folder_;
+    std::unique_ptr<User> user_;
+
 private slots:
     void initTestCase() {
         CW_REQUIRE_DISPLAY();
-        user_.emplace(
+        user_ = std::make_unique<User>(
             folder_.study("antenna.pointing = 'spotlight'\neffects.thermal_noise = false\n"));
         QVERIFY(user_->waitUntilIdle());
     }
@@ -100,17 +103,13 @@ private slots:
         const Scenario saved = user_->scenario();
         const float peak = user_->view().raster()->peak();
         for (const char* name : {"bright.toml", "data.h5"}) {
-            user_.emplace(folder_.study());
+            user_ = std::make_unique<User>(folder_.study());
             user_->pressAnswering(QKeySequence::Open, {folder_.filePath(name)});
             QVERIFY(user_->waitUntilIdle());
             QVERIFY2(user_->scenario() == saved, name);
             CW_COMPARE_NEAR(user_->view().raster()->peak(), peak, 1e-5 * peak);
         }
     }
-
-private:
-    Folder folder_;
-    std::optional<User> user_;
 };
 
 CW_TEST_SUITE(WorkTest)

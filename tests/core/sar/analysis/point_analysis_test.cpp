@@ -109,6 +109,21 @@ private slots:
         CW_COMPARE_NEAR(measured(three, "snr"), predicted(three, "snr"), 0.7);
     }
 
+    static void ownSidelobesDoNotPassForNoise() {
+        const Measurement point = firstTarget(
+            "effects.thermal_noise=true satellite=3 scene.point.rcs=1e7 scene.point.x=0.7 "
+            "image.spacing=0.5 image.width=128 image.height=128");
+        QVERIFY(predicted(point, "snr") > 70);
+        CW_COMPARE_NEAR(measured(point, "snr"), predicted(point, "snr"), 1);
+    }
+
+    static void aPointInTheNoiseIsNotMeasured() {
+        const Measurement point = firstTarget("effects.thermal_noise=true scene.point.rcs=1");
+        CW_VERIFY_CONTAINS(notesOf(point), "Nothing here stands out");
+        QVERIFY(std::isnan(measured(point, "range_pslr")));
+        CW_VERIFY_BELOW(std::hypot(point.x, point.y), 6);
+    }
+
     static void aPhaseErrorCostsWhatPhasorsSay() {
         const Measurement point =
             firstTarget("satellite=2 satellite.2.transmits=false satellite.2.phase_offset=60");
