@@ -288,6 +288,10 @@ Measurement PointAnalysis::describe(const Probe& probe, std::optional<std::size_
         const double background = probe.background();
         addFigure(result, "snr", "Signal-to-noise ratio", toDecibels(probe.power() / background),
                   "dB", toDecibels(expected / noise));
+        if (std::isnan(background)) {
+            result.notes.emplace_back(
+                "The image has too little room around the peak to measure the noise.");
+        }
         if (!probe.standsOut(background)) {
             result.notes.emplace_back("Nothing here stands out from the noise and clutter, so "
                                       "there is no more to measure.");

@@ -110,10 +110,10 @@ private slots:
     }
 
     static void ownSidelobesDoNotPassForNoise() {
-        const Measurement point = firstTarget(
-            "effects.thermal_noise=true satellite=3 scene.point.rcs=1e7 scene.point.x=0.7 "
-            "image.spacing=0.5 image.width=128 image.height=128");
-        QVERIFY(predicted(point, "snr") > 70);
+        const Measurement point =
+            firstTarget("effects.thermal_noise=true scene.point.rcs=3e7 scene.point.x=0.7 "
+                        "image.spacing=0.5 image.width=128 image.height=128");
+        QVERIFY(predicted(point, "snr") > 65);
         CW_COMPARE_NEAR(measured(point, "snr"), predicted(point, "snr"), 1);
     }
 
@@ -200,6 +200,9 @@ private slots:
         const Measurement onePulse = firstTarget("radar.pulses=1");
         CW_VERIFY_CONTAINS(notesOf(onePulse), "nothing in azimuth");
         CW_COMPARE_NEAR(measured(onePulse, "range_pslr"), -13.26, 0.3);
+        CW_VERIFY_CONTAINS(
+            notesOf(firstTarget("effects.thermal_noise=true scene.point.rcs=1e3 image.width=8")),
+            "too little room");
         CW_VERIFY_CONTAINS(notesOf(firstTarget("scene.point.rcs=0")), "no echo");
         CW_VERIFY_CONTAINS(notesOf(firstTarget("image.width=1 image.height=1")), "edge");
     }
