@@ -117,11 +117,11 @@ Plot MetricPlot::plot(const Metric& metric) const {
     for (const Series& series : series_) {
         add(series, predicted ? "Measured" : "", metric.values, style_);
         if (predicted) {
-            add(series, "Predicted", metric.predicted, Curve::Style::dashed);
+            add(series, "Theory", metric.predicted, Curve::Style::dashed);
         }
     }
     if (!legend_.empty()) {
-        plot.title += " by " + legend_ + (predicted ? " (dashed: predicted)" : "");
+        plot.title += " by " + legend_ + (predicted ? " (dashed: theory)" : "");
     }
     return plot;
 }

@@ -66,7 +66,7 @@ std::vector<Figure> figuresOf(const RunResult& result, std::size_t mostTargets) 
     for (std::size_t index = 0; index < std::min(report.targets.size(), mostTargets); ++index) {
         for (Figure figure : report.targets[index].figures) {
             figure.key = fmt::format("target.{}.{}", index + 1, figure.key);
-            figure.label = fmt::format("Target {}: {}", index + 1, figure.label);
+            figure.label = report.targets[index].title + ": " + figure.label;
             figures.push_back(std::move(figure));
         }
     }

@@ -120,7 +120,7 @@ private slots:
         Bench bench("image.width=192 image.height=192 scene.point.1.rcs=1e5");
         QCOMPARE(bench.find<QLineEdit>("sweepValues1").text(), "1, 2, 3");
         QVERIFY(bench.run());
-        QCOMPARE(QString::fromStdString(bench.plot().title), "Target 1: Signal-to-noise ratio");
+        QCOMPARE(QString::fromStdString(bench.plot().title), "Point 1: Signal-to-noise ratio");
         QCOMPARE(bench.plot().curves.at(0).x, (std::vector<double>{1, 2, 3}));
         // N transmitters send N times the power, and N receivers each gather it.
         const std::vector<double> predicted = bench.plot().curves.at(1).y;
