@@ -18,8 +18,9 @@ using sar::fields;
 
 namespace {
 
-struct Engineer : Folder, User {
-    explicit Engineer(const std::string& preamble = {}) : User(study(preamble)) {
+struct Engineer : User {
+    explicit Engineer(const Folder& folder, const std::string& preamble = {})
+        : User(folder.study(preamble)) {
         QVERIFY(waitUntilIdle());
     }
 
@@ -63,6 +64,29 @@ double change(const std::vector<Complex>& before, const std::vector<Complex>& af
     return difference / energy;
 }
 
+std::string oneSet() {
+    return QString(sampleTle).section('\n', 0, 2).toStdString();
+}
+
+void writeSamples(const Folder& folder) {
+    writeFile(folder.pathOf("set.txt"), oneSet());
+    writeFile(folder.pathOf("set.tle"), oneSet());
+    writeFile(folder.pathOf("states.csv"), "t,x_km,y_km,z_km\n" + stateRows(sampleOrbit(), 20, 10));
+    const auto pulse = chirpSamples(60e6, 1e-6, 1e8);
+    std::string table = "I,Q\n";
+    for (const Complex sample : pulse) {
+        table += fmt::format("{},{}\n", sample.real(), sample.imag());
+    }
+    writeFile(folder.pathOf("pulse.csv"), table);
+    writeFile(folder.pathOf("pulse.txt"), table);
+    writeVector(folder.pathOf("pulse.npy"), pulse);
+    writeSigmf(folder.pathOf("pulse"), R"("core:datatype": "cf32_le", "core:sample_rate": 1e8)",
+               bytesOf(pulse));
+    QImage picture(16, 16, QImage::Format_Grayscale8);
+    picture.fill(200);
+    QVERIFY(picture.save(folder.filePath("field.png")));
+}
+
 } // namespace
 
 class EditorsInTheWindowTest : public QObject {
@@ -79,7 +103,8 @@ private slots:
     static void aSatelliteDragChangesTheImageInOneStep() {
         QFETCH(const QString, name);
         QFETCH(const Qt::Key, key);
-        Engineer user("satellite = [{}, {}]\n");
+        const Folder folder;
+        Engineer user(folder, "satellite = [{}, {}]\n");
         const std::vector<Complex> before = user.image();
         user.clickTab(0);
         User::press(key);
@@ -94,7 +119,8 @@ private slots:
     }
 
     static void aBrushDragChangesTheImageInOneStep() {
-        Engineer user;
+        const Folder folder;
+        Engineer user(folder);
         const std::vector<Complex> before = user.image();
         user.clickTab(2);
         User::press(Qt::Key_D);
@@ -108,7 +134,8 @@ private slots:
     }
 
     static void aMoverIsSeenWhereTheEditorSays() {
-        Engineer user;
+        const Folder folder;
+        Engineer user(folder);
         const double peak = user.levelAt({12, -8});
         Scenario next = user.scenario();
         next.set(fields().point.velocityX, -0.7, 0);
@@ -137,8 +164,9 @@ private slots:
         QFETCH(const QString, name);
         QFETCH(const QString, tab);
         QFETCH(const QString, key);
-        Engineer user;
-        writeSamples(user);
+        const Folder folder;
+        Engineer user(folder);
+        writeSamples(folder);
         const Scenario before = user.scenario();
         user.clickTab(tab == "Scene" ? 0 : 2);
         QTimer typist;
@@ -151,31 +179,34 @@ private slots:
             }
         });
         typist.start(10);
-        user.drop(user.filePath(name));
+        user.drop(folder.filePath(name));
         QTRY_COMPARE(user.steps(), 1);
         QCOMPARE(user.tab(), tab);
         QCOMPARE(user.scenario().word(*findField(before.schema(), key.toStdString())),
-                 user.pathOf(name));
+                 folder.pathOf(name));
         activate(user.window);
         User::press(QKeySequence::Undo);
         QVERIFY(user.scenario() == before);
     }
 
     static void aBadFileIsNamedAndNoneIsImported() {
-        Engineer user;
-        writeSamples(user);
-        writeFile(user.pathOf("bad.csv"), "I,Q\n1,0\n1,oops\n");
+        const Folder folder;
+        Engineer user(folder);
+        writeSamples(folder);
+        writeFile(folder.pathOf("bad.csv"), "I,Q\n1,0\n1,oops\n");
         const QString said = user.answering({QMessageBox::Ok}, [&] {
-            user.find<ui::FileCommands>().take({user.pathOf("field.png"), user.pathOf("bad.csv")});
+            user.find<ui::FileCommands>().take(
+                {folder.pathOf("field.png"), folder.pathOf("bad.csv")});
         });
         CW_VERIFY_CONTAINS(said, "bad.csv:3");
         QCOMPARE(user.steps(), 0);
     }
 
     static void anEditMadeWhileAFileIsReadIsKept() {
-        Engineer user;
-        writeSamples(user);
-        user.find<ui::FileCommands>().take({user.pathOf("set.tle"), user.pathOf("field.png")});
+        const Folder folder;
+        Engineer user(folder);
+        writeSamples(folder);
+        user.find<ui::FileCommands>().take({folder.pathOf("set.tle"), folder.pathOf("field.png")});
         QCOMPARE(user.steps(), 0);
         assign(user.window.document(), "radar.carrier=3 GHz");
         QTRY_COMPARE(user.steps(), 3);
@@ -183,7 +214,8 @@ private slots:
     }
 
     static void theSceneEditorNamesAProblemAsTheWindowDoes() {
-        Engineer user;
+        const Folder folder;
+        Engineer user(folder);
         user.enter("radar.pulse_length", "1 ms");
         QVERIFY(user.waitUntilIdle());
         const QString banner = user.reads("banner");
@@ -193,7 +225,8 @@ private slots:
     }
 
     static void spacePlaysFromAnyEditorAndStops() {
-        Engineer user;
+        const Folder folder;
+        Engineer user(folder);
         user.clickTab(2);
         User::press(Qt::Key_Space);
         QCOMPARE(user.tab(), "Constellation");
@@ -204,29 +237,6 @@ private slots:
         QTest::qWait(60);
         QCOMPARE(user.find<QSlider>("time.slider").value(), stopped);
         QCOMPARE(user.steps(), 0);
-    }
-
-private:
-    static std::string oneSet() { return QString(sampleTle).section('\n', 0, 2).toStdString(); }
-
-    static void writeSamples(const Folder& folder) {
-        writeFile(folder.pathOf("set.txt"), oneSet());
-        writeFile(folder.pathOf("set.tle"), oneSet());
-        writeFile(folder.pathOf("states.csv"),
-                  "t,x_km,y_km,z_km\n" + stateRows(sampleOrbit(), 20, 10));
-        const auto pulse = chirpSamples(60e6, 1e-6, 1e8);
-        std::string table = "I,Q\n";
-        for (const Complex sample : pulse) {
-            table += fmt::format("{},{}\n", sample.real(), sample.imag());
-        }
-        writeFile(folder.pathOf("pulse.csv"), table);
-        writeFile(folder.pathOf("pulse.txt"), table);
-        writeVector(folder.pathOf("pulse.npy"), pulse);
-        writeSigmf(folder.pathOf("pulse"), R"("core:datatype": "cf32_le", "core:sample_rate": 1e8)",
-                   bytesOf(pulse));
-        QImage picture(16, 16, QImage::Format_Grayscale8);
-        picture.fill(200);
-        QVERIFY(picture.save(folder.filePath("field.png")));
     }
 };
 

@@ -149,6 +149,8 @@ void FormationView::paint(Sketch& sketch) {
     }
     paintAxes(sketch);
     paintSatellites(sketch);
+    // Keeps the label off the arrow, which comes from above.
+    sketch.reserve({tip - QPointF(0, sketch.line()), tip + QPointF(1, -0.3 * sketch.line())});
     sketch.label(tip, "To the scene", colourOf(Tone::problem), 0.2);
     labelBaselines(sketch);
 }

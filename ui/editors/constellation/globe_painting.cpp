@@ -37,11 +37,12 @@ void GlobeView::paint(Sketch& sketch) {
     earth.paint(sketch);
     if (tracks() != nullptr) {
         paintPaths(sketch, earth);
+        const std::vector<std::size_t> beams = distinctBeams(earth.camera());
         // Transmitters last, since their beams light the scene.
         for (const bool transmits : {false, true}) {
-            for (std::size_t i = 0; i < moment().beams.size(); ++i) {
+            for (const std::size_t i : beams) {
                 if (tracks()->transmits(i) == transmits) {
-                    paintBeam(sketch, earth, i);
+                    paintBeam(sketch, earth, i, 1 / static_cast<double>(beams.size()));
                 }
             }
         }
@@ -92,7 +93,32 @@ void GlobeView::paintPaths(Sketch& sketch, const Earth& earth) const {
     }
 }
 
-void GlobeView::paintBeam(Sketch& sketch, const Earth& earth, std::size_t satellite) const {
+std::vector<std::size_t> GlobeView::distinctBeams(const Camera& eye) const {
+    const std::vector<Beam>& beams = moment().beams;
+    std::vector<std::vector<Vec3>> rings(beams.size());
+    std::ranges::transform(beams, rings.begin(),
+                           [](const Beam& beam) { return footprintOf(beam, 8); });
+    const double slack = 2 / eye.scale();
+    std::vector<std::size_t> distinct;
+    for (std::size_t i = 0; i < beams.size(); ++i) {
+        // An apex that is many views away may be as many times further off.
+        const double views = distance(beams[i].origin, rings[i].front()) / pose_.span;
+        const auto covers = [&](std::size_t other) {
+            return tracks()->transmits(other) == tracks()->transmits(i) &&
+                   distance(beams[other].origin, beams[i].origin) < slack * std::max(views, 1.0) &&
+                   std::ranges::equal(
+                       rings[other], rings[i],
+                       [&](Vec3 a, Vec3 b) { return distance(a, b) < slack; });
+        };
+        if (i == selected() || std::ranges::none_of(distinct, covers)) {
+            distinct.push_back(i);
+        }
+    }
+    return distinct;
+}
+
+void GlobeView::paintBeam(Sketch& sketch, const Earth& earth, std::size_t satellite,
+                          double share) const {
     const Beam& beam = moment().beams[satellite];
     const Vec3 target = tracks()->constellation.target();
     const bool aimsAtTarget = angleBetween(beam.boresight, target - beam.origin) < 1e-6;
@@ -105,8 +131,6 @@ void GlobeView::paintBeam(Sketch& sketch, const Earth& earth, std::size_t satell
         return;
     }
     const QColor colour = sketch.roleColour(tracks()->transmits(satellite));
-    // Beams of a close formation coincide, and together should be no denser than one.
-    const double share = 1 / static_cast<double>(moment().beams.size());
     const double density = tracks()->transmits(satellite) ? 1 : 0.3;
     const QPointF apex = earth.camera().project(beam.origin);
     if (!earth.hides(beam.origin) && !footprint.containsPoint(apex, Qt::OddEvenFill)) {

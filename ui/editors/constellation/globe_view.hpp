@@ -45,7 +45,10 @@ private:
     [[nodiscard]] double degreesPerPixel() const;
 
     void paintPaths(Sketch& sketch, const Earth& earth) const;
-    void paintBeam(Sketch& sketch, const Earth& earth, std::size_t satellite) const;
+    /// Without the beams that another one covers, as in a close formation.
+    [[nodiscard]] std::vector<std::size_t> distinctBeams(const Camera& eye) const;
+    /// `share` thins it, so that beams which overlap are no denser than one.
+    void paintBeam(Sketch& sketch, const Earth& earth, std::size_t satellite, double share) const;
     void paintTarget(Sketch& sketch) const;
     void paintCaptions(Sketch& sketch, const Earth& earth) const;
 
