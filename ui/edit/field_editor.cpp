@@ -59,6 +59,12 @@ FieldEditor::FieldEditor(Document& document, const Field& field, std::size_t ite
     showValue();
 }
 
+FieldEditor::~FieldEditor() {
+    if (text_ != nullptr) {
+        text_->disconnect(this); // it loses the focus after our members have gone
+    }
+}
+
 QWidget* FieldEditor::makeInput() {
     if (isCheckBox(field_)) {
         flag_ = new QCheckBox;

@@ -25,6 +25,7 @@ class FieldEditor : public QWidget {
 
 public:
     FieldEditor(Document& document, const Field& field, std::size_t item);
+    ~FieldEditor() override;
 
     [[nodiscard]] const Field& field() const { return field_; }
     /// Why the typed text was refused; empty if it was not.

@@ -66,7 +66,7 @@ void MainWindow::addMenus() {
 
 void MainWindow::addFileMenu(QAction* gallery) {
     const auto command = [this](const char* name, const char* text, const char* key, auto member) {
-        return makeAction(this, name, text, {key}, [this, member] { (files_->*member)(); });
+        return makeAction(this, name, text, {key}, std::bind_front(member, files_));
     };
     QMenu* menu = menuBar()->addMenu("&File");
     menu->addAction(command("open", "&Open or Import…", "Ctrl+O", &FileCommands::chooseAndTake));
