@@ -14,6 +14,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${base_sources})
 add_library(chirpwright-core STATIC ${sources})
 target_compile_definitions(chirpwright-core PUBLIC CHIRPWRIGHT_VERSION="${PROJECT_VERSION}")
+# Unoptimised, the engine is too slow under a sanitizer; the rest compiles faster that way.
+target_compile_options(chirpwright-core PRIVATE $<$<CONFIG:Sanitized>:-O1>)
 target_precompile_headers(chirpwright-core PRIVATE ${standard_headers} <fmt/format.h>)
 target_link_libraries(chirpwright-core
   PUBLIC chirpwright-base fmt::fmt TBB::tbb HDF5::HDF5 PkgConfig::libraries

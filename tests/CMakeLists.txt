@@ -10,6 +10,15 @@ target_precompile_headers(chirpwright-tests PRIVATE ${standard_headers} <random>
 target_link_libraries(chirpwright-tests PRIVATE chirpwright-core Qt6::Test Qt6::Widgets
   $<TARGET_NAME_IF_EXISTS:chirpwright-ui> $<TARGET_NAME_IF_EXISTS:chirpwright-app>)
 
+# TBB loads its own allocator from beside itself. A copy that lies alone uses malloc, which the
+# sanitizers can follow.
+if(CMAKE_BUILD_TYPE STREQUAL Sanitized)
+  find_package(TBB REQUIRED)
+  set_target_properties(chirpwright-tests PROPERTIES BUILD_RPATH $ORIGIN)
+  add_custom_command(TARGET chirpwright-tests POST_BUILD COMMAND ${CMAKE_COMMAND} -E copy
+    $<TARGET_FILE:TBB::tbb> ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/$<TARGET_SONAME_FILE_NAME:TBB::tbb>)
+endif()
+
 foreach(file IN LISTS suites)
   string(REGEX REPLACE "_test.cpp$" "" suite ${file})
   set_property(SOURCE ${file} PROPERTY COMPILE_DEFINITIONS CW_SUITE_NAME=\"${suite}\")
