@@ -14,14 +14,25 @@ double shapeFor(int width, double oversampling) {
     return pi * std::sqrt(reach * reach - 0.8);
 }
 
+/// By its power series. std::cyl_bessel_i writes the global signgam, so two runs would race.
+double besselI0(double x) {
+    double sum = 1;
+    double term = 1;
+    for (int k = 1; term > 1e-17 * sum; ++k) {
+        term *= x * x / (4.0 * k * k);
+        sum += term;
+    }
+    return sum;
+}
+
 } // namespace
 
 NufftKernel::NufftKernel(int width, double oversampling)
-    : width_(width), shape_(shapeFor(width, oversampling)), peak_(std::cyl_bessel_i(0, shape_)) {}
+    : width_(width), shape_(shapeFor(width, oversampling)), peak_(besselI0(shape_)) {}
 
 double NufftKernel::value(double cells) const {
     const double x = 2 * cells / width_;
-    return std::abs(x) > 1 ? 0 : std::cyl_bessel_i(0, shape_ * std::sqrt(1 - x * x)) / peak_;
+    return std::abs(x) > 1 ? 0 : besselI0(shape_ * std::sqrt(1 - x * x)) / peak_;
 }
 
 double NufftKernel::response(double cyclesPerCell) const {

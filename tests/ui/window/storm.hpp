@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/scenario/differences.hpp"
 #include "tests/ui/window/point_study.hpp"
 #include "tests/ui/window/user.hpp"
 #include "ui/editors/constellation/flight_view.hpp"
@@ -59,18 +60,19 @@ public:
 
     /// Waits until no thread of the window has work.
     void settle() {
-        const auto isStill = [this] {
-            return user_->window.isIdle() && !ui::Worker::anyBusy() &&
-                   !user_->find<ui::SweepPane>().isRunning();
-        };
         // Twice, since the last reply may start more.
-        QVERIFY(QTest::qWaitFor(isStill, 120'000));
+        QVERIFY(QTest::qWaitFor([this] { return isStill(); }, 120'000));
         QApplication::processEvents();
-        QVERIFY(QTest::qWaitFor(isStill, 120'000));
+        QVERIFY(QTest::qWaitFor([this] { return isStill(); }, 120'000));
         focus();
     }
 
 private:
+    [[nodiscard]] bool isStill() const {
+        return user_->window.isIdle() && !ui::Worker::anyBusy() &&
+               !user_->find<ui::SweepPane>().isRunning();
+    }
+
     /// Says yes to whatever asks, and takes the file name that is offered.
     static void agreeToDialog() {
         auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
@@ -87,7 +89,10 @@ private:
         }
     }
 
-    void openWindow() { user_.emplace(study(), ui::Profile({}, folder_.filePath("recovery"))); }
+    void openWindow() {
+        user_.reset();
+        user_ = std::make_unique<User>(study(), ui::Profile({}, folder_.filePath("recovery")));
+    }
 
     void focus() {
         QVERIFY(QTest::qWaitFor(
@@ -110,11 +115,23 @@ private:
     void press(const QString& keys) { QTest::keySequence(&user_->window, QKeySequence(keys)); }
     void note(const QString& aim, bool met) { tally_[aim] += met ? 1 : 0; }
 
-    /// Patient until the aim has been met once, and after that now and then.
+    /// Patient until the aim has been met once, and after that now and then. Random edits can add
+    /// up to a long job, which must then give way to the small study.
     void waitFor(const QString& aim) {
-        if (below(6) == 0 || tally_.value(aim) == 0) {
-            settle();
+        if (below(6) > 0 && tally_.value(aim) > 0) {
+            return;
         }
+        if (!QTest::qWaitFor([this] { return isStill(); }, 10'000)) {
+            for (const Difference& change : differences(study().scenario, user_->scenario())) {
+                qInfo("a long job has %s = %.40s", change.key.c_str(), change.after.c_str());
+            }
+            if (user_->find<ui::SweepPane>().isRunning()) {
+                trigger("sweepStart"); // which now stops it
+            }
+            trigger("cancel");
+            user_->window.document().change(study().scenario, "Change");
+        }
+        settle();
     }
 
     void type() {
@@ -178,7 +195,7 @@ private:
         Scenario before = user_->scenario();
         bool edited = false;
         QTest::mousePress(canvas, Qt::LeftButton, {}, at);
-        for (int move = 2 + below(8); move >= 0 && canvas; --move) {
+        for (int move = 2 + below(8); move >= 0 && !canvas.isNull(); --move) {
             const bool running = user_->window.runs().isRunning();
             at += QPoint(below(25) - 8, below(25) - 16);
             movePointer(*canvas, at, Qt::LeftButton);
@@ -190,7 +207,7 @@ private:
             }
             before = user_->scenario();
         }
-        if (canvas) {
+        if (!canvas.isNull()) {
             QTest::mouseRelease(canvas, Qt::LeftButton, {}, at);
         }
         return edited;
@@ -355,7 +372,7 @@ private:
         {"target measured", 0},   {"runs compared", 0},     {"sweep point shown", 0},
         {"figure exported", 0},   {"dataset exported", 0},  {"closed during work", 0}};
     QTimer poll_;
-    std::optional<User> user_;
+    std::unique_ptr<User> user_;
 };
 
 } // namespace cw::test
