@@ -103,7 +103,8 @@ private:
             60'000));
     }
 
-    int below(std::size_t limit) { return static_cast<int>(random_() % limit); }
+    /// 0 for a limit of 0, which is the width of a pane that has been squeezed away.
+    int below(std::size_t limit) { return limit == 0 ? 0 : static_cast<int>(random_() % limit); }
     const char* oneOf(std::initializer_list<const char*> words) {
         return words.begin()[below(words.size())];
     }
