@@ -1,12 +1,27 @@
 #include "ui/edit/item_model.hpp"
 
+#include "core/scenario/units.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/field_editor.hpp"
 #include "ui/edit/place.hpp"
+#include "ui/figure/ticks.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
 
 namespace cw::ui {
+namespace {
+
+/// A value that was typed in decibels, say, has more digits than a cell can hold.
+QString shortValue(const Scenario& scenario, const Field& field, std::size_t item) {
+    constexpr int longest = 12;
+    const QString whole = shownValue(scenario, field, item);
+    const auto* number = std::get_if<double>(&scenario.value(field, item));
+    return number != nullptr && whole.size() > longest
+               ? withMinusSigns(toQt(formatFigure(*number, unitSymbol(field.unit))))
+               : whole;
+}
+
+} // namespace
 
 ItemModel::ItemModel(Document& document, const Section& section, std::vector<const Field*> columns,
                      QObject* parent)
@@ -101,7 +116,11 @@ QVariant ItemModel::data(const QModelIndex& cell, int role) const {
         if (isCheckBox(column) || !applies()) {
             return {};
         }
-        return cell == badCell_ ? badText_ : shownValue(shown_, column, item);
+        if (cell == badCell_) {
+            return badText_;
+        }
+        return role == Qt::EditRole ? shownValue(shown_, column, item)
+                                    : shortValue(shown_, column, item);
     case Qt::CheckStateRole:
         if (!isCheckBox(column) || !applies()) {
             return {};

@@ -42,6 +42,12 @@ Lengths layover(const Motion& radar, const Surface& surface) {
     return {scale * dot(unseen, surface.xAxis), scale * dot(unseen, surface.yAxis)};
 }
 
+/// A beam's sidelobes add a narrow spike of little height to a point's image. They would swamp the
+/// spectrum's variance.
+double mainLobeOnly(double twoWayAmplitude) {
+    return twoWayAmplitude > 0.05 ? twoWayAmplitude : 0;
+}
+
 void enclose(Bounds& bounds, Vec3 place) {
     bounds = {std::min(bounds.left, place.x), std::max(bounds.right, place.x),
               std::min(bounds.bottom, place.y), std::max(bounds.top, place.y)};
@@ -63,7 +69,7 @@ Simulation Study::simulation() const {
     std::iota(pulses.begin(), pulses.end(), 0);
     Simulation simulation = constellation_.fly(pulses);
     radar_.equip(simulation);
-    simulation.scene = scene_.lay(surface_, resolution(Taper::none, Taper::none));
+    simulation.scene = scene_.lay(surface_, groundResolution());
     for (const std::size_t pulse : pulses) {
         simulation.time.push_back(constellation_.timeOf(pulse));
     }
@@ -100,7 +106,7 @@ SceneTruth Study::truth() const {
                                 apparentPlace(point),
                                 point.crossSection});
     }
-    truth.bare = scene_.scatterers(resolution(Taper::none, Taper::none)) == truth.points.size();
+    truth.bare = scene_.scatterers(groundResolution()) == truth.points.size();
     truth.noisePower = imageNoise(focus(sketch_.collection));
     return truth;
 }
@@ -183,13 +189,53 @@ std::vector<double> Study::illumination(Vec3 target) const {
     return twoWay;
 }
 
-// A beam's sidelobes add a narrow spike of little height to a point's image. They would swamp the
-// spectrum's variance, so only the main lobe counts.
+Lengths Study::centreResolution() const {
+    const Fields& f = fields();
+    constexpr std::size_t frequencies = 32;
+    Collection one;
+    one.receivers = one.transmitters = 1;
+    one.pulses = sketch_.collection.pulses;
+    one.frequency = Axis::around(scenario_.quantity(f.radar.carrier),
+                                 scenario_.quantity(f.radar.bandwidth) / frequencies, frequencies);
+    one.waveform.assign(frequencies, 1);
+    const bool beamMoves = scenario_.flag(f.effects.antennaPatterns) &&
+                           scenario_.word(f.antenna.pointing) == "stripmap";
+    const double antenna =
+        beamMoves ? scenario_.quantity(f.antenna.length) * one.frequency.middle() / speedOfLight
+                  : 0;
+    const auto ahead = [&](const Motion& motion) {
+        return dot(unit(surface_.origin - motion.position), unit(motion.velocity));
+    };
+    std::vector<double> weights;
+    for (const std::size_t pulse : samplePulses(pulses_)) {
+        const Motion motion = constellation_.referenceAt(constellation_.timeOf(pulse));
+        one.txPosition.push_back(motion.position);
+        const double offBeam = ahead(motion) - ahead(constellation_.reference());
+        weights.push_back(mainLobeOnly(std::pow(sinc(antenna * offBeam), 2)));
+    }
+    one.rxPosition = one.txPosition;
+    return Support(one, surface_).resolution(Taper::none, weights);
+}
+
+Lengths Study::groundResolution() const {
+    const Lengths centre = centreResolution();
+    const Lengths whole = resolution(Taper::none, Taper::none);
+    // Long baselines resolve more. Follow them in steps of root 2, once they gain a fifth.
+    const auto refined = [](double coarse, double fine) {
+        if (!std::isfinite(coarse)) {
+            return fine;
+        }
+        return coarse /
+               std::exp2(0.5 * std::max(0.0, std::ceil(2 * std::log2(coarse / (1.2 * fine)))));
+    };
+    return {refined(centre.x, whole.x), refined(centre.y, whole.y)};
+}
+
 Lengths Study::resolution(Taper rangeWindow, Taper azimuthWindow) const {
     const std::vector<double> lit = illumination(surface_.origin);
     std::vector<double> weights = taperWeights(azimuthWindow, lit.size());
     for (std::size_t q = 0; q < lit.size(); ++q) {
-        weights[q] *= lit[q] > 0.05 ? lit[q] : 0;
+        weights[q] *= mainLobeOnly(lit[q]);
     }
     return Support(sketch_.collection, surface_).resolution(rangeWindow, weights);
 }

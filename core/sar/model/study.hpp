@@ -45,6 +45,11 @@ private:
     [[nodiscard]] std::vector<Figure> qualityFigures(const FocusSettings& settings) const;
     [[nodiscard]] std::vector<std::string> warnings(const ImageGrid& grid,
                                                     double azimuthAmbiguity) const;
+    /// What sets the density of patches. Edits to satellites and waveforms seldom change it, so
+    /// that runs which differ in those see the same ground, speckle and all.
+    [[nodiscard]] Lengths groundResolution() const;
+    /// That of one radar at the formation's centre, with a flat spectrum over the whole band.
+    [[nodiscard]] Lengths centreResolution() const;
     [[nodiscard]] Lengths resolution(Taper rangeWindow, Taper azimuthWindow) const;
 
     Scenario scenario_;

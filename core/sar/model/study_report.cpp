@@ -58,7 +58,7 @@ Report Study::report() const {
     const FocusSettings settings = focus(sketch_.collection);
     const std::size_t frequencies = radar_.frequency().count;
     JobSize size = sizeOf(sketch_.collection, pulses_, frequencies, settings.grid);
-    size.patches = static_cast<double>(scene_.scatterers(resolution(Taper::none, Taper::none)));
+    size.patches = static_cast<double>(scene_.scatterers(groundResolution()));
     // Without patterns nothing bounds the ambiguities.
     const bool patterns = scenario_.flag(fields().effects.antennaPatterns);
     size.weighted = patterns || sketch_.referenceRange > 0;

@@ -34,6 +34,19 @@ class SceneTest : public QObject {
     Q_OBJECT
 
 private slots:
+    static void theGroundStaysAsSatellitesChange() {
+        const auto groundOf = [](const std::string& assignments) {
+            const Scenario scenario = test::smallSar(
+                "scene.pattern=harbour scene.size=400 antenna.pointing=stripmap " + assignments);
+            return sar::Study(scenario, {}).simulation().scene.reflectivity;
+        };
+        const std::vector<Complex> one = groundOf("");
+        QVERIFY(groundOf("satellite=3") == one);
+        QVERIFY(groundOf("satellite=2 satellite.2.offset_across=400 satellite.waveform=gold") ==
+                one);
+        QVERIFY(groundOf("satellite=2 formation.spacing=20km").size() > 2 * one.size());
+    }
+
     static void aPictureIsUprightInTheImage() {
         RunContext context = sarContext();
         context.readPicture = twoCorners;
@@ -86,7 +99,7 @@ private slots:
             checkSar(smallSar("scene.pattern=harbour scene.size=400 scene.oversampling=2"));
         const double cells =
             400 * 400 / figure(report, "resolution_x") / figure(report, "resolution_y");
-        CW_COMPARE_NEAR(figure(report, "patches") / cells, 4, 0.03);
+        CW_COMPARE_NEAR(figure(report, "patches") / cells, 4, 0.1);
     }
 
     static void patchesLieOnTheEllipsoid() {
