@@ -2,6 +2,8 @@
 
 #include "core/io/atomic_file.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <complex>
@@ -31,7 +33,8 @@ inline std::string npyOf(const std::string& header, const std::string& values, c
 
 inline std::string npyHeader(const std::string& type, const std::string& shape,
                              const std::string& fortran = "False") {
-    return "{'descr': '" + type + "', 'fortran_order': " + fortran + ", 'shape': " + shape + ", }";
+    return fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}", type, fortran,
+                       shape);
 }
 
 /// `global` and `captures` are what goes between the brackets. Returns the metadata's name.
@@ -58,8 +61,8 @@ inline std::vector<std::complex<float>> chirpSamples(double bandwidth, double du
 
 inline void writeVector(const std::filesystem::path& file,
                         const std::vector<std::complex<float>>& samples) {
-    writeFile(file, npyOf(npyHeader("<c8", "(" + std::to_string(samples.size()) + ",)"),
-                          bytesOf(samples)));
+    writeFile(file,
+              npyOf(npyHeader("<c8", fmt::format("({},)", samples.size())), bytesOf(samples)));
 }
 
 } // namespace cw::test
