@@ -53,8 +53,8 @@ private slots:
     }
 
     static void readsValues() {
-        QFETCH(QString, key);
-        QFETCH(QString, text);
+        QFETCH(const QString, key);
+        QFETCH(const QString, text);
         QTEST(valuesOf(key, text).replace("m2", "m²"), "expected");
     }
 
@@ -83,9 +83,9 @@ private slots:
     }
 
     static void refusesWithTheMend() {
-        QFETCH(QString, key);
-        QFETCH(QString, text);
-        QFETCH(QString, message);
+        QFETCH(const QString, key);
+        QFETCH(const QString, text);
+        QFETCH(const QString, message);
         CW_VERIFY_CONTAINS(whyRefused({{{key.toStdString(), text.toStdString()}}}), message);
     }
 
@@ -160,7 +160,7 @@ private slots:
         const Plan plan(smallSar(), {{{"radar.pulses", "32,16"}, {"satellite", "1,2"}}});
         const Plot plot = MetricPlot(plan).plot({"a", "A", "dB", {1, 2, 3, 4}, {5, 6, 7, 8}});
         QCOMPARE(plot.curves.size(), 4U);
-        QCOMPARE(plot.title, "A by Satellite count (dashed: predicted)");
+        QCOMPARE(plot.title, "A by Satellite count (dashed: theory)");
         QCOMPARE(plot.curves[2].label, "2");
         QCOMPARE(plot.curves[2].x, (std::vector<double>{16, 32}));
         QCOMPARE(plot.curves[2].y, (std::vector<double>{4, 2}));
