@@ -2,6 +2,8 @@
 
 #include <cuda_gl_interop.h>
 
+#include <optional>
+
 namespace cw::gpu {
 namespace {
 
@@ -27,16 +29,30 @@ __global__ void addScaled(const float2* images, std::size_t count, std::size_t p
     }
 }
 
+/// A small raster keeps a copy on the host, made on the worker's thread. Histograms and readouts
+/// take many small reads, each of which would make the window wait for a busy device.
+constexpr std::size_t mostMirroredPixels = std::size_t{1} << 19;
+
 class DeviceRaster final : public Raster {
 public:
     DeviceRaster(RasterInfo info, std::shared_ptr<Device> device, Buffer<Complex> values,
                  float peak)
         : Raster(std::move(info)), device_(std::move(device)), values_(std::move(values)),
-          peak_(peak) {}
+          peak_(peak) {
+        if (values_.size() <= mostMirroredPixels) {
+            std::vector<Complex> copy(values_.size());
+            device_->copy(copy.data(), values_.data(), copy.size() * sizeof(Complex));
+            mirror_.emplace(this->info(), std::move(copy));
+        }
+    }
 
     [[nodiscard]] float peak() const override { return peak_; }
 
     void read(const PixelRect& rect, std::span<Complex> out) const override {
+        if (mirror_) {
+            mirror_->read(rect, out);
+            return;
+        }
         const std::size_t rowBytes = rect.width * sizeof(Complex);
         check(cudaMemcpy2DAsync(out.data(), rowBytes, values_.data() + rect.y * width() + rect.x,
                                 pitch(), rowBytes, rect.height, cudaMemcpyDeviceToHost,
@@ -68,6 +84,7 @@ private:
     std::shared_ptr<Device> device_;
     Buffer<Complex> values_;
     float peak_;
+    std::optional<HostRaster> mirror_;
 };
 
 class GlLink final : public TextureLink {

@@ -107,7 +107,9 @@ void EditorTabs::focusEditor() {
 std::vector<int> EditorTabs::presentFirst() const {
     std::vector<int> order(count());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_partition(order, [this](int index) { return index == currentIndex(); });
+    if (const auto present = std::ranges::find(order, currentIndex()); present != order.end()) {
+        std::rotate(order.begin(), present, present + 1);
+    }
     return order;
 }
 

@@ -149,9 +149,9 @@ private:
         const Clock::time_point start = Clock::now();
         if (focuser_ && context_.onFrame && done < collection_->pulses && start >= nextFrame_) {
             context_.onFrame(focuser_->sum(job_.imageInfo));
-            // Frames take a tenth of the time at most, and come no faster than a screen shows them.
-            // Without a device, drawing them may well take the run's own cores.
-            const std::chrono::milliseconds pause(backend_.sharesHostMemory() ? 200 : 8);
+            // Frames take a tenth of the time at most, and leave the window time to follow the
+            // mouse. Without a device, drawing them may well take the run's own cores.
+            const std::chrono::milliseconds pause(backend_.sharesHostMemory() ? 200 : 40);
             nextFrame_ = start + std::max<Clock::duration>(10 * (Clock::now() - start), pause);
         }
     }

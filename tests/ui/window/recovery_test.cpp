@@ -27,7 +27,7 @@ QString offer(User& user, const QList<User::Answer>& answers) {
 
 /// A window that ends without being closed, as after Ctrl+C in the terminal.
 void loseAnEdit(const Folder& folder) {
-    User user(folder.study(), profileIn(folder.path()));
+    const User user(folder.study(), profileIn(folder.path()));
     user.enter("radar.carrier", "3 GHz");
 }
 
@@ -41,13 +41,13 @@ private slots:
 
     static void editsSurviveAKilledProcess() {
         if (const QString path = qEnvironmentVariable(victimVariable); !path.isEmpty()) {
-            User victim(ui::openStudy({path.toStdString() + "/point.toml"}), profileIn(path));
+            const User victim(ui::openStudy({path.toStdString() + "/point.toml"}), profileIn(path));
             victim.enter("radar.carrier", "3 GHz");
             QTest::qWait(60'000);
             QFAIL("nobody killed this process");
         }
         const Folder folder;
-        ui::Study study = folder.study();
+        const ui::Study study = folder.study();
         QProcess victim;
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
         environment.insert(victimVariable, folder.path());
