@@ -32,6 +32,9 @@ foreach(file IN LISTS suites)
   endif()
 endforeach()
 
+# Mesa leaks a few blocks as the program unloads it, and they then have no name to suppress.
+set_tests_properties(ui/launch PROPERTIES ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0")
+
 # The suites in app/ run the program, and compare a page of the manual with what it prints.
 add_dependencies(chirpwright-tests chirpwright)
 set_property(SOURCE app/commands_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS
