@@ -39,9 +39,7 @@ public:
         const std::size_t blocks = divideUp(collection_->pulses, blockPulses_);
         exchange(0);
         for (std::size_t index = 0; index < blocks; ++index) {
-            if (context_.stop.stop_requested()) {
-                throw Cancelled();
-            }
+            throwIfStopped();
             auto files = std::async(usesFiles() ? std::launch::async : std::launch::deferred,
                                     [this, index] { exchange(index + 1); });
             compute(index);
@@ -60,6 +58,12 @@ public:
     }
 
 private:
+    void throwIfStopped() const {
+        if (context_.stop.stop_requested()) {
+            throw Cancelled();
+        }
+    }
+
     [[nodiscard]] bool usesFiles() const { return reader_ != nullptr || job_.onSamples; }
 
     [[nodiscard]] std::size_t chooseBlock() const {
@@ -135,6 +139,10 @@ private:
             backend_.copy(samples, host.data(), host.size());
         }
         if (focuser_) {
+            // A device may still be writing the samples, which must outlive that.
+            if (backend_.sharesHostMemory()) {
+                throwIfStopped();
+            }
             focuser_->add(block, samples);
         }
         backend_.finish();
