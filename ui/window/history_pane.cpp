@@ -119,7 +119,7 @@ void HistoryPane::rebuild() {
         delete takeItem(count() - 1);
     }
     for (int row = 0; row < std::ssize(entries); ++row) {
-        const History::Entry& entry = entries.rbegin()[row];
+        const History::Entry& entry = entries[entries.size() - 1 - row];
         QListWidgetItem* card = row < count() ? item(row) : new QListWidgetItem(this);
         card->setText(nameOf(*entry.outcome));
         card->setData(changesRole, entry.changes.isEmpty()
