@@ -152,10 +152,11 @@ private slots:
         QTRY_COMPARE(bench.reads("sweepWarning"), "The scenario has changed since this sweep.");
     }
 
+    // Points arrive five times a second, so the sweep has to last several times that.
     static void stopsAndResumes() {
         Bench bench;
         bench.search("sweepField1", "seed");
-        bench.type("sweepValues1", "1:100");
+        bench.type("sweepValues1", "1:1000");
         QTest::keyClick(&bench.pane, Qt::Key_F6);
         QTRY_VERIFY_WITH_TIMEOUT(bench.plotted() > 0, 60'000);
         QTest::keyClick(&bench.pane, Qt::Key_F6);
@@ -165,7 +166,7 @@ private slots:
         bench.click("sweepStartButton");
         QVERIFY(bench.plotted() >= before);
         QTRY_VERIFY_WITH_TIMEOUT(!bench.pane.isRunning(), 120'000);
-        QCOMPARE(bench.plotted(), 100);
+        QCOMPARE(bench.plotted(), 1000);
 
         // So late a point was not kept, and runs again.
         bench.clickThumbnail(99);
@@ -180,13 +181,13 @@ private slots:
         writeFile(picture, "P2 2 1 255\n255 100\n");
         Bench bench("scene.pattern=picture scene.size=20 scene.picture=" + picture.string());
         bench.search("sweepField1", "seed");
-        bench.type("sweepValues1", "1:100");
+        bench.type("sweepValues1", "1:1000");
         bench.click("sweepStartButton");
         QTRY_VERIFY_WITH_TIMEOUT(bench.plotted() > 0, 60'000);
         bench.click("sweepStartButton");
         QCOMPARE(bench.find<QToolButton>("sweepStartButton").text(), "Resume");
         last_write_time(picture, last_write_time(picture) + std::chrono::seconds(1));
-        bench.type("sweepValues1", "1:100");
+        bench.type("sweepValues1", "1:1000");
         CW_VERIFY_CONTAINS(bench.reads("sweepWarning"), "A file that this sweep read has changed");
         bench.click("sweepStartButton");
         QCOMPARE(bench.plotted(), 0);

@@ -13,6 +13,8 @@ class Sketch;
 
 /// A 3-D view of the platforms, in which one can pick and drag them.
 class FlightView : public QWidget {
+    Q_OBJECT
+
 public:
     explicit FlightView(Document& document);
 
