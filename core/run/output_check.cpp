@@ -25,13 +25,16 @@ bool sameFile(const fs::path& a, const fs::path& b) {
 std::vector<std::string> filesNamedBy(const Scenario& scenario) {
     std::vector<std::string> files;
     for (const Section& section : scenario.schema().sections) {
-        for (std::size_t item = 0; item < scenario.items(section.key); ++item) {
-            for (const Field* field : section.fields) {
+        for (const Field* field : section.fields) {
+            if (field->type != FieldType::path && field->type != FieldType::paths) {
+                continue;
+            }
+            for (std::size_t item = 0; item < scenario.items(section.key); ++item) {
                 const Value& value = scenario.value(*field, item);
                 if (const auto* paths = std::get_if<std::vector<std::string>>(&value)) {
                     files.insert(files.end(), paths->begin(), paths->end());
-                } else if (field->type == FieldType::path && !scenario.isAuto(*field, item)) {
-                    files.push_back(std::get<std::string>(value));
+                } else if (const auto* path = std::get_if<std::string>(&value)) {
+                    files.push_back(*path);
                 }
             }
         }

@@ -2,13 +2,13 @@
 
 #include "core/io/npy.hpp"
 #include "core/io/picture_file.hpp"
+#include "core/io/read_file.hpp"
 #include "core/io/sigmf.hpp"
 #include "core/scenario/keys.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 
 namespace cw {
 namespace {
@@ -39,17 +39,16 @@ std::string copyName(const std::string& key, std::size_t part) {
     return "/inputs/" + key + (part == 0 ? "" : ".data");
 }
 
-/// Nothing for a file that is missing, unreadable or too large.
+/// Nothing for a pipe, or for a file that is missing, unreadable or too large.
 std::optional<std::string> bytesOf(const fs::path& file) {
-    std::error_code error;
-    const std::uintmax_t size = fs::file_size(file, error);
-    if (error || size > largestInput) {
+    if (std::error_code ignored; !fs::is_regular_file(file, ignored)) {
         return std::nullopt;
     }
-    std::string bytes(size, '\0');
-    const bool whole =
-        std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes)).good();
-    return whole ? std::optional(std::move(bytes)) : std::nullopt;
+    try {
+        return readFile(file, largestInput >> 20U, "an input");
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
 }
 
 /// Not the cache, since a scenario may be saved with a path that leads here.

@@ -1,5 +1,6 @@
 #include "ui/run/history.hpp"
 
+#include "core/run/output_check.hpp"
 #include "core/scenario/differences.hpp"
 #include "core/scenario/keys.hpp"
 #include "ui/edit/place.hpp"
@@ -18,20 +19,6 @@ std::size_t bytesOf(const History::Entry& entry) {
         bytes += raster->width() * raster->height() * sizeof(Complex);
     }
     return bytes;
-}
-
-std::vector<std::string> filesOf(const Scenario& scenario, const Section& section,
-                                 const Field& field) {
-    if (field.type == FieldType::paths) {
-        return scenario.paths(field);
-    }
-    std::vector<std::string> files;
-    if (field.type == FieldType::path) {
-        for (std::size_t item = 0; item < scenario.items(section.key); ++item) {
-            files.push_back(scenario.word(field, item));
-        }
-    }
-    return files;
 }
 
 /// The field of a key such as "satellite.2.power", and the item that it is in, if any.
@@ -76,12 +63,8 @@ QString labelOfKey(const Schema& schema, const std::string& key) {
 FileTimes fileTimesOf(const Scenario& scenario) {
     FileTimes times;
     std::error_code missing;
-    for (const Section& section : scenario.schema().sections) {
-        for (const Field* field : section.fields) {
-            for (const std::string& file : filesOf(scenario, section, *field)) {
-                times.push_back(std::filesystem::last_write_time(file, missing));
-            }
-        }
+    for (const std::string& name : filesNamedBy(scenario)) {
+        times.push_back(std::filesystem::last_write_time(name, missing));
     }
     return times;
 }

@@ -231,11 +231,14 @@ PointAnalysis::Probe PointAnalysis::probeKnown(std::size_t index) const {
     // Sidelobes and noise would win a wide search for a faint point, so it has to stand out.
     Probe near = probe;
     near.findPeak(std::min(radius, 1.0));
-    probe.findPeak(radius);
     const double expected = point.crossSection * std::pow(probe.ideal().gain(), 2);
-    const bool isElsewhere = near.power() < 0.5 * expected && probe.power() < 4 * expected &&
-                             probe.standsOut(probe.background());
-    return isElsewhere ? probe : near;
+    if (near.power() < 0.5 * expected) {
+        probe.findPeak(radius);
+        if (probe.power() < 4 * expected && probe.standsOut(probe.background())) {
+            return probe;
+        }
+    }
+    return near;
 }
 
 std::vector<Measurement> PointAnalysis::measureKnown(const std::stop_token& stop) const {

@@ -49,8 +49,7 @@ double mainLobeOnly(double twoWayAmplitude) {
 }
 
 void enclose(Bounds& bounds, Vec3 place) {
-    bounds = {std::min(bounds.left, place.x), std::max(bounds.right, place.x),
-              std::min(bounds.bottom, place.y), std::max(bounds.top, place.y)};
+    bounds = bounds.united({place.x, place.x, place.y, place.y});
 }
 
 } // namespace
