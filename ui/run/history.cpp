@@ -1,5 +1,6 @@
 #include "ui/run/history.hpp"
 
+#include "core/io/sigmf.hpp"
 #include "core/run/output_check.hpp"
 #include "core/scenario/differences.hpp"
 #include "core/scenario/keys.hpp"
@@ -64,7 +65,9 @@ FileTimes fileTimesOf(const Scenario& scenario) {
     FileTimes times;
     std::error_code missing;
     for (const std::string& name : filesNamedBy(scenario)) {
-        times.push_back(std::filesystem::last_write_time(name, missing));
+        for (const std::filesystem::path& file : filesBehind(name)) {
+            times.push_back(std::filesystem::last_write_time(file, missing));
+        }
     }
     return times;
 }

@@ -76,6 +76,21 @@ private slots:
         QVERIFY(!history.recall(scenario));
     }
 
+    static void aRunOfSigmfSamplesThatHaveChangedIsNotRecalled() {
+        const Folder folder;
+        const std::string metadata = folder.pathOf("a.sigmf-meta");
+        const std::string samples = folder.pathOf("a.sigmf-data");
+        writeFile(metadata, "{\"global\": {}}"); // NOLINT(modernize-raw-string-literal): for moc
+        writeFile(samples, "first");
+        const Scenario scenario = defaultWith({"satellite.1.waveform_file=" + metadata});
+        ui::History history(stairBytes);
+        record(history, 1, scenario);
+        QVERIFY(history.recall(scenario));
+        std::filesystem::last_write_time(samples, std::filesystem::last_write_time(samples) +
+                                                      std::chrono::seconds(1));
+        QVERIFY(!history.recall(scenario));
+    }
+
     static void changesAreNamedAsTheWindowNamesThem() {
         QCOMPARE(ui::describeChanges(
                      defaultWith({}),
