@@ -28,6 +28,7 @@ public:
     }
     void finish() override { device_->finish(); }
     sar::Kernels& sarKernels() override { return *this; }
+    radar::Kernels& radarKernels() override { throw std::logic_error("no radar kernels yet"); }
 
     [[nodiscard]] double cores() const override {
         return 2.0 * device_->properties().multiProcessorCount;

@@ -7,6 +7,9 @@
 
 namespace cw {
 
+namespace radar {
+class Kernels;
+}
 namespace sar {
 class Kernels;
 }
@@ -54,6 +57,7 @@ public:
     virtual void finish() = 0;
 
     virtual sar::Kernels& sarKernels() = 0;
+    virtual radar::Kernels& radarKernels() = 0;
 
     template <class T>
     Buffer<T> allocate(std::size_t count, Memory where = Memory::device) {

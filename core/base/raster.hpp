@@ -23,6 +23,24 @@ struct Bearing {
     double y = 0;
 };
 
+/// Something to point out on a raster, in its axes.
+struct Marker {
+    enum class Role {
+        found, ///< what the processing reports
+        known  ///< what the scenario put there
+    };
+    struct Place {
+        double x = 0;
+        double y = 0;
+    };
+
+    Role role = Role::found;
+    std::string label;
+    Place place;
+    /// Where it was before, the oldest first. NaN leaves a gap.
+    std::vector<Place> trail{};
+};
+
 struct RasterInfo {
     std::string title;
     RasterAxis x;
@@ -32,6 +50,7 @@ struct RasterInfo {
     std::vector<Bearing> bearings;
     /// False where the values are only amplitudes.
     bool hasPhase = true;
+    std::vector<Marker> markers{};
 
     /// Whether a step along x is comparable to one along y, so that both take the same scale.
     [[nodiscard]] bool isMap() const { return x.unit == y.unit; }

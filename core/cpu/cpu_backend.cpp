@@ -49,6 +49,7 @@ public:
     }
     void finish() override {}
     sar::Kernels& sarKernels() override { return *this; }
+    radar::Kernels& radarKernels() override { throw std::logic_error("no radar kernels yet"); }
 
     [[nodiscard]] double cores() const override { return arena_.max_concurrency(); }
 

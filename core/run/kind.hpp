@@ -18,7 +18,7 @@ struct RunContext {
     PictureReader readPicture;
     /// Bytes that the run may hold, on the host and on a device each; 0 leaves the choice to it.
     std::size_t memory = 0;
-    /// HDF5 files to write. Each appears whole or not at all.
+    /// Files to write, in the formats of the kind. Each appears whole or not at all.
     std::vector<std::filesystem::path> datasets;
     /// The products that datasets hold; empty means the default ones.
     std::vector<std::string> products;
@@ -39,6 +39,8 @@ struct LazyRaster {
     std::function<std::shared_ptr<const Raster>(const RunContext&)> make;
 };
 
+class Reel;
+
 struct RunResult {
     Report report;
     /// The finished rasters, the main one first. Empty if the products asked for hold none.
@@ -47,12 +49,24 @@ struct RunResult {
     /// Measures the target nearest to a position on the main raster, within a few tens of
     /// milliseconds. It may be empty, and any thread may call it.
     std::function<Measurement(double x, double y)> measure{};
+    /// What the run found. It has no columns if the kind finds nothing.
+    Listing found{};
+    /// The run's frames, which know all that it found. Null for a kind without frames.
+    std::shared_ptr<const Reel> reel{};
 };
 
 /// What a data file holds, as labelled lines.
 using Description = std::vector<std::pair<std::string, std::string>>;
 
 struct SweepSupport;
+
+/// A type of file that a run writes.
+struct Format {
+    /// In lower case, with the dot. The first is the usual one.
+    std::vector<std::string> extensions;
+    /// Such as "Reports as CSV".
+    std::string label;
+};
 
 /// One kind of study. The commands and the window know nothing else about it.
 struct Kind {
@@ -67,6 +81,10 @@ struct Kind {
     std::optional<Scenario> (*adopt)(const std::vector<std::filesystem::path>&) = nullptr;
     std::optional<Description> (*describe)(const std::filesystem::path&) = nullptr;
     const SweepSupport* sweeps = nullptr;
+    std::vector<Format> formats{{{".h5", ".hdf5"}, "HDF5 dataset"}};
+    /// The frames of a scenario that has not been run. It throws as `check` does. A kind may lack
+    /// it.
+    std::shared_ptr<const Reel> (*reel)(const Scenario&) = nullptr;
 };
 
 } // namespace cw

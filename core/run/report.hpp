@@ -30,6 +30,23 @@ struct Measurement {
     std::vector<std::string> notes{};
 };
 
+/// Rows of numbers, such as a run's detections.
+struct Listing {
+    struct Column {
+        /// Its name in files, such as "range_m".
+        std::string key;
+        std::string label;
+        std::string unit;
+        /// The places after the point that are worth showing.
+        int decimals = 0;
+    };
+
+    std::string title;
+    std::vector<Column> columns;
+    /// [row][column]
+    std::vector<std::vector<double>> rows{};
+};
+
 /// How long a run should take, by a model and not by a clock.
 struct Cost {
     /// On one core that shares the work with others, and on a data-centre GPU.

@@ -21,6 +21,8 @@ enum class Unit {
     watt,
     kelvin,
     metrePerSecond,
+    metrePerSecondSquared,
+    hertzPerSecond,
     degree,
     decibel,
     byte

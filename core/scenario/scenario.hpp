@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/scenario/field.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -101,6 +102,17 @@ private:
     /// [section][item][field]. Copies share an item until one of them changes it.
     std::vector<std::vector<Item>> sections_;
 };
+
+/// A choice's place in its field's list, which follows the order of `Enum`.
+template <class Enum>
+Enum chosen(const Scenario& scenario, const Field& field, std::size_t item = 0) {
+    return static_cast<Enum>(std::ranges::find(field.choices, scenario.word(field, item)) -
+                             field.choices.begin());
+}
+
+inline std::size_t countOf(const Scenario& scenario, const Field& field) {
+    return static_cast<std::size_t>(scenario.integer(field));
+}
 
 /// Applies `--set`'s "KEY=VALUE". Items count from 1, as in "satellite.2.transmits=false"; one
 /// past the last appends an item. "satellite.transmits=false" sets every item, and "satellite=4"

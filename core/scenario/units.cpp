@@ -21,7 +21,7 @@ struct Measure {
     std::string_view example;
 };
 
-constexpr std::array<Measure, 11> measures{{
+constexpr std::array<Measure, 13> measures{{
     {Unit::none, "", "a plain number", "0.5, 2 % or 3 ppm"},
     {Unit::metre, "m", "a length", "0.5 m or 600 km"},
     {Unit::squareMetre, "m²", "an area", "2 m2 or -10 dBsm"},
@@ -30,6 +30,8 @@ constexpr std::array<Measure, 11> measures{{
     {Unit::watt, "W", "a power", "2 kW or 33 dBW"},
     {Unit::kelvin, "K", "a temperature", "290 K"},
     {Unit::metrePerSecond, "m/s", "a speed", "100 m/s or 7.5 km/s"},
+    {Unit::metrePerSecondSquared, "m/s²", "an acceleration", "20 m/s2 or 3 g"},
+    {Unit::hertzPerSecond, "Hz/s", "a sweep rate", "60 MHz/us or 6e13 Hz/s"},
     {Unit::degree, "deg", "an angle", "10 deg or 0.2 rad"},
     {Unit::decibel, "dB", "a level", "3 dB"},
     {Unit::byte, "B", "a size", "2 GiB or 500 MB"},

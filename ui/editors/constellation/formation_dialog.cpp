@@ -29,7 +29,7 @@ std::optional<Scenario> askForFormation(Scenario scenario, QWidget* parent) {
     for (std::size_t i = 0; i < (aircraft ? 1 : descriptions.size()); ++i) {
         shape->addItem(descriptions[i]);
     }
-    shape->setCurrentIndex(aircraft ? 0 : sar::chosen<int>(scenario, f.formation.shape));
+    shape->setCurrentIndex(aircraft ? 0 : chosen<int>(scenario, f.formation.shape));
     auto* count = new QSpinBox;
     count->setObjectName("formation.start.count");
     count->setRange(1,

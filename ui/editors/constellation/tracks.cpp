@@ -7,7 +7,7 @@ namespace cw::ui {
 namespace {
 
 sar::PathType pathOf(const Scenario& scenario) {
-    return sar::chosen<sar::PathType>(scenario, sar::fields().platform.path);
+    return chosen<sar::PathType>(scenario, sar::fields().platform.path);
 }
 
 /// Half an orbit or a circle, or the time to fly the slant range.
@@ -34,7 +34,7 @@ Tracks::Tracks(Scenario flown)
               pathOf(scenario) == sar::PathType::imported),
       middle(at(0)),
       aperture{constellation.timeOf(0),
-               constellation.timeOf(sar::countOf(scenario, sar::fields().radar.pulses) - 1)} {
+               constellation.timeOf(countOf(scenario, sar::fields().radar.pulses) - 1)} {
     const double half = halfPeriod(*this);
     const Span known = constellation.known();
     try {

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/base/backend.hpp"
+#include "core/radar/engine/kernels.hpp"
+
+namespace cw::radar {
+
+/// The stages from a block's samples to its maps and crossings, which stay on the back end.
+class Chain {
+public:
+    /// The bytes that a chain holds for each stream, and beside them.
+    static std::size_t bytesPerStream(const ChainPlan& plan, bool keepsLevels);
+    static std::size_t fixedBytes(const ChainPlan& plan);
+
+    /// The plan and the back end outlive the chain. `mostStreams` is a multiple of the looks.
+    Chain(const ChainPlan& plan, Backend& backend, int mostStreams, bool keepsLevels);
+
+    /// Replaces the maps. `samples` is device memory. Returns the crossings in ascending order.
+    std::vector<Cell> process(const Complex* samples, int streams);
+    /// Only the detection, on the maps as they are.
+    std::vector<Cell> detect();
+
+    [[nodiscard]] const ChainPlan& plan() const { return *plan_; }
+    [[nodiscard]] int maps() const { return maps_; }
+    /// One exchange with the device, so ask for many cells at once.
+    [[nodiscard]] std::vector<float> powers(std::span<const Cell> cells) const;
+    /// A map's log-modulus as [doppler][range], in decibels. The chain must keep levels.
+    [[nodiscard]] std::vector<float> levels(int map) const;
+    [[nodiscard]] std::shared_ptr<const Raster> snapshot(int map, RasterInfo info) const;
+
+private:
+    const ChainPlan* plan_;
+    Backend* backend_;
+    std::unique_ptr<RangeFilter> range_;
+    std::unique_ptr<DopplerFilter> doppler_;
+    std::unique_ptr<Detector> detector_;
+    /// The streams that pass through the filters together.
+    int batch_;
+    int maps_ = 0;
+    Buffer<Complex> profiles_;
+    Buffer<float> powers_;
+    Buffer<float> levels_;
+};
+
+} // namespace cw::radar

@@ -1,0 +1,32 @@
+#include "core/radar/fields.hpp"
+
+#include "core/scenario/section_builder.hpp"
+
+namespace cw::radar {
+namespace {
+
+void declare(Fields& f) {
+    const Condition simulated{&f.inputFiles, {""}};
+    const auto section = [&](std::string_view key, const char* label, const Condition& when) {
+        return SectionBuilder(f.schema, key, label, when);
+    };
+    f.schema.kind = "radar";
+    section("", "General", simulated)
+        .integer(f.seed, "seed", "Seed", 1, {0, 0x1p53},
+                 "Picks the noise, the clutter and the targets' fluctuations.");
+
+    section("input", "Recording", {})
+        .add(f.inputFiles, "files", "Files", FieldType::paths, std::vector<std::string>(),
+             "Recorded samples to process in place of a simulation.");
+}
+
+} // namespace
+
+const Fields& fields() {
+    // Declared in place, since conditions and the schema point at the fields.
+    static Fields all;
+    [[maybe_unused]] static const bool declared = (declare(all), true);
+    return all;
+}
+
+} // namespace cw::radar
