@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/radar/design/design.hpp"
+#include "core/run/report.hpp"
+
+namespace cw::radar {
+
+/// A point target at the middle of a burst.
+struct Kinematics {
+    double range = 0;
+    double velocity = 0;
+    double acceleration = 0;
+};
+
+/// What the maps of one burst make of a point target.
+struct Appearance {
+    /// False if its range, once folded, lies beyond the maps.
+    bool onMap = false;
+    /// The map in which it is strongest, and its peak on that map's axes.
+    std::size_t hypothesis = 0;
+    double range = 0;
+    double velocity = 0;
+    /// Its strongest cell.
+    int row = 0;
+    int column = 0;
+    /// Decibels below idealGain, from windows, MTI, mismatch and migration. A report's SNR has the
+    /// loss at the peak. Detection has that in the cell, which adds straddling.
+    double peakLoss = 0;
+    double cellLoss = 0;
+};
+
+/// A lossless map's SNR over that of one sample. A sample's signal is the echo's amplitude times
+/// Sensor::pulse, where there is one, so the gain is then that pulse's energy times the pulses.
+double idealGain(const Sensor& sensor);
+
+Appearance appearanceOf(const Design& design, std::size_t burst, const Kinematics& target);
+
+/// The maps' sizes and spacings, and the losses that hold for every target.
+std::vector<Figure> processingFigures(const Design& design);
+
+} // namespace cw::radar
