@@ -18,6 +18,7 @@ void declare(Fields& f) {
     section("input", "Recording", {})
         .add(f.inputFiles, "files", "Files", FieldType::paths, std::vector<std::string>(),
              "Recorded samples to process in place of a simulation.");
+    declare(f.processing, section("processing", "Processing", {}));
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/radar/fields/processing.hpp"
 #include "core/scenario/scenario.hpp"
 
 namespace cw::radar {
@@ -9,6 +10,7 @@ struct Fields {
     Field seed;
 
     Field inputFiles;
+    ProcessingFields processing;
 
     Schema schema;
 };
