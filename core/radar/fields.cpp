@@ -15,9 +15,7 @@ void declare(Fields& f) {
         .integer(f.seed, "seed", "Seed", 1, {0, 0x1p53},
                  "Picks the noise, the clutter and the targets' fluctuations.");
 
-    section("input", "Recording", {})
-        .add(f.inputFiles, "files", "Files", FieldType::paths, std::vector<std::string>(),
-             "Recorded samples to process in place of a simulation.");
+    declare(f.input, f.inputFiles, section("input", "Recording", {}));
     declare(f.processing, section("processing", "Processing", {}));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/radar/fields/input.hpp"
 #include "core/radar/fields/processing.hpp"
 #include "core/scenario/scenario.hpp"
 
@@ -10,6 +11,7 @@ struct Fields {
     Field seed;
 
     Field inputFiles;
+    InputFields input;
     ProcessingFields processing;
 
     Schema schema;

@@ -42,7 +42,8 @@ std::string heading(const Section& section) {
 std::string conditionText(const Condition& condition) {
     std::vector<std::string> values = condition.values;
     std::ranges::replace(values, std::string(), std::string("empty"));
-    return fmt::format("{} is {}", condition.field->key, alternatives(values));
+    return fmt::format("{} is {}", condition.field->key,
+                       values.empty() ? "given" : alternatives(values));
 }
 
 std::string fieldReference(const Schema& schema) {

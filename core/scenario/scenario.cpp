@@ -121,8 +121,13 @@ const std::string& Scenario::origin(const Field& field, std::size_t item) const 
 }
 
 bool Scenario::holds(const Condition& condition, std::size_t item) const {
-    return condition.field == nullptr ||
-           std::ranges::count(condition.values, text(*condition.field, item)) > 0;
+    if (condition.field == nullptr) {
+        return true;
+    }
+    const std::string value = text(*condition.field, item);
+    // A condition that lists no values asks only that there be one.
+    return condition.values.empty() ? !value.empty()
+                                    : std::ranges::count(condition.values, value) > 0;
 }
 
 bool Scenario::applies(const Field& field, std::size_t item) const {

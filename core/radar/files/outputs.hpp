@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/radar/design/design.hpp"
+#include "core/run/kind.hpp"
+
+namespace cw::radar {
+
+/// For Kind::formats and Kind::products.
+std::vector<Format> outputFormats();
+std::vector<std::string> outputProducts();
+
+struct MapIndex {
+    std::size_t frame = 0;
+    std::size_t burst = 0;
+    std::size_t beam = 0;
+    std::size_t hypothesis = 0;
+};
+
+/// The files of RunContext::datasets, of which there may be none. They are written on a thread of
+/// their own, so a failure may come from a later call. None appears before commit().
+class Outputs {
+public:
+    /// The design outlives this. Throws InputError for a file or product that cannot be written.
+    Outputs(const Scenario& scenario, const RunContext& context, const Design& design);
+    Outputs(const Outputs&) = delete;
+    Outputs& operator=(const Outputs&) = delete;
+    ~Outputs();
+
+    /// If so, every block or every map must be given, in any order.
+    [[nodiscard]] bool wantsSamples() const;
+    [[nodiscard]] bool wantsMaps() const;
+
+    /// Host memory, which is free again when this returns.
+    void writeSamples(const Block& block, std::span<const Complex> samples);
+    /// As Chain::levels gives them.
+    void writeMap(const MapIndex& index, std::vector<float> levels);
+
+    /// The reports' columns begin with range_m, velocity_m_s and snr_db. A recording's truth has no
+    /// columns.
+    void commit(const Listing& reports, const Listing& truth);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace cw::radar
