@@ -2,6 +2,10 @@
 
 #include "core/radar/engine/chain_plan.hpp"
 
+namespace cw {
+class Scenario;
+}
+
 namespace cw::radar {
 
 struct CfarSettings {
@@ -12,6 +16,10 @@ struct CfarSettings {
     /// The ordered statistic's rank, as a share of the training cells.
     double rankShare = 0.75;
 };
+
+/// The scenario's [cfar], with what it leaves to auto chosen from the plan's filters. Throws
+/// FieldError for a window that does not fit the maps.
+CfarSettings cfarSettings(const Scenario& scenario, const ChainPlan& plan);
 
 /// The thresholds that give the asked rate in every cell when the plan's samples are white Gaussian
 /// noise. The correlation of neighbouring cells follows from its filters; its `cfar` is not read.

@@ -85,6 +85,10 @@ struct CfarPlan {
     std::vector<float> afterWeight;
     /// [range], counting the weakest cell as 1.
     std::vector<int> rank;
+    /// [class][range]. Turns the statistic into an estimate of the mean power. No kernel reads it,
+    /// or the rate.
+    std::vector<float> meanFactor{};
+    double falseAlarmRate = 0;
 };
 
 struct ChainPlan {
