@@ -17,6 +17,7 @@ void declare(Fields& f) {
 
     declare(f.input, f.inputFiles, section("input", "Recording", {}));
     declare(f.processing, section("processing", "Processing", {}));
+    declare(f.cfar, section("cfar", "CFAR", {}));
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/radar/fields/cfar.hpp"
 #include "core/radar/fields/input.hpp"
 #include "core/radar/fields/processing.hpp"
 #include "core/scenario/scenario.hpp"
@@ -13,6 +14,7 @@ struct Fields {
     Field inputFiles;
     InputFields input;
     ProcessingFields processing;
+    CfarFields cfar;
 
     Schema schema;
 };
