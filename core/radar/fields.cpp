@@ -14,7 +14,11 @@ void declare(Fields& f) {
     section("", "General", simulated)
         .integer(f.seed, "seed", "Seed", 1, {0, 0x1p53},
                  "Picks the noise, the clutter and the targets' fluctuations.");
-
+    declare(f.radar, section("radar", "Radar", simulated));
+    declare(f.antenna, section("antenna", "Antenna", simulated));
+    declare(f.target, {f.schema, targetSection, "Target", simulated, 0, mostTargets});
+    declare(f.clutter, section("clutter", "Clutter", simulated));
+    declare(f.jammer, section("jammer", "Jammer", simulated));
     declare(f.input, f.inputFiles, section("input", "Recording", {}));
     declare(f.processing, section("processing", "Processing", {}));
     declare(f.cfar, section("cfar", "CFAR", {}));

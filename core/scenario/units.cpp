@@ -91,6 +91,7 @@ std::vector<Spelling> listSpellings() {
                               {watt, "dBm", 0, 1e-3, true},
                               {metrePerSecond, "km/h", 0, 1 / 3.6},
                               {metrePerSecond, "kt", 0, 1852 / 3600.0},
+                              {metrePerSecondSquared, "g", 0, 9.80665},
                               {degree, "deg"},
                               {degree, "°"},
                               {degree, "degree"},
@@ -114,6 +115,15 @@ std::vector<Spelling> listSpellings() {
         }
         for (const char* area : {"m²", "m2", "m^2"}) {
             all.push_back({squareMetre, prefix + area, 2 * exponent});
+        }
+        for (const char* acceleration : {"m/s²", "m/s2", "m/s^2"}) {
+            all.push_back({metrePerSecondSquared, prefix + acceleration, exponent});
+        }
+        for (const Prefix& time : prefixes) {
+            if (time.exponent <= 0) {
+                all.push_back({hertzPerSecond, fmt::format("{}Hz/{}s", symbol, time.symbol),
+                               exponent - time.exponent});
+            }
         }
     }
     double bytes = 1;

@@ -192,6 +192,14 @@ Value checkedValue(const Field& field, Value value) {
     if (std::holds_alternative<std::monostate>(value) && allowsAuto(field)) {
         return value;
     }
+    if (field.type == FieldType::numbers && field.columns == 1) {
+        // One number needs no brackets.
+        if (const auto* whole = std::get_if<std::int64_t>(&value)) {
+            value = Numbers{static_cast<double>(*whole)};
+        } else if (const auto* number = std::get_if<double>(&value)) {
+            value = Numbers{*number};
+        }
+    }
     if (!hasTypeOf(field, value)) {
         throw notAllowed(field, formatValue(field, value));
     }

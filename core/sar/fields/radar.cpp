@@ -21,40 +21,20 @@ void declare(RadarFields& f, SectionBuilder s) {
                "Complex samples a second. Auto is 1.2 times the bandwidth.");
     s.integer(f.frequencies, "frequencies", "Frequencies", {}, {16, 1 << 20},
               "The samples of each echo. Auto holds the pulse and the whole scene.");
-    s.quantity(f.noiseFigure, "noise_figure", "Noise figure", Unit::decibel, 3, {0, 100},
-               "The noise density is k times the temperature times this.");
-    s.quantity(f.temperature, "temperature", "Temperature", Unit::kelvin, 290, {1, 1e6},
-               "The reference temperature of the noise.");
-    s.quantity(f.losses, "losses", "Losses", Unit::decibel, 3, {0, 100},
-               "All losses of signal, out and back.");
+    declareNoise(f, s);
 }
 
 void declare(AntennaFields& f, SectionBuilder s) {
     s.choice(f.pointing, "pointing", "Pointing", {"stripmap", "spotlight"},
              "A stripmap beam is fixed to its platform; a spotlight follows the scene's centre.");
-    s.quantity(f.length, "length", "Length", Unit::metre, 4.8, {1e-3, 1e3},
-               "The aperture along the track.");
-    s.quantity(f.height, "height", "Height", Unit::metre, 0.7, {1e-3, 1e3},
-               "The aperture in elevation.");
-    s.quantity(f.efficiency, "efficiency", "Efficiency", Unit::none, 0.7, {0.01, 1},
-               "The effective area over the physical one.");
+    declareAperture(f, s, 4.8, 0.7, "The aperture along the track.");
 }
 
 void declareTransmitter(TransmitterFields& f, SectionBuilder s) {
     s.flag(f.transmits, "transmits", "Transmits", true, "Every satellite receives.");
-    s.choice(
-        f.waveform, "waveform", "Waveform",
-        {"up-chirp", "down-chirp", "nonlinear-fm", "barker", "gold", "frank", "p4", "zadoff-chu",
-         "file"},
+    declarePulse(
+        f, s, 3000,
         "Each transmitter gets a different Gold or Zadoff-Chu code. A file gives the samples.");
-    s.add(f.waveformFile, "waveform_file", "File", FieldType::path, std::string(),
-          "Baseband samples as CSV, .npy or SigMF. Their 0 Hz goes to the middle of the "
-          "transmitter's band.");
-    s.quantity(f.waveformRate, "waveform_rate", "File's rate", Unit::hertz, {}, {1, 1e13},
-               "The sample rate of the file. Auto is the rate in its SigMF metadata or its column "
-               "of times; any other file needs a value.");
-    f.waveformFile.when = f.waveformRate.when = {&f.waveform, {"file"}};
-    s.quantity(f.power, "power", "Power", Unit::watt, 3000, {1e-9, 1e9}, "The peak power.");
     f.waveform.when = f.power.when = {&f.transmits, {"true"}};
 }
 

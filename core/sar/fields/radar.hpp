@@ -1,25 +1,20 @@
 #pragma once
 
-#include "core/scenario/field.hpp"
-
-namespace cw {
-class SectionBuilder;
-}
+#include "core/signal/signal_fields.hpp"
 
 namespace cw::sar {
 
-struct RadarFields {
-    Field carrier, bandwidth, bands, pulseLength, prf, pulses, sampleRate, frequencies, noiseFigure,
-        temperature, losses;
+struct RadarFields : BandFields, NoiseFields {
+    Field bands, prf, pulses, frequencies;
 };
 
-struct AntennaFields {
-    Field pointing, length, height, efficiency;
+struct AntennaFields : ApertureFields {
+    Field pointing;
 };
 
 /// What each row of [[satellite]] sends.
-struct TransmitterFields {
-    Field transmits, waveform, waveformFile, waveformRate, power;
+struct TransmitterFields : PulseFields {
+    Field transmits;
 };
 
 void declare(RadarFields& f, SectionBuilder s);

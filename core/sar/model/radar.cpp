@@ -1,8 +1,9 @@
 #include "core/sar/model/radar.hpp"
 
 #include "core/sar/fields.hpp"
-#include "core/scenario/units.hpp"
 #include "core/signal/fft.hpp"
+#include "core/signal/link_budget.hpp"
+#include "core/signal/pulse_reader.hpp"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -13,27 +14,22 @@ namespace {
 /// Each transmitter's band holds at least this many frequencies.
 constexpr double fewestInBand = 4;
 
-/// Received over transmitted power for 1 m²: G² lambda² / ((4 pi)³ R⁴ L).
-double pathGain(const Scenario& scenario, double range) {
+double pathGainAt(const Scenario& scenario, double range) {
     const Fields& f = fields();
     const double wavelength = speedOfLight / scenario.quantity(f.radar.carrier);
-    const double area = scenario.quantity(f.antenna.efficiency) *
-                        scenario.quantity(f.antenna.length) * scenario.quantity(f.antenna.height);
-    const double gain = 4 * pi * area / (wavelength * wavelength);
-    return std::pow(gain * wavelength, 2) / std::pow(4 * pi, 3) / std::pow(range, 4) /
-           fromDecibels(scenario.quantity(f.radar.losses));
+    return pathGain(scenario, f.radar, apertureGain(scenario, f.antenna, wavelength), wavelength,
+                    range);
 }
 
 } // namespace
 
 Radar::Radar(const Scenario& scenario, double range, double delaySpread)
-    : sampleRate_(readSampleRate(scenario)), transmitters_(readTransmitters(scenario)),
-      pathGain_(pathGain(scenario, range)),
+    : sampleRate_(readSampleRate(scenario, fields().radar)),
+      transmitters_(readTransmitters(scenario)), pathGain_(pathGainAt(scenario, range)),
       referenceRange_(scenario.flag(fields().effects.radarEquation) ? range : 0) {
     const RadarFields& f = fields().radar;
     if (scenario.flag(fields().effects.thermalNoise)) {
-        noiseDensity_ = boltzmann * scenario.quantity(f.temperature) *
-                        fromDecibels(scenario.quantity(f.noiseFigure));
+        noiseDensity_ = noiseDensity(scenario, f);
     }
     checkPulseRate(scenario);
     chooseFrequencies(scenario, delaySpread);
@@ -42,12 +38,8 @@ Radar::Radar(const Scenario& scenario, double range, double delaySpread)
 void Radar::checkPulseRate(const Scenario& scenario) const {
     const double interval = 1 / scenario.quantity(fields().radar.prf);
     for (const Transmitter& transmitter : transmitters_) {
-        if (transmitter.allottedTime() > interval) {
-            transmitter.rejectLength(
-                scenario, fmt::format("is longer than the {} between pulses; shorten it or lower "
-                                      "the pulse rate",
-                                      formatFigure(interval, "s")));
-        }
+        PulseReader(scenario, fields().radar, fields().satellite, transmitter.satellite)
+            .checkInterval(transmitter.waveform, interval);
     }
 }
 

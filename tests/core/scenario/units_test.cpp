@@ -36,6 +36,13 @@ private slots:
                                {"10 deg", Unit::degree, 10},
                                {"3 cm²", Unit::squareMetre, 3e-4},
                                {"7.5 km/s", Unit::metrePerSecond, 7500},
+                               {"20 m/s2", Unit::metrePerSecondSquared, 20},
+                               {"20m/s^2", Unit::metrePerSecondSquared, 20},
+                               {"-1.5 km/s²", Unit::metrePerSecondSquared, -1500},
+                               {"6e13 Hz/s", Unit::hertzPerSecond, 6e13},
+                               {"29.982 MHz/us", Unit::hertzPerSecond, 29.982e12},
+                               {"60 MHz/µs", Unit::hertzPerSecond, 60e12},
+                               {"2 ghz/ms", Unit::hertzPerSecond, 2e12},
                                {"3 ppm", Unit::none, 3e-6},
                                {"7 %", Unit::none, 0.07},
                                {"50_000", Unit::none, 5e4},
@@ -52,6 +59,7 @@ private slots:
                                {"30 dBW", Unit::watt, 1000},
                                {"30 dBm", Unit::watt, 1},
                                {"36 km/h", Unit::metrePerSecond, 10},
+                               {"3 g", Unit::metrePerSecondSquared, 29.41995},
                                {"1000 ft", Unit::metre, 304.8},
                                {"2 min", Unit::second, 120}}) {
             CW_COMPARE_NEAR(cw::parseQuantity(text, unit) / value, 1, 1e-14);
