@@ -1,5 +1,6 @@
 #include "core/sar/kind.hpp"
 
+#include "core/run/blocks.hpp"
 #include "core/sar/analysis/views.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/files/cube_files.hpp"
@@ -8,12 +9,8 @@
 #include "core/sar/model/study.hpp"
 #include "core/sar/sweeps.hpp"
 
-#include <chrono>
-
 namespace cw::sar {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 struct Products {
     bool cube = false;
@@ -103,7 +100,7 @@ Report check(const Scenario& scenario, const PictureReader& readPicture) {
 }
 
 RunResult run(const Scenario& scenario, const RunContext& context) {
-    const Clock::time_point start = Clock::now();
+    const Stopwatch stopwatch;
     const Source source(scenario, context.readPicture);
     const Products products = chooseProducts(scenario, context, source.simulation() != nullptr);
     RunResult result{source.report()};
@@ -118,8 +115,7 @@ RunResult run(const Scenario& scenario, const RunContext& context) {
         result.report.targets = analysis->measureKnown(context.stop);
         result.measure = [analysis](double x, double y) { return analysis->measureNear(x, y); };
     }
-    const std::chrono::duration<double> elapsed = Clock::now() - start;
-    result.report.figures.push_back({"seconds", "Time taken", elapsed.count(), "s"});
+    result.report.figures.push_back(stopwatch.figure());
     return result;
 }
 

@@ -1,21 +1,13 @@
 #include "core/sar/engine/pipeline.hpp"
 
-#include "core/base/error.hpp"
 #include "core/sar/engine/stages.hpp"
 
-#include <chrono>
 #include <future>
 
 namespace cw::sar {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-/// Pinning host memory is slow, and files are no faster in larger pieces.
-constexpr std::size_t largestFileBlock = std::size_t{64} << 20;
 constexpr std::size_t fewestFrames = 16;
-/// Frames in the hands of the window: one drawn, one waiting.
-constexpr double heldFrames = 2;
 
 class Pipeline {
 public:
@@ -39,7 +31,7 @@ public:
         const std::size_t blocks = divideUp(collection_->pulses, blockPulses_);
         exchange(0);
         for (std::size_t index = 0; index < blocks; ++index) {
-            throwIfStopped();
+            throwIfStopped(context_);
             auto files = std::async(usesFiles() ? std::launch::async : std::launch::deferred,
                                     [this, index] { exchange(index + 1); });
             compute(index);
@@ -58,12 +50,6 @@ public:
     }
 
 private:
-    void throwIfStopped() const {
-        if (context_.stop.stop_requested()) {
-            throw Cancelled();
-        }
-    }
-
     [[nodiscard]] bool usesFiles() const { return reader_ != nullptr || job_.onSamples; }
 
     [[nodiscard]] std::size_t chooseBlock() const {
@@ -141,7 +127,7 @@ private:
         if (focuser_) {
             // A device may still be writing the samples, which must outlive that.
             if (backend_.sharesHostMemory()) {
-                throwIfStopped();
+                throwIfStopped(context_);
             }
             focuser_->add(block, samples);
         }
@@ -154,13 +140,8 @@ private:
             context_.onProgress(static_cast<double>(done) /
                                 static_cast<double>(collection_->pulses));
         }
-        const Clock::time_point start = Clock::now();
-        if (focuser_ && context_.onFrame && done < collection_->pulses && start >= nextFrame_) {
-            context_.onFrame(focuser_->sum(job_.imageInfo));
-            // Frames take a tenth of the time at most, and leave the window time to follow the
-            // mouse. Without a device, drawing them may well take the run's own cores.
-            const std::chrono::milliseconds pause(backend_.sharesHostMemory() ? 200 : 40);
-            nextFrame_ = start + std::max<Clock::duration>(10 * (Clock::now() - start), pause);
+        if (focuser_ && done < collection_->pulses) {
+            frames_.offer(context_, [this] { return focuser_->sum(job_.imageInfo); });
         }
     }
 
@@ -176,7 +157,7 @@ private:
     Buffer<Complex> deviceSamples_;
     std::unique_ptr<Synthesizer> synthesizer_;
     std::optional<Focuser> focuser_;
-    Clock::time_point nextFrame_;
+    FramePacer frames_;
 };
 
 } // namespace

@@ -1,19 +1,11 @@
 #include "core/sar/engine/stages.hpp"
 
-#include "core/base/error.hpp"
-#include "core/scenario/units.hpp"
-
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace cw::sar {
 namespace {
 
 constexpr double complexBytes = sizeof(Complex);
-constexpr double mebibyte = 1 << 20;
-/// Short enough for smooth progress, a quick cancel, and display watchdogs.
-constexpr double blockSeconds = 0.04;
 
 // Seconds on one nominal core.
 constexpr double pixelLookSeconds = 0.25e-9;
@@ -23,13 +15,6 @@ constexpr double spreadSeconds(bool weighted) {
 }
 
 } // namespace
-
-Demand& Demand::operator+=(const Demand& other) {
-    fixedBytes += other.fixedBytes;
-    bytesPerPulse += other.bytesPerPulse;
-    secondsPerPulse += other.secondsPerPulse;
-    return *this;
-}
 
 Demand demandOf(const EchoPlan& plan) {
     const auto patches = static_cast<double>(plan.patches.size());
@@ -68,34 +53,15 @@ Cost costOf(const JobSize& job) {
     // Planning, laying the scene and flying the pulses, which the host does for either back end.
     const double host = 2e-3 + 60e-9 * job.patches + 0.25e-6 * job.pulses * job.pairs;
     constexpr double transformsPerSample = 3;
-    constexpr double coresInGpu = 220;
     const double kernels =
         job.pulses * job.pairs *
         (job.patches * spreadSeconds(job.weighted) + job.pixels * pixelLookSeconds +
          job.frequencies * transformsPerSample * fftPointSeconds);
-    return {host + kernels, host + kernels / coresInGpu};
+    return splitCost(host, kernels);
 }
 
 std::size_t pulsesPerBlock(const Demand& demand, Backend& backend, std::size_t memory) {
-    const double free = 0.9 * static_cast<double>(backend.freeMemory());
-    const double budget = memory > 0 ? std::min(static_cast<double>(memory), free) : free;
-    const double least = demand.fixedBytes + demand.bytesPerPulse;
-    if (least > budget) {
-        const bool limited = budget < free;
-        throw InputError(fmt::format(
-            "this job needs {} of memory, and {} {}; {}make the image or the scene smaller",
-            formatFigure(least, "B"),
-            limited ? "--memory allows" : "the " + backend.name() + " back end has",
-            formatFigure(budget, "B"), limited ? "raise it, or " : ""));
-    }
-    const double cores = backend.sarKernels().cores();
-    // Larger blocks are no faster, and take longer to allocate.
-    const double room = std::min(budget - demand.fixedBytes, std::max(256.0, 4 * cores) * mebibyte);
-    const double most = std::min(room / demand.bytesPerPulse,
-                                 std::ceil(blockSeconds / demand.secondsPerPulse) * cores);
-    // Whole rounds of pulses leave no core idle.
-    return static_cast<std::size_t>(most < cores ? std::max(most, 1.0)
-                                                 : std::floor(most / cores) * cores);
+    return itemsPerBlock(demand, backend, memory, "the image or the scene");
 }
 
 Focuser::Focuser(const CompressionPlan& plan, const Collection& collection,

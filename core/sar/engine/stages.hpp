@@ -1,20 +1,10 @@
 #pragma once
 
-#include "core/base/backend.hpp"
+#include "core/run/blocks.hpp"
 #include "core/sar/engine/kernels.hpp"
 #include "core/sar/engine/pipeline.hpp"
 
 namespace cw::sar {
-
-/// What a stage needs, to size blocks by.
-struct Demand {
-    double fixedBytes = 0;
-    double bytesPerPulse = 0;
-    /// On one nominal core. A model and not a clock, so that blocks are the same in every run.
-    double secondsPerPulse = 0;
-
-    Demand& operator+=(const Demand& other);
-};
 
 Demand demandOf(const EchoPlan& plan);
 /// Of backprojection alone.
@@ -35,8 +25,7 @@ struct JobSize {
 
 Cost costOf(const JobSize& job);
 
-/// The most pulses in a block that fits `memory` (0 for no limit but the machine's) and takes some
-/// tens of milliseconds. Throws InputError if not even one fits.
+/// As itemsPerBlock, with a pulse for an item.
 std::size_t pulsesPerBlock(const Demand& demand, Backend& backend, std::size_t memory);
 
 /// Range compression and backprojection of blocks into images that stay on the back end.
