@@ -15,6 +15,8 @@ struct CfarSettings {
     double falseAlarmRate = 1e-6;
     /// The ordered statistic's rank, as a share of the training cells.
     double rankShare = 0.75;
+
+    bool operator==(const CfarSettings&) const = default;
 };
 
 /// The scenario's [cfar], with what it leaves to auto chosen from the plan's filters. Throws

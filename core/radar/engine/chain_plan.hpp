@@ -66,6 +66,8 @@ struct CfarWindow {
     int rangeReach = 0;
     int dopplerGuard = 0;
     int dopplerReach = 0;
+
+    bool operator==(const CfarWindow&) const = default;
 };
 
 /// A cell crosses if its power is above factor[rowClass[d]][r] times a statistic of its training

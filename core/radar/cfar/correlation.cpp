@@ -1,0 +1,225 @@
+#include "core/radar/cfar/correlation.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+namespace cw::radar {
+namespace {
+
+using Lags = std::vector<Covariance>;
+
+/// The sum over t of values[t] exp(j 2 pi t turns).
+Covariance transformAt(const std::vector<double>& values, double turns) {
+    const Covariance step = std::polar(1.0, twoPi * turns);
+    Covariance phasor = 1;
+    Covariance sum = 0;
+    for (const double value : values) {
+        sum += value * phasor;
+        phasor *= step;
+    }
+    return sum;
+}
+
+template <class A, class B>
+Covariance dot(const A* a, const B* conjugated, int count) {
+    double real = 0;
+    double imag = 0;
+    for (int i = 0; i < count; ++i) {
+        const Covariance x(a[i]);
+        const Covariance y(conjugated[i]);
+        real += x.real() * y.real() + x.imag() * y.imag();
+        imag += x.imag() * y.real() - x.real() * y.imag();
+    }
+    return {real, imag};
+}
+
+Lags normalised(Lags lags) {
+    const double power = lags.front().real();
+    for (Covariance& lag : lags) {
+        lag = power > 0 ? lag / power : 0;
+    }
+    lags.front() = 1;
+    return lags;
+}
+
+Lags profileLags(const RangePlan& plan, int filter, int count) {
+    const auto taps =
+        std::span(plan.filters).subspan(std::size_t{1} * filter * plan.taps, plan.taps);
+    std::vector<double> powers(taps.size());
+    std::ranges::transform(taps, powers.begin(), powerOf);
+    Lags lags(count);
+    for (int lag = 0; lag < count; ++lag) {
+        if (plan.beatSize > 0) {
+            lags[lag] = transformAt(powers, 1.0 * lag / plan.beatSize);
+        } else if (lag < plan.taps) {
+            lags[lag] = dot(taps.data(), &taps[lag], plan.taps - lag);
+        }
+    }
+    return normalised(lags);
+}
+
+double binomial(int n, int k) {
+    double value = 1;
+    for (int i = 0; i < k; ++i) {
+        value *= (n - i) / (i + 1.0);
+    }
+    return value;
+}
+
+/// With z as the phase step of a row, the canceller turns the window w into (1 - z + z D)^order w,
+/// where D takes differences. Summing in powers of D keeps the digits at the bottom of the notch.
+class FftRows {
+public:
+    FftRows(const ChainPlan& plan, int lags) : plan_(&plan), terms_(plan.cancellerOrder + 1) {
+        std::vector<double> window(plan.fft.window.begin(), plan.fft.window.end());
+        std::fill(window.end() - plan.cancellerOrder, window.end(), 0);
+        std::vector<std::vector<double>> differences;
+        for (int m = 0; m < terms_; ++m) {
+            differences.push_back(window);
+            std::adjacent_difference(window.begin(), window.end(), window.begin());
+        }
+        for (const auto& a : differences) {
+            for (const auto& b : differences) {
+                std::ranges::transform(a, b, window.begin(), std::multiplies());
+                Lags& products = products_.emplace_back();
+                for (int lag = 0; lag < lags; ++lag) {
+                    products.push_back(transformAt(window, 1.0 * lag / plan.dopplers));
+                }
+            }
+        }
+        for (int row = 0; row < plan.dopplers; ++row) {
+            const Covariance z = std::polar(1.0, pi - twoPi * row / plan.dopplers);
+            Covariance factor = std::sqrt(static_cast<double>(plan.fft.gain[row]));
+            for (int m = 0; m < terms_; ++m) {
+                factors_.push_back(factor * binomial(terms_ - 1, m));
+                for (int k = m + 1; k < terms_; ++k) {
+                    factors_.back() *= 1.0 - z;
+                }
+                factor *= z;
+            }
+        }
+    }
+
+    [[nodiscard]] Lags lagsOf(int row) const {
+        Lags lags(products_.front().size());
+        for (int lag = 0; lag < std::ssize(lags); ++lag) {
+            const int other = (row + lag) % plan_->dopplers;
+            for (int m = 0; m < terms_; ++m) {
+                for (int n = 0; n < terms_; ++n) {
+                    lags[lag] += factors_[other * terms_ + m] *
+                                 std::conj(factors_[row * terms_ + n]) *
+                                 products_[m * terms_ + n][lag];
+                }
+            }
+        }
+        return lags;
+    }
+
+private:
+    const ChainPlan* plan_;
+    int terms_;
+    /// [m][n][lag]: the transform of the product of the window's m-th and n-th differences.
+    std::vector<Lags> products_;
+    /// [row][m]
+    Lags factors_;
+};
+
+Correlation fftCorrelation(const ChainPlan& plan, int rangeLags, int dopplerLags) {
+    const FftRows rows(plan, dopplerLags);
+    const bool alike = plan.cancellerOrder == 0 &&
+                       std::ranges::count(plan.fft.gain, plan.fft.gain.front()) == plan.dopplers;
+    Correlation correlation{profileLags(plan.range, plan.range.count() / 2, rangeLags), {}};
+    for (int row = 0; row < (alike ? 1 : plan.dopplers); ++row) {
+        correlation.doppler.push_back(rows.lagsOf(row));
+    }
+    return correlation;
+}
+
+int walkOf(const FilterGroup& group) {
+    const auto [least, most] = std::ranges::minmax(group.offsets);
+    return most - least;
+}
+
+/// The mean of a row's output, `lag` cells further out, times the conjugate of each value that the
+/// group's filters weigh, as [pulse][tap].
+Lags inputCovariances(const ChainPlan& plan, const FilterGroup& group, const Correlation& profiles,
+                      int row, int lag) {
+    const int taps = plan.bank.taps;
+    const int order = plan.cancellerOrder;
+    const int kept = plan.pulses - order;
+    Lags covariances(std::size_t{1} * plan.pulses * taps);
+    Lags reversed(2 * taps - 1);
+    for (int q = 0; q < kept; ++q) {
+        for (int p = std::max(q - order, 0); p < std::min(q + order + 1, kept); ++p) {
+            const double shared = binomial(2 * order, order + p - q) * ((p - q) % 2 == 0 ? 1 : -1);
+            for (int i = 0; i < 2 * taps - 1; ++i) {
+                reversed[i] = shared * profiles.ofColumns(group.offsets[q] + taps - 1,
+                                                          group.offsets[p] + lag + i);
+            }
+            const Complex* weights =
+                &group.weights[(std::size_t{1} * row * plan.pulses + p) * taps];
+            for (int t = 0; t < taps; ++t) {
+                covariances[q * taps + t] += dot(weights, &reversed[taps - 1 - t], taps);
+            }
+        }
+    }
+    return covariances;
+}
+
+/// Neighbouring rows walk through range alike, so the bank's covariance is nearly a product too.
+Correlation bankCorrelation(const ChainPlan& plan, int rangeLags, int dopplerLags) {
+    std::vector<const FilterGroup*> groups;
+    groups.reserve(plan.bank.groups.size());
+    for (const FilterGroup& group : plan.bank.groups) {
+        groups.push_back(&group);
+    }
+    std::ranges::stable_sort(groups, {}, [](const FilterGroup* group) { return walkOf(*group); });
+    const FilterGroup& group = *groups[groups.size() / 2];
+    const Correlation profiles{
+        profileLags(plan.range, group.filter, rangeLags + plan.bank.taps + walkOf(group)), {}};
+    const int size = plan.pulses * plan.bank.taps;
+    const auto withRow = [&](const Lags& covariances, int row) {
+        return dot(covariances.data(),
+                   &group.weights[std::size_t{1} * size * (row % plan.dopplers)], size);
+    };
+    Correlation correlation;
+    const int typical = plan.dopplers / 4;
+    for (int lag = 0; lag < rangeLags; ++lag) {
+        correlation.range.push_back(
+            withRow(inputCovariances(plan, group, profiles, typical, lag), typical));
+    }
+    correlation.range = normalised(correlation.range);
+    for (int row = 0; row < plan.dopplers; ++row) {
+        const Lags covariances = inputCovariances(plan, group, profiles, row, 0);
+        Lags& lags = correlation.doppler.emplace_back();
+        for (int lag = 0; lag < dopplerLags; ++lag) {
+            lags.push_back(std::conj(withRow(covariances, row + lag)));
+        }
+    }
+    return correlation;
+}
+
+} // namespace
+
+Correlation correlationOf(const ChainPlan& plan, const CfarWindow& window) {
+    const int rangeLags = 2 * window.rangeReach + 1;
+    const int dopplerLags = 2 * window.dopplerReach + 1;
+    Correlation correlation = plan.usesBank() ? bankCorrelation(plan, rangeLags, dopplerLags)
+                                              : fftCorrelation(plan, rangeLags, dopplerLags);
+    for (Lags& lags : correlation.doppler) {
+        // A row that passes nothing would be divided by.
+        lags.front() = std::max(lags.front().real(), 1e-30);
+    }
+    return correlation;
+}
+
+double spreadOf(const Lags& lags) {
+    double sum = 0;
+    for (const Covariance& lag : lags) {
+        sum += std::norm(lag / lags.front());
+    }
+    return 2 * sum - 1;
+}
+
+} // namespace cw::radar
