@@ -14,7 +14,8 @@ using namespace scalar;
 /// The powers in the windows of some cells.
 class Windows {
 public:
-    Windows(const Chain& chain, std::span<const Cell> cells) : plan_(&chain.plan()) {
+    Windows(const ChainPlan& plan, std::span<const Cell> cells, const PowerReader& read)
+        : plan_(&plan) {
         const int reach = plan_->cfar.window.dopplerReach;
         std::vector<Run> lines;
         for (const Cell& cell : cells) {
@@ -36,7 +37,7 @@ public:
                 ++runs_.back().count;
             }
         }
-        powers_ = chain.powers(wanted);
+        powers_ = read(wanted);
     }
 
     /// The window's row that is `offset` from the cell's, as far as it lies within the map.
@@ -85,12 +86,18 @@ float statisticOf(const CfarPlan& cfar, int range, std::vector<float>& before,
 } // namespace
 
 std::vector<Background> backgroundsOf(const Chain& chain, std::span<const Cell> cells) {
+    return backgroundsOf(chain.plan(), cells,
+                         [&](std::span<const Cell> wanted) { return chain.powers(wanted); });
+}
+
+std::vector<Background> backgroundsOf(const ChainPlan& plan, std::span<const Cell> cells,
+                                      const PowerReader& read) {
     if (cells.empty()) {
         return {};
     }
-    const CfarPlan& cfar = chain.plan().cfar;
+    const CfarPlan& cfar = plan.cfar;
     const CfarWindow& window = cfar.window;
-    const Windows windows(chain, cells);
+    const Windows windows(plan, cells, read);
     std::vector<Background> backgrounds;
     std::vector<float> before;
     std::vector<float> after;
@@ -109,7 +116,7 @@ std::vector<Background> backgroundsOf(const Chain& chain, std::span<const Cell> 
                          row.begin() + std::min<std::ptrdiff_t>(start, std::ssize(row)), row.end());
         }
         const float statistic = statisticOf(cfar, cell.range, before, after);
-        const int at = cfar.rowClass[cell.doppler] * chain.plan().ranges + cell.range;
+        const int at = cfar.rowClass[cell.doppler] * plan.ranges + cell.range;
         backgrounds.push_back({windows.row(cell, 0)[centre], statistic * cfar.factor[at],
                                statistic * cfar.meanFactor[at]});
     }

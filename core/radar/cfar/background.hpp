@@ -2,6 +2,8 @@
 
 #include "core/radar/engine/chain.hpp"
 
+#include <functional>
+
 namespace cw::radar {
 
 /// What a cell's training cells say about it. All are powers.
@@ -16,5 +18,10 @@ struct Background {
 /// One for each cell, from the maps that the chain holds. It asks the device once, and for no cell
 /// twice. The chain's thresholds come from `calibrate`.
 std::vector<Background> backgroundsOf(const Chain& chain, std::span<const Cell> cells);
+
+/// The same from maps that are held elsewhere.
+using PowerReader = std::function<std::vector<float>(std::span<const Cell>)>;
+std::vector<Background> backgroundsOf(const ChainPlan& plan, std::span<const Cell> cells,
+                                      const PowerReader& read);
 
 } // namespace cw::radar
