@@ -1,6 +1,7 @@
 #include "ui/launch.hpp"
 
 #include "ui/figure/png.hpp"
+#include "ui/playback/playback.hpp"
 #include "ui/view/image_view.hpp"
 #include "ui/view/result_pane.hpp"
 #include "ui/window/main_window.hpp"
@@ -56,6 +57,12 @@ int takeScreenshot(MainWindow& window, const WindowOptions& options) {
                      [&] { failure = {"the run was cancelled"}; });
     QObject::connect(&window.result().view(), &ImageView::failed, &listener,
                      [&](const QString& message) { failure = {message}; });
+    // The last frame has the longest trails.
+    Player& player = window.result().playback().player();
+    player.setPlaying(false);
+    player.seek(Player::lastFrame);
+    QObject::connect(&player, &Player::failed, &listener,
+                     [&](const Failure& why) { failure = why; });
     // Not every worker ends its job with an event.
     QTimer pulse;
     pulse.start(20);

@@ -43,6 +43,10 @@ std::shared_ptr<const Raster> Depiction::shown() const {
     return comparison.mode == Compare::reference ? comparison.reference : raster;
 }
 
+std::span<const Marker> Depiction::markers() const {
+    return (comparison.mode == Compare::reference ? comparison.reference : raster)->info().markers;
+}
+
 Quantity Depiction::quantity() const {
     return raster ? quantityShown(raster->info(), comparison.mode, look.quantity) : look.quantity;
 }

@@ -5,6 +5,7 @@
 #include <QLineF>
 #include <QRectF>
 
+#include <array>
 #include <functional>
 
 class QPainter;
@@ -25,6 +26,12 @@ struct Marks {
     std::optional<QPointF> target{};
 };
 
+/// What can be shown or hidden of a raster's markers.
+enum class MarkerLayer { found = 1, trails = 2, known = 4 };
+using MarkerLayers = QFlags<MarkerLayer>;
+inline constexpr std::array markerLayers{MarkerLayer::found, MarkerLayer::trails,
+                                         MarkerLayer::known};
+
 /// All that decides a picture of a raster, on the screen or in a figure.
 struct Depiction {
     std::shared_ptr<const Raster> raster{};
@@ -34,9 +41,12 @@ struct Depiction {
     Marks marks{};
     /// Painted over the cells of a figure, on any thread.
     std::function<void(QPainter&, const Viewport&)> overlay{};
+    MarkerLayers layers{MarkerLayer::found, MarkerLayer::trails, MarkerLayer::known};
 
     /// The raster that fills the frame, or the right of a wipe.
     [[nodiscard]] std::shared_ptr<const Raster> shown() const;
+    /// Those that go with it.
+    [[nodiscard]] std::span<const Marker> markers() const;
     [[nodiscard]] Quantity quantity() const;
     /// Whether the reference's values count towards the stretch, so that both runs share one.
     [[nodiscard]] bool sharesStretch() const;

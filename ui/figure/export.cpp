@@ -119,7 +119,7 @@ void saveFigure(const Drawing& drawing, const FigureSize& size, const std::files
 
 void saveFigure(const Raster& raster, const std::filesystem::path& path) {
     const std::shared_ptr<const Raster> borrowed(std::shared_ptr<void>(), &raster);
-    withFonts([&] { saveAtNaturalSize(*drawingOf(borrowed, {}), path); });
+    withFonts([&] { saveAtNaturalSize(*drawingOf(borrowed, usualLook(raster.info())), path); });
 }
 
 void saveFigure(const Plot& plot, const std::filesystem::path& path) {

@@ -2,6 +2,7 @@
 
 #include "ui/figure/annotations.hpp"
 #include "ui/figure/axes_painter.hpp"
+#include "ui/figure/markers.hpp"
 #include "ui/figure/marks.hpp"
 #include "ui/figure/numbers.hpp"
 #include "ui/figure/peaks.hpp"
@@ -75,7 +76,7 @@ public:
         // The same padding on opposite sides leaves the cells on whole pixels.
         const QSize padding = ((smallestAnnotatedArea(font) - frame) / 2).expandedTo({0, 0});
         const QSize size = (frame + 2 * padding).grownBy(annotationMargins(font, info_));
-        return size + QSize(0, captionHeight(font, size.width()));
+        return size + QSize(0, legendHeight(font) + captionHeight(font, size.width()));
     }
 
     void paint(QPainter& painter, QSize size) const override {
@@ -91,9 +92,12 @@ public:
         paintCells(painter, viewport, stretch, colours);
         paintOverlay(painter, viewport);
         paintAnnotations(painter, depiction_, viewport, stretch, colours);
+        paintMarkers(painter, depiction_, viewport);
         paintMarks(painter, depiction_, viewport);
         const QRectF below(metrics.height(), size.height() - captionHeight(metrics, size.width()),
                            size.width() - 2 * metrics.height(), size.height());
+        paintLegend(painter, legend(),
+                    {viewport.area.center().x(), below.top() - 0.6 * legendHeight(metrics)});
         painter.drawText(below, Qt::AlignHCenter | Qt::TextWordWrap, caption());
         painter.restore();
     }
@@ -117,7 +121,7 @@ public:
 private:
     [[nodiscard]] Viewport viewportFor(QSize size) const {
         const QFontMetricsF font(fontFor(size));
-        const QMargins caption(0, 0, 0, captionHeight(font, size.width()));
+        const QMargins caption(0, 0, 0, legendHeight(font) + captionHeight(font, size.width()));
         QRect area = QRect({}, size) - annotationMargins(font, info_) - caption;
         area.setSize(area.size().expandedTo({1, 1}));
         Viewport viewport = Viewport::fitting(info_, region_, area);
@@ -128,7 +132,7 @@ private:
     /// A map has a whole number of pixels a cell, so that cells are even, until it must shrink.
     [[nodiscard]] QSize naturalFrame() const {
         if (!info_.isMap()) {
-            return {1400, 1000};
+            return {1400, isOverNoise(info_) ? 700 : 1000};
         }
         const std::size_t cells = std::max(cells_.width, cells_.height);
         const auto side =
@@ -147,6 +151,14 @@ private:
         return fontAt(std::min(size.width() / natural.width(), size.height() / natural.height()));
     }
 
+    [[nodiscard]] MarkerLayers legend() const {
+        return layersIn(depiction_.markers()) & depiction_.layers;
+    }
+
+    [[nodiscard]] int legendHeight(const QFontMetricsF& font) const {
+        return !legend() ? 0 : qRound(1.7 * font.height());
+    }
+
     [[nodiscard]] QString caption() const {
         const Comparison& comparison = depiction_.comparison;
         return comparison.reference ? comparison.changes : QString();
@@ -161,9 +173,6 @@ private:
     }
 
     [[nodiscard]] Stretch stretch() const {
-        const auto sampleOf = [](const Raster& raster) {
-            return Sample{sampleCells(raster), raster.peak()};
-        };
         const bool shared = depiction_.sharesStretch();
         Sample sample = sampleOf(shared ? *depiction_.raster : *depiction_.shown());
         if (shared) {
@@ -239,9 +248,11 @@ QImage thumbnail(const Raster& raster, const Look& look, QSize size) {
     }
     size = size.expandedTo({1, 1});
     const Stretch stretch = stretchFor(raster, look);
-    return colourCells(raster, allCells(info), size, stretch,
-                       paletteColours(stretch.palette(look.palette)))
-        .convertToFormat(QImage::Format_RGB32);
+    QImage picture = colourCells(raster, allCells(info), size, stretch,
+                                 paletteColours(stretch.palette(look.palette)))
+                         .convertToFormat(QImage::Format_RGB32);
+    ringDetections(picture, info);
+    return picture;
 }
 
 } // namespace cw::ui

@@ -16,6 +16,14 @@ constexpr double narrowestChange = 0.1;
 /// Of any quantity, so that a constant raster still has a stretch.
 constexpr double leastSpan = 0.01;
 
+/// From the noise up, which leaves it dark. Round ends seldom move, and a span of 50 dB at most
+/// keeps faint peaks in sight beside strong ones.
+Interval limitsOverNoise(const Distribution& levels) {
+    constexpr double step = 10;
+    const double low = step * std::round(std::max(levels.quantile(0.5), 0.0) / step);
+    return {low, low + std::clamp(step * std::ceil((levels.peak - low) / step), 30.0, widestRange)};
+}
+
 Interval levelLimits(const Distribution& levels, const Look& look) {
     const double peak = levels.peak;
     if (look.percentiles && !levels.values.empty()) {
@@ -25,6 +33,9 @@ Interval levelLimits(const Distribution& levels, const Look& look) {
     }
     if (look.range || levels.values.empty()) {
         return {peak - look.range.value_or(widestRange), peak};
+    }
+    if (levels.overNoise) {
+        return limitsOverNoise(levels);
     }
     // A few bright points must not leave the ground in the dark. Peaks that noise reaches by chance
     // are not clipped, since a zoomed-out view shows little else. The dimmest tenth is shadow.
@@ -68,6 +79,14 @@ QImage paletteColours(const QString& name) {
         .convertToFormat(QImage::Format_RGBX8888);
 }
 
+bool isOverNoise(const RasterInfo& info) {
+    return !info.hasPhase && info.reference.find("noise") != std::string::npos;
+}
+
+Look usualLook(const RasterInfo& info) {
+    return isOverNoise(info) ? Look{"Viridis"} : Look{};
+}
+
 double decibels(Complex value) {
     return toDecibels(powerOf(value));
 }
@@ -98,6 +117,7 @@ QString Stretch::palette(const QString& forLevels) const {
 void Sample::add(const Sample& other) {
     cells.insert(cells.end(), other.cells.begin(), other.cells.end());
     peak = std::max(peak, other.peak);
+    overNoise = overNoise || other.overNoise;
 }
 
 std::vector<Complex> sampleCells(const Raster& raster) {
@@ -114,7 +134,12 @@ std::vector<Complex> sampleCells(const Raster& raster) {
     return cells;
 }
 
-Distribution::Distribution(const Sample& sample, Quantity shown) : quantity(shown) {
+Sample sampleOf(const Raster& raster) {
+    return {sampleCells(raster), raster.peak(), isOverNoise(raster.info())};
+}
+
+Distribution::Distribution(const Sample& sample, Quantity shown)
+    : quantity(shown), overNoise(sample.overNoise) {
     values.reserve(sample.cells.size());
     for (const Complex cell : sample.cells) {
         if (const double value = valueOf(cell, quantity); std::isfinite(value)) {
@@ -139,8 +164,16 @@ Stretch stretchFor(const Distribution& distribution, const Look& look) {
     return {std::min(low, high - leastSpan), high, distribution.peak, distribution.quantity};
 }
 
+Stretch steadied(const Stretch& before, const Stretch& own) {
+    const double span = before.high - before.low;
+    const bool stays = own.quantity == before.quantity && own.high < before.high + span / 8 &&
+                       own.high > before.low + span / 4;
+    return stays ? Stretch{before.low, before.high, std::max(before.peak, own.peak), own.quantity}
+                 : own;
+}
+
 Stretch stretchFor(const Raster& raster, const Look& look) {
-    return stretchFor(Distribution({sampleCells(raster), raster.peak()}, look.quantity), look);
+    return stretchFor(Distribution(sampleOf(raster), look.quantity), look);
 }
 
 } // namespace cw::ui

@@ -47,6 +47,13 @@ struct Look {
     Quantity quantity = Quantity::level;
 };
 
+/// Whether 0 dB is the level of the raster's noise, as its reference says. Most of such a raster is
+/// noise, and what matters stands above it.
+bool isOverNoise(const RasterInfo& info);
+
+/// The look until the user chooses another.
+Look usualLook(const RasterInfo& info);
+
 /// The values at the two ends of the palette.
 struct Stretch {
     double low = -1;
@@ -66,12 +73,15 @@ struct Sample {
     std::vector<Complex> cells;
     /// The largest amplitude of all.
     float peak = 0;
+    bool overNoise = false;
 
     void add(const Sample& other);
 };
 
 /// Reads no more than a few rows.
 std::vector<Complex> sampleCells(const Raster& raster);
+
+Sample sampleOf(const Raster& raster);
 
 /// What a sample holds of one quantity.
 struct Distribution {
@@ -85,9 +95,14 @@ struct Distribution {
     /// Finite and ascending.
     std::vector<double> values;
     double peak = 0;
+    bool overNoise = false;
 };
 
 Stretch stretchFor(const Distribution& distribution, const Look& look);
 Stretch stretchFor(const Raster& raster, const Look& look);
+
+/// The stretch for a frame, from its own and that of the frame before. That one stays unless the
+/// frame has outgrown it or has sunk out of it, so the colours do not flicker.
+Stretch steadied(const Stretch& before, const Stretch& own);
 
 } // namespace cw::ui

@@ -96,6 +96,22 @@ void paintOutline(QPainter& painter, const QPainterPath& path, const QColor& col
     painter.strokePath(path, QPen(colour, width, Qt::SolidLine, Qt::RoundCap));
 }
 
+void paintCrossing(QPainter& painter, QPointF pixel, const QRectF& frame) {
+    const double gap = 1.1 * lineOf(painter);
+    const double x = std::floor(pixel.x());
+    const double y = std::floor(pixel.y());
+    QColor ink = amber;
+    ink.setAlphaF(0.45F);
+    for (const QRectF& arm : {QRectF(QPointF(frame.left(), y), QPointF(x - gap, y + 1)),
+                              QRectF(QPointF(x + gap, y), QPointF(frame.right(), y + 1)),
+                              QRectF(QPointF(x, frame.top()), QPointF(x + 1, y - gap)),
+                              QRectF(QPointF(x, y + gap), QPointF(x + 1, frame.bottom()))}) {
+        if (arm.isValid()) {
+            painter.fillRect(arm & frame, ink);
+        }
+    }
+}
+
 void paintTag(QPainter& painter, const QString& text, QPointF anchor, Qt::Alignment side,
               const QRectF& bounds) {
     const double pad = 0.3 * lineOf(painter);

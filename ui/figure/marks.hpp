@@ -14,6 +14,9 @@ std::vector<Figure> rulerFigures(const RasterInfo& info, const QLineF& line);
 /// Draws over the raster: the marks, and the line and labels of a wipe.
 void paintMarks(QPainter& painter, const Depiction& depiction, const Viewport& viewport);
 
+/// Faint lines across the frame that leave `pixel` itself free.
+void paintCrossing(QPainter& painter, QPointF pixel, const QRectF& frame);
+
 /// Light text on a dark ground, which reads over any colours. `side` says which of the tag's
 /// edges lie at `anchor`; it moves to stay within `bounds`.
 void paintTag(QPainter& painter, const QString& text, QPointF anchor, Qt::Alignment side,

@@ -25,6 +25,7 @@ public:
     /// The finished result of the scenario as it is now, or null.
     [[nodiscard]] const SharedOutcome& outcome() const { return outcome_; }
 
+    [[nodiscard]] bool isAutomatic() const { return automatic_; }
     void setAutomatic(bool automatic);
     /// During an export, the run waits for its end.
     void run();

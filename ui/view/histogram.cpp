@@ -37,6 +37,9 @@ Interval Histogram::span() const {
     if (!values.values.empty()) {
         all.low = std::min(all.low, std::max(values.quantile(0.003), all.high - 120));
     }
+    if (view_.showsFrames()) { // so that the axis holds still
+        all.low = 10 * std::floor(all.low / 10);
+    }
     const double margin = (all.high - all.low) / (stretch.quantity == Quantity::level ? 16 : 50);
     return {all.low - margin, all.high + margin};
 }

@@ -75,7 +75,11 @@ double ImageView::wipePixel() const {
 }
 
 std::shared_ptr<const Drawing> ImageView::drawing() const {
-    return raster() ? drawingOf(depiction(), viewport().toRegion(frame())) : nullptr;
+    Depiction shown = depiction();
+    if (showsFrames()) { // the stretch may be an earlier frame's
+        shown.look.limits = {stretch().low, stretch().high};
+    }
+    return raster() ? drawingOf(shown, viewport().toRegion(frame())) : nullptr;
 }
 
 void ImageView::fit() {

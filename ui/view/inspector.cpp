@@ -1,6 +1,8 @@
 #include "ui/view/inspector.hpp"
 
+#include "ui/figure/markers.hpp"
 #include "ui/view/figure_table.hpp"
+#include "ui/view/found_page.hpp"
 #include "ui/view/image_view.hpp"
 #include "ui/view/look_panel.hpp"
 #include "ui/view/mark_pages.hpp"
@@ -46,7 +48,7 @@ private:
 } // namespace
 
 Inspector::Inspector(ImageView& view)
-    : view_(view), look_(new LookPanel(view)), tabs_(new QTabWidget),
+    : view_(view), look_(new LookPanel(view)), tabs_(new QTabWidget), found_(new FoundPage),
       targets_(new TargetPage(view)), line_(new LinePage(view)), region_(new RegionPage(view)),
       changes_(new ChangesPage(runs_)) {
     setObjectName("inspector");
@@ -63,6 +65,8 @@ Inspector::Inspector(ImageView& view)
     add(line_, "Line");
     add(region_, "Region");
     add(changes_, "Changes");
+    found_->setParent(this);
+    found_->hide();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(6, 4, 6, 4);
     layout->setSpacing(10);
@@ -91,6 +95,22 @@ void Inspector::setRuns(const ComparedRuns& runs) {
     changes_->invalidate();
 }
 
+void Inspector::setStill(const std::shared_ptr<const Still>& still) {
+    const bool listed = still && !still->found.columns.empty();
+    found_->setStill(listed ? still : nullptr);
+    targets_->setOnFrames(still != nullptr);
+    if (listed && tabs_->widget(0) != found_) {
+        tabs_->insertTab(0, found_, nameOf(MarkerLayer::found));
+        turnToFound();
+    } else if (!listed && tabs_->widget(0) == found_) {
+        tabs_->removeTab(0);
+    }
+}
+
+void Inspector::turnToFound() {
+    turnTo(found_);
+}
+
 bool Inspector::isBusy() const {
     return targets_->isBusy() || line_->isBusy() || region_->isBusy();
 }
@@ -115,7 +135,7 @@ void Inspector::followMarks() {
     }
 }
 
-void Inspector::turnTo(const InspectorPage* page) {
+void Inspector::turnTo(const QWidget* page) {
     for (int tab = 0; tab < tabs_->count(); ++tab) {
         if (tabs_->widget(tab)->isAncestorOf(page)) {
             tabs_->setCurrentIndex(tab);

@@ -7,8 +7,13 @@
 
 class QTabWidget;
 
+namespace cw {
+struct Still;
+}
+
 namespace cw::ui {
 
+class FoundPage;
 class ImageView;
 class InspectorPage;
 class TargetPage;
@@ -19,6 +24,10 @@ public:
     explicit Inspector(ImageView& view);
 
     void setRuns(const ComparedRuns& runs);
+    /// The frame on show, or null. Its list of finds has a tab.
+    void setStill(const std::shared_ptr<const Still>& still);
+    void turnToFound();
+    [[nodiscard]] FoundPage& found() const { return *found_; }
     [[nodiscard]] TargetPage& targets() const { return *targets_; }
     [[nodiscard]] QList<QAction*> lookActions() const { return look_->actions(); }
     [[nodiscard]] bool isBusy() const;
@@ -26,7 +35,7 @@ public:
 
 private:
     void followMarks();
-    void turnTo(const InspectorPage* page);
+    void turnTo(const QWidget* page);
 
     ImageView& view_;
     ComparedRuns runs_;
@@ -34,6 +43,7 @@ private:
     Marks marks_;
     QWidget* look_;
     QTabWidget* tabs_;
+    FoundPage* found_;
     TargetPage* targets_;
     InspectorPage* line_;
     InspectorPage* region_;

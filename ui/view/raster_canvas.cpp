@@ -1,6 +1,7 @@
 #include "ui/view/raster_canvas.hpp"
 
 #include "ui/figure/annotations.hpp"
+#include "ui/figure/markers.hpp"
 #include "ui/figure/marks.hpp"
 
 #include <QBoxLayout>
@@ -43,6 +44,14 @@ QSize RasterCanvas::minimumSizeHint() const {
 }
 
 void RasterCanvas::setRaster(std::shared_ptr<const Raster> raster, Comparison comparison) {
+    take(std::move(raster), std::move(comparison), false);
+}
+
+void RasterCanvas::setFrame(std::shared_ptr<const Raster> raster, Comparison comparison) {
+    take(std::move(raster), std::move(comparison), true);
+}
+
+void RasterCanvas::take(std::shared_ptr<const Raster> raster, Comparison comparison, bool isFrame) {
     if (!raster || !comparison.reference) {
         comparison = {};
     }
@@ -50,18 +59,26 @@ void RasterCanvas::setRaster(std::shared_ptr<const Raster> raster, Comparison co
     const bool sameMode = comparison.mode == depiction_.comparison.mode;
     const bool sameValues = sameMode && raster == depiction_.raster &&
                             comparison.reference == depiction_.comparison.reference;
+    const bool follows = std::exchange(showsFrames_, isFrame) && isFrame &&
+                         axesKey(raster->info()) == axesKey(depiction_.raster->info());
+    mayHold_ =
+        mayHold_ && follows &&
+        (sameMode || !(isDifference(comparison.mode) || isDifference(depiction_.comparison.mode)));
     changePlace(raster.get());
+    if (raster) {
+        changePalette(raster->info());
+    }
     depiction_.raster = std::move(raster);
     depiction_.comparison = std::move(comparison);
     unusable_ = false;
     try {
-        present_.feed.setRaster(depiction_.raster);
-        reference_.feed.setRaster(depiction_.comparison.reference);
+        present_.feed.setRaster(depiction_.raster, false, follows);
+        reference_.feed.setRaster(depiction_.comparison.reference, false, follows);
         if (!sameMode) {
             difference_.feed.setRaster(nullptr);
         }
         if (!sameValues && isDifference(depiction_.comparison.mode)) {
-            difference_.feed.setRaster(depiction_.shown(), true);
+            difference_.feed.setRaster(depiction_.shown(), true, follows);
         }
     } catch (const std::exception& error) {
         emit failed(error.what());
@@ -82,7 +99,15 @@ void RasterCanvas::changePlace(const Raster* next) {
     depiction_.marks = place.marks;
 }
 
+void RasterCanvas::changePalette(const RasterInfo& next) {
+    if (std::exchange(overNoise_, isOverNoise(next)) != isOverNoise(next)) {
+        const QString wanted = sparePalette_.value_or(usualLook(next).palette);
+        sparePalette_ = std::exchange(depiction_.look.palette, wanted);
+    }
+}
+
 void RasterCanvas::setLook(const Look& look) {
+    mayHold_ = false;
     depiction_.look = look;
     if (depiction_.quantity() == distribution_.quantity) {
         restretch();
@@ -95,6 +120,17 @@ void RasterCanvas::setMarks(const Marks& marks) {
     depiction_.marks = marks;
     overlay_->update();
     emit marksChanged();
+}
+
+void RasterCanvas::setLayers(MarkerLayers layers) {
+    depiction_.layers = layers;
+    overlay_->update();
+}
+
+void RasterCanvas::setCrossing(std::optional<QPointF> position) {
+    if (std::exchange(crossing_, position) != position) {
+        overlay_->update();
+    }
 }
 
 void RasterCanvas::setWipe(double place) {
@@ -151,7 +187,9 @@ void RasterCanvas::resample() {
 }
 
 void RasterCanvas::restretch() {
-    stretch_ = stretchFor(distribution_, look());
+    const Stretch fresh = stretchFor(distribution_, look());
+    stretch_ = mayHold_ && !look().limits ? steadied(stretch_, fresh) : fresh;
+    mayHold_ = showsFrames_ && !distribution_.values.empty();
     const QString name = stretch_.palette(look().palette);
     if (colours_.text("name") != name) {
         colours_ = paletteColours(name);
@@ -172,6 +210,7 @@ void RasterCanvas::redraw() {
     }
     update();
     overlay_->update(); // Qt does not repaint the children of an OpenGL widget along with it
+    emit viewChanged();
 }
 
 bool RasterCanvas::event(QEvent* event) {
@@ -212,6 +251,10 @@ void RasterCanvas::paintOverlay() {
     if (small) {
         painter.setClipRegion(QRegion(rect()) - small->area.toRect());
     }
+    if (crossing_) {
+        paintCrossing(painter, view.toPixel(*crossing_), frame);
+    }
+    paintMarkers(painter, depiction_, view);
     paintMarks(painter, depiction_, view);
     painter.setClipping(false);
     QPainterPath boxes;

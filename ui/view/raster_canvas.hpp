@@ -25,6 +25,10 @@ public:
     /// Zoom and marks are kept for each pair of axes, until null empties the view. The
     /// comparison's mode must have a meaning for the raster; its wipe stays where it is.
     void setRaster(std::shared_ptr<const Raster> raster, Comparison comparison = {});
+    /// The same for one of a reel's frames. While they follow each other the stretch holds still,
+    /// unless their peak outgrows it.
+    void setFrame(std::shared_ptr<const Raster> raster, Comparison comparison = {});
+    [[nodiscard]] bool showsFrames() const { return showsFrames_; }
     [[nodiscard]] const std::shared_ptr<const Raster>& raster() const { return depiction_.raster; }
     [[nodiscard]] const Depiction& depiction() const { return depiction_; }
 
@@ -36,6 +40,9 @@ public:
 
     void setMarks(const Marks& marks);
     [[nodiscard]] const Marks& marks() const { return depiction_.marks; }
+    void setLayers(MarkerLayers layers);
+    /// Where the cuts that go with the raster cross.
+    void setCrossing(std::optional<QPointF> position);
     void setWipe(double place);
     /// What it says while it has no raster.
     void setPlaceholder(const QString& text);
@@ -54,6 +61,8 @@ signals:
     void rasterChanged(bool present);
     void marksChanged();
     void stretchChanged();
+    /// The viewport may have changed.
+    void viewChanged();
     void uploaded(const cw::ui::DisplayPath& path);
     void failed(const QString& message);
 
@@ -78,7 +87,9 @@ private:
     };
 
     [[nodiscard]] Layer& shownLayer();
+    void take(std::shared_ptr<const Raster> raster, Comparison comparison, bool isFrame);
     void changePlace(const Raster* next);
+    void changePalette(const RasterInfo& next);
     void resample();
     void restretch();
     void redraw();
@@ -95,6 +106,13 @@ private:
     std::map<QString, Place> places_;
     Distribution distribution_;
     Stretch stretch_;
+    bool showsFrames_ = false;
+    /// Whether the stretch is that of an earlier frame of the same kind, and may stay.
+    bool mayHold_ = false;
+    /// Rasters over noise have a palette of their own. This is the one that is not in use.
+    std::optional<QString> sparePalette_;
+    bool overNoise_ = false;
+    std::optional<QPointF> crossing_;
     QImage colours_;
     QString placeholder_;
     QRectF band_;

@@ -9,15 +9,16 @@ namespace {
 
 /// Every card that has OpenGL 3.3 takes a texture of this side.
 constexpr int longestSide = 8192;
+/// And every card that has CUDA takes this.
+constexpr int longestSideOnDevice = 16384;
 
-bool fitsWithin(const Raster& raster, std::size_t cells) {
+bool fitsWithin(const Raster& raster, std::size_t cells, std::size_t side) {
     return raster.width() * raster.height() <= cells &&
-           std::max(raster.width(), raster.height()) <= longestSide;
+           std::max(raster.width(), raster.height()) <= side;
 }
 
-bool areAlike(const Raster& a, const Raster& b) {
-    return a.info().title == b.info().title && a.info().x.values == b.info().x.values &&
-           a.info().y.values == b.info().y.values;
+bool areAlike(const RasterInfo& a, const RasterInfo& b) {
+    return a.title == b.title && a.x.values == b.x.values && a.y.values == b.y.values;
 }
 
 QSize devicePixels(QSizeF size, double ratio) {
@@ -33,7 +34,7 @@ PixelRect cellsOf(const QRect& rect) {
 } // namespace
 
 bool isSmall(const Raster& raster) {
-    return fitsWithin(raster, std::size_t{1024} * 1024);
+    return fitsWithin(raster, std::size_t{1024} * 1024, longestSide);
 }
 
 RasterFeed::RasterFeed() {
@@ -44,14 +45,15 @@ bool RasterFeed::goesDirect() const {
     const bool onDevice =
         deviceServes_ && dynamic_cast<const HostRaster*>(source_.get()) == nullptr;
     return !isComputed_ &&
-           (isSmall(*source_) || (onDevice && fitsWithin(*source_, std::size_t{4096} * 4096)));
+           (isSmall(*source_) ||
+            (onDevice && fitsWithin(*source_, std::size_t{4096} * 4096, longestSideOnDevice)));
 }
 
-void RasterFeed::setRaster(std::shared_ptr<const Raster> raster, bool isComputed) {
+void RasterFeed::setRaster(std::shared_ptr<const Raster> raster, bool isComputed, bool isFrame) {
     if (raster == source_) {
         return;
     }
-    const bool alike = raster && source_ && areAlike(*raster, *source_);
+    const bool alike = raster && source_ && (isFrame || areAlike(raster->info(), source_->info()));
     source_ = std::move(raster);
     isComputed_ = isComputed;
     isCurrent_ = !source_ || goesDirect();
@@ -63,7 +65,7 @@ void RasterFeed::setRaster(std::shared_ptr<const Raster> raster, bool isComputed
     }
     if (source_ && isCurrent_) {
         whole_ = source_;
-        sample_ = {sampleCells(*source_), source_->peak()};
+        sample_ = sampleOf(*source_);
     }
 }
 
@@ -103,7 +105,9 @@ void RasterFeed::prepare(const Viewport& viewport, double ratio) {
                     needsWhole = !std::exchange(isCurrent_, true)](const std::stop_token& stop) {
         const auto whole =
             needsWhole ? reduced(*source, allCells(source->info()), wholeSize, stop) : nullptr;
-        const Sample sample = whole ? Sample{sampleCells(*source), whole->peak()} : Sample{};
+        const Sample sample =
+            whole ? Sample{sampleCells(*source), whole->peak(), isOverNoise(source->info())}
+                  : Sample{};
         const auto detail =
             part.size.isEmpty() ? nullptr : reduced(*source, cellsOf(part.cells), part.size, stop);
         return [this, whole, sample, detail] {

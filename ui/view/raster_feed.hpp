@@ -19,7 +19,9 @@ public:
     RasterFeed();
 
     /// `isComputed` says that reading it is slow. The last raster stays until a like one is ready.
-    void setRaster(std::shared_ptr<const Raster> raster, bool isComputed = false);
+    /// A frame is like the one before whatever its title.
+    void setRaster(std::shared_ptr<const Raster> raster, bool isComputed = false,
+                   bool isFrame = false);
     /// Starts on what is missing for this view. `ratio` is device pixels to logical ones.
     void prepare(const Viewport& viewport, double ratio);
     /// For when the device could not fill a texture.

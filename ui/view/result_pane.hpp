@@ -14,9 +14,13 @@ namespace cw::ui {
 class CompareBar;
 class ImageView;
 class Inspector;
+class MarkerSwitches;
+class Playback;
 class RasterChooser;
+struct Comparison;
+struct Take;
 
-/// A run's images, alone or against a reference, and a banner for whatever went wrong.
+/// A run's images and frames, alone or against a reference, and a banner for whatever went wrong.
 /// actions() holds the Image menu. Its keys are B (held), [, ] and Shift with a letter.
 class ResultPane : public QWidget {
     Q_OBJECT
@@ -26,11 +30,14 @@ public:
     ~ResultPane() override;
 
     [[nodiscard]] ImageView& view() const { return *view_; }
+    [[nodiscard]] Playback& playback() const { return *playback_; }
     /// For a dock. It goes when the pane does.
     [[nodiscard]] QWidget* inspector() const;
 
     /// An unfinished main raster.
     void showFrame(std::shared_ptr<const Raster> frame);
+    /// The frames of a scenario whose run has not finished. See Player::load.
+    void showDraft(const Kind& kind, const Scenario& scenario, bool patiently);
     void showOutcome(std::shared_ptr<const Outcome> outcome);
     /// The run to compare with. Null unpins it.
     void setReference(std::shared_ptr<const Outcome> reference);
@@ -43,15 +50,26 @@ public:
     /// Whether a picture or a measurement is still on its way. An event follows when it is done.
     [[nodiscard]] bool isBusy() const;
 
+signals:
+    void inspectorWanted();
+
 protected:
-    void resizeEvent(QResizeEvent* event) override;
+    bool event(QEvent* event) override;
 
 private:
+    void arrange();
+    void fit();
     void gatherActions();
     void shareRuns();
     void showChoice();
+    void showTake(const std::shared_ptr<const Take>& take);
+    /// Says why, if the mode has no meaning, and falls back to one that has.
+    [[nodiscard]] Comparison checked(const Raster& raster, Comparison comparison,
+                                     const QString& ifMissing);
 
     ComparedRuns runs_;
+    /// Of runs_, if they are two.
+    QString summary_;
     /// Newer than the last finished run.
     std::shared_ptr<const Raster> frame_;
     ImageView* view_;
@@ -62,6 +80,9 @@ private:
     QLabel* refusal_;
     QPointer<Inspector> inspector_;
     QBoxLayout* controls_;
+    MarkerSwitches* legend_;
+    Playback* playback_;
+    QAction* listFound_ = nullptr;
 };
 
 } // namespace cw::ui

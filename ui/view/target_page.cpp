@@ -161,6 +161,18 @@ void TargetPage::setOnMainRaster(bool onMain) {
     }
 }
 
+void TargetPage::setOnFrames(bool onFrames) {
+    if (std::exchange(onFrames_, onFrames) != onFrames) {
+        clicked_.reset();
+        if (onFrames && view_.marks().target) {
+            Marks marks = view_.marks();
+            marks.target.reset();
+            view_.setMarks(marks);
+        }
+        invalidate();
+    }
+}
+
 void TargetPage::setOutdated(bool outdated) {
     table_->setEnabled(!outdated);
     enableActions();
@@ -173,7 +185,7 @@ void TargetPage::enableActions() {
 }
 
 void TargetPage::followView() {
-    if (onMain_ && view_.marks().point != clicked_) {
+    if (isOverRun() && view_.marks().point != clicked_) {
         clicked_ = view_.marks().point;
         if (clicked_) {
             emit chosen();
@@ -184,7 +196,7 @@ void TargetPage::followView() {
 }
 
 void TargetPage::ringTarget() {
-    if (onMain_ && view_.raster() && view_.marks().target != found_) {
+    if (isOverRun() && view_.raster() && view_.marks().target != found_) {
         Marks marks = view_.marks();
         marks.target = found_;
         view_.setMarks(marks);
@@ -195,7 +207,7 @@ void TargetPage::step(int by) {
     const auto count = static_cast<std::ptrdiff_t>(targetCount());
     target_ = wrap(static_cast<std::ptrdiff_t>(target_) + (clicked_ ? 0 : by), count);
     clicked_.reset();
-    if (onMain_) {
+    if (isOverRun()) {
         Marks marks = view_.marks();
         marks.point.reset();
         view_.setMarks(marks);
@@ -248,7 +260,7 @@ void TargetPage::present(const std::optional<Measurement>& now,
     if (runs.present && !onMain_) {
         hint = "Points are measured on “" +
                toQt(runs.present->result.rasters.front()->info().title) + "”.";
-    } else if (runs.present && runs.present->result.measure) {
+    } else if (runs.present && !onFrames_ && runs.present->result.measure) {
         hint = "Click a bright point in the image to measure it.";
     }
     hint_->setText(hint);

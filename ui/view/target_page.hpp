@@ -20,6 +20,8 @@ public:
     void setRuns(ComparedRuns runs);
     /// Whether the view shows the main raster, or is about to.
     void setOnMainRaster(bool onMain);
+    /// Whether it shows the frames of a reel. What the run measured has no place on those.
+    void setOnFrames(bool onFrames);
     /// Greys the figures out while the view shows a newer run that is not finished.
     void setOutdated(bool outdated);
     /// The view's picture with the table and the plots. Null while there is no measurement.
@@ -31,6 +33,7 @@ signals:
 
 private:
     void refresh() override;
+    [[nodiscard]] bool isOverRun() const { return onMain_ && !onFrames_; }
     void followView();
     void step(int by);
     [[nodiscard]] std::size_t targetCount() const;
@@ -43,6 +46,7 @@ private:
     ImageView& view_;
     ComparedRuns runs_;
     bool onMain_ = true;
+    bool onFrames_ = false;
     std::optional<QPointF> clicked_;
     std::size_t target_ = 0;
     std::optional<QPointF> found_;

@@ -1,5 +1,7 @@
 #include "ui/view/zoom.hpp"
 
+#include "ui/figure/look.hpp"
+
 #include <algorithm>
 
 namespace cw::ui {
@@ -24,8 +26,14 @@ double between(double value, double low, double high) {
 } // namespace
 
 Zoom Zoom::scaled(const RasterInfo& info, const Viewport& from, QPointF pixel, double factor) {
-    Viewport to =
-        notTooClose(info, {from.area, from.centre, from.scale * factor, from.yScale * factor});
+    Viewport to{from.area, from.centre, from.scale * factor, from.yScale * factor};
+    if (factor > 1 && isOverNoise(info) && !info.isMap()) {
+        // Thousands of cells by a few dozen: the coarse axis waits until the cells are square.
+        const double side = std::min(to.scale * info.x.values.step, to.yScale * info.y.values.step);
+        to.scale = std::max(from.scale, side / info.x.values.step);
+        to.yScale = std::max(from.yScale, side / info.y.values.step);
+    }
+    to = notTooClose(info, to);
     const Viewport fitted = Viewport::fitting(info, extentOf(info), from.area);
     constexpr double slack = 1 + 1e-9;
     if (factor < 1 && to.scale <= fitted.scale * slack && to.yScale <= fitted.yScale * slack) {
@@ -73,7 +81,7 @@ std::optional<Viewport> insetFor(const RasterInfo& info, const Viewport& viewpor
     const QRectF& area = viewport.area;
     const QRectF frame = viewport.frame(info);
     const double side = std::min(area.width(), area.height()) / 5;
-    QSizeF size(1.3 * side, side);
+    QSizeF size((isOverNoise(info) ? 2 : 1.3) * side, side);
     if (info.isMap()) {
         size = extent.size().scaled(size, Qt::KeepAspectRatio).expandedTo({side / 5, side / 5});
     }

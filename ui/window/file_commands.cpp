@@ -185,7 +185,8 @@ void FileCommands::exportDataset() {
     if (!commitTyping(window_)) {
         return;
     }
-    if (const auto file = chooseTarget("Export Dataset", {".h5"}); !file.empty()) {
+    const auto file = askForFormat(window_, document_, "Export Dataset", document_.kind().formats);
+    if (!file.empty()) {
         runner_.exportDataset(file);
     }
 }

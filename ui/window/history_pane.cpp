@@ -154,7 +154,8 @@ void HistoryPane::drawThumbnails() {
     worker_.submit([this, outcome = bare->outcome, side](const std::stop_token& /*stop*/) {
         QImage picture;
         try {
-            picture = thumbnail(*outcome->result.rasters.front(), {}, {side, side});
+            const Raster& raster = *outcome->result.rasters.front();
+            picture = thumbnail(raster, usualLook(raster.info()), {side, side});
         } catch (const std::exception& error) {
             qWarning("no thumbnail: %s", error.what());
         }

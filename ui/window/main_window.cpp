@@ -96,6 +96,7 @@ void MainWindow::arrange() {
                 result_->visit(std::make_shared<const Outcome>(outcome), title);
             });
     connect(result_, &ResultArea::visited, arrangement_, &Arrangement::revealResult);
+    connect(&result(), &ResultPane::inspectorWanted, arrangement_, &Arrangement::revealInspector);
     connect(result_, &ResultArea::marked, arrangement_, &Arrangement::revealInspector);
 }
 

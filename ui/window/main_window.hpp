@@ -53,6 +53,7 @@ private:
     void addEditMenu();
     void addRunMenu();
     void addViewMenu();
+    void addPlaybackMenu();
     void addEditorsMenu();
     void listEditors(QMenu& menu);
     void addExamplesMenu(QAction* gallery);

@@ -1,6 +1,7 @@
 #include "core/run/catalog.hpp"
 #include "ui/gallery/gallery.hpp"
 #include "ui/icons.hpp"
+#include "ui/playback/playback.hpp"
 #include "ui/sweep/sweep_pane.hpp"
 #include "ui/text.hpp"
 #include "ui/view/result_pane.hpp"
@@ -58,6 +59,7 @@ void MainWindow::addMenus() {
     addRunMenu();
     addViewMenu();
     menuBar()->addMenu("&Image")->addActions(result().actions());
+    addPlaybackMenu();
     addEditorsMenu();
     menuBar()->addMenu("&Sweep")->addActions(sweeps_->actions());
     addExamplesMenu(gallery);
@@ -154,11 +156,18 @@ void MainWindow::addViewMenu() {
                 dark}});
 }
 
+void MainWindow::addPlaybackMenu() {
+    QMenu* menu = menuBar()->addMenu("&Playback");
+    menu->addAction(makeAction(this, "playTimeLine", "&Play or Pause", {"Space"}, [this] {
+        if (!result().playback().togglePlaying()) {
+            editors_->play();
+        }
+    }));
+    addGroups(*menu, result().playback().actions());
+}
+
 void MainWindow::addEditorsMenu() {
     QMenu* menu = menuBar()->addMenu("E&ditors");
-    menu->addAction(makeAction(this, "playTimeLine", "&Play or Pause", {"Space"},
-                               [this] { editors_->play(); }));
-    menu->addSeparator();
     connect(editors_, &EditorTabs::listChanged, this, [this, menu] { listEditors(*menu); });
     listEditors(*menu);
 }

@@ -1,5 +1,6 @@
 #include "ui/window/result_area.hpp"
 
+#include "ui/playback/playback.hpp"
 #include "ui/run/findings.hpp"
 #include "ui/view/image_view.hpp"
 #include "ui/view/result_pane.hpp"
@@ -24,11 +25,17 @@ ResultArea::ResultArea(Document& document, Runner& runner, const RunOptions& opt
     layout->addWidget(pane_, 1);
     watchRuns();
     watchMarks();
+    watchPlayer();
     connect(&document, &Document::replaced, this, [this] {
         endVisit();
         setPresent(nullptr, nullptr);
     });
-    connect(&document, &Document::changed, this, &ResultArea::endVisit);
+    connect(&document, &Document::changed, this, [this] {
+        endVisit();
+        if (runner_.isAutomatic()) { // in a drag or an export, the run may have to wait
+            draft();
+        }
+    });
     connect(&runner.history(), &History::changed, this, &ResultArea::refresh);
     connect(&runner.history(), &History::pinChanged, this,
             [this] { pane_->setReference(runner_.history().pinned()); });
@@ -84,20 +91,61 @@ void ResultArea::watchRuns() {
             pane_->showProblem({});
         }
     };
-    const auto finish = [this](const SharedOutcome& outcome) { setPresent(outcome, nullptr); };
     connect(runs, &RunController::started, this, begin);
+    connect(runs, &RunController::started, this, &ResultArea::draft);
     connect(&runner_, &Runner::recalled, this, begin);
-    connect(&runner_, &Runner::recalled, this, finish);
-    connect(&runner_, &Runner::produced, this, finish);
+    connect(&runner_, &Runner::recalled, this,
+            [this](const SharedOutcome& outcome) { setPresent(outcome, nullptr); });
+    connect(&runner_, &Runner::produced, this, [this](const SharedOutcome& outcome) {
+        if (!draft_ || outcome->scenario == *draft_) {
+            setPresent(outcome, nullptr);
+        }
+    });
     connect(runs, &RunController::frameArrived, this,
-            [this](const std::shared_ptr<const Raster>& frame) { setPresent(nullptr, frame); });
+            [this](const std::shared_ptr<const Raster>& frame) {
+                if (document_.kind().reel == nullptr) {
+                    setPresent(nullptr, frame);
+                }
+            });
     connect(&runner_, &Runner::outdated, this, [this] {
         stale_ = true;
-        pane_->setStale(!visited_);
+        showStale();
     });
     connect(runs, &RunController::failed, this, [this](const Failure& failure) {
         pane_->showProblem(describe(faultOf(failure), document_.scenario()));
     });
+}
+
+void ResultArea::watchPlayer() {
+    const Player* player = &pane_->playback().player();
+    connect(player, &Player::failed, this, [this](const Failure& failure) {
+        playerFailed_ = true;
+        pane_->showProblem(
+            describe(faultOf(failure), (visited_ ? visited_->scenario : document_.scenario())));
+    });
+    connect(player, &Player::shown, this, [this] {
+        if (std::exchange(playerFailed_, false)) {
+            pane_->showProblem({});
+        }
+        showStale();
+    });
+}
+
+void ResultArea::draft() {
+    const Scenario& scenario = document_.scenario();
+    if (document_.kind().reel != nullptr && !(finished_ && finished_->scenario == scenario)) {
+        finished_ = nullptr;
+        draft_ = scenario;
+        showPresent();
+    }
+}
+
+bool ResultArea::isUpToDate() const {
+    return visited_ || runner_.outcome() || pane_->playback().player().shows(document_.scenario());
+}
+
+void ResultArea::showStale() {
+    pane_->setStale(stale_ && !isUpToDate());
 }
 
 /// The news waits for the end of a drag or a double click, since it may move the image.
@@ -107,6 +155,9 @@ void ResultArea::watchMarks() {
     const ImageView& view = pane_->view();
     connect(&view, &ImageView::marksChanged, pause, [pause, &view, known = Marks()]() mutable {
         const Marks old = std::exchange(known, view.marks());
+        if (view.showsFrames()) { // the point is their cursor, whose cuts are in the pane
+            known.point.reset();
+        }
         if (!known.point && !known.profile && !known.region) {
             pause->stop();
         } else if (known.point != old.point || known.profile != old.profile ||
@@ -125,6 +176,7 @@ void ResultArea::watchMarks() {
 void ResultArea::setPresent(SharedOutcome finished, std::shared_ptr<const Raster> frame) {
     finished_ = std::move(finished);
     frame_ = std::move(frame);
+    draft_.reset();
     pane_->showProblem({});
     if (!visited_) {
         showPresent();
@@ -136,10 +188,12 @@ void ResultArea::showPresent() {
         pane_->showOutcome(finished_);
     } else if (frame_) {
         pane_->showFrame(frame_);
+    } else if (draft_) {
+        pane_->showDraft(document_.kind(), *draft_, document_.inGesture());
     } else {
         pane_->clear();
     }
-    pane_->setStale(stale_);
+    showStale();
     refresh();
 }
 

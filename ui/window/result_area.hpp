@@ -10,7 +10,8 @@ class ElidedLabel;
 class ResultPane;
 
 /// Decides what the result pane shows: the present run, or on a visit another one, under a bar
-/// that says so. An edit or a new run ends the visit.
+/// that says so. An edit or a new run ends the visit. A kind with frames shows those of the
+/// scenario at once, and none of the run's own.
 class ResultArea : public QWidget {
     Q_OBJECT
 
@@ -20,7 +21,7 @@ public:
     [[nodiscard]] ResultPane& pane() const { return *pane_; }
     /// Null while the image is unfinished.
     [[nodiscard]] const SharedOutcome& shown() const { return visited_ ? visited_ : finished_; }
-    [[nodiscard]] bool isUpToDate() const { return visited_ || runner_.outcome(); }
+    [[nodiscard]] bool isUpToDate() const;
     [[nodiscard]] QAction* pinAction() const { return pin_; }
     [[nodiscard]] QAction* restoreAction() const { return restore_; }
     /// Pin, unpin, restore, and the steps through the history.
@@ -40,6 +41,9 @@ private:
     QWidget* makeBar();
     void watchRuns();
     void watchMarks();
+    void watchPlayer();
+    void draft();
+    void showStale();
     void setPresent(SharedOutcome finished, std::shared_ptr<const Raster> frame);
     void endVisit();
     void showPresent();
@@ -58,10 +62,12 @@ private:
     QAction* earlier_ = nullptr;
     QAction* later_ = nullptr;
     QAction* present_ = nullptr;
-    /// The newest image is one of these two.
+    /// The newest image is of one of these three.
     SharedOutcome finished_;
     std::shared_ptr<const Raster> frame_;
+    std::optional<Scenario> draft_;
     bool stale_ = false;
+    bool playerFailed_ = false;
     SharedOutcome visited_;
 };
 

@@ -11,9 +11,25 @@ namespace cw::ui {
 
 std::filesystem::path askForTarget(QWidget& window, const Document& document, const QString& title,
                                    const QStringList& extensions, const QString& ending) {
-    QStringList filters;
+    std::vector<Format> formats;
     for (const QString& extension : extensions) {
-        filters << extension.mid(1).toUpper() + " files (*" + extension + ')';
+        formats.push_back(
+            {{extension.toStdString()}, extension.mid(1).toUpper().toStdString() + " files"});
+    }
+    return askForFormat(window, document, title, formats, ending);
+}
+
+std::filesystem::path askForFormat(QWidget& window, const Document& document, const QString& title,
+                                   const std::vector<Format>& formats, const QString& ending) {
+    QStringList filters;
+    QStringList usual;
+    QStringList extensions;
+    for (const Format& format : formats) {
+        QStringList own;
+        std::ranges::transform(format.extensions, std::back_inserter(own), toQt);
+        filters << toQt(format.label) + " (*" + own.join(" *") + ')';
+        usual << own.first();
+        extensions << own;
     }
     QFileDialog dialog(&window, title, toQt(document.file().parent_path().string()),
                        filters.join(";;"));
@@ -26,7 +42,7 @@ std::filesystem::path askForTarget(QWidget& window, const Document& document, co
     }
     QString name = dialog.selectedFiles().first();
     if (!extensions.contains('.' + QFileInfo(name).suffix(), Qt::CaseInsensitive)) {
-        name += extensions.value(filters.indexOf(dialog.selectedNameFilter()), extensions.first());
+        name += usual.value(filters.indexOf(dialog.selectedNameFilter()), extensions.first());
     }
     if (QFile::exists(name) && !confirm(window, title, name + " exists. Replace it?")) {
         return {};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/run/kind.hpp"
+
 #include <QStringList>
 
 #include <filesystem>
@@ -14,5 +16,9 @@ class Document;
 /// the document's name with `ending` and the first extension. Empty if the user declines.
 std::filesystem::path askForTarget(QWidget& window, const Document& document, const QString& title,
                                    const QStringList& extensions, const QString& ending = {});
+
+/// The same, with a choice between named formats.
+std::filesystem::path askForFormat(QWidget& window, const Document& document, const QString& title,
+                                   const std::vector<Format>& formats, const QString& ending = {});
 
 } // namespace cw::ui

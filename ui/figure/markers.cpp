@@ -1,0 +1,273 @@
+#include "ui/figure/markers.hpp"
+
+#include "ui/figure/axes_painter.hpp"
+#include "ui/text.hpp"
+
+#include <QPainterPath>
+
+namespace cw::ui {
+namespace {
+
+// These lie over the palettes, not over the theme. Every palette is dark where there is little,
+// and the shadow sets them off where it is bright.
+constexpr QColor foundColour(255, 105, 135);
+constexpr QColor knownColour(255, 255, 255);
+constexpr QColor shadow(0, 0, 0, 190);
+
+// Lengths are in lines of text. A ring fits into a diamond, so a hit shows both.
+constexpr double ringRadius = 0.42;
+constexpr double diamondRadius = 0.86;
+constexpr double strokeWidth = 0.1;
+constexpr double dotRadius = 0.11;
+
+/// With more in view, labels would hide the raster. With many more, so would trails and shadows.
+constexpr std::size_t mostLabelled = 16;
+constexpr std::size_t mostAdorned = 200;
+
+QColor colourOf(Marker::Role role) {
+    return role == Marker::Role::found ? foundColour : knownColour;
+}
+
+MarkerLayer layerOf(Marker::Role role) {
+    return role == Marker::Role::found ? MarkerLayer::found : MarkerLayer::known;
+}
+
+void paintShape(QPainter& painter, Marker::Role role, QPointF centre, double line) {
+    const double reach = diamondRadius * line;
+    const QPolygonF diamond({centre + QPointF(reach, 0), centre + QPointF(0, reach),
+                             centre - QPointF(reach, 0), centre - QPointF(0, reach)});
+    painter.setBrush(Qt::NoBrush);
+    for (const auto& [colour, width] : {std::pair(shadow, 2.2), std::pair(colourOf(role), 1.0)}) {
+        painter.setPen(
+            QPen(colour, width * strokeWidth * line, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        if (role == Marker::Role::found) {
+            painter.drawEllipse(centre, ringRadius * line, ringRadius * line);
+        } else {
+            painter.drawPolygon(diamond);
+        }
+    }
+}
+
+void paintDot(QPainter& painter, QPointF centre, double radius, QColor colour, double strength) {
+    colour.setAlphaF(static_cast<float>(strength));
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawEllipse(centre, radius, radius);
+}
+
+class MarkerPainter {
+public:
+    MarkerPainter(QPainter& painter, const Viewport& viewport, MarkerLayers layers)
+        : painter_(painter), viewport_(viewport), layers_(layers),
+          line_(QFontMetricsF(painter.font()).height()) {}
+
+    /// Takes those whose place lies in `part`, since SVG knows no clipping here.
+    void paint(std::span<const Marker> markers, const QRectF& part) {
+        part_ = part;
+        std::vector<const Marker*> seen;
+        for (const Marker& marker : markers) {
+            if (layers_.testFlag(layerOf(marker.role)) && shows(pixelOf(marker.place))) {
+                seen.push_back(&marker);
+            }
+        }
+        if (seen.size() > mostAdorned) {
+            crowd(seen);
+            return;
+        }
+        painter_.setRenderHint(QPainter::Antialiasing);
+        for (const Marker& marker : markers) {
+            if (layers_.testFlags({layerOf(marker.role), MarkerLayer::trails})) {
+                trail(marker);
+            }
+        }
+        for (const Marker* marker : seen) {
+            paintShape(painter_, marker->role, pixelOf(marker->place), line_);
+        }
+        if (seen.size() <= mostLabelled) {
+            labels(seen);
+        }
+    }
+
+private:
+    [[nodiscard]] QPointF pixelOf(Marker::Place place) const {
+        return viewport_.toPixel({place.x, place.y});
+    }
+
+    /// QRectF::contains would take NaN in.
+    [[nodiscard]] bool shows(QPointF pixel) const {
+        return std::isfinite(pixel.x() + pixel.y()) && part_.contains(pixel);
+    }
+
+    void crowd(const std::vector<const Marker*>& seen) {
+        painter_.setRenderHint(QPainter::Antialiasing, false);
+        painter_.setBrush(Qt::NoBrush);
+        painter_.setPen(QPen(foundColour, std::max(1.0, std::floor(line_ / 16))));
+        for (const Marker* marker : seen) {
+            if (marker->role == Marker::Role::found) {
+                painter_.drawEllipse(pixelOf(marker->place), line_ / 5, line_ / 5);
+            }
+        }
+        painter_.setRenderHint(QPainter::Antialiasing);
+        for (const Marker* marker : seen) {
+            if (marker->role == Marker::Role::known) {
+                paintShape(painter_, marker->role, pixelOf(marker->place), line_);
+            }
+        }
+    }
+
+    /// Dots, and no line, since a place may fold from one edge of the raster to the other.
+    void trail(const Marker& marker) {
+        const QPointF head = pixelOf(marker.place);
+        const double radius = (marker.role == Marker::Role::found ? 1 : 0.6) * dotRadius * line_;
+        const auto count = static_cast<double>(marker.trail.size());
+        QPointF last = head;
+        for (std::size_t i = marker.trail.size(); i-- > 0;) {
+            const QPointF pixel = pixelOf(marker.trail[i]);
+            if (shows(pixel) && QLineF(pixel, head).length() > ringRadius * line_ &&
+                QLineF(pixel, last).length() > 2 * radius) {
+                const double freshness = static_cast<double>(i + 1) / count;
+                paintDot(painter_, pixel, radius, colourOf(marker.role), 0.15 + 0.8 * freshness);
+                last = pixel;
+            }
+        }
+    }
+
+    /// Each takes the first side on which it covers no marker and no other label, or is left out.
+    void labels(const std::vector<const Marker*>& seen) {
+        const QPointF reach = QPointF(1, 1) * ringRadius * line_;
+        std::vector<QRectF> taken;
+        taken.reserve(2 * seen.size());
+        for (const Marker* marker : seen) {
+            taken.emplace_back(pixelOf(marker->place) - reach, pixelOf(marker->place) + reach);
+        }
+        const QFont plain = painter_.font();
+        painter_.setFont(figureFont(qRound(0.68 * line_)));
+        for (const Marker* marker : seen) {
+            const QString text = toQt(marker->label);
+            if (const auto box = roomFor(text, *marker, taken); box && !text.isEmpty()) {
+                taken.push_back(*box);
+                painter_.setPen(Qt::NoPen);
+                painter_.setBrush(QColor(0, 0, 0, 130));
+                painter_.drawRoundedRect(*box, line_ / 6, line_ / 6);
+                painter_.setPen(colourOf(marker->role).lighter(120));
+                painter_.drawText(*box, Qt::AlignCenter | Qt::TextSingleLine, text);
+            }
+        }
+        painter_.setFont(plain);
+    }
+
+    [[nodiscard]] std::optional<QRectF> roomFor(const QString& text, const Marker& marker,
+                                                const std::vector<QRectF>& taken) const {
+        const QFontMetricsF font(painter_.font());
+        QRectF box(0, 0, font.horizontalAdvance(text) + line_ / 3, font.height());
+        const double up = marker.role == Marker::Role::known ? -1 : 1;
+        for (const QPointF way : {QPointF(1, up), QPointF(-1, up), QPointF(1, -up), {-1, -up}}) {
+            box.moveCenter(pixelOf(marker.place) +
+                           QPointF(way.x() * (0.55 * line_ + box.width() / 2),
+                                   way.y() * (0.55 * line_ + box.height() / 2)));
+            if (part_.contains(box) && std::ranges::none_of(taken, [&](const QRectF& other) {
+                    return other.intersects(box);
+                })) {
+                return box;
+            }
+        }
+        return std::nullopt;
+    }
+
+    QPainter& painter_;
+    const Viewport& viewport_;
+    MarkerLayers layers_;
+    double line_;
+    QRectF part_;
+};
+
+} // namespace
+
+QString nameOf(MarkerLayer layer) {
+    if (layer == MarkerLayer::found) {
+        return "Detections";
+    }
+    return layer == MarkerLayer::trails ? "Trails" : "Truth";
+}
+
+MarkerLayers layersIn(std::span<const Marker> markers) {
+    MarkerLayers layers;
+    for (const Marker& marker : markers) {
+        layers |= layerOf(marker.role);
+        if (!marker.trail.empty()) {
+            layers |= MarkerLayer::trails;
+        }
+    }
+    return layers;
+}
+
+void paintMarkers(QPainter& painter, const Depiction& depiction, const Viewport& viewport) {
+    const Comparison& comparison = depiction.comparison;
+    QRectF frame = viewport.frame(depiction.raster->info());
+    painter.save();
+    painter.setClipRect(frame, Qt::IntersectClip);
+    MarkerPainter markers(painter, viewport, depiction.layers);
+    if (comparison.mode == Compare::wipe) {
+        const double width = comparison.wipe * frame.width();
+        markers.paint(comparison.reference->info().markers,
+                      {frame.topLeft(), QSizeF(width, frame.height())});
+        frame.setLeft(frame.left() + width);
+    }
+    markers.paint(depiction.markers(), frame);
+    painter.restore();
+}
+
+void paintSwatch(QPainter& painter, MarkerLayer layer, const QRectF& square) {
+    const double side = square.height();
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(QColor(38, 32, 66));
+    painter.drawRoundedRect(square, side / 6, side / 6);
+    if (layer == MarkerLayer::trails) {
+        for (const double step : {-1.0, 0.0, 1.0}) {
+            paintDot(painter, square.center() + QPointF(step, -step) * side / 4.2, side / 9,
+                     foundColour, 0.65 + 0.3 * step);
+        }
+    } else if (layer == MarkerLayer::found) {
+        paintShape(painter, Marker::Role::found, square.center(), 0.72 * side);
+    } else {
+        paintShape(painter, Marker::Role::known, square.center(), 0.46 * side);
+    }
+    painter.restore();
+}
+
+void paintLegend(QPainter& painter, MarkerLayers layers, QPointF centre) {
+    const QFontMetricsF font(painter.font());
+    const double line = font.height();
+    const auto widthOf = [&](MarkerLayer layer) {
+        return layers.testFlag(layer) ? 2.6 * line + font.horizontalAdvance(nameOf(layer)) : 0;
+    };
+    QPointF place = centre + QPointF(0.6 * line, 0);
+    for (const MarkerLayer layer : markerLayers) {
+        place.rx() -= widthOf(layer) / 2;
+    }
+    for (const MarkerLayer layer : markerLayers) {
+        if (layers.testFlag(layer)) {
+            paintSwatch(painter, layer, {place.x(), place.y() - line / 2, line, line});
+            AxesPainter(painter).text(place + QPointF(1.4 * line, 0),
+                                      Qt::AlignLeft | Qt::AlignVCenter, nameOf(layer));
+            place.rx() += widthOf(layer);
+        }
+    }
+}
+
+void ringDetections(QImage& picture, const RasterInfo& info) {
+    const Viewport viewport = Viewport::fitting(info, extentOf(info), picture.rect());
+    const double radius = picture.height() / 22.0;
+    QPainter painter(&picture);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(foundColour, radius / 2.5));
+    for (const Marker& marker : info.markers) {
+        if (marker.role == Marker::Role::found && std::isfinite(marker.place.x + marker.place.y)) {
+            painter.drawEllipse(viewport.toPixel({marker.place.x, marker.place.y}), radius, radius);
+        }
+    }
+}
+
+} // namespace cw::ui

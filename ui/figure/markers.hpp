@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/figure/depiction.hpp"
+#include "ui/figure/viewport.hpp"
+
+namespace cw::ui {
+
+/// Such as "Detections".
+QString nameOf(MarkerLayer layer);
+
+/// The layers of which these markers have any part.
+MarkerLayers layersIn(std::span<const Marker> markers);
+
+/// Draws the markers of the depiction's layers over the raster. Each is open in the middle, to
+/// leave its peak in sight.
+void paintMarkers(QPainter& painter, const Depiction& depiction, const Viewport& viewport);
+
+/// What stands for a layer in a legend: its shape on a dark square.
+void paintSwatch(QPainter& painter, MarkerLayer layer, const QRectF& square);
+
+/// A row of swatches and names around `centre`, in the painter's font and pen.
+void paintLegend(QPainter& painter, MarkerLayers layers, QPointF centre);
+
+/// Rings the detections on a picture of the whole raster that is too small for anything more.
+void ringDetections(QImage& picture, const RasterInfo& info);
+
+} // namespace cw::ui

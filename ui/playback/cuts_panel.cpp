@@ -1,0 +1,148 @@
+#include "ui/playback/cuts_panel.hpp"
+
+#include "ui/figure/ticks.hpp"
+#include "ui/playback/player.hpp"
+#include "ui/plot/plot_view.hpp"
+#include "ui/view/image_view.hpp"
+
+#include <QBoxLayout>
+
+namespace cw::ui {
+namespace {
+
+/// Decibels. Little of the noise lies further below its mean.
+constexpr double underNoise = -10;
+
+Plot cutOf(const Take& take, std::size_t axis) {
+    Plot plot = axis < take.still.cuts.size() ? take.still.cuts[axis] : Plot{};
+    if (axis < take.referenceStill.cuts.size()) {
+        for (const Curve& curve : take.referenceStill.cuts[axis].curves) {
+            if (curve.style != Curve::Style::dashed) {
+                plot.curves.push_back(curve);
+                plot.curves.back().label = nameOf(*take.reference).toStdString();
+            }
+        }
+    }
+    return plot;
+}
+
+/// Round ends for the values of both cuts.
+Interval levelsOf(const std::array<Plot, 2>& cuts, bool overNoise) {
+    Interval all{INFINITY, -INFINITY};
+    for (const Plot& plot : cuts) {
+        for (const Curve& curve : plot.curves) {
+            for (const double value : curve.y) {
+                if (std::isfinite(value)) {
+                    all = {std::min(all.low, value), std::max(all.high, value)};
+                }
+            }
+        }
+    }
+    if (all.low > all.high) {
+        all = {0, 0};
+    }
+    if (overNoise) {
+        all = {underNoise, std::max(all.high, -underNoise)};
+    } else if (cuts[0].depth > 0) {
+        all.low = std::max(all.low, all.high - cuts[0].depth);
+    }
+    const double span = all.high > all.low ? all.high - all.low : 1;
+    const double step = overNoise ? 10 : roundStep(span / 10);
+    return {step * std::floor(all.low / step), step * std::ceil((all.high + span / 30) / step)};
+}
+
+} // namespace
+
+CutsPanel::CutsPanel(const ImageView& view) : view_(view), layout_(new QHBoxLayout(this)) {
+    setObjectName("cuts");
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    layout_->setSpacing(0);
+    layout_->setSizeConstraint(QLayout::SetNoConstraint);
+    for (const std::size_t axis : {0, 1}) {
+        auto* plot = plots_.at(axis) = new PlotView;
+        plot->setObjectName(axis == 0 ? "cutAlongX" : "cutAlongY");
+        plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        layout_->addWidget(plot);
+        const auto move = [this, axis](QPointF position) {
+            const Marker::Place cursor = take_->still.cursor;
+            emit cursorWanted(axis == 0 ? QPointF(position.x(), cursor.y)
+                                        : QPointF(cursor.x, position.x()));
+        };
+        connect(plot, &PlotView::clicked, this, move);
+        connect(plot, &PlotView::markerDragged, this, move);
+    }
+    connect(&view, &ImageView::viewChanged, this, &CutsPanel::followView);
+    setStacked(false);
+    hide();
+}
+
+void CutsPanel::setTake(std::shared_ptr<const Take> take) {
+    take_ = std::move(take);
+    refresh();
+}
+
+void CutsPanel::setStacked(bool stacked) {
+    layout_->setDirection(stacked ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    layout_->setStretch(0, stacked ? 1 : 4);
+    layout_->setStretch(1, stacked ? 1 : 3);
+    align();
+}
+
+void CutsPanel::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+void CutsPanel::refresh() {
+    if (!take_ || !isVisible()) {
+        return;
+    }
+    std::array cuts{cutOf(*take_, 0), cutOf(*take_, 1)};
+    Interval levels = levelsOf(cuts, isOverNoise(take_->still.raster->info()));
+    if (std::exchange(subject_, take_->subject) == take_->subject && levels_) {
+        levels = {std::min(levels.low, levels_->low), std::max(levels.high, levels_->high)};
+    }
+    levels_ = levels;
+    // On the axis, where it hides nothing of the peak.
+    plots_[0]->setMarker(QPointF(take_->still.cursor.x, levels.low));
+    plots_[1]->setMarker(QPointF(take_->still.cursor.y, levels.low));
+    for (const std::size_t axis : {0, 1}) {
+        plots_.at(axis)->setPlot(std::move(cuts.at(axis)));
+    }
+    followView();
+}
+
+void CutsPanel::followView() {
+    if (!isVisible() || !levels_ || !view_.raster()) {
+        return;
+    }
+    const Viewport viewport = view_.viewport();
+    const QRectF seen = viewport.toRegion(viewport.frame(view_.raster()->info()));
+    const double height = levels_->high - levels_->low;
+    const std::array wanted{QRectF(seen.left(), levels_->low, seen.width(), height),
+                            QRectF(seen.top(), levels_->low, seen.height(), height)};
+    for (const std::size_t axis : {0, 1}) {
+        if (std::exchange(ranges_.at(axis), wanted.at(axis)) != wanted.at(axis)) {
+            plots_.at(axis)->setFittedRange(wanted.at(axis));
+        }
+    }
+    align();
+}
+
+void CutsPanel::align() {
+    QMargins margins;
+    if (layout_->direction() == QBoxLayout::TopToBottom && isVisible() && view_.raster()) {
+        const QRectF image = view_.viewport().frame(view_.raster()->info());
+        const PlotView& plot = *plots_[0];
+        const double left = plot.toPixel(plot.visibleRange().topLeft()).x();
+        const double right = plot.width() - plot.toPixel(plot.visibleRange().topRight()).x();
+        margins = QMargins(std::max(0, qRound(image.left() - left)), 0,
+                           std::max(0, qRound(view_.width() - image.right() - right)), 0);
+    }
+    if (margins != layout_->contentsMargins()) {
+        layout_->setContentsMargins(margins);
+    }
+}
+
+} // namespace cw::ui

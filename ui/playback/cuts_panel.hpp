@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ui/figure/look.hpp"
+
+#include <QWidget>
+
+#include <array>
+
+class QBoxLayout;
+
+namespace cw::ui {
+
+class ImageView;
+class PlotView;
+struct Take;
+
+/// A frame's cuts along x and along y, over the part of each axis that the image shows.
+class CutsPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit CutsPanel(const ImageView& view);
+
+    /// With the reference's curves, if the take has them. It does its work only while it is shown.
+    void setTake(std::shared_ptr<const Take> take);
+    /// One above the other and in line with the image's frame, or else side by side.
+    void setStacked(bool stacked);
+
+signals:
+    /// The user has clicked a cut or dragged its handle.
+    void cursorWanted(QPointF position);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void refresh();
+    void followView();
+    void align();
+
+    const ImageView& view_;
+    QBoxLayout* layout_;
+    std::array<PlotView*, 2> plots_{};
+    std::shared_ptr<const Take> take_;
+    /// The values in view. They only widen while the subject stays, so the axes hold still.
+    std::optional<Interval> levels_;
+    int subject_ = 0;
+    std::array<QRectF, 2> ranges_;
+};
+
+} // namespace cw::ui
