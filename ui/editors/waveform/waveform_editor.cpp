@@ -37,7 +37,7 @@ Errand::Reply readWaveforms(const Scenario& scenario, std::size_t satellite, Wav
             waveforms.push_back({satellites().label, transmitter.satellite + 1,
                                  transmitter.waveform, transmitter.energy});
         }
-        const auto window = chosen<Taper>(scenario, fields().image.rangeWindow);
+        const auto window = cw::chosen<Taper>(scenario, fields().image.rangeWindow);
         return [=] { views->showWaveforms(waveforms, chosen, window); };
     } catch (const FieldError& error) {
         // The form and the list of problems say what is wrong.
