@@ -1,6 +1,7 @@
 #include "core/cpu/cpu_backend.hpp"
 
 #include "core/cpu/highway.hpp"
+#include "core/cpu/radar_kernels.hpp"
 #include "core/cpu/sar_kernels.hpp"
 #include "core/signal/fft.hpp"
 
@@ -49,7 +50,7 @@ public:
     }
     void finish() override {}
     sar::Kernels& sarKernels() override { return *this; }
-    radar::Kernels& radarKernels() override { throw std::logic_error("no radar kernels yet"); }
+    radar::Kernels& radarKernels() override { return *radar_; }
 
     [[nodiscard]] double cores() const override { return arena_.max_concurrency(); }
 
@@ -84,6 +85,7 @@ public:
 
 private:
     tbb::task_arena arena_;
+    std::unique_ptr<radar::Kernels> radar_ = makeRadarKernels(arena_);
 };
 
 } // namespace

@@ -103,6 +103,16 @@ CW_INLINE void store(Floats values, float* to) {
     hn::StoreU(values, FloatTag(), to);
 }
 
+/// Reads no more than `count` values, which is above zero. The other lanes get `filler`.
+CW_INLINE Floats loadUpTo(const float* from, int count, float filler) {
+    if (count >= lanes) [[likely]] {
+        return load(from);
+    }
+    std::array<float, lanes> all;
+    std::fill(std::copy_n(from, count, all.begin()), all.end(), filler);
+    return load(all.data());
+}
+
 CW_INLINE Phasor<Floats> load(const Complex* from) {
     Phasor<Floats> values;
     hn::LoadInterleaved2(FloatTag(), reinterpret_cast<const float*>(from), values.re, values.im);

@@ -12,8 +12,8 @@ namespace {
 /// FFTW's planner is not thread-safe.
 std::mutex plannerMutex;
 
-fftwf_complex* asFftw(const AlignedVector<Complex>& values) {
-    return reinterpret_cast<fftwf_complex*>(const_cast<Complex*>(values.data()));
+fftwf_complex* asFftw(const Complex* values) {
+    return reinterpret_cast<fftwf_complex*>(const_cast<Complex*>(values));
 }
 
 } // namespace
@@ -23,7 +23,7 @@ Fft::Fft(std::size_t size, FftSign sign) {
     const AlignedVector<Complex> out(size);
     const std::scoped_lock lock(plannerMutex);
     // Measured plans would cost seconds at start-up and round differently from run to run.
-    plan_ = {fftwf_plan_dft_1d(static_cast<int>(size), asFftw(in), asFftw(out),
+    plan_ = {fftwf_plan_dft_1d(static_cast<int>(size), asFftw(in.data()), asFftw(out.data()),
                                static_cast<int>(sign), FFTW_ESTIMATE),
              [](fftwf_plan plan) {
                  const std::scoped_lock destroying(plannerMutex);
@@ -32,6 +32,10 @@ Fft::Fft(std::size_t size, FftSign sign) {
 }
 
 void Fft::operator()(const AlignedVector<Complex>& in, AlignedVector<Complex>& out) const {
+    (*this)(in.data(), out.data());
+}
+
+void Fft::operator()(const Complex* in, Complex* out) const {
     fftwf_execute_dft(plan_.get(), asFftw(in), asFftw(out));
 }
 

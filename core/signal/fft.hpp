@@ -40,6 +40,8 @@ public:
 
     /// The vectors are distinct and hold at least the transform's size; `in` is left as it was.
     void operator()(const AlignedVector<Complex>& in, AlignedVector<Complex>& out) const;
+    /// The same for arrays that start on cache lines.
+    void operator()(const Complex* in, Complex* out) const;
 
 private:
     std::shared_ptr<fftwf_plan_s> plan_;

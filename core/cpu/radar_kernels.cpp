@@ -1,0 +1,91 @@
+#include "core/cpu/radar_kernels.hpp"
+
+#include "core/cpu/workers.hpp"
+
+#include <algorithm>
+
+namespace cw::cpu {
+namespace {
+
+using radar::ChainPlan;
+
+/// Every row's length is a multiple of this. A fixed count lets the compiler use vectors.
+constexpr int strip = 32;
+
+void subtractStrip(Complex* __restrict from, const Complex* __restrict less) {
+    for (int r = 0; r < strip; ++r) {
+        from[r] -= less[r];
+    }
+}
+
+class RadarKernels final : public radar::Kernels {
+public:
+    explicit RadarKernels(tbb::task_arena& arena) : arena_(arena), workers_(arena, 0) {}
+
+    std::unique_ptr<radar::RangeFilter> rangeFilter(const ChainPlan& plan) override {
+        return makeRangeFilter(plan, arena_);
+    }
+    std::unique_ptr<radar::DopplerFilter> dopplerFft(const ChainPlan& plan) override {
+        return makeDopplerFft(plan, arena_);
+    }
+    std::unique_ptr<radar::DopplerFilter> dopplerBank(const ChainPlan& plan) override {
+        return makeDopplerBank(plan, arena_);
+    }
+    std::unique_ptr<radar::Detector> detector(const ChainPlan& plan) override {
+        return makeDetector(plan, arena_);
+    }
+
+    void cancel(const ChainPlan& plan, Complex* profiles, int count, int kept) override {
+        if (kept < 0) {
+            return;
+        }
+        constexpr std::ptrdiff_t mostColumns = 1024;
+        const std::ptrdiff_t stride = plan.stride();
+        const std::ptrdiff_t parts = divideUp(stride, mostColumns);
+        const double cycles = 1.0 * plan.pulses * std::min<int>(plan.stride(), mostColumns);
+        workers_.run(count * parts, cycles, [&](std::ptrdiff_t task, float* /*scratch*/) {
+            const std::ptrdiff_t first = task % parts * mostColumns;
+            const std::ptrdiff_t columns = std::min(mostColumns, stride - first);
+            Complex* row = profiles + task / parts * plan.profileSize() + first;
+            for (int pulse = 0; pulse < kept; ++pulse, row += stride) {
+                for (std::ptrdiff_t r = 0; r < columns; r += strip) {
+                    subtractStrip(row + r, row + stride + r);
+                }
+            }
+            std::fill_n(row, columns, Complex{});
+        });
+    }
+
+    std::vector<float> gather(const ChainPlan& plan, const float* maps,
+                              std::span<const radar::Cell> cells) override {
+        std::vector<float> powers(cells.size());
+        const std::size_t stride = plan.stride();
+        std::ranges::transform(cells, powers.begin(), [&](const radar::Cell& cell) {
+            return maps[cell.map * plan.mapSize() + cell.doppler * stride + cell.range];
+        });
+        return powers;
+    }
+
+    std::shared_ptr<const Raster> snapshot(const ChainPlan& plan, const float* map,
+                                           RasterInfo info) override {
+        std::vector<Complex> amplitudes(std::size_t{1} * plan.dopplers * plan.ranges);
+        auto out = amplitudes.begin();
+        for (const float* row = map; row < map + plan.mapSize(); row += plan.stride()) {
+            out = std::transform(row, row + plan.ranges, out,
+                                 [](float power) { return std::sqrt(power); });
+        }
+        return std::make_shared<HostRaster>(std::move(info), std::move(amplitudes));
+    }
+
+private:
+    tbb::task_arena& arena_;
+    Workers workers_;
+};
+
+} // namespace
+
+std::unique_ptr<radar::Kernels> makeRadarKernels(tbb::task_arena& arena) {
+    return std::make_unique<RadarKernels>(arena);
+}
+
+} // namespace cw::cpu
