@@ -7,12 +7,18 @@
 
 namespace cw::radar {
 
+struct PointResponse;
+
 /// What one map of each stream looks for.
 struct Hypothesis {
     std::string name;
     /// Of its rows, in metres a second and positive away.
     Axis velocity;
     double acceleration = 0;
+    /// The velocity to which its range filter is matched.
+    double filterVelocity = 0;
+    /// The amplitude gain that brings each row's noise back to 1 after a canceller.
+    std::vector<float> rowGain{};
 };
 
 /// The processing of the bursts at one pulse rate. Every filter passes white noise at a gain of 1,
@@ -21,19 +27,46 @@ struct BurstDesign {
     ChainPlan plan;
     /// Of the maps' columns, at the middle of the burst.
     Axis range;
+    /// [velocity][acceleration]
     std::vector<Hypothesis> hypotheses;
+    /// A target shows further away by this many seconds of its velocity less the filter's.
+    double coupling = 0;
+    std::shared_ptr<const PointResponse> response{};
+
+    /// Velocities this far apart fall on the same row.
+    [[nodiscard]] double velocityFold() const {
+        return hypotheses.front().velocity.step * plan.dopplers;
+    }
+};
+
+/// Where targets are sought.
+struct Search {
+    /// The hypotheses' centres. The FFT has one, at rest.
+    Axis velocities{0, 1, 1};
+    Axis accelerations{0, 1, 1};
+    /// What the pulse rates unfold together, and how many of them must agree.
+    double minVelocity = 0;
+    double maxVelocity = 0;
+    double maxRange = 0;
+    std::size_t minBursts = 1;
 };
 
 struct Design {
     Sensor sensor;
     /// One for each pulse rate. All have the same number of hypotheses and of looks.
     std::vector<BurstDesign> bursts;
+    Search search{};
 
     /// The channels, or 1 if their powers are averaged.
     [[nodiscard]] std::size_t beams() const { return sensor.channels / bursts.front().plan.looks; }
+    /// Ranges this far apart fall on the same column. Dechirped samples have no such fold.
+    [[nodiscard]] double rangeFold(std::size_t burst) const {
+        return sensor.slope > 0 ? HUGE_VAL : speedOfLight / (2 * sensor.prfs[burst]);
+    }
 };
 
-/// The filters and thresholds that a scenario asks for. Throws FieldError.
+/// The filters and thresholds that a scenario asks for. Throws FieldError, or InputError for bursts
+/// that no setting can process.
 Design designProcessing(const Scenario& scenario, const Sensor& sensor);
 
 } // namespace cw::radar

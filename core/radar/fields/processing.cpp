@@ -13,10 +13,10 @@ void declareMotions(ProcessingFields& f, SectionBuilder& s) {
                {-1e5, 1e5},
                "Where the bank, and the search across pulse rates, begin. Positive is away. Auto "
                "mirrors the greatest.");
-    s.quantity(f.maxVelocity, "max_velocity", "Greatest velocity", Unit::metrePerSecond, {},
-               {-1e5, 1e5},
-               "Where they end. Auto spans three folds for the bank, and otherwise what the pulse "
-               "rates tell apart.");
+    s.quantity(
+        f.maxVelocity, "max_velocity", "Greatest velocity", Unit::metrePerSecond, {}, {-1e5, 1e5},
+        "Where they end. Auto gives the bank five velocities, and is otherwise what the pulse "
+        "rates tell apart.");
     s.quantity(f.minAcceleration, "min_acceleration", "Least acceleration",
                Unit::metrePerSecondSquared, {}, {-1e5, 1e5},
                "Where the bank's accelerations begin. Auto mirrors the greatest.");
@@ -27,7 +27,7 @@ void declareMotions(ProcessingFields& f, SectionBuilder& s) {
                "What a target midway between two hypotheses may lose, in velocity and again in "
                "acceleration.");
     s.quantity(f.velocityStep, "velocity_step", "Velocity step", Unit::metrePerSecond, {},
-               {1e-4, 1e5}, "Between hypotheses, and at most one fold. Auto follows the loss.");
+               {1e-4, 1e5}, "Between hypotheses. Auto follows the loss.");
     s.quantity(f.accelerationStep, "acceleration_step", "Acceleration step",
                Unit::metrePerSecondSquared, {}, {1e-4, 1e5},
                "Between hypotheses. Auto follows the loss.");

@@ -1,0 +1,222 @@
+#include "core/radar/detection/peaks.hpp"
+
+#include "core/radar/design/point_response.hpp"
+#include "core/radar/detection/patches.hpp"
+
+#include <set>
+
+namespace cw::radar {
+namespace {
+
+struct Step {
+    int rows = 0;
+    int columns = 0;
+};
+
+int cellsFor(double halfWidths, const Lobe& lobe, int least, int most) {
+    return std::clamp(static_cast<int>(std::ceil(halfWidths * lobe.halfWidth())), least, most);
+}
+
+int noiseWidth(const PointResponse& response) {
+    return cellsFor(64, response.range->lobe, 64, 1024);
+}
+
+/// The crossings that have no stronger one beside them.
+std::vector<Cell> strongestOf(const Chain& chain, std::span<const Cell> crossings) {
+    const std::vector<float> amplitudes = amplitudesOf(chain, crossings);
+    std::vector<Cell> strongest;
+    for (std::size_t i = 0; i < crossings.size(); ++i) {
+        bool beaten = amplitudes[i] <= 0;
+        for (int k = 0; k < 9 && !beaten; ++k) {
+            const Cell beside = moved(chain.plan(), crossings[i], k / 3 - 1, k % 3 - 1);
+            const auto found = std::ranges::lower_bound(crossings, beside);
+            beaten = found != crossings.end() && *found == beside &&
+                     amplitudes[found - crossings.begin()] > amplitudes[i];
+        }
+        if (!beaten) {
+            strongest.push_back(crossings[i]);
+        }
+    }
+    return strongest;
+}
+
+/// The highest cell that can be reached from a patch's middle without sinking below a level. Of
+/// equals, it is the first in the map.
+Step highestAbove(const ChainPlan& plan, const Patches& patches, std::size_t i, const Cell& middle,
+                  double level) {
+    const int width = 2 * patches.columns() + 1;
+    std::vector<bool> seen(static_cast<std::size_t>(width) * (2 * patches.rows() + 1));
+    const auto rank = [&](const Step& s) {
+        const Cell cell = moved(plan, middle, s.rows, s.columns);
+        return std::tuple(patches.at(i, s.rows, s.columns), -cell.doppler, -cell.range);
+    };
+    Step best;
+    for (std::vector<Step> open{best}; !open.empty();) {
+        const Step from = open.back();
+        open.pop_back();
+        best = rank(from) > rank(best) ? from : best;
+        for (int k = 0; k < 9; ++k) {
+            const Step to{from.rows + k / 3 - 1, from.columns + k % 3 - 1};
+            const int index = (to.rows + patches.rows()) * width + to.columns + patches.columns();
+            if (patches.at(i, to.rows, to.columns) >= level && !seen[index]) {
+                seen[index] = true;
+                open.push_back(to);
+            }
+        }
+    }
+    return best;
+}
+
+/// A canceller's gains tilt a peak, so its shape is read without them.
+double shapeAt(const BurstDesign& burst, const Patches& patches, std::size_t i, const Cell& middle,
+               int rows, int columns) {
+    const std::vector<float>& gain = hypothesisOf(burst, middle).rowGain;
+    return patches.at(i, rows, columns) / gain[moved(burst.plan, middle, rows, 0).doppler];
+}
+
+Peak peakAt(const BurstDesign& burst, const Patches& patches, std::size_t i, const Cell& cell,
+            double noise) {
+    const PointResponse& response = *burst.response;
+    const auto shape = [&](int rows, int columns) {
+        return shapeAt(burst, patches, i, cell, rows, columns);
+    };
+    int top = 0;
+    const int uphill = shape(1, 0) > shape(-1, 0) ? 1 : -1;
+    while (std::abs(top) + 1 < patches.rows() && shape(top + uphill, 0) > shape(top, 0)) {
+        top += uphill;
+    }
+    const double middle = shape(top, 0);
+    const Lobe::Fit down = response.doppler.fit(shape(top - 1, 0), middle, shape(top + 1, 0));
+    const Lobe::Fit along = response.range->lobe.fit(shape(top, -1), middle, shape(top, 1));
+    Peak peak{cell, patches.at(i, 0, 0), noise};
+    peak.row = cell.doppler + top + (response.window.size() > 1 ? down.offset : 0);
+    peak.column = cell.range + along.offset;
+    peak.height = down.amplitude * along.amplitude / middle;
+    peak.summit = peak.height * gainAt(hypothesisOf(burst, cell), peak.row);
+    if (response.window.size() == 1) {
+        // One pulse tells no velocity.
+        peak.row = 0.5 * burst.plan.dopplers;
+    }
+    return peak;
+}
+
+/// Half the width of a cut at half the height of its middle. `at` is negative where the cut has
+/// ended.
+template <class Cut>
+double halfWidthOf(const Cut& at) {
+    const double height = at(0);
+    double width = 0;
+    int sides = 0;
+    for (const int direction : {-1, 1}) {
+        int k = direction;
+        // A rise is the slope of another target.
+        while (at(k) > 0.5 * height && at(k) < 1.15 * at(k - direction)) {
+            k += direction;
+        }
+        const double inner = at(k - direction);
+        const bool falls = at(k) >= 0 && at(k) < inner;
+        width += std::abs(k) - 1 +
+                 (falls ? std::clamp((inner - 0.5 * height) / (inner - at(k)), 0.0, 1.0) : 0);
+        sides += at(k) >= 0 || std::abs(k) > 2 ? 1 : 0;
+    }
+    return width / std::max(sides, 1);
+}
+
+/// Migration and acceleration widen a peak, which tells how far they spread its sidelobes.
+void measureSpreads(const BurstDesign& burst, const Chain& chain, std::span<Peak> peaks) {
+    const PointResponse& response = *burst.response;
+    const Lobe& range = response.range->lobe;
+    std::vector<Peak*> clear;
+    std::vector<Cell> cells;
+    for (Peak& peak : peaks) {
+        if (peak.amplitude > 6 * peak.noise) {
+            clear.push_back(&peak);
+            cells.push_back(moved(burst.plan, peak.cell,
+                                  static_cast<int>(std::lround(peak.row)) - peak.cell.doppler, 0));
+        }
+    }
+    const Patches down(chain, cells, cellsFor(16, response.doppler, 1, burst.plan.dopplers / 2), 0);
+    const Patches along(chain, cells, 0, cellsFor(16, range, 16, 256));
+    for (std::size_t i = 0; i < clear.size(); ++i) {
+        Peak& peak = *clear[i];
+        const auto widen = [&](const auto& cut, const Lobe& lobe, double place) {
+            // A point's cut is read in the same way, since the width depends on the straddle.
+            const double offset = place - std::round(place);
+            const double ofPoint =
+                halfWidthOf([&](int k) { return std::abs(lobe.at(k - offset)); });
+            const double width = std::max(halfWidthOf(cut), ofPoint);
+            peak.flattening *= std::sqrt(width / ofPoint);
+            return std::sqrt(width * width - ofPoint * ofPoint);
+        };
+        peak.rowSpread = widen([&](int k) { return shapeAt(burst, down, i, cells[i], k, 0); },
+                               response.doppler, peak.row);
+        peak.columnSpread = widen([&](int k) { return shapeAt(burst, along, i, cells[i], 0, k); },
+                                  range, peak.column);
+    }
+}
+
+} // namespace
+
+std::vector<Peak> findPeaks(const BurstDesign& burst, const Chain& chain,
+                            std::span<const Cell> crossings) {
+    const PointResponse& response = *burst.response;
+    std::vector<Cell> climbers = strongestOf(chain, crossings);
+    std::set<Cell> visited(climbers.begin(), climbers.end());
+    std::vector<double> noise = noiseAround(chain, climbers, noiseWidth(response));
+    std::vector<Peak> peaks;
+    while (!climbers.empty()) {
+        const Patches patches(chain, climbers, cellsFor(2.5, response.doppler, 3, 24),
+                              cellsFor(2.5, response.range->lobe, 3, 12));
+        std::vector<Cell> higher;
+        std::vector<double> higherNoise;
+        for (std::size_t i = 0; i < climbers.size(); ++i) {
+            const double amplitude = patches.at(i, 0, 0);
+            const double valley =
+                std::max(0.1 * amplitude, 1.5 * noise[i] / std::sqrt(burst.plan.looks));
+            const Step step = highestAbove(burst.plan, patches, i, climbers[i],
+                                           std::max(amplitude - valley, 0.6 * amplitude));
+            const Cell top = moved(burst.plan, climbers[i], step.rows, step.columns);
+            if (top == climbers[i]) {
+                peaks.push_back(peakAt(burst, patches, i, top, noise[i]));
+            } else if (visited.insert(top).second) {
+                higher.push_back(top);
+                higherNoise.push_back(noise[i]);
+            }
+        }
+        climbers = std::move(higher);
+        noise = std::move(higherNoise);
+    }
+    measureSpreads(burst, chain, peaks);
+    return peaks;
+}
+
+void measureNoiseBeyondSidelobes(const BurstDesign& burst, const Chain& chain,
+                                 std::span<Peak> peaks) {
+    const PointResponse& response = *burst.response;
+    const RangeDesign& range = *response.range;
+    const int width = noiseWidth(response);
+    // An echo that steps from sample to sample leaks into every row.
+    const double typicalRow = std::max(response.dopplerEnvelope.at(0.25 * burst.plan.dopplers),
+                                       range.hasPulse() || burst.plan.usesBank() ? 0.01 : 0);
+    const double sidelobes = typicalRow * range.envelope.at(0.125 * width);
+    const int distance = range.hasPulse() ? burst.plan.range.taps + width : burst.plan.ranges / 2;
+    std::vector<Peak*> strong;
+    std::vector<Cell> cells;
+    for (Peak& peak : peaks) {
+        if (peak.summit * peak.flattening * sidelobes > 0.1 * peak.noise) {
+            strong.push_back(&peak);
+            cells.push_back(moved(burst.plan, peak.cell, 0, -distance));
+            cells.push_back(moved(burst.plan, peak.cell, 0, distance));
+        }
+    }
+    const std::vector<double> far = noiseAround(chain, cells, width);
+    for (std::size_t i = 0; i < strong.size(); ++i) {
+        // Estimates that differ by little differ by chance, and the least would be too low.
+        const double least = std::min(far[2 * i], far[2 * i + 1]);
+        if (least < 0.93 * strong[i]->noise) {
+            strong[i]->noise = least;
+        }
+    }
+}
+
+} // namespace cw::radar

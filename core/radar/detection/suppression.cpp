@@ -1,0 +1,211 @@
+#include "core/radar/detection/suppression.hpp"
+
+#include "core/radar/detection/patches.hpp"
+#include "core/radar/detection/shadow.hpp"
+
+#include <numeric>
+
+namespace cw::radar {
+namespace {
+
+/// Of a stream's strongest peak, what rounding in float may leave in any cell.
+constexpr double rounding = 2e-6;
+
+/// A peak, and what the stronger ones put into its cell.
+struct Suspect {
+    TargetPeak target;
+    double knownPower = 0;
+    /// The greatest of the possible bounds, and where its target lies.
+    double possible = 0;
+    Shadow::Offset offset{};
+    bool kept = false;
+};
+
+/// Noise lifts a sidelobe by up to the threshold. Where there is no sidelobe, the CFAR's word
+/// stands.
+bool explains(const PointResponse& response, double bound, const Peak& peak) {
+    return peak.amplitude < bound + std::min(response.threshold * peak.noise, 6 * bound);
+}
+
+/// Peaks are judged from the strongest. One on the seam of its map yields to the same peak in the
+/// next map, which holds both its sides.
+double precedenceOf(const Design& design, const BurstDesign& burst, const Peak& peak) {
+    const std::size_t velocity =
+        peak.cell.map % burst.hypotheses.size() / design.search.accelerations.count;
+    const bool yields =
+        (peak.cell.doppler == 0 && velocity > 0) || (peak.cell.doppler == burst.plan.dopplers - 1 &&
+                                                     velocity + 1 < design.search.velocities.count);
+    return peak.summit * (yields && burst.response->follow > 0 ? 0.8 : 1);
+}
+
+/// Judges the peaks of one stream by the known response of each that is kept.
+class StreamJudge {
+public:
+    /// The suspects are in the order of their precedence.
+    StreamJudge(const Design& design, const BurstDesign& burst, std::span<Suspect> suspects)
+        : design_(design), burst_(burst), suspects_(suspects), byColumn_(suspects.size()) {
+        std::iota(byColumn_.begin(), byColumn_.end(), 0);
+        std::ranges::sort(byColumn_, {}, [&](std::size_t i) { return peakOf(i).cell.range; });
+    }
+
+    void judge() {
+        const double floor = rounding * peakOf(0).height;
+        for (std::size_t i = 0; i < suspects_.size(); ++i) {
+            const Peak& peak = peakOf(i);
+            const double gain = hypothesisOf(burst_, peak.cell).rowGain[peak.cell.doppler];
+            suspects_[i].kept =
+                peak.amplitude > floor * gain &&
+                !explains(*burst_.response, std::sqrt(suspects_[i].knownPower), peak);
+            if (suspects_[i].kept) {
+                cast(i, false);
+                if (design_.sensor.realSamples && burst_.plan.range.beatSize > 0) {
+                    cast(i, true);
+                }
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] const Peak& peakOf(std::size_t i) const { return suspects_[i].target.peak; }
+
+    void cast(std::size_t source, bool mirrored) {
+        const Shadow shadow(design_, burst_, peakOf(source), mirrored);
+        const int period = burst_.plan.range.beatSize;
+        const double reach = std::min(shadow.reach(0.2 * peakOf(source).noise),
+                                      period > 0 ? 0.5 * period : HUGE_VAL);
+        const auto columnOf = [&](std::size_t i) {
+            return static_cast<double>(peakOf(i).cell.range);
+        };
+        for (int turn = period > 0 ? -1 : 0; turn <= (period > 0 ? 1 : 0); ++turn) {
+            const double middle = shadow.column() + turn * period;
+            for (auto i = std::ranges::lower_bound(byColumn_, middle - reach, {}, columnOf);
+                 i != byColumn_.end() && columnOf(*i) < middle + reach; ++i) {
+                if (*i > source) {
+                    darken(suspects_[*i], shadow);
+                    if (!mirrored && burst_.plan.usesBank()) {
+                        noteImage(suspects_[source].target, shadow, peakOf(*i));
+                    }
+                }
+            }
+        }
+    }
+
+    static void darken(Suspect& suspect, const Shadow& shadow) {
+        const Cell& cell = suspect.target.peak.cell;
+        const Shadow::Bounds bounds = shadow.boundsAt(cell);
+        suspect.knownPower += bounds.known * bounds.known;
+        if (bounds.possible > suspect.possible) {
+            suspect.possible = bounds.possible;
+            suspect.offset = shadow.offsetOf(cell);
+        }
+    }
+
+    void noteImage(TargetPeak& target, const Shadow& shadow, const Peak& image) const {
+        const PointResponse& response = *burst_.response;
+        const Shadow::Offset offset = shadow.offsetOf(image.cell);
+        if (std::abs(offset.rows) > response.doppler.halfWidth() + 0.5 ||
+            std::abs(offset.columns) > response.range->lobe.halfWidth() + 0.5) {
+            return;
+        }
+        const auto count = static_cast<int>(design_.search.accelerations.count);
+        const int velocities = image.cell.map / count - target.peak.cell.map / count;
+        const int accelerations = image.cell.map % count - target.peak.cell.map % count;
+        if ((velocities == 0) != (accelerations == 0) &&
+            std::abs(velocities + accelerations) <= 2) {
+            double& height = (velocities == 0 ? target.byAcceleration : target.byVelocity)
+                                 .at(2 + velocities + accelerations);
+            height = std::max(height, image.height);
+        }
+    }
+
+    const Design& design_;
+    const BurstDesign& burst_;
+    std::span<Suspect> suspects_;
+    std::vector<std::size_t> byColumn_;
+};
+
+/// Cells on the far side of a stronger target, where a sidelobe has twins and a target has none.
+struct Twins {
+    std::vector<Cell> cells;
+    /// What each says about the suspect's cell, since a leak falls with its distance in rows.
+    std::vector<double> weights;
+    std::vector<std::size_t> suspects;
+
+    void add(const BurstDesign& burst, const Suspect& suspect, std::size_t index) {
+        const PointResponse& response = *burst.response;
+        const auto [rows, columns] = suspect.offset;
+        const Cell& cell = suspect.target.peak.cell;
+        const double rowLobe = response.doppler.firstNull();
+        const double columnLobe = response.range->lobe.firstNull();
+        const bool otherRow = std::abs(rows) > rowLobe;
+        const double slack = otherRow ? 0.5 * std::abs(rows) + 1 : 1;
+        const std::vector<float>& gain = hypothesisOf(burst, cell).rowGain;
+        for (auto k = static_cast<int>(std::ceil(-2 * rows - slack)); k <= -2 * rows + slack; ++k) {
+            for (int j = 0; j < (otherRow ? 6 : 3); ++j) {
+                const int column =
+                    j % 3 - 1 + (j < 3 ? static_cast<int>(std::lround(-2 * columns)) : 0);
+                const Cell twin = moved(burst.plan, cell, k, column);
+                const bool onTarget =
+                    std::abs(rows + k) < rowLobe && std::abs(columns + column) < columnLobe;
+                const bool onSuspect = std::abs(std::remainder(k, burst.plan.dopplers)) < rowLobe &&
+                                       std::abs(column) < columnLobe;
+                if (!onTarget && (!onSuspect || otherRow)) {
+                    cells.push_back(twin);
+                    weights.push_back((otherRow ? std::min(std::abs((rows + k) / rows), 1.0) : 1) *
+                                      gain[cell.doppler] / gain[twin.doppler]);
+                    suspects.push_back(index);
+                }
+            }
+        }
+    }
+};
+
+void dropThoseWithTwins(const BurstDesign& burst, const Chain& chain, std::span<Suspect> suspects) {
+    const PointResponse& response = *burst.response;
+    Twins twins;
+    for (std::size_t i = 0; i < suspects.size(); ++i) {
+        if (suspects[i].kept && explains(response, suspects[i].possible, suspects[i].target.peak)) {
+            twins.add(burst, suspects[i], i);
+        }
+    }
+    const std::vector<float> amplitudes = amplitudesOf(chain, twins.cells);
+    for (std::size_t k = 0; k < amplitudes.size(); ++k) {
+        Suspect& suspect = suspects[twins.suspects[k]];
+        const Peak& peak = suspect.target.peak;
+        const double excess = amplitudes[k] - 0.85 * response.threshold * peak.noise;
+        if (excess > 0 && explains(response, 2 * excess * twins.weights[k], peak)) {
+            suspect.kept = false;
+        }
+    }
+}
+
+} // namespace
+
+std::vector<TargetPeak> withoutSidelobes(const Design& design, const BurstDesign& burst,
+                                         const Chain& chain, std::vector<Peak> peaks) {
+    const auto streamOf = [&](const Peak& peak) { return peak.cell.map / burst.hypotheses.size(); };
+    std::ranges::sort(peaks, {}, [&](const Peak& peak) {
+        return std::tuple(streamOf(peak), -precedenceOf(design, burst, peak), peak.cell);
+    });
+    std::vector<Suspect> suspects;
+    for (const Peak& peak : peaks) {
+        const std::array<double, 5> heights{0, 0, peak.height, 0, 0};
+        suspects.push_back({{peak, heights, heights}});
+    }
+    for (std::size_t first = 0, end = 0; first < peaks.size(); first = end) {
+        while (end < peaks.size() && streamOf(peaks[end]) == streamOf(peaks[first])) {
+            ++end;
+        }
+        StreamJudge(design, burst, std::span(suspects).subspan(first, end - first)).judge();
+    }
+    dropThoseWithTwins(burst, chain, suspects);
+    std::vector<TargetPeak> targets;
+    for (const Suspect& suspect : suspects) {
+        if (suspect.kept) {
+            targets.push_back(suspect.target);
+        }
+    }
+    return targets;
+}
+
+} // namespace cw::radar
