@@ -32,14 +32,15 @@ MarkerLayer layerOf(Marker::Role role) {
     return role == Marker::Role::found ? MarkerLayer::found : MarkerLayer::known;
 }
 
-void paintShape(QPainter& painter, Marker::Role role, QPointF centre, double line) {
+void paintShape(QPainter& painter, Marker::Role role, QPointF centre, double line,
+                double stroke = strokeWidth) {
     const double reach = diamondRadius * line;
     const QPolygonF diamond({centre + QPointF(reach, 0), centre + QPointF(0, reach),
                              centre - QPointF(reach, 0), centre - QPointF(0, reach)});
     painter.setBrush(Qt::NoBrush);
     for (const auto& [colour, width] : {std::pair(shadow, 2.2), std::pair(colourOf(role), 1.0)}) {
         painter.setPen(
-            QPen(colour, width * strokeWidth * line, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+            QPen(colour, width * stroke * line, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
         if (role == Marker::Role::found) {
             painter.drawEllipse(centre, ringRadius * line, ringRadius * line);
         } else {
@@ -141,7 +142,7 @@ private:
             taken.emplace_back(pixelOf(marker->place) - reach, pixelOf(marker->place) + reach);
         }
         const QFont plain = painter_.font();
-        painter_.setFont(figureFont(qRound(0.68 * line_)));
+        painter_.setFont(figureFont(qRound(0.73 * line_)));
         for (const Marker* marker : seen) {
             const QString text = toQt(marker->label);
             if (const auto box = roomFor(text, *marker, taken); box && !text.isEmpty()) {
@@ -230,9 +231,9 @@ void paintSwatch(QPainter& painter, MarkerLayer layer, const QRectF& square) {
                      foundColour, 0.65 + 0.3 * step);
         }
     } else if (layer == MarkerLayer::found) {
-        paintShape(painter, Marker::Role::found, square.center(), 0.72 * side);
+        paintShape(painter, Marker::Role::found, square.center(), 0.66 * side, 0.14);
     } else {
-        paintShape(painter, Marker::Role::known, square.center(), 0.46 * side);
+        paintShape(painter, Marker::Role::known, square.center(), 0.44 * side, 0.18);
     }
     painter.restore();
 }

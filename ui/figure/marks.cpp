@@ -97,19 +97,20 @@ void paintOutline(QPainter& painter, const QPainterPath& path, const QColor& col
 }
 
 void paintCrossing(QPainter& painter, QPointF pixel, const QRectF& frame) {
-    const double gap = 1.1 * lineOf(painter);
-    const double x = std::floor(pixel.x());
-    const double y = std::floor(pixel.y());
-    QColor ink = amber;
-    ink.setAlphaF(0.45F);
-    for (const QRectF& arm : {QRectF(QPointF(frame.left(), y), QPointF(x - gap, y + 1)),
-                              QRectF(QPointF(x + gap, y), QPointF(frame.right(), y + 1)),
-                              QRectF(QPointF(x, frame.top()), QPointF(x + 1, y - gap)),
-                              QRectF(QPointF(x, y + gap), QPointF(x + 1, frame.bottom()))}) {
-        if (arm.isValid()) {
-            painter.fillRect(arm & frame, ink);
-        }
+    const double size = 0.5 * lineOf(painter);
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setClipRect(frame, Qt::IntersectClip);
+    painter.setPen(QColor(0, 0, 0, 170));
+    painter.setBrush(amber);
+    for (const auto& [foot, way] : {std::pair(QPointF(frame.left(), pixel.y()), QPointF(size, 0)),
+                                    {{frame.right(), pixel.y()}, {-size, 0}},
+                                    {{pixel.x(), frame.top()}, {0, size}},
+                                    {{pixel.x(), frame.bottom()}, {0, -size}}}) {
+        const QPointF half = way.transposed() / 2;
+        painter.drawPolygon(QPolygonF({foot - half, foot + way, foot + half}));
     }
+    painter.restore();
 }
 
 void paintTag(QPainter& painter, const QString& text, QPointF anchor, Qt::Alignment side,

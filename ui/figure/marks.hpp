@@ -14,7 +14,7 @@ std::vector<Figure> rulerFigures(const RasterInfo& info, const QLineF& line);
 /// Draws over the raster: the marks, and the line and labels of a wipe.
 void paintMarks(QPainter& painter, const Depiction& depiction, const Viewport& viewport);
 
-/// Faint lines across the frame that leave `pixel` itself free.
+/// Points at `pixel` from the edges of the frame. Lines would hide trails, which run along an axis.
 void paintCrossing(QPainter& painter, QPointF pixel, const QRectF& frame);
 
 /// Light text on a dark ground, which reads over any colours. `side` says which of the tag's

@@ -90,7 +90,7 @@ void Playback::showCuts() {
 
 int Playback::fitInto(QSize room) {
     const int line = cuts_->fontMetrics().height();
-    const bool stacked = room.height() > 40 * line && room.width() < 1.5 * room.height();
+    const bool stacked = room.height() > 40 * line && room.width() < 1.2 * room.height();
     cuts_->setStacked(stacked);
     hasRoomForCuts_ = room.height() > 22 * line;
     showCuts();

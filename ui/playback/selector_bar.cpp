@@ -26,7 +26,7 @@ SelectorBar::SelectorBar(Player& player) : player_(player) {
     row->setContentsMargins({});
     row->setSpacing(0);
     for (std::size_t i = 0; i < keys.size(); ++i) {
-        addAction(makeAction(this, QString("nextOption%1").arg(i + 1), {}, {keys.at(i)},
+        addAction(makeAction(this, QString("nextOption%1").arg(i + 1), {}, {},
                              [this, i] { step(i); }));
     }
     rebuild();
@@ -71,8 +71,10 @@ void SelectorBar::rebuild() {
         lists_.push_back(list);
     }
     for (std::size_t i = 0; QAction * action : actions()) {
-        action->setVisible(i < selectors_.size());
-        action->setText(i < selectors_.size() ? "Next " + toQt(selectors_[i].label) : QString());
+        const bool isUsed = i < selectors_.size();
+        action->setVisible(isUsed);
+        action->setText(isUsed ? "Next " + toQt(selectors_[i].label) : QString());
+        action->setShortcut(isUsed ? QKeySequence(keys.at(i)) : QKeySequence());
         ++i;
     }
 }
