@@ -31,7 +31,12 @@ struct SweepSupport {
     /// Sets the grid's automatic fields to follow `wanted`, and returns the grid that results.
     Grid (*fixGrid)(Scenario&, const Grid& wanted) = nullptr;
     /// Nothing for recorded data. A kind may lack it.
-    std::optional<Truth> (*truth)(const Scenario&, const Grid&, const PictureReader&) = nullptr;
+    std::optional<Truth> (*truth)(const Scenario&, const RunResult&,
+                                  const PictureReader&) = nullptr;
+    /// Whether each run's y axis has a middle of its own, which the grid leaves out.
+    bool rowsShift = false;
+    /// The key and values that the window offers first. It may be empty.
+    std::pair<std::string, std::string> usualSweep{};
 };
 
 } // namespace cw

@@ -51,13 +51,14 @@ Grid fixGrid(Scenario& scenario, const Grid& wanted) {
     return {fix(f.width, f.centerX, wanted.x.count), fix(f.height, f.centerY, wanted.y.count)};
 }
 
-std::optional<Truth> truth(const Scenario& scenario, const Grid& grid,
+std::optional<Truth> truth(const Scenario& scenario, const RunResult& result,
                            const PictureReader& readPicture) {
     if (!scenario.paths(fields().inputFiles).empty()) {
         return std::nullopt;
     }
     const SceneLayout scene(scenario, readPicture);
-    Truth truth{scene.sigmaZero(grid.x, grid.y),
+    const RasterInfo& image = result.rasters.at(0)->info();
+    Truth truth{scene.sigmaZero(image.x.values, image.y.values),
                 "m2/m2",
                 {{"x", "m"},
                  {"y", "m"},

@@ -204,13 +204,26 @@ private:
 };
 
 void storeSamples(const hdf5::File& file, AtomicFile& output, const Journal& journal,
-                  const Points& points, const std::stop_token& stop) {
-    Stacks stacks(file, output, journal.read(points.at(0)), points.size());
+                  const Points& points, const std::stop_token& stop, bool rowsShift) {
+    std::vector<double> offsets(points.size());
+    const auto read = [&](std::size_t index) {
+        Sample sample = journal.read(points.at(index));
+        if (rowsShift) {
+            offsets[index] = sample.grid.y.values.middle();
+            sample.grid.y.values.start -= offsets[index];
+        }
+        return sample;
+    };
+    const Sample first = read(0);
+    Stacks stacks(file, output, first, points.size());
     for (std::size_t index = 0; index < points.size() && !stacks.empty(); ++index) {
         if (stop.stop_requested()) {
             throw Cancelled();
         }
-        stacks.add(index, journal.read(points[index]));
+        stacks.add(index, read(index));
+    }
+    if (rowsShift && !stacks.empty()) {
+        store(file, "/image/y_offset", offsets, first.grid.y.unit);
     }
 }
 
@@ -232,7 +245,7 @@ std::vector<Provenance::Input> inputsAt(const Plan& plan, const Points& points) 
 } // namespace
 
 void writeDataset(const std::filesystem::path& path, const Results& results, Journal& journal,
-                  const Scenario& base, const RunContext& context) {
+                  const Scenario& base, const RunContext& context, bool rowsShift) {
     AtomicFile output(path);
     journal.noteTemporary(output.temporary());
     hdf5::File file = hdf5::File::create(output);
@@ -244,7 +257,7 @@ void writeDataset(const std::filesystem::path& path, const Results& results, Jou
     file.setAttribute("kind", base.schema().kind);
     file.setAttribute("sweep", results.plan().text());
     storeTable(file, results, points);
-    storeSamples(file, output, journal, points, context.stop);
+    storeSamples(file, output, journal, points, context.stop, rowsShift);
     file.close();
     output.commit();
 }

@@ -11,8 +11,9 @@ namespace cw::sweep {
 class Journal;
 
 /// Writes the points that ran as one HDF5 file, whole or not at all, holding one sample at a time.
+/// `rowsShift` is as in SweepSupport.
 void writeDataset(const std::filesystem::path& path, const Results& results, Journal& journal,
-                  const Scenario& base, const RunContext& context);
+                  const Scenario& base, const RunContext& context, bool rowsShift);
 
 /// Nothing unless the file is a sweep's dataset.
 std::optional<Description> describeDataset(const std::filesystem::path& path);

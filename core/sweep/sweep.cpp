@@ -192,8 +192,7 @@ Point Sweep::conclude(std::size_t point, const Scenario& scenario, const RunResu
         sample.image = settings_.images ? result.rasters.front() : nullptr;
     }
     if (settings_.truth && kind_.sweeps->truth != nullptr) {
-        sample.truth = kind_.sweeps->truth(scenario, {sample.grid.x.values, sample.grid.y.values},
-                                           context_.readPicture);
+        sample.truth = kind_.sweeps->truth(scenario, result, context_.readPicture);
     }
     inputs_.requireUnchanged(scenario);
     if (settings_.onResult) {
@@ -259,7 +258,7 @@ void Sweep::writeDataset(const Results& results, const fs::path& file) {
     if (wantedGrid_) {
         kind_.sweeps->fixGrid(base, *wantedGrid_);
     }
-    sweep::writeDataset(file, results, *journal_, base, context_);
+    sweep::writeDataset(file, results, *journal_, base, context_, kind_.sweeps->rowsShift);
 }
 
 void Sweep::finish() {

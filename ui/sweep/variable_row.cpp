@@ -1,5 +1,6 @@
 #include "ui/sweep/variable_row.hpp"
 
+#include "core/run/sweep_support.hpp"
 #include "core/scenario/values.hpp"
 #include "core/scenario/words.hpp"
 #include "ui/edit/document.hpp"
@@ -13,6 +14,14 @@
 #include <QLineEdit>
 
 namespace cw::ui {
+namespace {
+
+std::pair<std::string, std::string> usualSweep(const Document& document) {
+    const SweepSupport* sweeps = document.kind().sweeps;
+    return sweeps != nullptr ? sweeps->usualSweep : std::pair<std::string, std::string>();
+}
+
+} // namespace
 
 VariableRow::VariableRow(const Document& document, QGridLayout& grid, int row)
     : QObject(&grid), document_(document), optional_(row > 0), field_(new QComboBox),
@@ -74,6 +83,9 @@ void VariableRow::offer(const std::vector<sweep::Variable>& variables) {
         }
         int index = field_->findData(chosen_);
         if (index < 0 && !optional_) {
+            index = field_->findData(toQt(usualSweep(document_).first));
+        }
+        if (index < 0 && !optional_) {
             const auto list = std::ranges::find_if(variables, &sweep::Variable::isLength);
             index = list == variables.end() ? 0 : static_cast<int>(list - variables.begin());
         }
@@ -91,8 +103,13 @@ void VariableRow::suggest() {
     } else if (key != chosen_) {
         const Scenario& scenario = document_.scenario();
         const sweep::Variable variable(scenario, key.toStdString(), {});
-        values_->setText(variable.existsIn(scenario) ? toQt(suggestValues(variable, scenario))
-                                                     : "");
+        const auto [usualKey, usualValues] = usualSweep(document_);
+        if (variable.key() == usualKey) {
+            values_->setText(toQt(usualValues));
+        } else {
+            values_->setText(variable.existsIn(scenario) ? toQt(suggestValues(variable, scenario))
+                                                         : "");
+        }
         values_->setCursorPosition(0);
         values_->setToolTip(toolTipOf(
             "Values between commas, each " + toQt(allowedValues(variable.field())) + '.' +

@@ -11,12 +11,6 @@ std::size_t nearestIndex(const Axis& axis, double value) {
     return static_cast<std::size_t>(std::lround((axis.clamp(value) - axis.start) / axis.step));
 }
 
-/// The value in a fold that begins half a step before the axis.
-double foldedOnto(const Axis& axis, double fold, double value) {
-    const double folds = std::floor((value - axis.start + 0.5 * axis.step) / fold);
-    return folds == 0 ? value : value - folds * fold;
-}
-
 /// The window's peak amplitude over that of an even sum of all the pulses.
 double dopplerEfficiency(const BurstDesign& burst) {
     const std::vector<float>& window = burst.response->window;
@@ -28,6 +22,11 @@ double lossOf(double amplitude) {
 }
 
 } // namespace
+
+double foldedOnto(const Axis& axis, double fold, double value) {
+    const double folds = std::floor((value - axis.start + 0.5 * axis.step) / fold);
+    return folds == 0 ? value : value - folds * fold;
+}
 
 double idealGain(const Sensor& sensor) {
     double gain = sensor.pulse.empty() ? 1 : 0;

@@ -33,6 +33,9 @@ struct Appearance {
 /// Sensor::pulse, where there is one, so the gain is then that pulse's energy times the pulses.
 double idealGain(const Sensor& sensor);
 
+/// The value in a fold that begins half a step before the axis.
+double foldedOnto(const Axis& axis, double fold, double value);
+
 Appearance appearanceOf(const Design& design, std::size_t burst, const Kinematics& target);
 
 /// The maps' sizes and spacings, and the losses that hold for every target.

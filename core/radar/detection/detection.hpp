@@ -42,6 +42,9 @@ struct Detection {
     std::vector<Sighting> sightings;
 };
 
+/// The time of a frame's detections.
+double middleOfFrame(const Sensor& sensor, std::size_t frame);
+
 /// Clusters the crossings of the block that `chain` has just processed into one sighting for each
 /// target and beam, leaving out the sidelobes of stronger ones.
 std::vector<Sighting> findSightings(const Design& design, const Block& block, const Chain& chain,

@@ -39,10 +39,8 @@ public:
     Resolver(const Design& design, std::size_t frame, std::vector<Contact> contacts)
         : design_(design), search_(design.search), frame_(frame), contacts_(std::move(contacts)) {
         const Sensor& sensor = design.sensor;
-        const std::size_t last = sensor.bursts() - 1;
-        middle_ = 0.5 * (sensor.timeOf(frame, 0, 0) +
-                         sensor.timeOf(frame, last, static_cast<double>(sensor.pulses - 1)));
-        for (std::size_t burst = 0; burst <= last; ++burst) {
+        middle_ = middleOfFrame(sensor, frame);
+        for (std::size_t burst = 0; burst < sensor.bursts(); ++burst) {
             times_.push_back(sensor.middleOf(frame, burst) - middle_);
         }
         if (sensor.beamAzimuths.size() > 1) {
@@ -260,6 +258,12 @@ private:
 };
 
 } // namespace
+
+double middleOfFrame(const Sensor& sensor, std::size_t frame) {
+    const auto lastPulse = static_cast<double>(sensor.pulses - 1);
+    return 0.5 *
+           (sensor.timeOf(frame, 0, 0) + sensor.timeOf(frame, sensor.bursts() - 1, lastPulse));
+}
 
 std::vector<Detection> resolveFrame(const Design& design, std::span<const Sighting> sightings) {
     if (sightings.empty()) {

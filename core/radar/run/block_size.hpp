@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/radar/design/design.hpp"
+#include "core/run/kind.hpp"
+
+namespace cw::radar {
+
+/// How long a run should take.
+Cost costOf(const Design& design);
+
+/// What a run wants of each block besides its sightings.
+struct Extras {
+    bool levels = false;
+    bool samples = false;
+};
+
+/// The largest block: whole frames, or some channels of one. It fits the context's memory and
+/// takes some tens of milliseconds. Throws InputError if the memory cannot hold one map's streams.
+Block largestBlock(const Source& source, const Design& design, const RunContext& context,
+                   Extras extras);
+
+/// The blocks of `frames` frames from `firstFrame`, a burst at a time.
+std::vector<Block> blocksOf(const Sensor& sensor, const Block& largest, std::size_t firstFrame,
+                            std::size_t frames);
+
+} // namespace cw::radar

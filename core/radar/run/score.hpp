@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/radar/detection/detection.hpp"
+#include "core/radar/run/gate.hpp"
+#include "core/radar/run/outlook.hpp"
+
+namespace cw::radar {
+
+/// Holds a simulation's crossings and detections against its truth.
+class Score {
+public:
+    /// The setup outlives this, and has a study.
+    explicit Score(const Setup& setup);
+
+    /// In ascending order.
+    void addCrossings(const Block& block, std::span<const Cell> crossings);
+    /// Frames come in order.
+    void addFrame(std::span<const Detection> detections);
+
+    /// Adds the figures and the targets, which it places on the `shown` map. Throws Cancelled.
+    void addTo(Report& report, const MapIndex& shown, const RunContext& context) const;
+
+private:
+    struct Tally {
+        double hits = 0;
+        double snr = 0;
+        double squaredRangeError = 0;
+        double squaredVelocityError = 0;
+        /// Of the latest hit.
+        Kinematics report{};
+        double time = 0;
+
+        void add(const Detection& detection, const Kinematics& error);
+        void addErrorsTo(std::vector<Figure>& figures) const;
+    };
+
+    /// The columns, and the rows of the first hypothesis, in which no target lies.
+    struct Clearing {
+        std::vector<char> columns;
+        std::vector<char> rows;
+    };
+
+    [[nodiscard]] Clearing clearingOf(std::size_t frame, std::size_t burst) const;
+    [[nodiscard]] Measurement measure(std::size_t target, const Outlook& outlook) const;
+
+    const Setup* setup_;
+    Gate gate_;
+    std::vector<Tally> targets_;
+    Tally all_;
+    double falseReports_ = 0;
+    double clearCells_ = 0;
+    double falseAlarms_ = 0;
+};
+
+/// Every target in every frame.
+Listing truthListing(const Setup& setup);
+
+} // namespace cw::radar

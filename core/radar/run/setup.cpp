@@ -1,0 +1,30 @@
+#include "core/radar/run/setup.hpp"
+
+#include "core/radar/design/prediction.hpp"
+#include "core/radar/fields.hpp"
+#include "core/radar/files/recording.hpp"
+#include "core/radar/run/block_size.hpp"
+
+namespace cw::radar {
+
+Setup::Setup(const Scenario& scenario)
+    : source(openRecording(scenario)), falseAlarmRate(scenario.quantity(fields().cfar.pfa)) {
+    if (!source) {
+        source = study = std::make_shared<const Study>(scenario);
+        const ClutterFields& clutter = fields().clutter;
+        hasClutter = scenario.flag(clutter.ground.present) || scenario.flag(clutter.rain.present);
+    }
+    design = designProcessing(scenario, source->sensor());
+}
+
+Report Setup::report() const {
+    Report report =
+        study ? study->report() : Report{{}, dynamic_cast<const Recording&>(*source).warnings()};
+    std::ranges::copy(processingFigures(design), std::back_inserter(report.figures));
+    const Cost processing = costOf(design);
+    report.cost.coreSeconds += processing.coreSeconds;
+    report.cost.gpuSeconds += processing.gpuSeconds;
+    return report;
+}
+
+} // namespace cw::radar
