@@ -1,6 +1,7 @@
 #include "core/cpu/radar_kernels.hpp"
 
 #include "core/cpu/workers.hpp"
+#include "core/radar/echo/receiver_plan.hpp"
 
 #include <algorithm>
 
@@ -22,6 +23,9 @@ class RadarKernels final : public radar::Kernels {
 public:
     explicit RadarKernels(tbb::task_arena& arena) : arena_(arena), workers_(arena, 0) {}
 
+    std::unique_ptr<radar::Receiver> receiver(const radar::ReceiverPlan& plan) override {
+        return makeReceiver(plan, arena_);
+    }
     std::unique_ptr<radar::RangeFilter> rangeFilter(const ChainPlan& plan) override {
         return makeRangeFilter(plan, arena_);
     }

@@ -9,6 +9,8 @@ namespace cw::cpu {
 /// The arena outlives the kernels.
 std::unique_ptr<radar::Kernels> makeRadarKernels(tbb::task_arena& arena);
 
+std::unique_ptr<radar::Receiver> makeReceiver(const radar::ReceiverPlan& plan,
+                                              tbb::task_arena& arena);
 std::unique_ptr<radar::RangeFilter> makeRangeFilter(const radar::ChainPlan& plan,
                                                     tbb::task_arena& arena);
 std::unique_ptr<radar::DopplerFilter> makeDopplerFft(const radar::ChainPlan& plan,

@@ -7,6 +7,9 @@
 namespace cw {
 namespace {
 
+/// Its sinc is the root of a half.
+constexpr double halfPower = 0.443;
+
 Vec3 horizonTowards(Vec3 from, Vec3 direction) {
     const Vec3 up = unit(from);
     const double radius = length(from);
@@ -18,9 +21,12 @@ Vec3 horizonTowards(Vec3 from, Vec3 direction) {
 
 } // namespace
 
-// sinc(0.443) is the root of a half.
 double beamwidthOf(double side) {
-    return 2 * std::asin(std::min(0.443 / side, 0.999));
+    return 2 * std::asin(std::min(halfPower / side, 0.999));
+}
+
+double sideOf(double beamwidth) {
+    return halfPower / std::sin(beamwidth / 2);
 }
 
 std::vector<Vec3> footprintOf(const Beam& beam, std::size_t points) {

@@ -19,6 +19,7 @@ struct Beam {
 
 /// The angle between the one-way half-power edges, for a side of this many wavelengths.
 double beamwidthOf(double side);
+double sideOf(double beamwidth);
 
 /// Points around the one-way half-power contour on the Earth, as an ellipse through its principal
 /// widths. Where the beam overshoots, they lie on the horizon.

@@ -8,6 +8,9 @@
 
 namespace cw::radar {
 
+struct ReceiverPlan;
+class Receiver;
+
 class RangeFilter {
 public:
     virtual ~RangeFilter() = default;
@@ -34,6 +37,7 @@ public:
     virtual ~Kernels() = default;
 
     /// The plan outlives what is made from it.
+    virtual std::unique_ptr<Receiver> receiver(const ReceiverPlan& plan) = 0;
     virtual std::unique_ptr<RangeFilter> rangeFilter(const ChainPlan& plan) = 0;
     virtual std::unique_ptr<DopplerFilter> dopplerFft(const ChainPlan& plan) = 0;
     virtual std::unique_ptr<DopplerFilter> dopplerBank(const ChainPlan& plan) = 0;

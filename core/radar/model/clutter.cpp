@@ -1,0 +1,121 @@
+#include "core/radar/model/clutter.hpp"
+
+#include "core/radar/fields.hpp"
+#include "core/radar/model/world.hpp"
+
+#include <fmt/format.h>
+
+namespace cw::radar {
+namespace {
+
+/// Lines times pulses.
+constexpr std::size_t mostWeights = 1 << 24;
+
+/// Cross-section per volume, by Rayleigh scattering from drops of water (|K|² = 0.93) with Marshall
+/// and Palmer's Z = 200 r^1.6 mm⁶/m³.
+double rainReflectivity(double millimetresPerHour, double wavelength) {
+    return std::pow(pi, 5) * 0.93 * 200e-18 * std::pow(millimetresPerHour, 1.6) /
+           std::pow(wavelength, 4);
+}
+
+Layer completed(Layer layer, const Scenario& scenario, const LayerFields& f,
+                const Transceiver& radar) {
+    layer.nearRange = scenario.quantity(f.nearRange);
+    layer.farRange = scenario.quantity(f.farRange);
+    layer.spread = scenario.quantity(f.spread);
+    if (layer.farRange <= layer.nearRange) {
+        scenario.reject(f.farRange, fmt::format("must be more than the {} of {}",
+                                                scenario.text(f.nearRange), f.nearRange.key));
+    }
+    for (std::size_t burst = 0; burst < radar.sensor.bursts(); ++burst) {
+        if (layer.lines(radar.timing(burst)).size() * radar.sensor.pulses > mostWeights) {
+            scenario.reject(f.spread,
+                            fmt::format("is too wide to simulate over {} pulses; lower it "
+                                        "or radar.pulses",
+                                        radar.sensor.pulses));
+        }
+    }
+    return layer;
+}
+
+} // namespace
+
+double Layer::presence(double range) const {
+    const double inside = std::min(range - nearRange, farRange - range) / (farRange - nearRange);
+    return inside >= 0.1 ? 1 : std::pow(std::sin(5 * pi * std::max(inside, 0.0)), 2);
+}
+
+std::vector<double> Layer::cellPowers(const Transceiver& radar, std::size_t burst) const {
+    const BurstTiming timing = radar.timing(burst);
+    const bool folds = timing.slope == 0;
+    const double step = radar.rangeStep();
+    const double unambiguous = speedOfLight * timing.interval / 2;
+    // A layer thinner than a cell must not fall between the cells' middles.
+    const int parts = static_cast<int>(std::clamp(32 * step / (farRange - nearRange), 1.0, 1024.0));
+    const double depth = step / parts;
+    const double first = radar.sensor.firstRange + (folds ? timing.lead - timing.span : 0) * step;
+    std::vector<double> powers(timing.samples + (folds ? timing.span : 0));
+    for (std::size_t part = 0; part < powers.size() * parts; ++part) {
+        double range = first + (static_cast<double>(part) + 0.5) * depth;
+        if (folds) {
+            range += std::max(0.0, std::ceil((nearRange - range) / unambiguous)) * unambiguous;
+        }
+        double snr = 0;
+        while (range < farRange) {
+            snr += strength * depth * presence(range) / std::pow(range, falloff);
+            range = folds ? range + unambiguous : farRange;
+        }
+        powers[part / parts] += std::min(snr, strongestSnr) / radar.processingGain();
+    }
+    return powers;
+}
+
+std::vector<SpectralLine> Layer::lines(const BurstTiming& timing) const {
+    const double turnsPerVelocity = 2 * timing.carrier / speedOfLight * timing.interval;
+    const double center = (timing.slope > 0 ? 1 : -1) * turnsPerVelocity * velocity;
+    // Past a whole turn the folded spectrum is flat.
+    const double width = std::min(turnsPerVelocity * spread, 1.0);
+    if (width * timing.pulses < 1e-7) {
+        return {{center, 1}};
+    }
+    // Lines 1 / period apart repeat after the period, so that must outlast the burst by as long as
+    // the clutter stays correlated.
+    const auto period = static_cast<std::int64_t>(timing.pulses + 4.5 / (twoPi * width)) + 1;
+    const double step = 1 / static_cast<double>(period);
+    const auto reach = static_cast<std::int64_t>(5 * width / step);
+    std::vector<SpectralLine> all(std::min(2 * reach + 1, period));
+    double total = 0;
+    for (std::int64_t i = -reach; i <= reach; ++i) {
+        const double offset = static_cast<double>(i) * step;
+        const double share = std::exp(-0.5 * std::pow(offset / width, 2));
+        SpectralLine& line = all[(i + reach) % period];
+        line = {center + offset, line.share + share};
+        total += share;
+    }
+    for (SpectralLine& line : all) {
+        line.share /= total;
+    }
+    return all;
+}
+
+std::vector<Layer> readClutter(const Scenario& scenario, const Transceiver& radar,
+                               const Antenna& antenna, double unitSnr) {
+    const ClutterFields& f = fields().clutter;
+    const double snrPerWidth = unitSnr * antenna.azimuthSpan();
+    std::vector<Layer> layers;
+    if (scenario.flag(f.ground.present)) {
+        const double backscatter = fromDecibels(scenario.quantity(f.ground.strength));
+        layers.push_back(
+            completed({"ground", snrPerWidth * backscatter, 3}, scenario, f.ground, radar));
+    }
+    if (scenario.flag(f.rain.present)) {
+        const double reflectivity =
+            rainReflectivity(scenario.quantity(f.rain.strength), radar.sensor.wavelength());
+        Layer rain{"rain", snrPerWidth * antenna.elevationSpan() * reflectivity, 2};
+        rain.velocity = scenario.quantity(f.rainVelocity);
+        layers.push_back(completed(rain, scenario, f.rain, radar));
+    }
+    return layers;
+}
+
+} // namespace cw::radar
