@@ -176,10 +176,24 @@ Factors orderedFactors(Training& training, const Column& column, Goal goal) {
         1 / (mean * orderedStatistic(column, all / spread, goal.looks).meanOf(std::identity()))};
 }
 
+/// A guard within the main lobe leaves cells that a false alarm lifts above the statistic. Fewer
+/// cells with the same rank never need a greater factor, so the greatest found is the closest.
+double factorWithoutLifted(const Training& training, Column column, double factor, Goal goal) {
+    for (auto wider = training.withWiderGuard(0.05); wider; wider = wider->withWiderGuard(0.05)) {
+        column.whole = regionOf(wider->window(), column.ranges, column.range, Part::whole);
+        if (column.whole.cells < column.rank) {
+            break;
+        }
+        factor = std::max(factor, orderedFactors(*wider, column, goal).threshold);
+    }
+    return factor;
+}
+
 } // namespace
 
-Column::Column(const CfarSettings& settings, int ranges, int range)
-    : before(regionOf(settings.window, ranges, range, Part::before)),
+Column::Column(const CfarSettings& settings, int mapRanges, int index)
+    : ranges(mapRanges), range(index),
+      before(regionOf(settings.window, ranges, range, Part::before)),
       after(regionOf(settings.window, ranges, range, Part::after)),
       whole(regionOf(settings.window, ranges, range, Part::whole)),
       rank(std::max(static_cast<int>(std::lround(settings.rankShare * whole.cells)), 1)) {}
@@ -188,7 +202,8 @@ Factors factorsOf(Training& training, const Column& column, const CfarSettings& 
                   double looks) {
     const Goal goal{settings.falseAlarmRate, looks};
     if (settings.method == CfarMethod::orderedStatistic) {
-        return orderedFactors(training, column, goal);
+        const Factors factors = orderedFactors(training, column, goal);
+        return {factorWithoutLifted(training, column, factors.threshold, goal), factors.mean};
     }
     const Region* region = &column.whole;
     if (settings.method != CfarMethod::cellAveraging) {

@@ -7,13 +7,15 @@ namespace cw::radar {
 
 /// What trains the cells of one column.
 struct Column {
+    int ranges;
+    int range;
     Region before;
     Region after;
     Region whole;
     /// The ordered statistic's.
     int rank = 0;
 
-    Column(const CfarSettings& settings, int ranges, int range);
+    Column(const CfarSettings& settings, int mapRanges, int index);
 
     /// Greatest-of and smallest-of leave out a half with under half the other's cells, whose mean
     /// would be too unsure.

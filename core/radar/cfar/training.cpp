@@ -9,9 +9,6 @@ namespace {
 
 using Matrix = Eigen::MatrixXcd;
 
-/// Up to here the whole covariance is decomposed.
-constexpr int fewCells = 48;
-
 std::vector<int> rowsOf(const CfarWindow& window, Region::Rows which) {
     std::vector<int> rows;
     for (int row = -window.dopplerReach; row <= window.dopplerReach; ++row) {
@@ -119,7 +116,7 @@ Region regionOf(const CfarWindow& window, int ranges, int range, Part part) {
 }
 
 Training::Training(const Correlation& correlation, const CfarWindow& window, int row)
-    : correlation_(&correlation), row_(row),
+    : correlation_(&correlation), window_(window), row_(row),
       rows_{rowsOf(window, Region::all), rowsOf(window, Region::unguarded),
             rowsOf(window, Region::lower), rowsOf(window, Region::upper)} {
     const int reach = window.dopplerReach;
@@ -152,6 +149,21 @@ Training::Training(const Correlation& correlation, const CfarWindow& window, int
             within.push_back(within.back() + added);
         }
     }
+}
+
+std::optional<Training> Training::withWiderGuard(double leastLeak) const {
+    CfarWindow wider = window_;
+    const double inRange = wider.rangeGuard < wider.rangeReach
+                               ? std::norm(between({0, wider.rangeGuard + 1}, {0, 0}))
+                               : 0;
+    const double inDoppler = wider.dopplerGuard < wider.dopplerReach
+                                 ? std::norm(between({wider.dopplerGuard + 1, 0}, {0, 0}))
+                                 : 0;
+    if (std::max(inRange, inDoppler) <= leastLeak) {
+        return std::nullopt;
+    }
+    ++(inRange > inDoppler ? wider.rangeGuard : wider.dopplerGuard);
+    return Training(*correlation_, wider, row_);
 }
 
 Covariance Training::ofRows(int a, int b) const {
@@ -271,12 +283,14 @@ std::vector<Mode> Training::leaksOf(const Region& region, double strongest) cons
     }
     return excitedModes(
         [&](const Matrix& x) -> Matrix { return mask.cwiseProduct(rows * x * columns); }, shared,
-        std::min(region.cells, region.cells > 150 ? 3 : 12));
+        std::min(region.cells, region.cells > 200 ? 4 : 12));
 }
 
 Average Training::averageOf(const Region& region) {
     Average average;
-    if (region.cells > fewCells) {
+    // Each eigenvalue matters only where the cells are worth few, and only few cells are quick.
+    const double worth = region.cells / overlapOf(region, 0);
+    if (region.cells > (worth < 24 ? 200 : 48)) {
         average.modes = blockModes(region);
     } else {
         const std::vector<Offset> cells = cellsOf(region);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <map>
+#include <optional>
 
 namespace cw::radar {
 
@@ -44,6 +45,10 @@ public:
     /// The correlation outlives this.
     Training(const Correlation& correlation, const CfarWindow& window, int row);
 
+    [[nodiscard]] const CfarWindow& window() const { return window_; }
+    /// Guards the next cells on the axis where they leak more, if that is above `leastLeak`.
+    [[nodiscard]] std::optional<Training> withWiderGuard(double leastLeak) const;
+
     [[nodiscard]] Average averageOf(const Region& region);
     /// The sum over all pairs of cells of their squared correlation to the power 2^order, for each
     /// cell. For order 0 it is that of their squared covariance.
@@ -64,6 +69,7 @@ private:
     [[nodiscard]] std::vector<Mode> leaksOf(const Region& region, double strongest) const;
 
     const Correlation* correlation_;
+    CfarWindow window_;
     int row_;
     /// [Region::Rows]
     std::array<std::vector<int>, 4> rows_;
