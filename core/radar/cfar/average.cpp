@@ -106,4 +106,29 @@ Operation operationAtFactor(const Average& average, double looks, double factor)
     return at(rootOf([&](double u) { return std::log(at(u).factor / factor); }, std::log(guess)));
 }
 
+double equalLooks(const std::vector<double>& powers, double rate) {
+    const double strongest = std::ranges::max(powers);
+    double threshold = 0;
+    const auto excess = [&](double u) {
+        const double saddle = 1 / (strongest * (1 + std::exp(-u)));
+        Cumulants k{};
+        for (const double power : powers) {
+            const double gained = saddle * power / (1 - saddle * power);
+            k[0] += std::log1p(gained) - gained;
+            k[1] += gained;
+            k[2] += gained * gained;
+            k[3] += 2 * gained * gained * gained;
+            k[4] += 6 * gained * gained * gained * gained;
+        }
+        threshold = k[1] / saddle;
+        return std::log(rate / saddlepointTail(k));
+    };
+    excess(rootOf(excess, 0));
+    return std::exp(rootOf(
+        [&](double u) {
+            return std::log(rate / std::max(gammaAbove(std::exp(u), threshold), 1e-300));
+        },
+        0));
+}
+
 } // namespace cw::radar

@@ -40,4 +40,8 @@ Operation operationAtTilt(const Average& average, double looks, double tilt);
 Operation operationAtRate(const Average& average, double looks, double rate);
 Operation operationAtFactor(const Average& average, double looks, double factor);
 
+/// How many equal looks pass the same fixed threshold at that rate as independent looks with those
+/// powers, which sum to 1.
+double equalLooks(const std::vector<double>& powers, double rate);
+
 } // namespace cw::radar

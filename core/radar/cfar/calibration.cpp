@@ -177,8 +177,12 @@ CfarPlan calibrate(const ChainPlan& plan, const CfarSettings& settings) {
     static std::mutex mutex;
     static std::deque<std::pair<Problem, CfarPlan>> solved;
 
-    Problem problem{settings, plan.ranges, plan.dopplers, 1.0 * plan.looks,
-                    correlationOf(plan, settings.window)};
+    const NoiseColour& noise = settings.noise;
+    Problem problem{settings, plan.ranges, plan.dopplers,
+                    noise.lookPowers.empty()
+                        ? plan.looks
+                        : equalLooks(noise.lookPowers, settings.falseAlarmRate),
+                    correlationOf(plan, settings.window, noise.sampleLags)};
     {
         const std::scoped_lock lock(mutex);
         for (const auto& [earlier, thresholds] : solved) {

@@ -43,7 +43,7 @@ Lags normalised(Lags lags) {
     return lags;
 }
 
-Lags profileLags(const RangePlan& plan, int filter, int count) {
+Lags whiteProfileLags(const RangePlan& plan, int filter, int count) {
     const auto taps =
         std::span(plan.filters).subspan(std::size_t{1} * filter * plan.taps, plan.taps);
     std::vector<double> powers(taps.size());
@@ -54,6 +54,22 @@ Lags profileLags(const RangePlan& plan, int filter, int count) {
             lags[lag] = transformAt(powers, 1.0 * lag / plan.beatSize);
         } else if (lag < plan.taps) {
             lags[lag] = dot(taps.data(), &taps[lag], plan.taps - lag);
+        }
+    }
+    return normalised(lags);
+}
+
+Lags profileLags(const RangePlan& plan, int filter, const Lags& sampleLags, int count) {
+    if (sampleLags.empty()) {
+        return whiteProfileLags(plan, filter, count);
+    }
+    const int reach = static_cast<int>(sampleLags.size()) - 1;
+    const Correlation samples{sampleLags, {}};
+    const Correlation white{whiteProfileLags(plan, filter, count + reach), {}};
+    Lags lags(count);
+    for (int lag = 0; lag < count; ++lag) {
+        for (int shift = -reach; shift <= reach; ++shift) {
+            lags[lag] += samples.ofColumns(shift, 0) * white.ofColumns(lag, shift);
         }
     }
     return normalised(lags);
@@ -125,11 +141,13 @@ private:
     Lags factors_;
 };
 
-Correlation fftCorrelation(const ChainPlan& plan, int rangeLags, int dopplerLags) {
+Correlation fftCorrelation(const ChainPlan& plan, const Lags& sampleLags, int rangeLags,
+                           int dopplerLags) {
     const FftRows rows(plan, dopplerLags);
     const bool alike = plan.cancellerOrder == 0 &&
                        std::ranges::count(plan.fft.gain, plan.fft.gain.front()) == plan.dopplers;
-    Correlation correlation{profileLags(plan.range, plan.range.count() / 2, rangeLags), {}};
+    Correlation correlation{profileLags(plan.range, plan.range.count() / 2, sampleLags, rangeLags),
+                            {}};
     for (int row = 0; row < (alike ? 1 : plan.dopplers); ++row) {
         correlation.doppler.push_back(rows.lagsOf(row));
     }
@@ -168,7 +186,8 @@ Lags inputCovariances(const ChainPlan& plan, const FilterGroup& group, const Cor
 }
 
 /// Neighbouring rows walk through range alike, so the bank's covariance is nearly a product too.
-Correlation bankCorrelation(const ChainPlan& plan, int rangeLags, int dopplerLags) {
+Correlation bankCorrelation(const ChainPlan& plan, const Lags& sampleLags, int rangeLags,
+                            int dopplerLags) {
     std::vector<const FilterGroup*> groups;
     groups.reserve(plan.bank.groups.size());
     for (const FilterGroup& group : plan.bank.groups) {
@@ -176,8 +195,9 @@ Correlation bankCorrelation(const ChainPlan& plan, int rangeLags, int dopplerLag
     }
     std::ranges::stable_sort(groups, {}, [](const FilterGroup* group) { return walkOf(*group); });
     const FilterGroup& group = *groups[groups.size() / 2];
-    const Correlation profiles{
-        profileLags(plan.range, group.filter, rangeLags + plan.bank.taps + walkOf(group)), {}};
+    const Correlation profiles{profileLags(plan.range, group.filter, sampleLags,
+                                           rangeLags + plan.bank.taps + walkOf(group)),
+                               {}};
     const int size = plan.pulses * plan.bank.taps;
     const auto withRow = [&](const Lags& covariances, int row) {
         return dot(covariances.data(),
@@ -202,11 +222,12 @@ Correlation bankCorrelation(const ChainPlan& plan, int rangeLags, int dopplerLag
 
 } // namespace
 
-Correlation correlationOf(const ChainPlan& plan, const CfarWindow& window) {
+Correlation correlationOf(const ChainPlan& plan, const CfarWindow& window, const Lags& sampleLags) {
     const int rangeLags = 2 * window.rangeReach + 1;
     const int dopplerLags = 2 * window.dopplerReach + 1;
-    Correlation correlation = plan.usesBank() ? bankCorrelation(plan, rangeLags, dopplerLags)
-                                              : fftCorrelation(plan, rangeLags, dopplerLags);
+    Correlation correlation = plan.usesBank()
+                                  ? bankCorrelation(plan, sampleLags, rangeLags, dopplerLags)
+                                  : fftCorrelation(plan, sampleLags, rangeLags, dopplerLags);
     for (Lags& lags : correlation.doppler) {
         // A row that passes nothing would be divided by.
         lags.front() = std::max(lags.front().real(), 1e-30);

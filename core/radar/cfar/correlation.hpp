@@ -27,9 +27,10 @@ struct Correlation {
     bool operator==(const Correlation&) const = default;
 };
 
-/// What the plan's filters make of white noise. One typical hypothesis stands for all, as they
-/// share their thresholds.
-Correlation correlationOf(const ChainPlan& plan, const CfarWindow& window);
+/// What the plan's filters make of noise with those lags, or of white noise if there are none. One
+/// typical hypothesis stands for all, as they share their thresholds.
+Correlation correlationOf(const ChainPlan& plan, const CfarWindow& window,
+                          const std::vector<Covariance>& sampleLags);
 
 /// The cells that are worth one independent cell in a long average along an axis.
 double spreadOf(const std::vector<Covariance>& lags);

@@ -89,12 +89,15 @@ void requireTraining(const Scenario& scenario, const ChainPlan& plan, const Side
 
 } // namespace
 
-CfarSettings cfarSettings(const Scenario& scenario, const ChainPlan& plan) {
+CfarSettings cfarSettings(const Scenario& scenario, const ChainPlan& plan,
+                          const NoiseColour& noise) {
     const CfarFields& f = fields().cfar;
     const auto dimensions = chosen<Dimensions>(scenario, f.dimensions);
     const Correlation correlation =
-        correlationOf(plan, {0, std::min(mostRangeReach, plan.ranges) / 2, 0,
-                             std::min(mostDopplerReach, plan.dopplers / 2) / 2});
+        correlationOf(plan,
+                      {0, std::min(mostRangeReach, plan.ranges) / 2, 0,
+                       std::min(mostDopplerReach, plan.dopplers / 2) / 2},
+                      noise.sampleLags);
     // The first row is the furthest from the canceller's notch.
     const std::vector<Covariance>& rows = correlation.doppler.front();
     Side range;
@@ -127,7 +130,8 @@ CfarSettings cfarSettings(const Scenario& scenario, const ChainPlan& plan) {
     return {chosen<CfarMethod>(scenario, f.method),
             {range.guard, range.reach, doppler.guard, doppler.reach},
             scenario.quantity(f.pfa),
-            scenario.quantity(f.rank)};
+            scenario.quantity(f.rank),
+            noise};
 }
 
 } // namespace cw::radar

@@ -1,0 +1,192 @@
+#include "core/radar/cfar/noise.hpp"
+
+#include "core/radar/cfar/correlation.hpp"
+#include "core/signal/fft.hpp"
+#include "core/signal/taper.hpp"
+
+#include <Eigen/Eigenvalues>
+
+namespace cw::radar {
+namespace {
+
+/// Neighbouring columns of one Doppler row, as (column, look).
+using Tile = Eigen::MatrixXcf;
+
+/// Transforms runs of values under Blackman's window, which keeps strong returns to their bins.
+class WindowedFft {
+public:
+    explicit WindowedFft(int size)
+        : fft_(size, FftSign::forward), window_(taperWeights(Taper::blackman, size)), in_(size),
+          out_(size) {}
+
+    const AlignedVector<Complex>& operator()(const Complex* values, std::size_t stride) {
+        for (std::size_t i = 0; i < in_.size(); ++i) {
+            in_[i] = values[i * stride] * static_cast<float>(window_[i]);
+        }
+        fft_(in_, out_);
+        return out_;
+    }
+
+private:
+    Fft fft_;
+    std::vector<double> window_;
+    AlignedVector<Complex> in_;
+    AlignedVector<Complex> out_;
+};
+
+/// Adds the rows of a strip that are about as quiet as its lower quartile, each at a power of 1.
+void keepQuiet(std::vector<Tile> rows, std::vector<Tile>& quiet) {
+    std::vector<double> powers;
+    powers.reserve(rows.size());
+    for (const Tile& row : rows) {
+        powers.push_back(row.cast<Covariance>().squaredNorm());
+    }
+    std::vector<double> sorted = powers;
+    std::ranges::sort(sorted);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        if (powers[row] > 0 && powers[row] <= 2 * sorted[rows.size() / 4]) {
+            quiet.push_back(std::move(rows[row]));
+            quiet.back() *= static_cast<float>(1 / std::sqrt(powers[row]));
+        }
+    }
+}
+
+/// Some strips of the burst are enough. Every other row is left out, so that they are independent.
+std::vector<Tile> quietTiles(const ChainPlan& plan, std::span<const Complex> samples) {
+    const int pulses = std::min(plan.pulses, 128);
+    const std::size_t length = plan.samples;
+    const bool dechirped = plan.range.beatSize > 0;
+    std::vector<Complex> beats;
+    int columns = plan.samples;
+    if (dechirped) {
+        WindowedFft alongRange(plan.samples);
+        for (int line = 0; line < plan.looks * pulses; ++line) {
+            const auto& beat = alongRange(
+                &samples[line / pulses * plan.samplesPerStream() + line % pulses * length], 1);
+            beats.insert(beats.end(), beat.begin(), beat.end());
+        }
+        samples = beats;
+        columns = std::max(static_cast<int>(length * plan.ranges / plan.range.beatSize), 1);
+    }
+    const int width = std::min(columns, dechirped ? 16 : 512);
+    const int strips = std::min(columns / width, std::max(4096 / (plan.looks * width), 2));
+    WindowedFft alongDoppler(pulses);
+    std::vector<Tile> quiet;
+    for (int strip = 0; strip < strips; ++strip) {
+        std::vector<Tile> rows(divideUp(pulses, 2), Tile(width, plan.looks));
+        for (int look = 0; look < plan.looks; ++look) {
+            const Complex* first = &samples[samples.size() / plan.looks * look +
+                                            std::size_t{1} * (columns / strips) * strip];
+            for (int column = 0; column < width; ++column) {
+                const auto& spectrum = alongDoppler(first + column, length);
+                for (std::size_t row = 0; row < rows.size(); ++row) {
+                    rows[row](column, look) = spectrum[2 * row];
+                }
+            }
+        }
+        keepQuiet(std::move(rows), quiet);
+    }
+    return quiet;
+}
+
+/// The predictor of a sample from those before it, by Levinson's recursion, of the order that has
+/// the shortest description (Rissanen).
+std::vector<Covariance> predictorOf(const std::vector<Covariance>& lags, double count) {
+    std::vector<Covariance> best;
+    std::vector<Covariance> predictor;
+    double error = 1;
+    double shortest = 0;
+    for (std::size_t order = 1; order < lags.size() && error > 1e-6; ++order) {
+        Covariance reflection = lags[order];
+        for (std::size_t k = 0; k < predictor.size(); ++k) {
+            reflection -= predictor[k] * lags[order - 1 - k];
+        }
+        reflection /= error;
+        const std::vector<Covariance> reversed(predictor.rbegin(), predictor.rend());
+        for (std::size_t k = 0; k < predictor.size(); ++k) {
+            predictor[k] -= reflection * std::conj(reversed[k]);
+        }
+        predictor.push_back(reflection);
+        error *= 1 - std::norm(reflection);
+        const double length =
+            count * std::log(error) + static_cast<double>(order) * std::log(count);
+        if (length < shortest) {
+            shortest = length;
+            best = predictor;
+        }
+    }
+    return best;
+}
+
+/// Measured up to the predictor's order and continued by it, so that they stay a valid correlation.
+std::vector<Covariance> sampleLagsOf(const std::vector<Tile>& tiles) {
+    const Eigen::Index width = tiles.front().rows();
+    // One look's worth of columns is counted, as the looks may share their noise.
+    const auto count = static_cast<double>(width * std::ssize(tiles));
+    std::vector<Covariance> lags(std::min<Eigen::Index>(width / 4, 32) + 1);
+    for (const Tile& tile : tiles) {
+        for (Eigen::Index lag = 0; lag < std::ssize(lags); ++lag) {
+            const Complex sum = tile.bottomRows(width - lag)
+                                    .cwiseProduct(tile.topRows(width - lag).conjugate())
+                                    .sum();
+            lags[lag] += Covariance(sum) / static_cast<double>(tiles.size());
+        }
+    }
+    const std::vector<Covariance> predictor = predictorOf(lags, count);
+    // A line of the band that is far stronger than the rest rings for long.
+    constexpr std::size_t mostLags = 2048;
+    lags.resize(predictor.size() + 1);
+    for (double recent = 1; !predictor.empty() && recent > 1e-5 && lags.size() < mostLags;) {
+        Covariance next = 0;
+        recent = 0;
+        for (std::size_t k = 0; k < predictor.size(); ++k) {
+            next += predictor[k] * lags[lags.size() - 1 - k];
+            recent += std::abs(lags[lags.size() - 1 - k]);
+        }
+        lags.push_back(next);
+    }
+    return predictor.empty() ? std::vector<Covariance>() : lags;
+}
+
+/// Two halves of the tiles each give the looks' departure from equal, independent noise. Only what
+/// they agree on is kept.
+std::vector<double> lookPowersOf(const std::vector<Tile>& tiles) {
+    const Eigen::Index looks = tiles.front().cols();
+    const Eigen::MatrixXcd white = Eigen::MatrixXcd::Identity(looks, looks) / looks;
+    std::array<Eigen::MatrixXcd, 2> halves{0 * white, 0 * white};
+    for (std::size_t i = 0; i < tiles.size(); ++i) {
+        const Eigen::MatrixXcd tile = tiles[i].cast<Covariance>();
+        halves[2 * i / tiles.size()] += tile.adjoint() * tile - white;
+    }
+    const Eigen::MatrixXcd sum = halves[0] + halves[1];
+    const double agreed = 1 - (halves[0] - halves[1]).squaredNorm() / sum.squaredNorm();
+    const Eigen::MatrixXcd departure = sum / tiles.size();
+    // Under a hundredth more variance moves no rate by much.
+    if (!(agreed > 0.5) || agreed * departure.squaredNorm() < 0.01 * white.squaredNorm()) {
+        return {};
+    }
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXcd> solver(
+        Eigen::MatrixXcd(white + std::sqrt(agreed) * departure), Eigen::EigenvaluesOnly);
+    return {solver.eigenvalues().begin(), solver.eigenvalues().end()};
+}
+
+} // namespace
+
+NoiseColour measureNoise(const ChainPlan& plan, std::span<const Complex> samples) {
+    // The colour of dechirped samples changes only the noise's level along range.
+    const bool pulsed = plan.range.beatSize == 0;
+    NoiseColour colour;
+    if (!pulsed && plan.looks == 1) {
+        return colour;
+    }
+    const std::vector<Tile> tiles = quietTiles(plan, samples);
+    if (pulsed && !tiles.empty()) {
+        colour.sampleLags = sampleLagsOf(tiles);
+    }
+    if (plan.looks > 1 && !tiles.empty()) {
+        colour.lookPowers = lookPowersOf(tiles);
+    }
+    return colour;
+}
+
+} // namespace cw::radar
