@@ -20,55 +20,70 @@ namespace {
 using Pass = cpu::LaneFft::Pass;
 
 template <std::size_t Size>
-void transformSmall(float* values) {
-    std::array<Phasor<Floats>, Size> in;
-    CW_UNROLL
-    for (std::size_t t = 0; t < Size; ++t) {
-        in[t] = loadValue(values, t);
-    }
-    const auto out = smallFft<-1>(in);
-    CW_UNROLL
-    for (std::size_t k = 0; k < Size; ++k) {
-        storeValue(out[k], values, k);
+void transformSmall(float* values, int count) {
+    for (; count > 0; --count, values += Size * valueFloats) {
+        std::array<Phasor<Floats>, Size> in;
+        CW_UNROLL
+        for (std::size_t t = 0; t < Size; ++t) {
+            in[t] = loadValue(values, t);
+        }
+        const auto out = smallFft<-1>(in);
+        CW_UNROLL
+        for (std::size_t k = 0; k < Size; ++k) {
+            storeValue(out[k], values, k);
+        }
     }
 }
 
-template <std::size_t Radix>
-void join(const Pass& pass, float* values) {
+template <std::size_t Radix, bool Scrambles>
+void butterflies(const Pass& pass, float* values) {
     const std::ptrdiff_t length = pass.length;
     const Complex* twiddle = pass.twiddles.data();
     for (std::ptrdiff_t k = 0; k < length; ++k, values += valueFloats) {
         std::array<Phasor<Floats>, Radix> in;
-        in[0] = loadValue(values, 0);
         CW_UNROLL
-        for (std::size_t part = 1; part < Radix; ++part) {
-            in[part] = times(loadValue(values, part * length), splatPhasor(*twiddle++));
+        for (std::size_t part = 0; part < Radix; ++part) {
+            const Phasor<Floats> value = loadValue(values, part * length);
+            in[part] = Scrambles || part == 0 ? value : times(value, splatPhasor(*twiddle++));
         }
         const auto out = smallFft<-1>(in);
         CW_UNROLL
         for (std::size_t part = 0; part < Radix; ++part) {
-            storeValue(out[part], values, part * length);
+            storeValue(Scrambles && part > 0 ? times(out[part], splatPhasor(*twiddle++))
+                                             : out[part],
+                       values, part * length);
         }
     }
 }
 
-/// Depth first, so that all but the last passes of a long transform stay in the cache.
+/// Depth first, so that only the longest passes of a long transform leave the cache.
+template <bool Scrambles>
 // NOLINTNEXTLINE(misc-no-recursion): one level for each pass
 void transform(const Pass* pass, float* values) {
+    constexpr std::array small{transformSmall<1>, transformSmall<2>, transformSmall<4>,
+                               transformSmall<8>, transformSmall<16>};
     if (pass->length == 1) {
-        constexpr std::array small{transformSmall<1>, transformSmall<2>, transformSmall<4>,
-                                   transformSmall<8>, transformSmall<16>};
-        small[std::countr_zero<unsigned>(pass->radix)](values);
+        small[std::countr_zero<unsigned>(pass->radix)](values, 1);
         return;
     }
-    for (int part = 0; part < pass->radix; ++part) {
-        transform(pass + 1, values + part * valueFloats * pass->length);
+    const auto apply = pass->radix == 8 ? butterflies<8, Scrambles> : butterflies<4, Scrambles>;
+    if (Scrambles) {
+        apply(*pass, values);
     }
-    (pass->radix == 8 ? join<8> : join<4>)(*pass, values);
+    if (pass[1].length == 1) {
+        small[std::countr_zero<unsigned>(pass->length)](values, pass->radix);
+    } else {
+        for (int part = 0; part < pass->radix; ++part) {
+            transform<Scrambles>(pass + 1, values + part * valueFloats * pass->length);
+        }
+    }
+    if (!Scrambles) {
+        apply(*pass, values);
+    }
 }
 
-auto transformer() {
-    return &transform;
+auto transforms() {
+    return std::array{&transform<false>, &transform<true>};
 }
 
 } // namespace
@@ -78,9 +93,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cw {
 
-HWY_EXPORT(transformer);
+HWY_EXPORT(transforms);
 
-cpu::LaneFft::LaneFft(int size) : slots_(size), transform_(HWY_DYNAMIC_DISPATCH(transformer)()) {
+cpu::LaneFft::LaneFft(int size) : slots_(size), transforms_(HWY_DYNAMIC_DISPATCH(transforms)()) {
     int whole = size;
     while (whole > 16) {
         const int radix = whole == 32 || whole == 256 ? 4 : 8;

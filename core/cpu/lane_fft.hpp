@@ -2,15 +2,16 @@
 
 #include "core/base/numbers.hpp"
 
+#include <array>
 #include <vector>
 
 namespace cw::cpu {
 
-/// As many transforms at once as a vector has lanes, which needs no shuffles and so is several
-/// times as fast as FFTW. A value is a vector of real parts and then one of imaginary parts.
+/// As many transforms at once as a vector has lanes, which needs no shuffles. A value is a vector
+/// of real parts and then one of imaginary parts.
 class LaneFft {
 public:
-    /// Joins `radix` transforms of `length` values each.
+    /// Joins, or splits into, `radix` transforms of `length` values each.
     struct Pass {
         int radix = 0;
         int length = 0;
@@ -22,16 +23,18 @@ public:
     explicit LaneFft(int size);
 
     [[nodiscard]] int size() const { return static_cast<int>(slots_.size()); }
-    /// Where in[t] has to lie, for any t modulo the size.
-    [[nodiscard]] int slot(int t) const { return slots_[t & (size() - 1)]; }
-    /// Leaves the sum of in[t] exp(-j 2 pi k t / size) at position k.
-    void operator()(float* values) const { transform_(passes_.data(), values); }
+    /// Where the value of this index, modulo the size, lies in the scrambled order.
+    [[nodiscard]] int slot(int index) const { return slots_[index & (size() - 1)]; }
+
+    /// Both give out[k] = the sum of in[t] exp(-j 2 pi k t / size), in place.
+    void fromScrambled(float* values) const { transforms_[0](passes_.data(), values); }
+    void toScrambled(float* values) const { transforms_[1](passes_.data(), values); }
 
 private:
-    /// The last one first.
+    /// The longest first.
     std::vector<Pass> passes_;
     std::vector<int> slots_;
-    void (*transform_)(const Pass*, float*);
+    std::array<void (*)(const Pass*, float*), 2> transforms_;
 };
 
 } // namespace cw::cpu

@@ -20,7 +20,7 @@ public:
             }
         }
         cellCycles_ = 30 + 2 * (2 * window_.dopplerReach + 1) * width_ / lanes;
-        vectorCycles_ = 10 + 2 * static_cast<int>(offsets_.size());
+        chunkCycles_ = 20 + chunkVectors * static_cast<int>(offsets_.size());
     }
 
     /// The tile's cells are infinite beyond the ends of range.
@@ -63,12 +63,12 @@ private:
     [[nodiscard]] bool isGuardRow(int d) const { return std::abs(d) <= window_.dopplerGuard; }
 
     [[nodiscard]] Work workOf(const Tile& tile, const Unsettled& open) const {
-        const double vectors = divideUp(tile.columns, lanes);
-        const double passCycles = vectors * (sums_.cycles() + 4);
+        const double chunks = divideUp(tile.columns, chunkCells);
+        const double passCycles = chunks * chunkVectors * (sums_.cycles() + 4);
         Work work;
         for (int row = 0; row < tile.rows; ++row) {
             const double cycles =
-                std::min(1.0 * open[row].count * cellCycles_, vectors * vectorCycles_);
+                std::min(1.0 * open[row].count * cellCycles_, chunks * chunkCycles_);
             if (cycles > passCycles) {
                 work.rows |= Bits{1} << row;
                 work.cells += open[row].count;
@@ -104,8 +104,10 @@ private:
     /// The cell's power over its factor, kept within the likely bounds of statistics near it.
     [[nodiscard]] float levelAt(const Tile& tile, int row, int column) const {
         const float* cell = tile.cells + layout_.at(row, column);
-        std::array<float, 37> sample;
-        const std::size_t taken = std::min(sample.size(), offsets_.size());
+        // The larger the window, the more a good level saves.
+        std::array<float, 1021> sample;
+        const std::size_t taken =
+            std::min({sample.size(), 37 + offsets_.size() / 4, offsets_.size()});
         int size = 0;
         for (std::size_t i = 0; i < taken; ++i) {
             sample[size] = cell[offsets_[i * offsets_.size() / taken]];
@@ -154,6 +156,7 @@ private:
             int count = 0;
             sums_.sumRow(scratch, row, tile.columns,
                          [&](int column, const Chunk& before, const Chunk& after) HWY_ATTR {
+                             tile.prefetchNext(row, column);
                              Bits weak = 0;
                              Bits strong = 0;
                              CW_UNROLL
@@ -174,32 +177,37 @@ private:
     }
 
     void settleByCounting(Tile& tile, int row, int column, Bits open) const {
-        for (; open != 0; open >>= lanes, column += lanes) {
-            const Bits some = open & ((Bits{1} << lanes) - 1);
-            const float* cells = tile.cells + layout_.at(row, column);
-            const float* factors = tile.factors[row] + column;
-            const float* ranks = &ranks_[tile.firstRange + column];
-            if (std::popcount(some) * cellCycles_ > vectorCycles_) {
-                tile.report(row, column,
-                            some & bitsOf(exceededByEach(cells, load(factors)) >= load(ranks)));
-                continue;
-            }
-            for (Bits left = some; left != 0; left &= left - 1) {
-                const int i = std::countr_zero(left);
-                tile.report(row, column + i,
-                            exceededByOne(cells + i, factors[i]) >= ranks[i] ? 1 : 0);
-            }
+        const float* cells = tile.cells + layout_.at(row, column);
+        const float* factors = tile.factors[row] + column;
+        const float* ranks = &ranks_[tile.firstRange + column];
+        if (std::popcount(open) * cellCycles_ > chunkCycles_) {
+            tile.prefetchNext(row, column);
+            tile.report(row, column, open & crossingsOfChunk(cells, factors, ranks));
+            return;
+        }
+        for (; open != 0; open &= open - 1) {
+            const int i = std::countr_zero(open);
+            tile.report(row, column + i, exceededByOne(cells + i, factors[i]) >= ranks[i] ? 1 : 0);
         }
     }
 
-    [[nodiscard]] Floats exceededByEach(const float* cells, Floats factors) const {
-        const Floats powers = load(cells);
-        Floats counts = splat<Floats>(0);
+    [[nodiscard]] Bits crossingsOfChunk(const float* cells, const float* factors,
+                                        const float* ranks) const {
+        Chunk counts = zeroChunk();
         for (const int offset : offsets_) {
-            counts = counts +
-                     hn::IfThenElseZero(load(cells + offset) * factors < powers, splat<Floats>(1));
+            CW_UNROLL
+            for (std::ptrdiff_t i = 0; i < chunkVectors; ++i) {
+                const float* at = cells + i * lanes;
+                counts[i] = selectBelow(load(at + offset) * load(factors + i * lanes), load(at),
+                                        counts[i] + splat<Floats>(1), counts[i]);
+            }
         }
-        return counts;
+        Bits crossing = 0;
+        CW_UNROLL
+        for (std::ptrdiff_t i = 0; i < chunkVectors; ++i) {
+            crossing |= bitsOf(counts[i] >= load(ranks + i * lanes)) << (i * lanes);
+        }
+        return crossing;
     }
 
     [[nodiscard]] float exceededByOne(const float* cell, float factor) const {
@@ -228,5 +236,5 @@ private:
     /// From a cell to each of its training cells.
     Offsets offsets_;
     int cellCycles_ = 0;
-    int vectorCycles_ = 0;
+    int chunkCycles_ = 0;
 };

@@ -7,6 +7,7 @@
 #define HWY_TARGET_INCLUDE "core/cpu/radar_detector.cpp"
 #include <hwy/foreach_target.h>
 
+#include <hwy/cache_control.h>
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
@@ -29,9 +30,9 @@ constexpr int mostTileRows = 64;
 constexpr int mostTileColumns = 512;
 
 CW_INLINE Bits bitsOf(hn::Mask<FloatTag> mask) {
-    std::array<std::uint8_t, 8> bytes{};
+    std::array<std::uint8_t, 8> bytes;
     hn::StoreMaskBits(FloatTag(), mask, bytes.data());
-    return std::bit_cast<Bits>(bytes);
+    return bytes[0] | (lanes > 8 ? Bits{bytes[1]} << 8 : 0);
 }
 
 /// Fills each row to whole chunks with NaN, which fails every comparison.
@@ -53,8 +54,18 @@ struct Tile {
     int rows = 0;
     int columns = 0;
     float* cells = nullptr;
+    /// The map's cells that the next tile is likely to need.
+    const float* next = nullptr;
+    std::ptrdiff_t stride = 0;
     std::array<const float*, mostTileRows> factors{};
     std::vector<Cell> crossings{};
+
+    CW_INLINE void prefetchNext(int row, int column) const {
+        CW_UNROLL
+        for (std::ptrdiff_t i = 0; i < chunkVectors; ++i) {
+            prefetch(next + row * stride + column + i * lanes);
+        }
+    }
 
     CW_INLINE void report(int row, int column, Bits crossing) {
         for (; crossing != 0; crossing &= crossing - 1) {
@@ -122,8 +133,12 @@ private:
             tile.factors[row] =
                 &factors_[rowClass * roundUp(plan_.ranges, chunkCells) + tile.firstRange];
         }
-        fill(tile, maps + tile.map * plan_.mapSize(),
-             ordered_ ? std::numeric_limits<float>::infinity() : 0);
+        const float* map = maps + tile.map * plan_.mapSize();
+        const int end = tile.firstRange + tile.columns;
+        tile.stride = plan_.stride();
+        tile.next = map + tile.firstDoppler * tile.stride +
+                    (end < plan_.ranges ? end + layout_.marginColumns : tile.rows * tile.stride);
+        fill(tile, map, ordered_ ? std::numeric_limits<float>::infinity() : 0);
         if (levels != nullptr) {
             writeLevels(tile, levels + tile.map * plan_.mapSize());
         }
@@ -140,8 +155,7 @@ private:
         const int first = tile.firstRange - layout_.marginColumns;
         const int end = tile.firstRange + roundUp(tile.columns, lanes) + layout_.marginColumns;
         for (int row = -layout_.marginRows; row < tile.rows + layout_.marginRows; ++row) {
-            const float* from = map + std::ptrdiff_t{plan_.stride()} *
-                                          wrap(tile.firstDoppler + row, plan_.dopplers);
+            const float* from = map + tile.stride * wrap(tile.firstDoppler + row, plan_.dopplers);
             float* to = tile.cells + layout_.at(row, -layout_.marginColumns);
             for (int r = first; r < end; r += lanes, to += lanes) {
                 store(r < 0 || r >= ranges ? splat<Floats>(beyond)
@@ -151,15 +165,16 @@ private:
         }
     }
 
+    /// Past the cache, since they are seldom read soon.
     void writeLevels(const Tile& tile, float* levels) const {
         for (int row = 0; row < tile.rows; ++row) {
             const float* from = tile.cells + layout_.at(row, 0);
-            float* to = levels + std::ptrdiff_t{plan_.stride()} * (tile.firstDoppler + row) +
-                        tile.firstRange;
+            float* to = levels + tile.stride * (tile.firstDoppler + row) + tile.firstRange;
             for (int r = 0, columns = tile.columns; r < columns; r += lanes) {
-                store(decibels(load(from + r)), to + r);
+                hn::Stream(decibels(load(from + r)), FloatTag(), to + r);
             }
         }
+        hwy::FlushStream();
     }
 
     void detectByAveraging(Tile& tile, float* scratch) const {
@@ -172,6 +187,7 @@ private:
             const float* factors = tile.factors[row];
             sums_.sumRow(scratch, row, tile.columns,
                          [&](int column, const Chunk& before, const Chunk& after) HWY_ATTR {
+                             tile.prefetchNext(row, column);
                              Bits crossing = 0;
                              CW_UNROLL
                              for (int i = 0; i < chunkVectors; ++i) {

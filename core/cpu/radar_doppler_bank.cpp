@@ -66,7 +66,8 @@ public:
     DopplerBank(const ChainPlan& plan, tbb::task_arena& arena)
         : plan_(plan), size_(segmentSizeOf(plan)), step_(size_ - plan.bank.taps + 1),
           tiles_(divideUp(plan.ranges, step_ * lanes)), blocks_(divideUp(plan.dopplers, lanes)),
-          panelFloats_(size_ * parts * plan.pulses * lanes), sumFloats_((size_ + 1) * valueFloats),
+          partFloats_(std::ptrdiff_t{plan.pulses | 1} * lanes),
+          sumFloats_((size_ + 1) * valueFloats), panelFloats_(size_ * parts * partFloats_),
           fft_(size_), workers_(arena, panelFloats_ + lanes * sumFloats_) {}
 
     void apply(const Complex* profiles, int streams, float* maps) override {
@@ -134,7 +135,7 @@ private:
             for (int look = 0; look < plan_.looks; ++look) {
                 multiply(spectra + (tile * plan_.looks + look) * panelFloats_, scratch, sums);
                 for (std::ptrdiff_t i = 0; i < rows; ++i) {
-                    fft_(sums + i * sumFloats_);
+                    fft_.fromScrambled(sums + i * sumFloats_);
                     addPowers(sums + i * sumFloats_, group, static_cast<int>(tile) * step_ * lanes,
                               look, map + (firstRow + i) * plan_.stride());
                 }
@@ -146,11 +147,13 @@ private:
                        float* values, float* panel) const {
         const std::ptrdiff_t step = step_;
         const int ranges = plan_.ranges;
-        for (int q = 0; q < plan_.pulses; ++q, profile += plan_.stride()) {
+        const int stride = plan_.stride();
+        for (int q = 0; q < plan_.pulses; ++q, profile += stride) {
             const std::ptrdiff_t first = tile * lanes * step + group.offsets[q];
             for (int t = 0; t < size_; t += lanes) {
                 PhasorSquare square;
                 for (int i = 0; i < lanes; ++i) {
+                    prefetch(profile + stride + first + (t + i) * std::ptrdiff_t{lanes});
                     square[i] = loadWithin(profile, first + i * step + t, ranges);
                 }
                 transpose(square);
@@ -187,8 +190,8 @@ private:
     }
 
     void transformInto(float* values, float* panel, std::ptrdiff_t pulse) const {
-        fft_(values);
-        const std::ptrdiff_t part = std::ptrdiff_t{plan_.pulses} * lanes;
+        fft_.fromScrambled(values);
+        const std::ptrdiff_t part = partFloats_;
         panel += pulse * lanes;
         for (int k = 0, size = size_; k < size; ++k, panel += parts * part) {
             const Phasor<Floats> value = loadValue(values, k);
@@ -201,7 +204,7 @@ private:
     /// Leaves each Doppler's spectrum reversed, so that a forward transform inverts it.
     void multiply(const float* tile, const float* block, float* sums) const {
         const int pulses = plan_.pulses;
-        const std::ptrdiff_t part = std::ptrdiff_t{pulses} * lanes;
+        const std::ptrdiff_t part = partFloats_;
         const std::ptrdiff_t row = sumFloats_;
         for (int k = 0; k < size_; ++k, tile += parts * part, block += parts * part) {
             const Square reals = realProduct(tile, block, pulses);
@@ -238,6 +241,7 @@ private:
         const Floats share = splat<Floats>(1.0 / plan_.looks);
         row += first;
         for (int r = 0; r < count; r += lanes) {
+            prefetch(row + count + r);
             store(mulAdd(load(&powers[r]), loadUpTo(gain + r, count - r, 0) * share,
                          look == 0 ? splat<Floats>(0) : load(row + r)),
                   row + r);
@@ -249,9 +253,10 @@ private:
     int step_;
     std::ptrdiff_t tiles_;
     std::ptrdiff_t blocks_;
-    std::ptrdiff_t panelFloats_;
-    /// From one Doppler's sums to the next. A power of two would crowd a few sets of the cache.
+    /// Both strides hold an odd count, since a power of two would crowd a few sets of the cache.
+    std::ptrdiff_t partFloats_;
     std::ptrdiff_t sumFloats_;
+    std::ptrdiff_t panelFloats_;
     cpu::LaneFft fft_;
     /// Panels, as [map][tile][look].
     AlignedVector<float> spectra_;

@@ -43,20 +43,22 @@ public:
     }
 
 private:
+    /// The cells to prefetch ahead, since the processor cannot follow so many rows by itself.
+    static constexpr int ahead = 32;
+
     void transform(const Complex* profile, float* values) const {
         const int pulses = plan_.pulses;
         const int stride = plan_.stride();
         const float* window = plan_.fft.window.data();
         for (int q = 0; q < pulses; ++q, profile += stride) {
-            // The processor cannot follow so many rows by itself.
-            __builtin_prefetch(profile + 2 * lanes, 0, 2);
-            __builtin_prefetch(profile + 2 * lanes + lanes / 2, 0, 2);
+
+            prefetch(profile + ahead);
             storeValue(scaled(load(profile), splat<Floats>(window[q])), values, fft_.slot(q));
         }
         for (int q = pulses; q < plan_.dopplers; ++q) {
             storeValue(zeroPhasor(), values, fft_.slot(q));
         }
-        fft_(values);
+        fft_.fromScrambled(values);
     }
 
     void addPowers(const float* values, int look, float* map) const {
@@ -65,7 +67,7 @@ private:
         const float* gain = plan_.fft.gain.data();
         const float share = 1 / static_cast<float>(plan_.looks);
         for (int d = 0; d < dopplers; ++d, map += stride) {
-            __builtin_prefetch(map + 2 * lanes, 1, 2);
+            prefetch(map + ahead);
             const Floats power =
                 squaredModulus(loadValue(values, (dopplers / 2 - d) & (dopplers - 1)));
             store(mulAdd(power, splat<Floats>(gain[d] * share),

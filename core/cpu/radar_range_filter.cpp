@@ -93,28 +93,64 @@ private:
     cpu::Workers workers_;
 };
 
+/// Works on a square of values. Meanwhile, as many are fetched from `wanted`.
+void transformRows(float* values, const float* twiddles, const Complex* wanted) {
+    PhasorSquare square;
+    CW_UNROLL
+    for (std::ptrdiff_t i = 0; i < lanes; ++i) {
+        prefetch(wanted + i * lanes);
+        square[i] = times(loadValue(values, i), loadValue(twiddles, i));
+    }
+    transpose(square);
+    square = smallFft<-1>(square);
+    CW_UNROLL
+    for (int i = 0; i < lanes; ++i) {
+        storeValue(square[i], values, i);
+    }
+}
+
+/// Swaps the real and imaginary parts, since between two swaps a forward transform is an inverse.
+void multiplyAndTransformRows(const float* spectrum, const float* filter, const float* twiddles,
+                              float* out, const Complex* wanted) {
+    PhasorSquare square;
+    CW_UNROLL
+    for (int i = 0; i < lanes; ++i) {
+        const Phasor<Floats> value = times(loadValue(spectrum, i), loadValue(filter, i));
+        square[i] = {value.im, value.re};
+    }
+    square = smallFft<-1>(square);
+    transpose(square);
+    CW_UNROLL
+    for (std::ptrdiff_t i = 0; i < lanes; ++i) {
+        prefetch(wanted + i * lanes);
+        storeValue(times(square[i], loadValue(twiddles, i)), out, i);
+    }
+}
+
+void setLane(AlignedVector<float>& values, int index, int lane, Complex value) {
+    values[index * valueFloats + lane] = value.real();
+    values[index * valueFloats + lanes + lane] = value.imag();
+}
+
 /// Overlap-save. A segment is a matrix with a vector in each row, and its transform is one down the
-/// columns, a twiddle, and one along the rows (Bailey's four steps). The spectrum stays transposed.
+/// columns, a twiddle, and one along the rows (Bailey's four steps). The spectrum stays scrambled.
 class Convolver final : public radar::RangeFilter {
 public:
     Convolver(const ChainPlan& plan, tbb::task_arena& arena)
         : plan_(plan), segments_(radar::overlapSave(plan, radar::bestSegmentSize(plan))),
           rows_(segments_.size / lanes), fft_(rows_), twiddles_(rows_ * valueFloats),
           spectra_(2 * segments_.spectra.size()), workers_(arena, 2 * valueFloats * rows_) {
-        for (int row = 0; row < rows_; ++row) {
-            const std::complex<double> step = std::polar(1.0, -twoPi * row / segments_.size);
+        const std::vector<Complex> natural = std::move(segments_.spectra);
+        for (int k = 0; k < rows_; ++k) {
+            const int row = fft_.slot(k);
+            const std::complex<double> step = std::polar(1.0, -twoPi * k / segments_.size);
             std::complex<double> twiddle = 1;
             for (int lane = 0; lane < lanes; ++lane, twiddle *= step) {
-                twiddles_[row * valueFloats + lane] = static_cast<float>(twiddle.real());
-                twiddles_[row * valueFloats + lanes + lane] = static_cast<float>(twiddle.imag());
-            }
-        }
-        const std::vector<Complex> natural = std::move(segments_.spectra);
-        for (std::ptrdiff_t filter = 0; filter < plan.range.count(); ++filter) {
-            for (int row = 0; row < rows_; ++row) {
-                const int frequency = row % lanes * rows_ + row / lanes * lanes;
-                storeValue(load(&natural[filter * segments_.size + frequency]), spectra_.data(),
-                           filter * rows_ + row);
+                setLane(twiddles_, row, lane, Complex(twiddle));
+                for (int f = 0; f < plan.range.count(); ++f) {
+                    setLane(spectra_, f * rows_ + row / lanes * lanes + lane, row % lanes,
+                            natural[f * segments_.size + lane * rows_ + k]);
+                }
             }
         }
     }
@@ -134,58 +170,31 @@ public:
 private:
     static_assert(radar::leastSegmentSize >= lanes * lanes);
 
-    void filter(const Complex* samples, int first, Complex* profile, float* scratch) const {
-        float* spectrum = scratch;
-        float* product = scratch + rows_ * valueFloats;
-        const int count = plan_.samples;
-        for (int row = 0, rows = rows_; row < rows; ++row) {
-            storeValue(loadWithin(samples, first + row * lanes, count), spectrum, fft_.slot(row));
+    void filter(const Complex* samples, int first, Complex* profile, float* spectrum) const {
+        const std::ptrdiff_t rows = rows_;
+        const std::ptrdiff_t count = plan_.samples;
+        for (std::ptrdiff_t row = 0; row < rows; ++row) {
+            storeValue(loadWithin(samples, first + row * lanes, count), spectrum, row);
         }
-        fft_(spectrum);
-        transformRows(spectrum);
+        fft_.toScrambled(spectrum);
+        const Complex* next = samples + std::min(first + rows * lanes, count);
         const int kept = std::min(segments_.step, plan_.ranges - first);
-        for (std::ptrdiff_t f = 0; f < plan_.range.count(); ++f, profile += plan_.profileSize()) {
-            multiplyAndTransformRows(spectrum, &spectra_[f * rows_ * valueFloats], product);
-            fft_(product);
-            for (int i = 0; i < kept; i += lanes) {
-                const Phasor<Floats> swapped = loadValue(product, i / lanes);
-                store({swapped.im, swapped.re}, profile + first + i, kept - i);
+        const int filters = plan_.range.count();
+        profile += first;
+        for (int f = 0; f < filters; ++f, profile += plan_.profileSize()) {
+            float* product = f + 1 < filters ? spectrum + rows * valueFloats : spectrum;
+            for (std::ptrdiff_t top = 0; top < rows; top += lanes) {
+                const std::ptrdiff_t at = top * valueFloats;
+                if (f == 0) {
+                    transformRows(spectrum + at, &twiddles_[at], next + top * lanes);
+                }
+                multiplyAndTransformRows(spectrum + at, &spectra_[f * rows * valueFloats + at],
+                                         &twiddles_[at], product + at,
+                                         profile + (top * lanes < kept ? top * lanes : 0));
             }
-        }
-    }
-
-    void transformRows(float* values) const {
-        const float* twiddles = twiddles_.data();
-        for (std::ptrdiff_t top = 0; top < rows_; top += lanes) {
-            PhasorSquare square;
-            CW_UNROLL
-            for (int i = 0; i < lanes; ++i) {
-                square[i] = times(loadValue(values, top + i), loadValue(twiddles, top + i));
-            }
-            transpose(square);
-            square = smallFft<-1>(square);
-            CW_UNROLL
-            for (int i = 0; i < lanes; ++i) {
-                storeValue(square[i], values, top + i);
-            }
-        }
-    }
-
-    /// Between two swaps of the real and imaginary parts, a forward transform is an inverse one.
-    void multiplyAndTransformRows(const float* spectrum, const float* filter, float* out) const {
-        const float* twiddles = twiddles_.data();
-        for (int top = 0; top < rows_; top += lanes) {
-            PhasorSquare square;
-            CW_UNROLL
-            for (int i = 0; i < lanes; ++i) {
-                const auto value = times(loadValue(spectrum, top + i), loadValue(filter, top + i));
-                square[i] = {value.im, value.re};
-            }
-            square = smallFft<-1>(square);
-            transpose(square);
-            CW_UNROLL
-            for (int i = 0; i < lanes; ++i) {
-                storeValue(times(square[i], loadValue(twiddles, top + i)), out, fft_.slot(top + i));
+            fft_.fromScrambled(product);
+            for (int i = 0; i < kept; i += lanes, product += valueFloats) {
+                store({load(product + lanes), load(product)}, profile + i, kept - i);
             }
         }
     }

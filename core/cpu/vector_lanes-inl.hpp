@@ -103,6 +103,15 @@ CW_INLINE void store(Floats values, float* to) {
     hn::StoreU(values, FloatTag(), to);
 }
 
+/// Asks for a vector's worth of values, which need not exist, to be brought to the second cache.
+template <class T>
+CW_INLINE void prefetch(const T* values) {
+    CW_UNROLL
+    for (int i = 0; i < lanes; i += 64 / sizeof(T)) {
+        __builtin_prefetch(values + i, 0, 2);
+    }
+}
+
 /// Reads no more than `count` values, which is above zero. The other lanes get `filler`.
 CW_INLINE Floats loadUpTo(const float* from, int count, float filler) {
     if (count >= lanes) [[likely]] {

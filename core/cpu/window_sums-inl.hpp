@@ -8,8 +8,12 @@ inline constexpr int chunkCells = chunkVectors * lanes;
 using Chunk = std::array<Floats, chunkVectors>;
 using Offsets = std::vector<int>;
 
+CW_INLINE Chunk zeroChunk() {
+    return {splat<Floats>(0), splat<Floats>(0), splat<Floats>(0), splat<Floats>(0)};
+}
+
 CW_INLINE Chunk sumAt(const float* base, std::span<const int> offsets) {
-    Chunk sums{splat<Floats>(0), splat<Floats>(0), splat<Floats>(0), splat<Floats>(0)};
+    Chunk sums = zeroChunk();
     for (const int offset : offsets) {
         CW_UNROLL
         for (std::ptrdiff_t i = 0; i < chunkVectors; ++i) {
