@@ -21,9 +21,11 @@ double amplitudeOf(const radar::Sensor& sensor, const PointEcho& echo, std::size
     double pattern = 1;
     if (sensor.beamAzimuths.size() > 1) {
         const double spacing = sensor.beamAzimuths[1] - sensor.beamAzimuths[0];
-        pattern = std::pow(sinc(0.638 * (echo.azimuth - sensor.beamAzimuths[channel]) / spacing), 2);
+        pattern =
+            std::pow(sinc(0.638 * (echo.azimuth - sensor.beamAzimuths[channel]) / spacing), 2);
     }
-    return pattern * std::sqrt(fromDecibels(echo.snr) / (energy * static_cast<double>(sensor.pulses)));
+    return pattern *
+           std::sqrt(fromDecibels(echo.snr) / (energy * static_cast<double>(sensor.pulses)));
 }
 
 void addEcho(const ClosedFormRadar& radar, double prf, double range, double velocity,
@@ -36,16 +38,19 @@ void addEcho(const ClosedFormRadar& radar, double prf, double range, double velo
         const double beat = 2 * sensor.slope * range / (speedOfLight * sensor.sampleRate) + doppler;
         const double middle = 0.5 * static_cast<double>(sensor.samples - 1);
         for (std::size_t t = 0; t < samples.size(); ++t) {
-            const Value value = amplitude * turned(turns + beat * (static_cast<double>(t) - middle));
+            const Value value =
+                amplitude * turned(turns + beat * (static_cast<double>(t) - middle));
             samples[t] += sensor.realSamples ? Value(2 * value.real()) : value;
         }
         return;
     }
     const double delay = std::fmod(2 * range / speedOfLight, 1 / prf) * sensor.sampleRate;
     const auto first = static_cast<std::size_t>(delay);
-    for (std::size_t t = first; t < std::min(first + sensor.pulse.size() + 1, samples.size()); ++t) {
+    for (std::size_t t = first; t < std::min(first + sensor.pulse.size() + 1, samples.size());
+         ++t) {
         const auto time = static_cast<double>(t);
-        samples[t] += amplitude * radar.shape(time - delay) * turned(-turns - doppler * (time - delay));
+        samples[t] +=
+            amplitude * radar.shape(time - delay) * turned(-turns - doppler * (time - delay));
     }
 }
 
@@ -58,7 +63,8 @@ ClosedFormRadar ClosedFormRadar::pulsed(int taps, std::function<Value(double)> s
                            .pulses = 32,
                            .samples = 3 * static_cast<std::size_t>(taps) + 200},
                           [taps, shape = std::move(shape)](double t) {
-                              return t > -1e-9 && t < taps - 1e-9 ? shape(std::max(t, 0.0)) : Value();
+                              return t > -1e-9 && t < taps - 1e-9 ? shape(std::max(t, 0.0))
+                                                                  : Value();
                           }};
     for (int t = 0; t < taps; ++t) {
         radar.sensor.pulse.emplace_back(radar.shape(t));
@@ -116,7 +122,8 @@ std::vector<Complex> ClosedFormRadar::samples(std::size_t burst,
     std::vector<Complex> values(sums.begin(), sums.end());
     for (std::size_t i = 0; seed != 0 && i < values.size(); ++i) {
         const Complex noise = random.complexNormal(i);
-        values[i] += sensor.realSamples ? Complex(std::numbers::sqrt2_v<float> * noise.real()) : noise;
+        values[i] +=
+            sensor.realSamples ? Complex(std::numbers::sqrt2_v<float> * noise.real()) : noise;
     }
     return values;
 }
@@ -138,7 +145,8 @@ ProcessedBurst::ProcessedBurst(const radar::ChainPlan& plan, Backend& backend,
     : chain(plan, backend, static_cast<int>(samples.size() / plan.samplesPerStream()), true) {
     const Buffer<Complex> onDevice = backend.allocate<Complex>(samples.size());
     backend.copy(onDevice.data(), samples.data(), samples.size());
-    crossings = chain.process(onDevice.data(), static_cast<int>(samples.size() / plan.samplesPerStream()));
+    crossings =
+        chain.process(onDevice.data(), static_cast<int>(samples.size() / plan.samplesPerStream()));
 }
 
 } // namespace cw::test

@@ -42,13 +42,15 @@ struct ClosedFormRadar {
     /// neighbours at half power.
     [[nodiscard]] std::vector<Complex> samples(std::size_t burst,
                                                std::span<const PointEcho> echoes) const;
-    [[nodiscard]] std::vector<radar::Detection> detect(const radar::Design& design, Backend& backend,
+    [[nodiscard]] std::vector<radar::Detection> detect(const radar::Design& design,
+                                                       Backend& backend,
                                                        const std::vector<PointEcho>& echoes) const;
 };
 
 /// A chain that has processed one burst of one frame, and what crossed.
 struct ProcessedBurst {
-    ProcessedBurst(const radar::ChainPlan& plan, Backend& backend, std::span<const Complex> samples);
+    ProcessedBurst(const radar::ChainPlan& plan, Backend& backend,
+                   std::span<const Complex> samples);
 
     radar::Chain chain;
     std::vector<radar::Cell> crossings;

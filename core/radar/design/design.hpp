@@ -49,6 +49,8 @@ struct Search {
     double maxVelocity = 0;
     double maxRange = 0;
     std::size_t minBursts = 1;
+    /// Whether the cells around strong targets are tested again without them.
+    bool secondLook = true;
 };
 
 struct Design {

@@ -70,8 +70,13 @@ std::span<const Complex> bodyOf(std::span<const Complex> pulse) {
             std::find_if(pulse.rbegin(), pulse.rend(), sounds).base()};
 }
 
+/// The phase steps from sample to sample, less those of a sweep through 0 Hz at the pulse's middle.
+std::vector<Complex> stepsOf(std::span<const Complex> body, double rate) {
+    return shifted(lagProducts(body, 1), -rate);
+}
+
 /// In cycles a sample squared, if the frequency is linear in time: the pulse times its own delayed
-/// conjugate is then one tone.
+/// conjugate is then one tone. Codes that imitate a sweep do so in steps, and fail the test.
 std::optional<double> sweepRateOf(std::span<const Complex> body) {
     if (body.size() < 8) {
         return {};
@@ -84,24 +89,17 @@ std::optional<double> sweepRateOf(std::span<const Complex> body) {
                  (twoPi * static_cast<double>(half));
     const double rate = frequency / static_cast<double>(lag);
     const auto length = static_cast<double>(body.size());
-    const bool linear = alignmentOf(shifted(tone, -frequency)) > 0.85;
+    const bool linear =
+        alignmentOf(shifted(tone, -frequency)) > 0.85 && alignmentOf(stepsOf(body, rate)) > 0.98;
     return linear && std::abs(rate) * length * length > 3 ? std::optional(rate) : std::nullopt;
 }
 
 /// The frequency at the pulse's middle, which also places a sweep that wraps round the sample rate.
-double centreOf(std::span<const Complex> body, std::optional<double> rate) {
-    std::vector<Complex> turns = lagProducts(body, 1);
-    for (std::size_t t = 0; rate && t < turns.size(); ++t) {
-        turns[t] *=
-            phasor(-*rate * (static_cast<double>(t) - 0.5 * static_cast<double>(turns.size() - 1)));
-    }
-    if (!rate && alignmentOf(turns) < 0.7) {
-        return 0;
-    }
-    const double centre = std::arg(sumOf(turns)) / twoPi;
+double centreOf(std::span<const Complex> body, double rate) {
+    const std::vector<Complex> steps = stepsOf(body, rate);
+    const double centre = alignmentOf(steps) < 0.7 ? 0 : std::arg(sumOf(steps)) / twoPi;
     // A sweep from 0 Hz across the whole sample rate could be read as either of two.
-    return rate && std::abs(centre) > 0.45 && centre * *rate < 0 ? centre + std::copysign(1, *rate)
-                                                                 : centre;
+    return std::abs(centre) > 0.45 && centre * rate < 0 ? centre + std::copysign(1, rate) : centre;
 }
 
 /// Spectra about a centre frequency, with room for every lag. Both ends hold half the sample rate.
@@ -190,7 +188,7 @@ RangeDesign forPulse(const Sensor& sensor, std::optional<Taper> window, bool sto
     design.pulse = withUnitEnergy(sensor.pulse);
     const std::optional<double> rate = sweepRateOf(bodyOf(design.pulse));
     design.samples = rate ? Samples::sweep : Samples::code;
-    design.centre = centreOf(bodyOf(design.pulse), rate);
+    design.centre = centreOf(bodyOf(design.pulse), rate.value_or(0));
     const Spectra spectra(design.pulse.size(), design.centre);
     const std::vector<Complex> echo = spectra.of(design.pulse);
     if (!window) {

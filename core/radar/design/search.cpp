@@ -186,6 +186,7 @@ Search searchOf(const Scenario& scenario, const Sensor& sensor,
     }
     search.maxRange = maxRangeOf(scenario, sensor, responses.front());
     search.minBursts = minBurstsOf(scenario, sensor.bursts());
+    search.secondLook = scenario.flag(fields().processing.secondLook);
     return search;
 }
 

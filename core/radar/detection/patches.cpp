@@ -44,7 +44,8 @@ Patches::Patches(const Chain& chain, std::span<const Cell> centres, int rows, in
     amplitudes_ = amplitudesOf(chain, cells);
 }
 
-std::vector<double> noiseAround(const Chain& chain, std::span<const Cell> cells, int width) {
+std::vector<double> noiseAround(const Chain& chain, std::span<const Cell> cells, int width,
+                                int latticeSize) {
     const ChainPlan& plan = chain.plan();
     width = std::min(width, plan.ranges);
     // Cells share the lattices, which begin at every half width.
@@ -58,8 +59,8 @@ std::vector<double> noiseAround(const Chain& chain, std::span<const Cell> cells,
     std::ranges::sort(corners);
     corners.erase(std::ranges::unique(corners).begin(), corners.end());
 
-    const int rows = std::min(plan.dopplers, 32);
-    const int columns = std::min(width, 1024 / rows);
+    const int rows = std::min(plan.dopplers, latticeSize > 1024 ? 64 : 16);
+    const int columns = std::min(width, latticeSize / rows);
     std::vector<Cell> lattices;
     for (const Cell& corner : corners) {
         for (int k = 0; k < rows * columns; ++k) {

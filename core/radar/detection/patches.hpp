@@ -38,8 +38,10 @@ private:
     std::vector<float> amplitudes_;
 };
 
-/// The amplitude of the noise around each of some cells, from the median of a lattice that covers
-/// every row and the nearest `width` columns. Targets and ridges of clutter hardly move it.
-std::vector<double> noiseAround(const Chain& chain, std::span<const Cell> cells, int width);
+/// The amplitude of the noise around each of some cells, from the median of a lattice of up to
+/// `latticeSize` cells across the rows and the nearest `width` columns. Targets and ridges of
+/// clutter hardly move it.
+std::vector<double> noiseAround(const Chain& chain, std::span<const Cell> cells, int width,
+                                int latticeSize);
 
 } // namespace cw::radar

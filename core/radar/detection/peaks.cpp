@@ -122,19 +122,27 @@ double halfWidthOf(const Cut& at) {
     return width / std::max(sides, 1);
 }
 
+/// The peaks so far above the noise that their shape and height are worth a closer look.
+std::vector<Peak*> clearOf(std::span<Peak> peaks) {
+    std::vector<Peak*> clear;
+    for (Peak& peak : peaks) {
+        if (peak.amplitude > 6 * peak.noise) {
+            clear.push_back(&peak);
+        }
+    }
+    return clear;
+}
+
 /// Migration and acceleration widen a peak, which tells how far they spread its sidelobes.
 void measureSpreads(const BurstDesign& burst, const Chain& chain, std::span<Peak> peaks) {
     const PointResponse& response = *burst.response;
     const Lobe& range = response.range->lobe;
-    std::vector<Peak*> clear;
-    std::vector<Cell> cells;
-    for (Peak& peak : peaks) {
-        if (peak.amplitude > 6 * peak.noise) {
-            clear.push_back(&peak);
-            cells.push_back(moved(burst.plan, peak.cell,
-                                  static_cast<int>(std::lround(peak.row)) - peak.cell.doppler, 0));
-        }
-    }
+    const std::vector<Peak*> clear = clearOf(peaks);
+    std::vector<Cell> cells(clear.size());
+    std::ranges::transform(clear, cells.begin(), [&](const Peak* peak) {
+        return moved(burst.plan, peak->cell,
+                     static_cast<int>(std::lround(peak->row)) - peak->cell.doppler, 0);
+    });
     const Patches down(chain, cells, cellsFor(16, response.doppler, 1, burst.plan.dopplers / 2), 0);
     const Patches along(chain, cells, 0, cellsFor(16, range, 16, 256));
     for (std::size_t i = 0; i < clear.size(); ++i) {
@@ -162,7 +170,7 @@ std::vector<Peak> findPeaks(const BurstDesign& burst, const Chain& chain,
     const PointResponse& response = *burst.response;
     std::vector<Cell> climbers = strongestOf(chain, crossings);
     std::set<Cell> visited(climbers.begin(), climbers.end());
-    std::vector<double> noise = noiseAround(chain, climbers, noiseWidth(response));
+    std::vector<double> noise = noiseAround(chain, climbers, noiseWidth(response), 512);
     std::vector<Peak> peaks;
     while (!climbers.empty()) {
         const Patches patches(chain, climbers, cellsFor(2.5, response.doppler, 3, 24),
@@ -190,32 +198,39 @@ std::vector<Peak> findPeaks(const BurstDesign& burst, const Chain& chain,
     return peaks;
 }
 
-void measureNoiseBeyondSidelobes(const BurstDesign& burst, const Chain& chain,
-                                 std::span<Peak> peaks) {
+void refineNoise(const BurstDesign& burst, const Chain& chain, std::span<Peak> peaks) {
+    constexpr int latticeSize = 4096;
     const PointResponse& response = *burst.response;
     const RangeDesign& range = *response.range;
-    const int width = noiseWidth(response);
-    // An echo that steps from sample to sample leaks into every row.
-    const double typicalRow = std::max(response.dopplerEnvelope.at(0.25 * burst.plan.dopplers),
-                                       range.hasPulse() || burst.plan.usesBank() ? 0.01 : 0);
-    const double sidelobes = typicalRow * range.envelope.at(0.125 * width);
-    const int distance = range.hasPulse() ? burst.plan.range.taps + width : burst.plan.ranges / 2;
-    std::vector<Peak*> strong;
-    std::vector<Cell> cells;
-    for (Peak& peak : peaks) {
-        if (peak.summit * peak.flattening * sidelobes > 0.1 * peak.noise) {
-            strong.push_back(&peak);
-            cells.push_back(moved(burst.plan, peak.cell, 0, -distance));
-            cells.push_back(moved(burst.plan, peak.cell, 0, distance));
-        }
+    const ChainPlan& plan = burst.plan;
+    const int width = 2 * noiseWidth(response);
+    const auto measure = [&](const std::vector<Peak*>& some, int columns, const auto& cellOf) {
+        std::vector<Cell> cells(some.size());
+        std::ranges::transform(some, cells.begin(), cellOf);
+        return noiseAround(chain, cells, columns, latticeSize);
+    };
+    std::vector<Peak*> clear = clearOf(peaks);
+    const std::vector<double> near =
+        measure(clear, width, [](const Peak* peak) { return peak->cell; });
+    for (std::size_t i = 0; i < clear.size(); ++i) {
+        clear[i]->noise = near[i];
     }
-    const std::vector<double> far = noiseAround(chain, cells, width);
-    for (std::size_t i = 0; i < strong.size(); ++i) {
-        // Estimates that differ by little differ by chance, and the least would be too low.
-        const double least = std::min(far[2 * i], far[2 * i + 1]);
-        if (least < 0.93 * strong[i]->noise) {
-            strong[i]->noise = least;
-        }
+
+    // An echo that steps from sample to sample leaks into every row.
+    const double typicalRow = std::max(response.dopplerEnvelope.at(0.25 * plan.dopplers),
+                                       range.hasPulse() || plan.usesBank() ? 0.03 : 0);
+    const double sidelobes = typicalRow * range.detunedEnvelope.at(0.05 * width);
+    std::erase_if(clear, [&](const Peak* peak) {
+        return peak->summit * peak->flattening * sidelobes < 0.2 * peak->noise;
+    });
+    const int farWidth = std::clamp(plan.ranges / 4, 16, width);
+    const int distance = range.hasPulse() ? plan.range.taps + farWidth : plan.ranges / 2;
+    const std::vector<double> far = measure(clear, farWidth, [&](const Peak* peak) {
+        return moved(plan, peak->cell, 0,
+                     2 * peak->cell.range < plan.ranges ? distance : -distance);
+    });
+    for (std::size_t i = 0; i < clear.size(); ++i) {
+        clear[i]->noise = std::min(clear[i]->noise, far[i]);
     }
 }
 

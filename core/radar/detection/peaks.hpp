@@ -29,9 +29,9 @@ struct Peak {
 std::vector<Peak> findPeaks(const BurstDesign& burst, const Chain& chain,
                             std::span<const Cell> crossings);
 
-/// Measures the noise again, further off, for peaks whose own sidelobes could have raised it.
-void measureNoiseBeyondSidelobes(const BurstDesign& burst, const Chain& chain,
-                                 std::span<Peak> peaks);
+/// Measures the noise around clear peaks again from more cells, and further off if their own
+/// sidelobes could have raised it.
+void refineNoise(const BurstDesign& burst, const Chain& chain, std::span<Peak> peaks);
 
 inline const Hypothesis& hypothesisOf(const BurstDesign& burst, const Cell& cell) {
     return burst.hypotheses[cell.map % burst.hypotheses.size()];

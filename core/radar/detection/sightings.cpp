@@ -1,5 +1,6 @@
 #include "core/radar/design/point_response.hpp"
 #include "core/radar/detection/detection.hpp"
+#include "core/radar/detection/second_look.hpp"
 #include "core/radar/detection/suppression.hpp"
 
 namespace cw::radar {
@@ -34,17 +35,36 @@ int velocityFoldsOf(const Design& design, const BurstDesign& burst, const Target
         std::lround((velocity - velocityOf(burst, target.peak)) / burst.velocityFold()));
 }
 
+std::vector<Peak> peaksOf(std::span<const TargetPeak> targets) {
+    std::vector<Peak> peaks(targets.size());
+    std::ranges::transform(targets, peaks.begin(), &TargetPeak::peak);
+    return peaks;
+}
+
+std::vector<TargetPeak> targetsOf(const Design& design, const BurstDesign& burst,
+                                  const Chain& chain, std::span<const Cell> crossings) {
+    std::vector<Peak> peaks = findPeaks(burst, chain, crossings);
+    std::vector<TargetPeak> targets = withoutSidelobes(design, burst, chain, peaks);
+    if (!design.search.secondLook) {
+        return targets;
+    }
+    const std::size_t before = peaks.size();
+    std::ranges::copy(findPeaks(burst, chain, maskedCrossings(burst, chain, peaksOf(targets))),
+                      std::back_inserter(peaks));
+    std::ranges::stable_sort(peaks, {}, &Peak::cell);
+    peaks.erase(std::ranges::unique(peaks, {}, &Peak::cell).begin(), peaks.end());
+    return peaks.size() == before ? targets : withoutSidelobes(design, burst, chain, peaks);
+}
+
 } // namespace
 
 std::vector<Sighting> findSightings(const Design& design, const Block& block, const Chain& chain,
                                     std::span<const Cell> crossings) {
     const BurstDesign& burst = design.bursts[block.burst];
     const PointResponse& response = *burst.response;
-    const std::vector<TargetPeak> targets =
-        withoutSidelobes(design, burst, chain, findPeaks(burst, chain, crossings));
-    std::vector<Peak> peaks(targets.size());
-    std::ranges::transform(targets, peaks.begin(), &TargetPeak::peak);
-    measureNoiseBeyondSidelobes(burst, chain, peaks);
+    const std::vector<TargetPeak> targets = targetsOf(design, burst, chain, crossings);
+    std::vector<Peak> peaks = peaksOf(targets);
+    refineNoise(burst, chain, peaks);
 
     std::vector<Sighting> sightings;
     for (std::size_t i = 0; i < peaks.size(); ++i) {

@@ -179,6 +179,43 @@ void dropThoseWithTwins(const BurstDesign& burst, const Chain& chain, std::span<
     }
 }
 
+/// An echo that begins before the samples or ends after them has its peak beyond the map, and only
+/// sidelobes on it. Those form a ridge along a row, out to the map's end.
+void dropRidgesAtEnds(const BurstDesign& burst, const Chain& chain, std::span<Suspect> suspects) {
+    const RangeDesign& range = *burst.response->range;
+    const int last = burst.plan.ranges - 1;
+    std::vector<Cell> cells;
+    std::vector<std::tuple<Suspect*, std::size_t, std::size_t>> ridges;
+    for (Suspect& suspect : suspects) {
+        const Peak& peak = suspect.target.peak;
+        for (const int end : {0, last}) {
+            const int outwards = end == 0 ? -1 : 1;
+            const int length = std::abs(end - peak.cell.range);
+            if (!suspect.kept || !range.hasPulse() || length >= burst.plan.range.taps) {
+                continue;
+            }
+            const std::size_t first = cells.size();
+            const double lobe = range.lobe.firstNull() + peak.columnSpread;
+            for (int k = std::min(length - static_cast<int>(6 * lobe), 0); k <= length; ++k) {
+                if (std::abs(k) >= lobe) {
+                    cells.push_back(moved(burst.plan, peak.cell, 0, outwards * k));
+                }
+            }
+            ridges.emplace_back(&suspect, first, cells.size() - first);
+        }
+    }
+    std::vector<float> amplitudes = amplitudesOf(chain, cells);
+    for (const auto& [suspect, first, count] : ridges) {
+        const std::span<float> ridge = std::span(amplitudes).subspan(first, count);
+        const auto typical = ridge.begin() + std::ssize(ridge) * 2 / 3;
+        std::ranges::nth_element(ridge, typical);
+        const Peak& peak = suspect->target.peak;
+        if (*typical > std::max(2 * peak.noise, 0.2 * peak.amplitude)) {
+            suspect->kept = false;
+        }
+    }
+}
+
 } // namespace
 
 std::vector<TargetPeak> withoutSidelobes(const Design& design, const BurstDesign& burst,
@@ -199,6 +236,7 @@ std::vector<TargetPeak> withoutSidelobes(const Design& design, const BurstDesign
         StreamJudge(design, burst, std::span(suspects).subspan(first, end - first)).judge();
     }
     dropThoseWithTwins(burst, chain, suspects);
+    dropRidgesAtEnds(burst, chain, suspects);
     std::vector<TargetPeak> targets;
     for (const Suspect& suspect : suspects) {
         if (suspect.kept) {

@@ -11,7 +11,7 @@ namespace cw::radar {
 struct ProcessingFields {
     Field rangeWindow, dopplerWindow, oversampling, mti, doppler, minVelocity, maxVelocity,
         minAcceleration, maxAcceleration, bankLoss, velocityStep, accelerationStep, stopAndHop,
-        channels, maxRange, minBursts;
+        channels, secondLook, maxRange, minBursts;
 };
 
 void declare(ProcessingFields& f, SectionBuilder s);

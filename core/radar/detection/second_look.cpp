@@ -1,0 +1,108 @@
+#include "core/radar/detection/second_look.hpp"
+
+#include "core/radar/cfar/background.hpp"
+#include "core/radar/design/point_response.hpp"
+#include "core/radar/detection/patches.hpp"
+
+#include <map>
+
+namespace cw::radar {
+namespace {
+
+/// Whether a target's main lobe holds more power than all the noise in a window.
+bool masks(const BurstDesign& burst, const Peak& target) {
+    const CfarWindow& window = burst.plan.cfar.window;
+    const double cells = (2 * window.rangeReach + 1) * (2 * window.dopplerReach + 1);
+    const double area = 2 * std::max(burst.response->range->lobe.halfWidth(), 1.0) *
+                        std::max(burst.response->doppler.halfWidth(), 1.0);
+    return area * std::pow(target.summit * target.flattening, 2) >
+           cells * target.noise * target.noise;
+}
+
+/// The cells of the targets' main lobes, each with the power of the noise around it.
+std::map<Cell, float> mainLobesOf(const BurstDesign& burst, std::span<const Peak> targets) {
+    const PointResponse& response = *burst.response;
+    std::map<Cell, float> lobes;
+    for (const Peak& target : targets) {
+        const double rows = response.doppler.firstNull() + target.rowSpread;
+        const double columns = response.range->lobe.firstNull() + target.columnSpread;
+        for (auto d = static_cast<int>(std::ceil(target.row - rows)); d < target.row + rows; ++d) {
+            for (auto r = static_cast<int>(std::ceil(target.column - columns));
+                 r < target.column + columns; ++r) {
+                lobes[moved(burst.plan, {target.cell.map, 0, 0}, d, r)] =
+                    static_cast<float>(target.noise * target.noise);
+            }
+        }
+    }
+    return lobes;
+}
+
+/// The summits above the noise's threshold that have one of the targets in their window.
+std::vector<Cell> summitsAround(const BurstDesign& burst, const Chain& chain,
+                                std::span<const Peak> targets) {
+    const CfarWindow& window = burst.plan.cfar.window;
+    const int rows = window.dopplerReach + 1;
+    const int columns = window.rangeReach + 1;
+    std::vector<Cell> centres(targets.size());
+    std::ranges::transform(targets, centres.begin(), &Peak::cell);
+    const Patches patches(chain, centres, rows + 1, columns + 1);
+    std::vector<Cell> summits;
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+        for (int d = -rows; d <= rows; ++d) {
+            for (int r = -columns; r <= columns; ++r) {
+                const double amplitude = patches.at(i, d, r);
+                bool summit = amplitude > 0.8 * burst.response->threshold * targets[i].noise;
+                for (int k = 0; k < 9 && summit; ++k) {
+                    summit = patches.at(i, d + k / 3 - 1, r + k % 3 - 1) <= amplitude;
+                }
+                if (summit) {
+                    summits.push_back(moved(burst.plan, centres[i], d, r));
+                }
+            }
+        }
+    }
+    std::ranges::sort(summits);
+    summits.erase(std::ranges::unique(summits).begin(), summits.end());
+    return summits;
+}
+
+} // namespace
+
+std::vector<Cell> maskedCrossings(const BurstDesign& burst, const Chain& chain,
+                                  std::span<const Peak> targets) {
+    std::vector<Peak> strong;
+    std::ranges::copy_if(targets, std::back_inserter(strong),
+                         [&](const Peak& target) { return masks(burst, target); });
+    const std::map<Cell, float> lobes = mainLobesOf(burst, strong);
+    std::vector<Cell> summits = summitsAround(burst, chain, strong);
+    std::erase_if(summits, [&](const Cell& cell) { return lobes.contains(cell); });
+
+    // Both passes read the same cells, in ascending order.
+    std::vector<float> powers;
+    const std::vector<Background> with =
+        backgroundsOf(burst.plan, summits, [&](std::span<const Cell> cells) {
+            powers = chain.powers(cells);
+            return powers;
+        });
+    const std::vector<Background> without =
+        backgroundsOf(burst.plan, summits, [&](std::span<const Cell> cells) {
+            for (const auto& [cell, noise] : lobes) {
+                const auto found = std::ranges::lower_bound(cells, cell);
+                if (found != cells.end() && *found == cell) {
+                    powers[found - cells.begin()] = noise;
+                }
+            }
+            return powers;
+        });
+    std::vector<Cell> crossings;
+    for (std::size_t i = 0; i < summits.size(); ++i) {
+        // In clutter the strongest cells are a small part of the window, and belong in it.
+        if (without[i].power > without[i].threshold &&
+            with[i].threshold > 2 * without[i].threshold) {
+            crossings.push_back(summits[i]);
+        }
+    }
+    return crossings;
+}
+
+} // namespace cw::radar
