@@ -1,5 +1,6 @@
 #include "core/base/cuda_module.hpp"
 #include "gpu/device_raster.cuh"
+#include "gpu/radar_kernels.cuh"
 #include "gpu/sar_kernels.cuh"
 
 #include <stdexcept>
@@ -28,7 +29,7 @@ public:
     }
     void finish() override { device_->finish(); }
     sar::Kernels& sarKernels() override { return *this; }
-    radar::Kernels& radarKernels() override { throw std::logic_error("no radar kernels yet"); }
+    radar::Kernels& radarKernels() override { return *radar_; }
 
     [[nodiscard]] double cores() const override {
         return 2.0 * device_->properties().multiProcessorCount;
@@ -54,6 +55,7 @@ public:
 
 private:
     std::shared_ptr<Device> device_ = std::make_shared<Device>();
+    std::unique_ptr<radar::Kernels> radar_ = makeRadarKernels(*device_);
 };
 
 } // namespace
