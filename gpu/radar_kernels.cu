@@ -1,5 +1,6 @@
 #include "gpu/radar_kernels.cuh"
 
+#include "core/radar/echo/receiver_plan.hpp"
 #include "gpu/device_raster.cuh"
 
 namespace cw::gpu {
@@ -52,6 +53,9 @@ class RadarKernels final : public radar::Kernels {
 public:
     explicit RadarKernels(Device& device) : device_(device) {}
 
+    std::unique_ptr<radar::Receiver> receiver(const radar::ReceiverPlan& plan) override {
+        return makeReceiver(plan, device_);
+    }
     std::unique_ptr<radar::RangeFilter> rangeFilter(const ChainPlan& plan) override {
         return makeRangeFilter(plan, device_);
     }

@@ -17,11 +17,14 @@ struct Workload {
     bool opensWindow = false;
 };
 
-constexpr std::array<Workload, 4> workloads{{
+constexpr std::array<Workload, 7> workloads{{
     {"datacube", [](const Trial& trial) { return std::vector{datacube(trial)}; }},
     {"backprojection", [](const Trial& trial) { return std::vector{backprojection(trial, 0)}; }},
     {"backprojection-oblique",
      [](const Trial& trial) { return std::vector{backprojection(trial, 35)}; }},
+    {"range-doppler", [](const Trial& trial) { return std::vector{rangeDoppler(trial)}; }},
+    {"doppler-bank", [](const Trial& trial) { return std::vector{dopplerBank(trial)}; }},
+    {"cfar", cfar},
     {"window", window, true},
 }};
 

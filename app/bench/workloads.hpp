@@ -18,6 +18,9 @@ struct Trial : Settings {
 
 Result datacube(const Trial& trial);
 Result backprojection(const Trial& trial, double trackDegrees);
+Result rangeDoppler(const Trial& trial);
+Result dopplerBank(const Trial& trial);
+std::vector<Result> cfar(const Trial& trial);
 std::vector<Result> window(const Trial& trial);
 
 } // namespace cw::bench
