@@ -5,6 +5,22 @@
 // over the factor and its statistic: nearly all, in even noise. Further levels follow while they
 // pay, and each cell that is left counts the training cells that it exceeds by the factor.
 
+/// The value that `below` others lie under, rounded down by less than 1 %. The bits of positive
+/// floats sort as integers do, so it is found a bit at a time. `values` is a whole number of
+/// vectors.
+float roughQuantile(std::span<const float> values, double below) {
+    std::uint32_t found = 0;
+    for (std::uint32_t bit = 1U << 30; bit >= 1U << 16; bit >>= 1) {
+        const Floats level = splat<Floats>(std::bit_cast<float>(found | bit));
+        std::size_t others = values.size();
+        for (std::size_t i = 0; i < values.size(); i += lanes) {
+            others -= hn::CountTrue(FloatTag(), load(&values[i]) >= level);
+        }
+        found |= static_cast<double>(others) <= below ? bit : 0;
+    }
+    return std::bit_cast<float>(found);
+}
+
 class OrderedStatistic {
 public:
     OrderedStatistic(const radar::ChainPlan& plan, const TileLayout& layout, const WindowSums& sums)
@@ -76,6 +92,10 @@ private:
                 work.saving += cycles - passCycles;
             }
         }
+        // The margins are marked and summed too.
+        const double margins = 2 * layout_.marginRows * chunks * chunkVectors * 8;
+        work.passCycles += margins;
+        work.saving -= margins;
         return work;
     }
 
@@ -105,14 +125,17 @@ private:
     [[nodiscard]] float levelAt(const Tile& tile, int row, int column) const {
         const float* cell = tile.cells + layout_.at(row, column);
         // The larger the window, the more a good level saves.
-        std::array<float, 1021> sample;
+        std::array<float, 1024> sample;
         const std::size_t taken =
-            std::min({sample.size(), 37 + offsets_.size() / 4, offsets_.size()});
+            std::min({sample.size(), 64 + offsets_.size() / 4, offsets_.size()});
+        const std::size_t step = (offsets_.size() << 16) / taken;
         int size = 0;
         for (std::size_t i = 0; i < taken; ++i) {
-            sample[size] = cell[offsets_[i * offsets_.size() / taken]];
+            sample[size] = cell[offsets_[i * step >> 16]];
             size += std::isfinite(sample[size]) ? 1 : 0;
         }
+        const std::span padded(sample.data(), roundUp(size, lanes));
+        std::ranges::fill(padded.subspan(size), std::numeric_limits<float>::infinity());
         const float own = *cell / tile.factors[row][column];
         if (size == 0) {
             return own;
@@ -121,12 +144,10 @@ private:
         const double share = std::min(plan_.cfar.rank[tile.firstRange + column] / cells, 1.0);
         const double doubt = 3 * std::sqrt((share * (1 - share) + 0.01) * (1.0 / size + 1 / cells));
         const auto quantile = [&](double q) {
-            auto* nth = sample.begin() + std::clamp(static_cast<int>(q * size), 0, size - 1);
-            std::nth_element(sample.begin(), nth, sample.begin() + size);
-            return *nth;
+            return roughQuantile(padded, std::clamp(q * size, 0.0, size - 1.0));
         };
         const float low = quantile(share - doubt);
-        return own > low ? std::min(own, 1.001F * quantile(share + doubt)) : low;
+        return own > low ? std::min(own, 1.01F * quantile(share + doubt)) : low;
     }
 
     [[nodiscard]] int trainingCells(int range) const {
@@ -217,10 +238,13 @@ private:
         for (int d = -window_.dopplerReach; d <= window_.dopplerReach; ++d) {
             const float* row = cell + d * pitch - window_.rangeReach;
             const float* training = &training_[isGuardRow(d) ? width_ : 0];
+            // A sum for each row lets the processor work on several rows at once.
+            Floats inRow = splat<Floats>(0);
             for (int r = 0; r < width_; r += lanes) {
-                counts = counts + hn::IfThenElseZero(load(row + r) * splat<Floats>(factor) < power,
-                                                     load(training + r));
+                inRow = selectBelow(load(row + r) * splat<Floats>(factor), power,
+                                    inRow + load(training + r), inRow);
             }
+            counts = counts + inRow;
         }
         return hn::GetLane(hn::SumOfLanes(FloatTag(), counts));
     }
