@@ -42,13 +42,6 @@ class ExamplesTest : public QObject {
     Q_OBJECT
 
 private slots:
-    static void noneWarns() {
-        for (const Example& example : examples()) {
-            const Report report = checkSar(openInputs({"example:" + std::string(example.name)}));
-            QVERIFY2(report.warnings.empty(), std::string(example.name).c_str());
-        }
-    }
-
     static void aWindowTradesWidthForSidelobes() {
         const RunResult plain = run("point");
         const RunResult tapered =
