@@ -4,7 +4,7 @@
 
 namespace cw::radar {
 
-/// `prf` is a list of numbers, with one for each burst.
+// NOLINTNEXTLINE(misc-multiple-inheritance): plain data
 struct RadarFields : BandFields, PulseFields, NoiseFields {
     Field mode, prf, pulses, frames, framePeriod, nearRange, farRange;
 };

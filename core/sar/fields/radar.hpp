@@ -4,7 +4,7 @@
 
 namespace cw::sar {
 
-struct RadarFields : BandFields, NoiseFields {
+struct RadarFields : BandFields, NoiseFields { // NOLINT(misc-multiple-inheritance): plain data
     Field bands, prf, pulses, frequencies;
 };
 
