@@ -57,7 +57,7 @@ AtomicFile::AtomicFile(fs::path target) : target_(std::move(target)) {
     resolved_ = followLinks(target_);
     std::random_device random;
     temporary_ = resolved_.parent_path() / fmt::format("chirpwright-{:08x}.part", random());
-    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    descriptor_ = open(temporary_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor_ < 0) {
         const int cause = errno;
         if (cause == ENOSPC || cause == EDQUOT) {
@@ -102,13 +102,26 @@ void AtomicFile::reserve(std::uint64_t bytes) {
 }
 
 void AtomicFile::write(std::string_view bytes) {
+    writeAt(appended_, bytes);
+    appended_ += bytes.size();
+}
+
+void AtomicFile::writeAt(std::uint64_t first, std::string_view bytes) {
     while (!bytes.empty()) {
-        const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+        const ssize_t written =
+            pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(first));
         if (written >= 0) {
             bytes.remove_prefix(static_cast<std::size_t>(written));
+            first += static_cast<std::uint64_t>(written);
         } else if (errno != EINTR) {
             fail(errno);
         }
+    }
+}
+
+void AtomicFile::readAt(std::uint64_t first, std::span<char> bytes) {
+    if (pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(first)) < 0) {
+        fail(errno);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <stdexcept>
 #include <string_view>
 
@@ -25,6 +26,10 @@ public:
     void reserve(std::uint64_t bytes);
     /// Appends.
     void write(std::string_view bytes);
+    /// Writes anywhere, and leaves alone the place at which write() goes on.
+    void writeAt(std::uint64_t first, std::string_view bytes);
+    /// Reads back. What lies past the end stays as it is.
+    void readAt(std::uint64_t first, std::span<char> bytes);
     void commit();
 
 private:
@@ -35,6 +40,7 @@ private:
     std::filesystem::path temporary_;
     int descriptor_ = -1;
     std::uint64_t reserved_ = 0;
+    std::uint64_t appended_ = 0;
     bool committed_ = false;
 };
 

@@ -130,8 +130,33 @@ void Object::setAttribute(const char* key, int number) const {
     writeAttribute(key, H5T_NATIVE_INT, &number);
 }
 
-void Object::writeAttribute(const char* key, std::int64_t type, const void* value) const {
-    const Handle space = own(H5Screate(H5S_SCALAR));
+std::vector<double> Object::numbers(const char* key) const {
+    const auto held = lock();
+    if (check(H5Aexists(id(), key)) == 0) {
+        return {};
+    }
+    const Handle attribute = own(H5Aopen(id(), key, H5P_DEFAULT));
+    const H5T_class_t kind = H5Tget_class(own(H5Aget_type(attribute.id())).id());
+    const std::int64_t count =
+        check(H5Sget_simple_extent_npoints(own(H5Aget_space(attribute.id())).id()));
+    if (count == 0 || (kind != H5T_INTEGER && kind != H5T_FLOAT)) {
+        return {};
+    }
+    std::vector<double> values(static_cast<std::size_t>(count));
+    check(H5Aread(attribute.id(), H5T_NATIVE_DOUBLE, values.data()));
+    return values;
+}
+
+void Object::setNumbers(const char* key, std::span<const double> numbers) const {
+    const auto held = lock();
+    writeAttribute(key, H5T_NATIVE_DOUBLE, numbers.data(), numbers.size());
+}
+
+void Object::writeAttribute(const char* key, std::int64_t type, const void* value,
+                            std::size_t count) const {
+    const hsize_t length = count;
+    const Handle space =
+        own(count == 1 ? H5Screate(H5S_SCALAR) : H5Screate_simple(1, &length, nullptr));
     const Handle attribute = own(H5Acreate2(id(), key, type, space.id(), H5P_DEFAULT, H5P_DEFAULT));
     check(H5Awrite(attribute.id(), type, value));
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/numbers.hpp"
 #include "core/io/atomic_file.hpp"
+#include "core/io/sample_format.hpp"
 
 #include <cstdint>
 #include <mutex>
@@ -59,6 +59,9 @@ public:
     [[nodiscard]] std::optional<std::string> attribute(const char* key) const;
     void setAttribute(const char* key, const std::string& text) const;
     void setAttribute(const char* key, int number) const;
+    /// Empty unless there is such an attribute and it holds numbers.
+    [[nodiscard]] std::vector<double> numbers(const char* key) const;
+    void setNumbers(const char* key, std::span<const double> numbers) const;
 
     /// Throws InputError "FILE: NAME PROBLEM".
     [[noreturn]] void refuse(std::string_view problem) const;
@@ -76,7 +79,7 @@ protected:
 
 private:
     friend class File;
-    void writeAttribute(const char* key, std::int64_t type, const void* value) const;
+    void writeAttribute(const char* key, std::int64_t type, const void* value, std::size_t count = 1) const;
 
     Handle handle_;
     std::filesystem::path file_;
@@ -95,6 +98,12 @@ public:
     void read(const Slab& slab, std::span<Complex> values) const;
     /// All of a list of bytes. A list longer than `most` is refused.
     [[nodiscard]] std::string readBytes(std::size_t most) const;
+    /// Nothing unless the values are numbers, or compounds of a real and an imaginary part.
+    [[nodiscard]] std::optional<SampleFormat> sampleFormat() const;
+    /// Reads in that format.
+    void readRaw(const Slab& slab, std::span<char> bytes) const;
+    /// Where the values begin in the file, if they lie there in one piece and in that format.
+    [[nodiscard]] std::optional<std::uint64_t> plainOffset() const;
     /// `values` are of the dataset's element type.
     void write(const Slab& slab, std::span<const std::byte> values) const;
     /// Lengthens a dataset of one axis that was created empty and chunked.
@@ -130,6 +139,8 @@ public:
     /// Refuses a dataset with unwritten parts or an unknown filter. A chunked one gets a cache for
     /// reading it in order along its last axis but one.
     [[nodiscard]] Dataset dataset(const std::string& name) const;
+    /// The name and shape of each dataset that has a Dataset::sampleFormat.
+    [[nodiscard]] std::vector<std::pair<std::string, Shape>> sampleArrays() const;
 
     [[nodiscard]] Object createGroup(const std::string& name) const;
     /// Never filled, so that each value is written once. Contiguous unless a chunk is given.

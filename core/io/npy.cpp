@@ -124,21 +124,27 @@ SampleFile openNpy(const std::filesystem::path& file) {
 }
 
 template <class T>
-NpyWriter<T>::NpyWriter(const std::filesystem::path& file, const std::vector<std::size_t>& shape)
-    : file_(file) {
+std::string NpyWriter<T>::header(const std::vector<std::size_t>& shape) {
     static_assert(std::endian::native == std::endian::little);
-    for (const std::size_t length : shape) {
-        missing_ *= length;
-    }
-    std::string header =
+    std::string text =
         fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}", typeName<T>,
                     fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
     // The values start at a multiple of 64 bytes.
-    header.resize(roundUp<std::size_t>(header.size() + 11, 64) - 11, ' ');
-    header += '\n';
-    file_.reserve(10 + header.size() + missing_ * sizeof(T));
-    file_.write(fmt::format("{}{}{}{}{}", magic, "\1\0"sv, static_cast<char>(header.size() % 256),
-                            static_cast<char>(header.size() / 256), header));
+    text.resize(roundUp<std::size_t>(text.size() + 11, 64) - 11, ' ');
+    text += '\n';
+    return fmt::format("{}{}{}{}{}", magic, "\1\0"sv, static_cast<char>(text.size() % 256),
+                       static_cast<char>(text.size() / 256), text);
+}
+
+template <class T>
+NpyWriter<T>::NpyWriter(const std::filesystem::path& file, const std::vector<std::size_t>& shape)
+    : file_(file) {
+    for (const std::size_t length : shape) {
+        missing_ *= length;
+    }
+    const std::string start = header(shape);
+    file_.reserve(start.size() + missing_ * sizeof(T));
+    file_.write(start);
 }
 
 template <class T>

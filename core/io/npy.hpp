@@ -12,6 +12,9 @@ SampleFile openNpy(const std::filesystem::path& file);
 template <class T>
 class NpyWriter {
 public:
+    /// All that comes before the values.
+    static std::string header(const std::vector<std::size_t>& shape);
+
     NpyWriter(const std::filesystem::path& file, const std::vector<std::size_t>& shape);
 
     /// Appends, with the last index running fastest.

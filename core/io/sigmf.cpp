@@ -13,6 +13,7 @@ namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
 constexpr std::uint64_t largestMetadata = 64 << 20;
+constexpr std::string_view extensionPrefix = "chirpwright:";
 
 /// A .sigmf-meta file, as version 1.2 of the specification describes it.
 class Metadata {
@@ -63,7 +64,9 @@ public:
         if (value < 0 || value > 0x1p63 || value != std::floor(value)) {
             refuse(key, "must be a whole number, 0 or more");
         }
-        return static_cast<std::uint64_t>(value);
+        // An index that counts from 1970 has more digits than a double.
+        return object.contains(key) ? object[key].get<std::uint64_t>()
+                                    : static_cast<std::uint64_t>(value);
     }
 
     [[nodiscard]] std::string text(const char* key) const {
@@ -113,6 +116,47 @@ fs::path datasetOf(const Metadata& metadata, fs::path file) {
     return name.empty() ? file.replace_extension(".sigmf-data") : file.replace_filename(name);
 }
 
+/// Writers differ on whether core:sample_start counts from core:offset.
+std::uint64_t originOf(const Metadata& metadata) {
+    const Json& captures = metadata.captures();
+    const std::uint64_t offset = metadata.whole(metadata.global(), "core:offset");
+    return !captures.empty() && metadata.whole(captures[0], "core:sample_start") < offset ? 0
+                                                                                          : offset;
+}
+
+std::vector<SigmfCapture> readCaptures(const Metadata& metadata) {
+    const std::uint64_t origin = originOf(metadata);
+    std::vector<SigmfCapture> captures;
+    for (const Json& capture : metadata.captures()) {
+        const std::uint64_t start = metadata.whole(capture, "core:sample_start");
+        if (start < origin + (captures.empty() ? 0 : captures.back().start)) {
+            metadata.refuse("core:sample_start", "must ascend; sort the captures");
+        }
+        captures.push_back(
+            {start - origin, metadata.whole(capture, "core:global_index", static_cast<double>(start)),
+             metadata.number(capture, "core:frequency")});
+    }
+    return captures;
+}
+
+SigmfExtension readExtension(const Metadata& metadata) {
+    SigmfExtension extension{{}, metadata.text("chirpwright:scenario")};
+    for (const auto& [key, value] : metadata.global().items()) {
+        if (!key.starts_with(extensionPrefix) || key == "chirpwright:scenario") {
+            continue;
+        }
+        std::vector<double>& numbers = extension.numbers[key.substr(extensionPrefix.size())];
+        // A value that is no list gives itself.
+        for (const Json& entry : value) {
+            if (!entry.is_number()) {
+                metadata.refuse(key.c_str(), "must hold numbers, without quotes or a unit");
+            }
+            numbers.push_back(entry.get<double>());
+        }
+    }
+    return extension;
+}
+
 /// Each capture may have a header of its own before its samples.
 SampleFile::Layout readLayout(const Metadata& metadata, const SampleFile& data) {
     SampleFile::Layout layout{readFormat(metadata), {}, {{}}};
@@ -128,12 +172,8 @@ SampleFile::Layout readLayout(const Metadata& metadata, const SampleFile& data) 
         }
         left -= count * size;
     };
-    // Writers differ on whether core:sample_start counts from core:offset.
     const Json& captures = metadata.captures();
-    std::uint64_t origin = metadata.whole(metadata.global(), "core:offset");
-    if (!captures.empty() && metadata.whole(captures[0], "core:sample_start") < origin) {
-        origin = 0;
-    }
+    const std::uint64_t origin = originOf(metadata);
     std::uint64_t frames = 0;
     for (const Json& capture : captures) {
         if (const std::uint64_t header = metadata.whole(capture, "core:header_bytes")) {
@@ -175,6 +215,40 @@ std::vector<fs::path> filesBehind(const fs::path& file) {
     }
 }
 
+std::vector<fs::path> filesWrittenAs(const fs::path& file) {
+    if (!isSigmfFile(file)) {
+        return {file};
+    }
+    return {metadataOf(file), fs::path(file).replace_extension(".sigmf-data")};
+}
+
+std::string sigmfMetadata(std::size_t channels, double sampleRate, double frequency,
+                          const std::string& description, const SigmfExtension& extension) {
+    using Ordered = nlohmann::ordered_json;
+    const Ordered declared{{"name", "chirpwright"}, {"version", "1.0.0"}, {"optional", true}};
+    Ordered global{{"core:version", "1.2.0"},
+                   {"core:datatype", "cf32_le"},
+                   {"core:sample_rate", sampleRate},
+                   {"core:num_channels", channels},
+                   {"core:description", description},
+                   {"core:recorder", "Chirpwright " CHIRPWRIGHT_VERSION},
+                   {"core:extensions", Ordered::array({declared})}};
+    for (const auto& [name, numbers] : extension.numbers) {
+        global[std::string(extensionPrefix) + name] =
+            numbers.size() == 1 ? Ordered(numbers.front()) : Ordered(numbers);
+    }
+    global["chirpwright:scenario"] = extension.scenario;
+    Ordered capture{{"core:sample_start", 0}};
+    if (frequency <= 1e12) { // the most that SigMF allows
+        capture["core:frequency"] = frequency;
+    }
+    const Ordered root{{"global", global},
+                       {"captures", Ordered::array({capture})},
+                       {"annotations", Ordered::array()}};
+    // A file's name in the scenario need not be UTF-8.
+    return root.dump(2, ' ', false, Ordered::error_handler_t::replace) + '\n';
+}
+
 std::string essentialMetadata(const fs::path& file) {
     const Metadata metadata(metadataOf(file));
     const auto pick = [](const Json& object, std::initializer_list<const char*> keys) {
@@ -205,10 +279,9 @@ SigmfRecording openSigmf(const fs::path& file) {
     if (rate && *rate <= 0) {
         metadata.refuse("core:sample_rate", "must be above 0");
     }
-    return {std::move(samples), rate,
-            metadata.captures().empty()
-                ? std::nullopt
-                : metadata.number(metadata.captures()[0], "core:frequency")};
+    std::vector<SigmfCapture> captures = readCaptures(metadata);
+    const std::optional<double> frequency = captures.empty() ? std::nullopt : captures[0].frequency;
+    return {std::move(samples), rate, frequency, std::move(captures), readExtension(metadata)};
 }
 
 } // namespace cw

@@ -37,13 +37,13 @@ void checkLength(const fs::path& file, std::size_t samples) {
     }
 }
 
-std::vector<Complex> readAll(SampleFile& file) {
+std::vector<Complex> readAll(const SampleFile& file) {
     std::vector<Complex> samples(file.count());
     file.read(0, samples);
     return samples;
 }
 
-std::vector<Complex> pulseOfArray(SampleFile array) {
+std::vector<Complex> pulseOfArray(const SampleFile& array) {
     std::vector<std::size_t> shape = array.shape();
     std::erase(shape, 1);
     const bool paired =
@@ -74,7 +74,7 @@ StoredPulse readStored(const fs::path& file, std::vector<FileStamp>& sources) {
         for (const fs::path& part : filesBehind(file)) {
             sources.emplace_back(part);
         }
-        SigmfRecording recording = openSigmf(file);
+        const SigmfRecording recording = openSigmf(file);
         if (const std::size_t channels = recording.samples.shape()[1]; channels > 1) {
             refuse(file, fmt::format("has {} channels; save the pulse as one", channels));
         }
@@ -118,7 +118,7 @@ bool isPulseFile(const fs::path& file) {
         return isSigmfFile(file) || hasExtension(file, {".npy", ".sigmf"});
     }
     try {
-        SampleFile table(file);
+        const SampleFile table(file);
         std::string start(std::min<std::uint64_t>(table.bytes(), 1 << 14), '\0');
         table.readBytes(0, start);
         if (start.size() < table.bytes()) {

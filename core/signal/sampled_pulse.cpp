@@ -40,9 +40,10 @@ SampledPulse::SampledPulse(std::vector<Complex> samples, std::optional<double> s
     while (samples_.back() == Complex()) {
         samples_.pop_back();
     }
-    samples_.erase(samples_.begin(), std::ranges::find_if(samples_, [](Complex sample) {
-                       return sample != Complex();
-                   }));
+    while (samples_[delay_] == Complex()) {
+        ++delay_;
+    }
+    samples_.erase(samples_.begin(), samples_.begin() + static_cast<std::ptrdiff_t>(delay_));
     const double scale = 1 / std::sqrt(peak);
     for (Complex& sample : samples_) {
         sample = Complex(std::complex<double>(sample) * scale);

@@ -14,6 +14,8 @@ public:
     explicit SampledPulse(std::vector<Complex> samples, std::optional<double> statedRate = {});
 
     [[nodiscard]] const std::vector<Complex>& samples() const { return samples_; }
+    /// How many zeros were dropped from the start.
+    [[nodiscard]] std::size_t delay() const { return delay_; }
     /// The sample rate that its file gives.
     [[nodiscard]] std::optional<double> statedRate() const { return statedRate_; }
     /// The sum of the samples' powers.
@@ -24,6 +26,7 @@ public:
 private:
     std::vector<Complex> samples_;
     std::optional<double> statedRate_;
+    std::size_t delay_ = 0;
     double energy_ = 0;
     EnergySpread spread_;
 };

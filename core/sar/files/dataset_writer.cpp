@@ -1,7 +1,6 @@
 #include "core/sar/files/dataset_writer.hpp"
 
-#include "core/io/atomic_file.hpp"
-#include "core/io/hdf5.hpp"
+#include "core/io/hdf5_writer.hpp"
 #include "core/sar/files/fast_time.hpp"
 
 #include <algorithm>
@@ -10,6 +9,7 @@ namespace cw::sar {
 namespace {
 
 using hdf5::Dataset;
+using hdf5::Dimension;
 using hdf5::Element;
 
 /// How many rows to pass through a buffer at a time.
@@ -18,60 +18,12 @@ std::size_t rowsPerPiece(std::size_t rowLength) {
     return divideUp(pieceValues, rowLength);
 }
 
-struct Dimension {
-    const char* label;
-    std::size_t size;
-    const Dataset* scale = nullptr;
-};
-
 constexpr Dimension xyz{"xyz", 3};
 
 } // namespace
 
-struct DatasetWriter::State {
-    explicit State(const std::filesystem::path& path)
-        : output(path), file(hdf5::File::create(output)) {}
-
-    Dataset create(const std::string& name, Element element, const char* units,
-                   const std::vector<Dimension>& dimensions) {
-        static_assert(sizeof(Complex) == sizeof(double));
-        std::uint64_t bytes = sizeof(double);
-        hdf5::Shape shape;
-        for (const Dimension& dimension : dimensions) {
-            shape.push_back(dimension.size);
-            bytes *= dimension.size;
-        }
-        output.reserve(bytes);
-
-        Dataset dataset = file.createDataset(name, element, shape);
-        dataset.setAttribute("units", units);
-        for (unsigned axis = 0; axis < dimensions.size(); ++axis) {
-            dataset.setLabel(axis, dimensions[axis].label);
-            if (dimensions[axis].scale != nullptr) {
-                dataset.attachScale(axis, *dimensions[axis].scale);
-            }
-        }
-        return dataset;
-    }
-
-    /// T is Complex, double or Vec3.
-    template <class T>
-    Dataset store(const std::string& name, const std::vector<T>& values, const char* units,
-                  const std::vector<Dimension>& dimensions) {
-        const Element element = std::is_same_v<T, Complex> ? Element::complex64 : Element::float64;
-        Dataset dataset = create(name, element, units, dimensions);
-        dataset.write(dataset.whole(), std::as_bytes(std::span(values)));
-        return dataset;
-    }
-
-    Dataset storeAxis(const std::string& group, const char* label, const Axis& axis,
-                      const char* units) {
-        std::vector<double> values(axis.count);
-        for (std::size_t index = 0; index < axis.count; ++index) {
-            values[index] = axis.at(index);
-        }
-        return store(group + '/' + label, values, units, {{label, axis.count}});
-    }
+struct DatasetWriter::State : hdf5::Writer {
+    using Writer::Writer;
 
     /// `leading` are the indices on the axes before y and x.
     void storeRaster(const Dataset& dataset, const hdf5::Shape& leading, const Raster& raster) {
@@ -87,8 +39,6 @@ struct DatasetWriter::State {
         }
     }
 
-    AtomicFile output;
-    hdf5::File file;
     std::optional<Dataset> samples;
     std::optional<FastTimeTransform> toFastTime;
     std::size_t pulsesWritten = 0;

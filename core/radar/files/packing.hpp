@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/io/sample_format.hpp"
+
+namespace cw::radar {
+
+/// Where the samples of a block lie among the bytes that were read for it. Distances count parts.
+struct Packing {
+    Conversion conversion;
+    int frames = 1;
+    int channels = 1;
+    int pulses = 1;
+    int samples = 1;
+    std::ptrdiff_t origin = 0;
+    std::ptrdiff_t toNextFrame = 0;
+    std::ptrdiff_t toNextChannel = 0;
+    std::ptrdiff_t toNextPulse = 0;
+
+    /// Rows lie as [frame][channel][pulse].
+    [[nodiscard]] CW_HOST_DEVICE int rows() const { return frames * channels * pulses; }
+
+    [[nodiscard]] CW_HOST_DEVICE std::ptrdiff_t partOf(int row, int sample) const {
+        const int stream = row / pulses;
+        return origin + stream / channels * toNextFrame + stream % channels * toNextChannel +
+               row % pulses * toNextPulse + sample * conversion.toNextSample;
+    }
+};
+
+/// False for NaN, and for a part so large that the sums of a map's powers could overflow.
+CW_INLINE bool isUsable(float part) {
+    return std::fabs(part) < 0x1p40F;
+}
+
+} // namespace cw::radar
