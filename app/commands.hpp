@@ -7,7 +7,7 @@ namespace cw::app {
 
 // Each throws InputError, Cancelled or another std::exception if it fails.
 
-/// `run` and `focus`.
+/// `run`, `focus` and `detect`.
 void runCommand(const Options& options);
 void sweepCommand(const Options& options);
 void infoCommand(const Options& options);

@@ -28,7 +28,7 @@ std::optional<FileInfo> inspectData(const std::string& file) {
     if (std::optional<Description> contents = sweep::describeDataset(file)) {
         return FileInfo{file, "sweep", *std::move(contents), {}};
     }
-    for (const Kind* kind : kinds()) {
+    for (const Kind* kind : kindsByClaim()) {
         if (std::optional<Description> contents = kind->describe(file)) {
             return FileInfo{file, kind->schema->kind, *std::move(contents), {}};
         }

@@ -22,6 +22,7 @@ int dispatch(const Options& options) {
         return windowCommand(options);
     case Command::run:
     case Command::focus:
+    case Command::detect:
         runCommand(options);
         break;
     case Command::sweep:

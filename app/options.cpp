@@ -94,7 +94,8 @@ void addRunOptions(CLI::App& app, Options& options) {
     addRepeated(
         app, "-o,--output", "FILE",
         [&options](const std::string& file) { options.outputs.push_back(file); },
-        "Write a dataset (.h5), figure (.png, .svg, .pdf) or scenario (.toml); repeatable");
+        "Write a dataset (.h5), figure (.png, .svg, .pdf) or scenario (.toml), or a radar's "
+        "reports (.csv) or samples (.sigmf-meta, .npy); repeatable");
     addSetOption(app, options);
     addNames(app, "--products", options.products, "What datasets hold");
     addBackendOptions(app, options);
@@ -112,27 +113,69 @@ void addRunOptions(CLI::App& app, Options& options) {
     addPrintOptions(app, options);
 }
 
-void addFocusOptions(CLI::App& app, Options& options) {
-    // The option takes `count` values: one for each key, or one for all of them.
-    const auto add = [&](const std::string& name, const std::string& placeholder, int count,
-                         const Words& keys, const std::string& help) {
-        const auto take = [&options, name, keys](const Words& values) {
+/// Adds options that stand for fields.
+struct ShorthandAdder {
+    CLI::App& app;
+    Options& options;
+
+    /// The option takes `count` values: one for each key, or one for all of them.
+    CLI::Option* operator()(const std::string& name, const std::string& placeholder, int count,
+                            const Words& keys, const std::string& help) const {
+        const auto take = [&all = options.shorthands, name, keys](const Words& values) {
             for (std::size_t i = 0; i < keys.size(); ++i) {
-                options.shorthands.push_back({name, keys[i], values[i % values.size()]});
+                all.push_back({name, keys[i], values[i % values.size()]});
             }
         };
-        app.add_option_function<Words>(name, take, help)
+        return app.add_option_function<Words>(name, take, help)
             ->expected(count)
             ->take_last()
             ->allow_extra_args(false)
             ->option_text(placeholder);
-    };
+    }
+};
+
+void addFocusOptions(CLI::App& app, Options& options) {
+    const ShorthandAdder add{app, options};
     add("--method", "NAME", 1, {"image.method"}, "How to form the image");
     add("--spacing", "M", 1, {"image.spacing"}, "Distance between pixels");
     add("--size", "NX NY", 2, {"image.width", "image.height"}, "Pixels along x and y");
     add("--center", "X Y", 2, {"image.center_x", "image.center_y"}, "Middle of the image");
     add("--window", "NAME", 1, {"image.range_window", "image.azimuth_window"},
         "Range and azimuth window, such as none");
+}
+
+void addDetectOptions(CLI::App& app, Options& options) {
+    const char* group = "Radar";
+    const auto add = [&](const char* name, const char* placeholder, const char* key,
+                         const char* help) {
+        ShorthandAdder{app, options}(name, placeholder, 1, {key}, help)->group(group);
+    };
+    add("--waveform", "FILE", "input.waveform", "The pulse at the same rate (.npy, CSV or SigMF)");
+    add("--slope", "HZ_PER_S", "input.slope", "The sweep of dechirped FMCW, such as 60MHz/us");
+    add("--rate", "F", "input.rate", "Samples a second");
+    add("--prf", "F[,F...]", "input.prf", "Pulses a second; several take turns, a burst each");
+    add("--carrier", "F", "input.carrier", "The middle of the band");
+    add("--first-range", "M", "input.first_range", "The range of the first sample (default: 0)");
+    group = "Detection";
+    add("--pfa", "P", "cfar.pfa", "False alarms for each cell (default: 1e-6)");
+    add("--cfar", "NAME", "cfar.method",
+        "cell-averaging, greatest-of, smallest-of or ordered-statistic");
+    add("--pulses", "N", "input.pulses", "Pulses in one map (default: all, up to 4096)");
+    group = "Layout";
+    add("--samples", "N", "input.samples", "Samples of each pulse (default: rate / PRF)");
+    app.add_flag_callback(
+           "--continuous",
+           [&options] {
+               options.shorthands.push_back({"--continuous", "input.continuous", "true"});
+           },
+           "The capture has no gaps, and may stop in the middle of a pulse")
+        ->group(group);
+    add("--skip", "N", "input.skip", "Samples before the first pulse");
+    add("--format", "NAME", "input.format", "Raw samples: cu8, cs8, cs16, cf16, cf32, rs16, ...");
+    add("--channels", "N", "input.channels", "The channels of raw samples");
+    add("--header-bytes", "N", "input.header_bytes", "Bytes before raw samples");
+    add("--dataset", "NAME", "input.dataset", "The array in an HDF5 file");
+    add("--axes", "A,B,C", "input.axes", "An array's axes (default: pulse,channel,sample)");
 }
 
 void addSweepOptions(CLI::App& app, Options& options) {
@@ -180,6 +223,11 @@ void addCommands(CLI::App& app, Options& options) {
     addInputs(focus, options, "DATA", "HDF5 cubes or Gotcha MAT files")->required();
     addFocusOptions(focus, options);
     addRunOptions(focus, options);
+
+    CLI::App& detect = add(Command::detect, "detect", "Find targets in recorded radar samples");
+    addInputs(detect, options, "DATA", "SigMF, .npy, HDF5 or raw samples")->required();
+    addDetectOptions(detect, options);
+    addRunOptions(detect, options);
 
     CLI::App& info = add(Command::info, "info", "Tell what a scenario or data file holds");
     CLI::Option* files = addInputs(info, options, "FILE", "Data, a TOML file or example:NAME");

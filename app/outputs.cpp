@@ -12,20 +12,27 @@ namespace cw::app {
 
 namespace fs = std::filesystem;
 
-Outputs sortOutputs(const std::vector<std::string>& files) {
+Outputs sortOutputs(const std::vector<std::string>& files, const Kind& kind) {
+    std::vector<std::string> known;
+    std::vector<std::string> usual;
+    for (const Format& format : kind.formats) {
+        known.insert(known.end(), format.extensions.begin(), format.extensions.end());
+        usual.push_back(format.extensions.front());
+    }
     Outputs outputs;
     for (const std::string& file : files) {
         const std::string extension = lowerCase(fs::path(file).extension().string());
-        if (extension == ".h5" || extension == ".hdf5") {
+        if (std::ranges::count(known, extension) > 0) {
             outputs.datasets.emplace_back(file);
         } else if (std::ranges::count(ui::figureExtensions(), extension) > 0) {
             outputs.figures.emplace_back(file);
         } else if (extension == ".toml") {
             outputs.scenarios.emplace_back(file);
         } else {
-            throw InputError(fmt::format("-o {}: the extension picks the format; use .h5 for data, "
+            throw InputError(fmt::format("-o {}: the extension picks the format; use {} for data, "
                                          "{} for a figure, or .toml for the scenario",
-                                         file, alternatives(ui::figureExtensions())));
+                                         file, alternatives(usual),
+                                         alternatives(ui::figureExtensions())));
         }
     }
     return outputs;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/kind.hpp"
 #include "core/run/output_check.hpp"
 
 namespace cw::app {
@@ -11,7 +12,7 @@ struct Outputs {
 };
 
 /// Sorts the files by extension. Throws InputError for an unknown one.
-Outputs sortOutputs(const std::vector<std::string>& files);
+Outputs sortOutputs(const std::vector<std::string>& files, const Kind& kind);
 
 /// A PNG in the current folder, named after the input, that does not exist yet.
 std::filesystem::path freshFigureName(const std::string& input);

@@ -12,6 +12,7 @@ namespace cw::app {
 namespace {
 
 constexpr std::size_t mostTargetsInText = 3;
+constexpr std::size_t mostRowsInText = 20;
 
 void addLines(Description& lines, const std::vector<Figure>& figures, const char* indent) {
     for (const Figure& figure : figures) {
@@ -82,6 +83,47 @@ void addReport(Json& object, const Report& report) {
                                      {"notes", target.notes}});
     }
     object["warnings"] = report.warnings;
+}
+
+void printListing(const Listing& listing) {
+    const std::size_t shown = std::min(listing.rows.size(), mostRowsInText);
+    if (shown == 0) {
+        return;
+    }
+    std::vector<std::string> lines(shown + 1);
+    for (std::size_t index = 0; index < listing.columns.size(); ++index) {
+        const Listing::Column& column = listing.columns[index];
+        std::vector<std::string> cells{column.key};
+        for (const std::vector<double>& row : std::span(listing.rows).first(shown)) {
+            cells.push_back(
+                std::isnan(row[index]) ? "-" : fmt::format("{:.{}f}", row[index], column.decimals));
+        }
+        const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
+        for (std::size_t line = 0; line < lines.size(); ++line) {
+            lines[line] += fmt::format("{:>{}}", cells[line], width + (index > 0 ? 2 : 0));
+        }
+    }
+    fmt::print("\n{}\n", fmt::join(lines, "\n"));
+    if (shown < listing.rows.size()) {
+        fmt::print("and {} more; -o FILE.csv or --json lists all\n", listing.rows.size() - shown);
+    }
+}
+
+void addListing(Json& object, const Listing& listing) {
+    if (listing.columns.empty()) {
+        return;
+    }
+    Json& rows = object["found"] = Json::array();
+    for (const std::vector<double>& values : listing.rows) {
+        Json& row = rows.emplace_back();
+        for (std::size_t index = 0; index < listing.columns.size(); ++index) {
+            const double value = values[index];
+            const bool counts = listing.columns[index].unit.empty() && value == std::floor(value);
+            row[listing.columns[index].key] = counts && std::abs(value) < 0x1p53
+                                                  ? Json(static_cast<std::int64_t>(value))
+                                                  : Json(value);
+        }
+    }
 }
 
 Json runJson(const Scenario& scenario, const OpenedBackend& opened,

@@ -21,6 +21,12 @@ Description figureLines(const Report& report);
 /// Adds "figures", "targets" and "warnings".
 void addReport(Json& object, const Report& report);
 
+/// Its first rows as a table, after an empty line. Nothing for a listing without rows.
+void printListing(const Listing& listing);
+
+/// Adds "found", with an object for each row, unless the listing has no columns.
+void addListing(Json& object, const Listing& listing);
+
 /// The kind, the back end and the files written.
 Json runJson(const Scenario& scenario, const OpenedBackend& opened,
              const std::vector<std::string>& written);

@@ -4,6 +4,9 @@
 #include "app/outputs.hpp"
 #include "app/printing.hpp"
 #include "core/io/atomic_file.hpp"
+#include "core/io/sigmf.hpp"
+#include "core/radar/files/recording.hpp"
+#include "core/radar/kind.hpp"
 #include "core/run/catalog.hpp"
 #include "core/scenario/words.hpp"
 #include "ui/figure/export.hpp"
@@ -23,15 +26,25 @@ struct Outcome {
     std::vector<std::string> written;
 };
 
-Scenario openScenario(const Options& options) {
-    if (options.command == Command::focus && namesScenario(options.inputs.front())) {
-        throw InputError(fmt::format("{0}: focus takes data files; for a scenario, use "
-                                     "`chirpwright run {0}`",
-                                     options.inputs.front()));
+Scenario openNamed(const Options& options) {
+    const bool focuses = options.command == Command::focus;
+    if (!focuses && options.command != Command::detect) {
+        return openInputs(options.inputs);
     }
-    Scenario scenario =
-        options.command == Command::focus ? openAsData(options.inputs) : openInputs(options.inputs);
-    applySettings(scenario, options);
+    const std::string& input = options.inputs.front();
+    if (namesScenario(input)) {
+        throw InputError(fmt::format("{0}: {1} takes data files; for a scenario, use "
+                                     "`chirpwright run {0}`",
+                                     input, focuses ? "focus" : "detect"));
+    }
+    if (!focuses) {
+        return radar::recordingScenario({options.inputs.begin(), options.inputs.end()});
+    }
+    Scenario scenario = openAsData(options.inputs);
+    if (&kindOf(scenario) == &radar::kind()) {
+        throw InputError(input + ": holds no SAR cube, which is /cube/samples in an HDF5 file; for "
+                                 "a radar's pulses, use `chirpwright detect`");
+    }
     return scenario;
 }
 
@@ -71,6 +84,7 @@ void printOutcome(const Scenario& scenario, const Outcome& outcome, const Option
     if (options.json) {
         Json object = runJson(scenario, outcome.opened, outcome.written);
         addReport(object, report);
+        addListing(object, outcome.result.found);
         printJson(object);
         return;
     }
@@ -81,6 +95,7 @@ void printOutcome(const Scenario& scenario, const Outcome& outcome, const Option
             lines.emplace_back("Wrote", file);
         }
         printLines(lines);
+        printListing(outcome.result.found);
     }
     printWarnings(report);
 }
@@ -89,9 +104,10 @@ void printOutcome(const Scenario& scenario, const Outcome& outcome, const Option
 
 void runCommand(const Options& options) {
     const Interrupt interrupt;
-    Outputs outputs = sortOutputs(options.outputs);
-    const Scenario scenario = openScenario(options);
+    Scenario scenario = openNamed(options);
+    applySettings(scenario, options);
     const Kind& kind = kindOf(scenario);
+    Outputs outputs = sortOutputs(options.outputs, kind);
     checkProducts(kind, options.products);
     if (!outputs.figures.empty() && !makesFigure(kind, options.products)) {
         throw InputError(
@@ -105,7 +121,9 @@ void runCommand(const Options& options) {
                  options.inputs, scenario);
 
     Outcome outcome = compute(scenario, options, outputs, interrupt.token());
-    outcome.written = options.outputs;
+    for (const std::string& file : options.outputs) {
+        std::ranges::copy(filesWrittenAs(file), std::back_inserter(outcome.written));
+    }
     if (ownFigure) {
         // Chosen again, since another run may have taken the name meanwhile.
         outputs.figures = {fs::absolute(freshFigureName(input))};

@@ -1,5 +1,6 @@
 #include "core/cpu/radar_kernels.hpp"
 
+#include "core/cpu/radar_unpacker.hpp"
 #include "core/cpu/workers.hpp"
 #include "core/radar/echo/receiver_plan.hpp"
 
@@ -37,6 +38,10 @@ public:
     }
     std::unique_ptr<radar::Detector> detector(const ChainPlan& plan) override {
         return makeDetector(plan, arena_);
+    }
+
+    bool unpack(const radar::Packing& packing, const char* bytes, Complex* samples) override {
+        return cpu::unpack(packing, bytes, samples, arena_);
     }
 
     void cancel(const ChainPlan& plan, Complex* profiles, int count, int kept) override {

@@ -22,6 +22,8 @@ public:
     /// Text that a spreadsheet would take for a formula gets an apostrophe before it.
     CsvWriter& text(std::string_view value);
     void endRow();
+    /// Writes the rows so far.
+    void flush();
     void commit();
 
 private:

@@ -74,15 +74,20 @@ void CsvWriter::endRow() {
     // Readers skip an empty line.
     buffer_ += buffer_.size() == rowStart_ ? "\"\"\r\n" : "\r\n";
     if (buffer_.size() >= bytesPerWrite) {
-        file_.write(buffer_);
-        buffer_.clear();
+        flush();
     }
     rowStart_ = buffer_.size();
     rowHasCell_ = false;
 }
 
-void CsvWriter::commit() {
+void CsvWriter::flush() {
     file_.write(buffer_);
+    buffer_.clear();
+    rowStart_ = 0;
+}
+
+void CsvWriter::commit() {
+    flush();
     file_.commit();
 }
 

@@ -79,7 +79,8 @@ protected:
 
 private:
     friend class File;
-    void writeAttribute(const char* key, std::int64_t type, const void* value, std::size_t count = 1) const;
+    void writeAttribute(const char* key, std::int64_t type, const void* value,
+                        std::size_t count = 1) const;
 
     Handle handle_;
     std::filesystem::path file_;
@@ -128,6 +129,13 @@ private:
     Shape shape_;
 };
 
+/// A dataset that has a Dataset::sampleFormat.
+struct ArrayEntry {
+    std::string name;
+    Shape shape;
+    bool isComplex = false;
+};
+
 class File : public Object {
 public:
     static File open(const std::filesystem::path& path);
@@ -139,8 +147,7 @@ public:
     /// Refuses a dataset with unwritten parts or an unknown filter. A chunked one gets a cache for
     /// reading it in order along its last axis but one.
     [[nodiscard]] Dataset dataset(const std::string& name) const;
-    /// The name and shape of each dataset that has a Dataset::sampleFormat.
-    [[nodiscard]] std::vector<std::pair<std::string, Shape>> sampleArrays() const;
+    [[nodiscard]] std::vector<ArrayEntry> sampleArrays() const;
 
     [[nodiscard]] Object createGroup(const std::string& name) const;
     /// Never filled, so that each value is written once. Contiguous unless a chunk is given.

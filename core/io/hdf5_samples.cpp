@@ -27,10 +27,10 @@ std::optional<SampleType> realType(hid_t stored) {
     }
     const Number integer =
         H5Tget_sign(stored) == H5T_SGN_NONE ? Number::unsignedInteger : Number::signedInteger;
-    SampleType result{{kind == H5T_FLOAT ? Number::floating : integer, width, false,
-                       H5Tget_order(stored) == H5T_ORDER_BE ? std::endian::big
-                                                            : std::endian::little},
-                      Handle(H5Tcopy(stored))};
+    SampleType result{
+        {kind == H5T_FLOAT ? Number::floating : integer, width, false,
+         H5Tget_order(stored) == H5T_ORDER_BE ? std::endian::big : std::endian::little},
+        Handle(H5Tcopy(stored))};
     const std::array<std::size_t, 4> ieeeBias{0, 15, 127, 1023};
     const bool usual =
         H5Tget_precision(stored) == 8 * width &&
@@ -105,7 +105,7 @@ std::optional<std::uint64_t> Dataset::plainOffset() const {
     return offset;
 }
 
-std::vector<std::pair<std::string, Shape>> File::sampleArrays() const {
+std::vector<ArrayEntry> File::sampleArrays() const {
     const auto held = lock();
     std::vector<std::string> names;
     check(H5Lvisit(
@@ -117,11 +117,15 @@ std::vector<std::pair<std::string, Shape>> File::sampleArrays() const {
             return 0;
         },
         &names));
-    std::vector<std::pair<std::string, Shape>> arrays;
+    std::vector<ArrayEntry> arrays;
     for (const std::string& name : names) {
         Object object = child(name, H5Oopen(id(), name.c_str(), H5P_DEFAULT));
-        if (H5Iget_type(object.id()) == H5I_DATASET && sampleType(object.id())) {
-            arrays.emplace_back(name, Dataset(std::move(object)).shape());
+        if (H5Iget_type(object.id()) != H5I_DATASET) {
+            continue;
+        }
+        const Dataset array(std::move(object));
+        if (const std::optional<SampleFormat> format = array.sampleFormat()) {
+            arrays.push_back({name, array.shape(), format->isComplex});
         }
     }
     return arrays;

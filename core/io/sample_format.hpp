@@ -72,24 +72,26 @@ template <class T, bool swapped>
 struct Part {
     static constexpr std::ptrdiff_t size = sizeof(T);
 
-    static CW_INLINE float load(const char* bytes, const Conversion& conversion) {
-        T number{};
-        for (std::ptrdiff_t i = 0; swapped && i < size; ++i) {
-            reinterpret_cast<char*>(&number)[i] = bytes[size - 1 - i];
-        }
-        if constexpr (!swapped) {
+    static CW_INLINE auto number(const char* bytes) {
+        T stored{};
+        if constexpr (swapped) {
+            for (std::ptrdiff_t i = 0; i < size; ++i) {
+                reinterpret_cast<char*>(&stored)[i] = bytes[size - 1 - i];
+            }
+        } else {
 #ifdef __CUDA_ARCH__
-            number = *reinterpret_cast<const T*>(bytes); // memcpy would load byte by byte
+            stored = *reinterpret_cast<const T*>(bytes); // memcpy would load byte by byte
 #else
-            std::memcpy(&number, bytes, sizeof(T));
+            std::memcpy(&stored, bytes, sizeof(T));
 #endif
         }
-        if constexpr (std::is_same_v<T, double>) {
-            return static_cast<float>(number * conversion.scale);
-        } else {
-            return static_cast<float>(number) * static_cast<float>(conversion.scale) -
-                   conversion.middle;
-        }
+        return static_cast<std::conditional_t<std::is_same_v<T, double>, double, float>>(stored);
+    }
+
+    static CW_INLINE float load(const char* bytes, const Conversion& conversion) {
+        const auto value = number(bytes);
+        return static_cast<float>(value * static_cast<decltype(value)>(conversion.scale)) -
+               conversion.middle;
     }
 
     /// The sample whose real part is `index` parts from `first`, as a type of two floats.

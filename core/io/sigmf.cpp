@@ -133,19 +133,20 @@ std::vector<SigmfCapture> readCaptures(const Metadata& metadata) {
             metadata.refuse("core:sample_start", "must ascend; sort the captures");
         }
         captures.push_back(
-            {start - origin, metadata.whole(capture, "core:global_index", static_cast<double>(start)),
+            {start - origin,
+             metadata.whole(capture, "core:global_index", static_cast<double>(start)),
              metadata.number(capture, "core:frequency")});
     }
     return captures;
 }
 
-SigmfExtension readExtension(const Metadata& metadata) {
-    SigmfExtension extension{{}, metadata.text("chirpwright:scenario")};
+std::map<std::string, std::vector<double>> readExtension(const Metadata& metadata) {
+    std::map<std::string, std::vector<double>> extension;
     for (const auto& [key, value] : metadata.global().items()) {
         if (!key.starts_with(extensionPrefix) || key == "chirpwright:scenario") {
             continue;
         }
-        std::vector<double>& numbers = extension.numbers[key.substr(extensionPrefix.size())];
+        std::vector<double>& numbers = extension[key.substr(extensionPrefix.size())];
         // A value that is no list gives itself.
         for (const Json& entry : value) {
             if (!entry.is_number()) {
@@ -269,6 +270,14 @@ std::string essentialMetadata(const fs::path& file) {
             pick(capture, {"core:sample_start", "core:header_bytes", "core:frequency"}));
     }
     return root.dump(2);
+}
+
+std::string sigmfScenario(const fs::path& file) {
+    try {
+        return Metadata(metadataOf(file)).text("chirpwright:scenario");
+    } catch (const InputError&) {
+        return {}; // opening it will name the fault
+    }
 }
 
 SigmfRecording openSigmf(const fs::path& file) {

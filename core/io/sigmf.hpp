@@ -27,7 +27,8 @@ struct SigmfRecording {
     /// The middle of the first capture's band.
     std::optional<double> frequency;
     std::vector<SigmfCapture> captures;
-    SigmfExtension extension;
+    /// As in SigmfExtension.
+    std::map<std::string, std::vector<double>> numbers;
 };
 
 /// By its extension.
@@ -45,6 +46,9 @@ std::string sigmfMetadata(std::size_t channels, double sampleRate, double freque
 
 /// The metadata that a pulse depends on, and none of the rest, as JSON. Throws InputError.
 std::string essentialMetadata(const std::filesystem::path& file);
+
+/// The scenario in a recording's extension; empty if it has none or cannot be read.
+std::string sigmfScenario(const std::filesystem::path& file);
 
 /// Takes the name of either file of the pair. Throws InputError.
 SigmfRecording openSigmf(const std::filesystem::path& file);

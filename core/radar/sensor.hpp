@@ -34,6 +34,9 @@ struct Sensor {
     bool realSamples = false;
     /// Where each channel points, in radians. Empty if the channels are antennas with one view.
     std::vector<double> beamAzimuths{};
+    /// The dechirped samples are those of a falling sweep, read backwards. Doppler then lowers the
+    /// beat frequency that it would raise.
+    bool timeReversed = false;
 
     [[nodiscard]] double wavelength() const { return speedOfLight / carrier; }
     [[nodiscard]] std::size_t bursts() const { return prfs.size(); }

@@ -1,5 +1,6 @@
 #include "core/run/catalog.hpp"
 
+#include "core/radar/kind.hpp"
 #include "core/run/provenance.hpp"
 #include "core/sar/kind.hpp"
 #include "core/scenario/words.hpp"
@@ -57,8 +58,13 @@ void requireFile(const std::string& input) {
 std::span<const Kind* const> kinds() {
     static const std::array all{
         &sar::kind(),
+        &radar::kind(),
     };
     return all;
+}
+
+std::vector<const Kind*> kindsByClaim() {
+    return {kinds().rbegin(), kinds().rend()};
 }
 
 const Kind& kindOf(const Scenario& scenario) {
@@ -115,7 +121,7 @@ Scenario openAsData(const std::vector<std::string>& inputs) {
         return openScenario(*found);
     }
     std::ranges::for_each(inputs, requireFile);
-    for (const Kind* kind : kinds()) {
+    for (const Kind* kind : kindsByClaim()) {
         if (auto scenario = kind->adopt({inputs.begin(), inputs.end()})) {
             return *std::move(scenario);
         }

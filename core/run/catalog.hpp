@@ -8,6 +8,8 @@
 namespace cw {
 
 std::span<const Kind* const> kinds();
+/// The order in which they are offered a data file. SAR comes last, and takes any other HDF5 file.
+std::vector<const Kind*> kindsByClaim();
 const Kind& kindOf(const Scenario& scenario);
 
 inline constexpr std::string_view examplePrefix = "example:";

@@ -1,6 +1,7 @@
 #include "core/run/output_check.hpp"
 
 #include "core/io/atomic_file.hpp"
+#include "core/io/sigmf.hpp"
 
 #include <algorithm>
 
@@ -44,15 +45,25 @@ std::vector<std::string> filesNamedBy(const Scenario& scenario) {
 
 void checkOutputs(const std::vector<std::string>& files, const std::vector<std::string>& inputs,
                   const Scenario& scenario) {
-    const std::vector<std::string> named = filesNamedBy(scenario);
-    for (auto file = files.begin(); file != files.end(); ++file) {
-        const auto isThisFile = [&](const std::string& other) { return sameFile(*file, other); };
-        if (std::ranges::any_of(inputs, isThisFile) || std::ranges::any_of(named, isThisFile)) {
-            throw InputError(*file +
+    std::vector<fs::path> read;
+    for (const std::vector<std::string>& names : {inputs, filesNamedBy(scenario)}) {
+        for (const std::string& name : names) {
+            read.emplace_back(name);
+            std::ranges::copy(filesBehind(name), std::back_inserter(read));
+        }
+    }
+    std::vector<fs::path> written;
+    for (const std::string& name : files) {
+        std::ranges::copy(filesWrittenAs(name), std::back_inserter(written));
+    }
+    for (auto file = written.begin(); file != written.end(); ++file) {
+        const auto isThisFile = [&](const fs::path& other) { return sameFile(*file, other); };
+        if (std::ranges::any_of(read, isThisFile)) {
+            throw InputError(file->string() +
                              ": is an input, and would be overwritten; choose another name");
         }
-        if (std::any_of(files.begin(), file, isThisFile)) {
-            throw InputError(*file + ": is named twice as an output; name it once");
+        if (std::any_of(written.begin(), file, isThisFile)) {
+            throw InputError(file->string() + ": is named twice as an output; name it once");
         }
         const AtomicFile trial(*file);
     }

@@ -8,7 +8,7 @@ namespace cw {
 std::vector<std::string> filesNamedBy(const Scenario& scenario);
 
 /// Throws InputError unless each file can be written, is named once, and is neither one of
-/// `inputs` nor a file that the scenario names.
+/// `inputs` nor a file that the scenario names. A SigMF name stands for both files of its pair.
 void checkOutputs(const std::vector<std::string>& files, const std::vector<std::string>& inputs,
                   const Scenario& scenario);
 

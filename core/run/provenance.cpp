@@ -185,6 +185,17 @@ void writeProvenance(const Provenance& provenance, const hdf5::File& file, Atomi
     }
 }
 
+Description describeProvenance(const hdf5::File& file) {
+    Description lines;
+    if (const auto version = file.attribute("program_version")) {
+        lines.emplace_back("Written by", "Chirpwright " + *version);
+    }
+    if (const auto backend = file.attribute("backend")) {
+        lines.emplace_back("Back end", *backend);
+    }
+    return lines;
+}
+
 hdf5::File openDatasetFile(const fs::path& path) {
     hdf5::File file = hdf5::File::open(path);
     const std::string known = std::to_string(datasetFormatVersion);
@@ -214,6 +225,12 @@ std::optional<Scenario> storedScenario(const fs::path& path,
         return !file.has(copyName(input.key, 0));
     };
     if (file.has("/cube") && std::ranges::any_of(inputsOf(stored), lacksCopy)) {
+        return std::nullopt;
+    }
+    // A copy of a radar's recording has a layout of its own, which the scenario does not describe.
+    bool recorded = false;
+    forEachField(stored, FieldType::paths, [&](const auto&... /*field*/) { recorded = true; });
+    if (recorded && file.has("/recording/samples")) {
         return std::nullopt;
     }
     Scenario scenario = stored;

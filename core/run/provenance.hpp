@@ -35,6 +35,9 @@ Provenance provenanceOf(const Scenario& scenario, const RunContext& context);
 /// recording's notes of place and author stay out. `output` holds `file`.
 void writeProvenance(const Provenance& provenance, const hdf5::File& file, AtomicFile& output);
 
+/// The program and the back end that wrote a dataset.
+Description describeProvenance(const hdf5::File& file);
+
 /// Throws InputError for a file of a later format.
 hdf5::File openDatasetFile(const std::filesystem::path& path);
 

@@ -288,8 +288,12 @@ std::optional<Description> describeDataset(const std::filesystem::path& path) {
     return lines;
 }
 
+bool isDataset(const hdf5::File& file) {
+    return file.attribute("format") == format;
+}
+
 void refuseDataset(const hdf5::File& file) {
-    if (file.attribute("format") == format) {
+    if (isDataset(file)) {
         file.refuse("is a sweep's dataset, which holds images and metrics but no datacube; "
                     "`chirpwright info` describes it, and h5py or MATLAB reads it");
     }

@@ -15,6 +15,8 @@ class Journal;
 void writeDataset(const std::filesystem::path& path, const Results& results, Journal& journal,
                   const Scenario& base, const RunContext& context, bool rowsShift);
 
+bool isDataset(const hdf5::File& file);
+
 /// Nothing unless the file is a sweep's dataset.
 std::optional<Description> describeDataset(const std::filesystem::path& path);
 

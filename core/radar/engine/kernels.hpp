@@ -11,6 +11,8 @@ namespace cw::radar {
 struct ReceiverPlan;
 class Receiver;
 
+struct Packing;
+
 class RangeFilter {
 public:
     virtual ~RangeFilter() = default;
@@ -43,6 +45,8 @@ public:
     virtual std::unique_ptr<DopplerFilter> dopplerBank(const ChainPlan& plan) = 0;
     virtual std::unique_ptr<Detector> detector(const ChainPlan& plan) = 0;
 
+    /// Converts a block's stored bytes into its samples. False if any is not isUsable().
+    virtual bool unpack(const Packing& packing, const char* bytes, Complex* samples) = 0;
     /// One pass of the canceller over `count` sets of profiles: each of the first `kept` pulses
     /// loses the next, and that after them becomes zero.
     virtual void cancel(const ChainPlan& plan, Complex* profiles, int count, int kept) = 0;

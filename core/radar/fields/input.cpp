@@ -23,14 +23,16 @@ void declareRadar(InputFields& f, SectionBuilder& s) {
 }
 
 void declareLayout(InputFields& f, SectionBuilder& s) {
-    s.integer(f.samples, "samples", "Samples a pulse", {}, {1, 0x1p24},
+    s.integer(f.samples, "samples", "Samples a pulse", {}, {1, 0x1p22},
               "Auto is an array's last axis. For a stream it is the rate over the pulse rate, as "
               "in a capture without gaps.");
     s.integer(f.pulses, "pulses", "Pulses a burst", {}, {2, 0x1p16},
-              "Those that make one map. Auto takes all of up to 1024, and otherwise makes frames.");
+              "Those that make one map. Auto takes all of up to 4096, and otherwise makes frames.");
     s.integer(f.channels, "channels", "Channels", {}, {1, 4096}, "Auto is the file's, or 1.");
     s.integer(f.skip, "skip", "Samples to skip", 0, {0, 0x1p50},
               "Those of each channel of a stream that come before its first pulse.");
+    s.flag(f.continuous, "continuous", "Continuous", false,
+           "A stream was captured without gaps, and may stop in the middle of a pulse.");
     s.quantity(f.framePeriod, "frame_period", "Frame period", Unit::second, {}, {1e-9, 1e6},
                "From one frame's start to the next. Auto is the file's, or leaves no pause.");
     s.numbers(f.azimuths, "azimuths", "Beam azimuths", Unit::degree, 1, {}, {-360, 360},
@@ -39,6 +41,9 @@ void declareLayout(InputFields& f, SectionBuilder& s) {
            "For a receiver with I and Q the other way round, which mirrors the velocities.");
     s.add(f.dataset, "dataset", "HDF5 dataset", FieldType::text, std::string(),
           "The array of samples in an HDF5 file that holds several.");
+    s.add(f.axes, "axes", "Axes", FieldType::text, std::string(),
+          "An array's axes in order, among frame, pulse, channel, sample and iq. Empty is that "
+          "order.");
 }
 
 void declareRaw(InputFields& f, SectionBuilder& s) {
@@ -64,9 +69,10 @@ void declare(InputFields& f, Field& files, SectionBuilder s) {
     declareLayout(f, s);
     declareRaw(f, s);
     for (Field* field :
-         {&f.rate, &f.prf, &f.carrier, &f.waveform, &f.slope, &f.firstRange, &f.samples, &f.pulses,
-          &f.channels, &f.skip, &f.framePeriod, &f.azimuths, &f.conjugate, &f.dataset, &f.format,
-          &f.bigEndian, &f.headerBytes, &f.interleave}) {
+         {&f.rate,        &f.prf,      &f.carrier,    &f.waveform,    &f.slope,
+          &f.firstRange,  &f.samples,  &f.pulses,     &f.channels,    &f.skip,
+          &f.framePeriod, &f.azimuths, &f.continuous, &f.conjugate,   &f.dataset,
+          &f.axes,        &f.format,   &f.bigEndian,  &f.headerBytes, &f.interleave}) {
         field->when = {&files};
     }
 }

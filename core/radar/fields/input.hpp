@@ -11,7 +11,8 @@ namespace cw::radar {
 /// What a recording does not say of itself. Each takes the place of what it does say.
 struct InputFields {
     Field rate, prf, carrier, waveform, slope, firstRange, samples, pulses, channels, skip,
-        framePeriod, azimuths, conjugate, dataset, format, bigEndian, headerBytes, interleave;
+        framePeriod, azimuths, continuous, conjugate, dataset, axes, format, bigEndian, headerBytes,
+        interleave;
 };
 
 /// `files` is declared too, as the first of the section.

@@ -65,10 +65,10 @@ void openRaw(const Scenario& scenario, Container& container) {
             bytes, byPulse ? "pulses" : "samples", unit, inWords(format), channels,
             channels == 1 ? "" : "s", bytes % unit, byPulse ? ", --samples" : ""));
     }
-    file.setLayout({format,
-                    byPulse ? Shape{bytes / unit, channels, samples}
-                            : Shape{bytes / unit, channels},
-                    {{0, header}}});
+    file.setLayout(
+        {format,
+         byPulse ? Shape{bytes / unit, channels, samples} : Shape{bytes / unit, channels},
+         {{0, header}}});
     container.samples = {arrayOf(std::move(file)), byPulse ? std::vector{pulse, channel, sample}
                                                            : std::vector{sample, channel}};
 }
@@ -79,7 +79,7 @@ void openSigmfPair(Container& container) {
     }
     SigmfRecording recording = openSigmf(container.file);
     container.samples = {arrayOf(std::move(recording.samples)), {sample, channel}};
-    container.facts = std::move(recording.extension.numbers);
+    container.facts = std::move(recording.numbers);
     container.captures = std::move(recording.captures);
     if (recording.sampleRate) {
         container.facts["sample_rate"] = {*recording.sampleRate};
@@ -121,7 +121,8 @@ std::vector<Role> namedRoles(const Scenario& scenario, const Shape& shape, bool 
         if (std::ranges::count(roles, role) > 0) {
             scenario.reject(field, fmt::format("names {} twice; name each axis once", word));
         }
-        if (role == part && roles.size() < shape.size() && (isComplex || shape[roles.size()] != 2)) {
+        if (role == part && roles.size() < shape.size() &&
+            (isComplex || shape[roles.size()] != 2)) {
             scenario.reject(field, "iq must be an axis of two real numbers; check the order");
         }
         roles.push_back(role);
@@ -192,8 +193,11 @@ FileType typeOf(const fs::path& file) {
 
 std::string formatOfExtension(const fs::path& file) {
     // The names that GNU Radio and UHD use.
-    const std::map<std::string, std::string> others{
-        {".cfile", "cf32"}, {".fc32", "cf32"}, {".fc64", "cf64"}, {".sc16", "cs16"}, {".sc8", "cs8"}};
+    const std::map<std::string, std::string> others{{".cfile", "cf32"},
+                                                    {".fc32", "cf32"},
+                                                    {".fc64", "cf64"},
+                                                    {".sc16", "cs16"},
+                                                    {".sc8", "cs8"}};
     const std::string extension = lowerCase(file.extension().string());
     for (const std::string& name : fields().input.format.choices) {
         if (name != "auto" && extension == "." + name) {
@@ -201,6 +205,16 @@ std::string formatOfExtension(const fs::path& file) {
         }
     }
     return others.contains(extension) ? others.at(extension) : "";
+}
+
+void requireOneFrequency(const Container& container) {
+    for (const SigmfCapture& capture : container.captures) {
+        if (capture.frequency && capture.frequency != container.captures.front().frequency) {
+            container.refuse(fmt::format("is retuned at sample {}; cut it there, or give one "
+                                         "--carrier for all of it",
+                                         capture.start));
+        }
+    }
 }
 
 Container openContainer(const Scenario& scenario) {

@@ -20,7 +20,8 @@ bool isRecording(const fs::path& file) {
         return type != FileType::raw || !formatOfExtension(file).empty();
     }
     try {
-        return mayHoldRadarData(openDatasetFile(file));
+        const hdf5::File dataset = openDatasetFile(file);
+        return isExport(dataset) || !candidateDatasets(dataset).empty();
     } catch (const InputError&) {
         return false; // whoever opens it next will name the fault
     }
@@ -29,9 +30,9 @@ bool isRecording(const fs::path& file) {
 /// The TOML of the run that wrote the file; empty if none did.
 std::string writersScenario(const fs::path& file) {
     if (isSigmfFile(file)) {
-        return sigmfExtension(file).scenario;
+        return sigmfScenario(file);
     }
-    if (typeOf(file) != FileType::hdf5) {
+    if (!hdf5::hasSignature(file)) {
         return {};
     }
     const hdf5::File dataset = openDatasetFile(file);
@@ -68,7 +69,8 @@ void describeSamples(const Scenario& scenario, Description& lines) {
     }
     std::vector<std::string> sizes;
     for (const Role role : {Role::frame, Role::pulse, Role::channel, Role::sample}) {
-        if (const std::size_t length = container.samples.length(role); container.samples.has(role)) {
+        if (const std::size_t length = container.samples.length(role);
+            container.samples.has(role)) {
             sizes.push_back(fmt::format("{} {}{}", length,
                                         roleNames.at(static_cast<std::size_t>(role)),
                                         length == 1 ? "" : "s"));
@@ -112,22 +114,20 @@ void describeResults(const hdf5::File& file, Description& lines) {
     for (std::size_t burst = 0; file.has(fmt::format("/maps/{}/level", burst)); ++burst) {
         lines.emplace_back(
             fmt::format("Maps {}", burst),
-            fmt::format("{} (frame, beam, hypothesis, velocity, range)",
-                        fmt::join(file.dataset(fmt::format("/maps/{}/level", burst)).shape(), " x ")));
+            fmt::format(
+                "{} (frame, beam, hypothesis, velocity, range)",
+                fmt::join(file.dataset(fmt::format("/maps/{}/level", burst)).shape(), " x ")));
     }
     if (file.has("/reports/range_m")) {
-        lines.emplace_back("Reports",
-                           fmt::to_string(fmt::join(file.dataset("/reports/range_m").shape(), " x ")));
+        lines.emplace_back(
+            "Reports", fmt::to_string(fmt::join(file.dataset("/reports/range_m").shape(), " x ")));
     }
     std::ranges::copy(describeProvenance(file), std::back_inserter(lines));
 }
 
 } // namespace
 
-std::optional<Scenario> adoptRecording(const std::vector<fs::path>& files) {
-    if (files.empty() || !std::ranges::all_of(files, isRecording)) {
-        return std::nullopt;
-    }
+Scenario recordingScenario(const std::vector<fs::path>& files) {
     // The shell's `name.*` gives both files of a SigMF pair.
     const bool isPair = files.size() == 2 && isSigmfFile(files[0]) &&
                         filesWrittenAs(files[0]) == filesWrittenAs(files[1]);
@@ -136,6 +136,13 @@ std::optional<Scenario> adoptRecording(const std::vector<fs::path>& files) {
         inheritProcessing(scenario, toml, files.front());
     }
     return scenario;
+}
+
+std::optional<Scenario> adoptRecording(const std::vector<fs::path>& files) {
+    if (files.empty() || !std::ranges::all_of(files, isRecording)) {
+        return std::nullopt;
+    }
+    return recordingScenario(files);
 }
 
 std::optional<Description> describeRecording(const fs::path& file) {

@@ -6,9 +6,9 @@ namespace cw::radar {
 
 std::vector<std::pair<const char*, const Field*>> fieldFacts() {
     const InputFields& f = fields().input;
-    return {{"sample_rate", &f.rate},       {"prf", &f.prf},
-            {"carrier", &f.carrier},        {"slope", &f.slope},
-            {"first_range", &f.firstRange}, {"samples_per_pulse", &f.samples},
+    return {{"sample_rate", &f.rate},        {"prf", &f.prf},
+            {"carrier", &f.carrier},         {"slope", &f.slope},
+            {"first_range", &f.firstRange},  {"samples_per_pulse", &f.samples},
             {"pulses_per_burst", &f.pulses}, {"frame_period", &f.framePeriod},
             {"azimuths", &f.azimuths}};
 }

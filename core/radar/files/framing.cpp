@@ -3,6 +3,7 @@
 #include "core/radar/fields.hpp"
 #include "core/radar/files/stream_cut.hpp"
 #include "core/scenario/units.hpp"
+#include "core/scenario/words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -66,9 +67,9 @@ private:
             scenario_.reject(field, fmt::format("the file has {}; leave it out", length));
         }
         if (static_cast<double>(length) > field.maximum) {
-            container_.refuse(fmt::format("has {} {}s, and the most is {}; name its axes with --axes",
-                                          length, roleNames.at(static_cast<std::size_t>(role)),
-                                          field.maximum));
+            container_.refuse(
+                fmt::format("has {} {}s, and the most is {}; name its axes with --axes", length,
+                            roleNames.at(static_cast<std::size_t>(role)), field.maximum));
         }
         return length;
     }
@@ -90,33 +91,28 @@ private:
             if (!firstGap && passed != all[i].start - all[i - 1].start) {
                 firstGap = all[i].start;
             }
-            if (all[i].frequency && all[0].frequency && all[i].frequency != all[0].frequency &&
-                !scenario_.origin(f_.carrier).empty() &&
-                scenario_.origin(f_.carrier).starts_with(container_.file.string())) {
-                container_.refuse(fmt::format("is retuned at sample {}; cut it there, or give one "
-                                              "--carrier for all of it",
-                                              all[i].start));
-            }
         }
         hasGaps_ = firstGap.has_value();
         if (even) {
             captures_ = {length, step};
         } else if (firstGap && scenario_.isAuto(f_.samples)) {
-            container_.refuse(fmt::format("lost samples before sample {}, by core:global_index; cut "
-                                          "it there, or give --samples if it holds whole pulses",
-                                          *firstGap));
+            container_.refuse(
+                fmt::format("lost samples before sample {}, by core:global_index; cut "
+                            "it there, or give --samples if it holds whole pulses",
+                            *firstGap));
         }
     }
 
     void readRates() {
         std::vector<const Field*> missing;
         sensor_.prfs = scenario_.numbers(f_.prf);
-        const bool capturesArePulses = hasGaps_ && captures_.length > 0 &&
-                                       (scenario_.isAuto(f_.samples) ||
-                                        countOf(scenario_, f_.samples) == captures_.length);
+        const bool capturesArePulses =
+            hasGaps_ && captures_.length > 0 &&
+            (scenario_.isAuto(f_.samples) || countOf(scenario_, f_.samples) == captures_.length);
         std::vector<std::string> names;
         std::vector<std::string> options;
-        const auto need = [&](bool absent, const Field& field, const char* name, const char* option) {
+        const auto need = [&](bool absent, const Field& field, const char* name,
+                              const char* option) {
             if (absent) {
                 missing.push_back(&field);
                 names.emplace_back(name);
@@ -133,11 +129,13 @@ private:
         }
         sensor_.sampleRate = scenario_.quantity(f_.rate);
         sensor_.carrier = scenario_.quantity(f_.carrier);
-        sensor_.firstRange = scenario_.isAuto(f_.firstRange) ? 0 : scenario_.quantity(f_.firstRange);
+        sensor_.firstRange =
+            scenario_.isAuto(f_.firstRange) ? 0 : scenario_.quantity(f_.firstRange);
         if (sensor_.prfs.empty()) {
             sensor_.prfs = {sensor_.sampleRate / captures_.step};
-            warn(fmt::format("each capture is taken for a pulse, at {}; give --prf if it is a burst",
-                             formatFigure(sensor_.prfs[0], "Hz")));
+            warn(
+                fmt::format("each capture is taken for a pulse, at {}; give --prf if it is a burst",
+                            formatFigure(sensor_.prfs[0], "Hz")));
         }
         if (!scenario_.isAuto(f_.framePeriod)) {
             sensor_.framePeriod = scenario_.quantity(f_.framePeriod);
@@ -167,8 +165,8 @@ private:
         const auto shortest = static_cast<std::size_t>(std::ranges::min(grid.intervals));
         const bool continuous = scenario_.flag(f_.continuous);
         const bool given = !scenario_.isAuto(f_.samples);
-        const bool byCapture = !given && !continuous && captures_.length > 0 &&
-                               captures_.length < shortest;
+        const bool byCapture =
+            !given && !continuous && captures_.length > 0 && captures_.length < shortest;
         sensor_.samples = byCapture ? captures_.length : shortest;
         if (given) {
             sensor_.samples = countOf(scenario_, f_.samples);
@@ -187,7 +185,8 @@ private:
         } else {
             cutContinuous(grid, length);
         }
-        samples_ = cutIntoPulses(samples_, grid, sensor_.frames * pulsesPerFrame(), sensor_.samples);
+        samples_ =
+            cutIntoPulses(samples_, grid, sensor_.frames * pulsesPerFrame(), sensor_.samples);
     }
 
     /// Each pulse's samples follow those of the last at once.
@@ -244,7 +243,8 @@ private:
         }
         grid.pulsesPerBurst = sensor_.pulses;
         const double bursts = static_cast<double>(sensor_.pulses) * round;
-        grid.frameLength = paused ? std::max(bursts, sensor_.framePeriod * sensor_.sampleRate) : bursts;
+        grid.frameLength =
+            paused ? std::max(bursts, sensor_.framePeriod * sensor_.sampleRate) : bursts;
         if (std::abs(grid.frameLength - std::round(grid.frameLength)) < 1e-12 * grid.frameLength) {
             grid.frameLength = std::round(grid.frameLength);
         }
@@ -262,7 +262,8 @@ private:
     }
 
     void requireSaneRecord() const {
-        if (sensor_.samples < fewestSamples || static_cast<double>(sensor_.samples) > f_.samples.maximum) {
+        if (sensor_.samples < fewestSamples ||
+            static_cast<double>(sensor_.samples) > f_.samples.maximum) {
             container_.refuse(fmt::format("would have {} samples a pulse, and needs {} to {}; {}",
                                           sensor_.samples, fewestSamples, f_.samples.maximum,
                                           samples_.has(Role::pulse)
@@ -320,11 +321,13 @@ private:
                              "left out; --pulses changes that",
                              total, pulsesPerFrame(), left));
         }
-        const double length = sensor_.timeOf(0, sensor_.bursts() - 1, static_cast<double>(sensor_.pulses));
+        const double length =
+            sensor_.timeOf(0, sensor_.bursts() - 1, static_cast<double>(sensor_.pulses));
         if (sensor_.framePeriod > 0 && sensor_.framePeriod < length * (1 - 1e-6)) {
-            scenario_.reject(f_.framePeriod, fmt::format("is less than the {} that a frame's pulses "
-                                                         "take; check it, --prf and --pulses",
-                                                         formatFigure(length, "s")));
+            scenario_.reject(f_.framePeriod,
+                             fmt::format("is less than the {} that a frame's pulses "
+                                         "take; check it, --prf and --pulses",
+                                         formatFigure(length, "s")));
         }
         sensor_.framePeriod = std::max(sensor_.framePeriod, length);
     }
@@ -339,7 +342,8 @@ private:
         const auto pulses = static_cast<double>(sensor_.pulses);
         const bool staggered = facts.contains("prf") && facts.at("prf").size() > 1;
         const bool paused = fact("frame_period") * fact("prf") > stated + 1e-3;
-        if (stated > 0 && (staggered ? pulses != stated : paused && std::fmod(stated, pulses) != 0)) {
+        if (stated > 0 &&
+            (staggered ? pulses != stated : paused && std::fmod(stated, pulses) != 0)) {
             scenario_.reject(f_.pulses, fmt::format("the file's bursts have {} pulses; leave out "
                                                     "--pulses",
                                                     stated));

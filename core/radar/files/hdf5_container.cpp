@@ -15,7 +15,7 @@
 namespace cw::radar {
 namespace {
 
-using Arrays = std::vector<std::pair<std::string, Shape>>;
+using Arrays = std::vector<hdf5::ArrayEntry>;
 
 std::size_t valuesIn(const Shape& shape) {
     return std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies());
@@ -32,15 +32,15 @@ bool holdsSar(const hdf5::File& file) {
 }
 
 /// The arrays that may be samples: matrices before vectors, and complex before real.
-std::vector<std::string> candidates(const hdf5::File& file, const Arrays& arrays) {
+std::vector<std::string> candidates(const Arrays& arrays) {
     std::vector<std::string> best;
     int bestRank = 0;
-    for (const auto& [name, shape] : arrays) {
+    for (const auto& [name, shape, isComplex] : arrays) {
         // MATLAB keeps its own records in groups whose names begin with #.
         if (valuesIn(shape) < 16 || name.starts_with("/#") || name.ends_with("/waveform")) {
             continue;
         }
-        const int rank = (longAxes(shape) > 1 ? 2 : 0) + (file.holdsComplex(name) ? 1 : 0);
+        const int rank = (longAxes(shape) > 1 ? 2 : 0) + (isComplex ? 1 : 0);
         if (rank > bestRank) {
             best.clear();
             bestRank = rank;
@@ -66,7 +66,7 @@ std::string chooseDataset(const Scenario& scenario, const hdf5::File& file, cons
     if (const std::string& given = scenario.word(field); !given.empty()) {
         std::string name = given.starts_with('/') ? given : '/' + given;
         if (!file.has(name)) {
-            const std::vector<std::string> others = candidates(file, arrays);
+            const std::vector<std::string> others = candidates(arrays);
             scenario.reject(field, fmt::format("the file has no {}; {}", inQuotes(name),
                                                others.empty() ? "check that it is the right file"
                                                               : "name " + listed(others)));
@@ -84,14 +84,15 @@ std::string chooseDataset(const Scenario& scenario, const hdf5::File& file, cons
         }
         return exportedSamples;
     }
-    const std::vector<std::string> names = candidates(file, arrays);
+    const std::vector<std::string> names = candidates(arrays);
     if (names.empty()) {
         file.refuse("holds no array of samples; store one as [pulse, sample] or [pulse, channel, "
                     "sample]");
     }
     if (names.size() > 1) {
-        scenario.reject(field, fmt::format("is missing, and the samples could be {}; give --dataset",
-                                           listed(names)));
+        scenario.reject(
+            field,
+            fmt::format("is missing, and the samples could be {}; give --dataset", listed(names)));
     }
     return names.front();
 }
@@ -121,7 +122,7 @@ Facts readFacts(const hdf5::File& file, const hdf5::Dataset& samples, const Arra
     const std::string folder = samples.name().substr(0, samples.name().rfind('/') + 1);
     const hdf5::Object group = file.group(folder);
     const auto isBeside = [&](const char* name) {
-        return std::ranges::count(arrays, folder + name, &Arrays::value_type::first) > 0;
+        return std::ranges::count(arrays, folder + name, &hdf5::ArrayEntry::name) > 0;
     };
     std::vector<const char*> names{realFact, reversedFact};
     for (const auto& [name, field] : fieldFacts()) {
@@ -129,7 +130,8 @@ Facts readFacts(const hdf5::File& file, const hdf5::Dataset& samples, const Arra
     }
     Facts facts;
     for (const char* name : names) {
-        for (const hdf5::Object* holder : std::array<const hdf5::Object*, 3>{&file, &group, &samples}) {
+        for (const hdf5::Object* holder :
+             std::array<const hdf5::Object*, 3>{&file, &group, &samples}) {
             if (std::vector<double> numbers = holder->numbers(name); !numbers.empty()) {
                 facts[name] = std::move(numbers);
             }
@@ -150,9 +152,13 @@ bool isExport(const hdf5::File& file) {
     return file.attribute("format") == runFormat && file.has("/recording");
 }
 
-bool mayHoldRadarData(const hdf5::File& file) {
-    return isExport(file) || (!holdsSar(file) && !sweep::isDataset(file) &&
-                              !candidates(file, file.sampleArrays()).empty());
+std::vector<std::string> candidateDatasets(const hdf5::File& file) {
+    if (isExport(file)) {
+        return file.has(exportedSamples) ? std::vector<std::string>{exportedSamples}
+                                         : std::vector<std::string>();
+    }
+    return holdsSar(file) || sweep::isDataset(file) ? std::vector<std::string>()
+                                                    : candidates(file.sampleArrays());
 }
 
 void openHdf5(const Scenario& scenario, Container& container) {

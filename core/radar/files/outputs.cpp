@@ -97,7 +97,8 @@ bool Outputs::wantsMaps() const {
 void Outputs::writeSamples(const Block& block, std::span<const Complex> samples) {
     State& out = *state_;
     const Sensor& sensor = out.sensor;
-    const std::size_t step = divideUp(pieceBytes, block.channels * sensor.samples * sizeof(Complex));
+    const std::size_t step =
+        divideUp(pieceBytes, block.channels * sensor.samples * sizeof(Complex));
     for (std::size_t frame = 0; frame < block.frames; ++frame) {
         const std::size_t burst = (block.firstFrame + frame) * sensor.bursts() + block.burst;
         for (std::size_t first = 0; first < sensor.pulses; first += step) {

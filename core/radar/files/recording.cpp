@@ -91,12 +91,13 @@ void readTransmission(const Scenario& scenario, const Container& container, Fram
                                      "as already compressed in range; --slope 0 confirms that");
     }
     if (sensor.pulse.size() > sensor.samples) {
-        scenario.reject(f.waveform,
-                        fmt::format("has {} samples, and each pulse of the recording only {}; check "
-                                    "that --waveform is one pulse at the same rate, and {}",
-                                    sensor.pulse.size(), sensor.samples,
-                                    container.samples.has(Role::pulse) ? "the order of --axes"
-                                                                       : "--prf and --samples"));
+        scenario.reject(
+            f.waveform,
+            fmt::format("has {} samples, and each pulse of the recording only {}; check "
+                        "that --waveform is one pulse at the same rate, and {}",
+                        sensor.pulse.size(), sensor.samples,
+                        container.samples.has(Role::pulse) ? "the order of --axes"
+                                                           : "--prf and --samples"));
     }
     const double record = static_cast<double>(sensor.samples) / sensor.sampleRate;
     if (record * std::ranges::max(sensor.prfs) > 1.01) {
@@ -136,10 +137,10 @@ std::shared_ptr<const Recording> openRecording(const Scenario& scenario) {
     readBeams(known, framed.sensor);
     // Read backwards, a falling sweep rises.
     const bool backwards = !known.isAuto(f.slope) && known.quantity(f.slope) < 0;
-    return std::make_shared<FileRecording>(
-        RecordedPulses{container.file, std::move(framed.samples), std::move(framed.sensor),
-                       known.flag(f.conjugate), backwards},
-        std::move(framed.warnings));
+    return std::make_shared<FileRecording>(RecordedPulses{container.file, std::move(framed.samples),
+                                                          std::move(framed.sensor),
+                                                          known.flag(f.conjugate), backwards},
+                                           std::move(framed.warnings));
 }
 
 } // namespace cw::radar

@@ -16,6 +16,10 @@ public:
 /// fault of the file. It reads only a little of the samples.
 std::shared_ptr<const Recording> openRecording(const Scenario& scenario);
 
+/// The scenario that processes these files, whatever they hold. An export brings the processing
+/// of the run that wrote it.
+Scenario recordingScenario(const std::vector<std::filesystem::path>& files);
+
 /// For Kind::adopt and Kind::describe.
 std::optional<Scenario> adoptRecording(const std::vector<std::filesystem::path>& files);
 std::optional<Description> describeRecording(const std::filesystem::path& file);

@@ -84,9 +84,9 @@ private:
         Conversion& conversion = packing.conversion;
         packing.frames = static_cast<int>(block.frames);
         packing.pulses = static_cast<int>(sensor_.pulses);
-        packing.toNextFrame = joined
-                                  ? packing.pulses * packing.toNextPulse
-                                  : static_cast<std::ptrdiff_t>(frameBytes / conversion.format.width);
+        packing.toNextFrame =
+            joined ? packing.pulses * packing.toNextPulse
+                   : static_cast<std::ptrdiff_t>(frameBytes / conversion.format.width);
         conversion.imaginarySign = pulses_.conjugate ? -1 : 1;
         if (pulses_.backwards) {
             packing.origin = (packing.samples - 1) * conversion.toNextSample;

@@ -120,7 +120,7 @@ double peakNear(const StoredArray& array, double share) {
     double peak = 0;
     visitPart(array.format(), [&]<class Stored>(Stored /*part*/) {
         for (std::size_t first = 0; first < bytes.size(); first += Stored::size) {
-            const double size = std::abs(static_cast<double>(Stored::number(&bytes[first])));
+            const double size = std::abs(Stored::number(&bytes[first]));
             peak = std::isfinite(size) ? std::max(peak, size) : peak;
         }
     });
@@ -191,7 +191,8 @@ Packing SampleArray::packingOf(const Slab& slab) const {
 
 double safeGain(const StoredArray& array) {
     const SampleFormat& format = array.format();
-    if (format.width <= 2 || (format.fullScale && format.number != SampleFormat::Number::floating)) {
+    if (format.width <= 2 ||
+        (format.fullScale && format.number != SampleFormat::Number::floating)) {
         return 1;
     }
     double peak = 0;

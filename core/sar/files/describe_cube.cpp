@@ -67,12 +67,7 @@ Description describeCube(const std::filesystem::path& path) {
                            lines);
     }
     describeProducts(file, lines);
-    if (const auto version = file.attribute("program_version")) {
-        lines.emplace_back("Written by", "Chirpwright " + *version);
-    }
-    if (const auto backend = file.attribute("backend")) {
-        lines.emplace_back("Back end", *backend);
-    }
+    std::ranges::copy(describeProvenance(file), std::back_inserter(lines));
     return lines;
 }
 
