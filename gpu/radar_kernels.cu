@@ -2,6 +2,7 @@
 
 #include "core/radar/echo/receiver_plan.hpp"
 #include "gpu/device_raster.cuh"
+#include "gpu/radar_unpacker.cuh"
 
 namespace cw::gpu {
 namespace {
@@ -67,6 +68,10 @@ public:
     }
     std::unique_ptr<radar::Detector> detector(const ChainPlan& plan) override {
         return makeDetector(plan, device_);
+    }
+
+    bool unpack(const radar::Packing& packing, const char* bytes, Complex* samples) override {
+        return gpu::unpack(packing, bytes, samples, device_);
     }
 
     void cancel(const ChainPlan& plan, Complex* profiles, int count, int kept) override {
