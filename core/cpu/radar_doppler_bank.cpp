@@ -29,6 +29,8 @@ using radar::ChainPlan;
 /// ones. A panel is a tile's or a block's spectra, as [frequency][part][pulse][lane].
 constexpr std::ptrdiff_t parts = 3;
 
+constexpr int longestSegment = 4 * radar::mostBankTaps;
+
 int segmentSizeOf(const ChainPlan& plan) {
     const int taps = plan.bank.taps;
     const auto cost = [&](int size) {
@@ -37,8 +39,8 @@ int segmentSizeOf(const ChainPlan& plan) {
         const int tiles = divideUp(plan.ranges, (size - taps + 1) * lanes);
         return (tiles + 0.5) * size * (1 + size / 640.0);
     };
-    int best = 128;
-    for (int size = 64; size >= std::max(taps, 16); size /= 2) {
+    int best = longestSegment;
+    for (int size = best / 2; size >= std::max(taps, 16); size /= 2) {
         best = cost(size) < cost(best) ? size : best;
     }
     return best;
@@ -72,7 +74,7 @@ public:
 
     void apply(const Complex* profiles, int streams, float* maps) override {
         // As many maps go together as keep their spectra in the cache.
-        constexpr std::ptrdiff_t cacheFloats = 1 << 20;
+        const std::ptrdiff_t cacheFloats = std::ptrdiff_t{workers_.threads()} << 20;
         const std::ptrdiff_t mapFloats = panelFloats_ * tiles_ * plan_.looks;
         const std::ptrdiff_t count = std::ptrdiff_t{streams} / plan_.looks * plan_.hypotheses();
         const std::ptrdiff_t together = std::max<std::ptrdiff_t>(cacheFloats / mapFloats, 1);
@@ -92,17 +94,19 @@ private:
 
     void transformProfiles(const Complex* profiles, std::ptrdiff_t firstMap, std::ptrdiff_t maps) {
         const std::ptrdiff_t looks = plan_.looks;
-        workers_.run(maps * tiles_ * looks, 30.0 * size_ * plan_.pulses,
-                     [&](std::ptrdiff_t panel, float* scratch) {
-                         const std::ptrdiff_t map = firstMap + panel / looks / tiles_;
-                         const std::ptrdiff_t stream =
-                             map / plan_.hypotheses() * looks + panel % looks;
-                         const radar::FilterGroup& group = groupOf(map);
-                         transformTile(profiles + (stream * plan_.range.count() + group.filter) *
-                                                      plan_.profileSize(),
-                                       group, panel / looks % tiles_, scratch,
-                                       &spectra_[panel * panelFloats_]);
-                     });
+        const std::ptrdiff_t pulses = plan_.pulses;
+        const auto transform = [&](std::ptrdiff_t task, float* scratch) {
+            const std::ptrdiff_t panel = task / pulses;
+            const std::ptrdiff_t q = task % pulses;
+            const std::ptrdiff_t map = firstMap + panel / looks / tiles_;
+            const std::ptrdiff_t stream = map / plan_.hypotheses() * looks + panel % looks;
+            const radar::FilterGroup& group = groupOf(map);
+            const std::ptrdiff_t row = (stream * plan_.range.count() + group.filter) * pulses + q;
+            loadSegments(profiles + row * plan_.stride(),
+                         panel / looks % tiles_ * lanes * step_ + group.offsets[q], scratch);
+            transformInto(scratch, &spectra_[panel * panelFloats_], q);
+        };
+        workers_.run(maps * tiles_ * looks * pulses, 30.0 * size_, transform);
     }
 
     /// A task transforms a block of weights afresh, which costs little more than reading the much
@@ -110,7 +114,7 @@ private:
     void filter(std::ptrdiff_t firstMap, std::ptrdiff_t count, float* maps) {
         const std::ptrdiff_t blocks = count * blocks_;
         const auto shares =
-            std::min(divideUp<std::ptrdiff_t>(workers_.threads() * 2 - 1, blocks), tiles_);
+            std::min(divideUp<std::ptrdiff_t>(workers_.threads() * 4 - 3, blocks), tiles_);
         const std::ptrdiff_t products = panelFloats_ * tiles_ * plan_.looks / shares;
         workers_.run(blocks * shares, static_cast<double>(products),
                      [&](std::ptrdiff_t task, float* scratch) {
@@ -143,26 +147,23 @@ private:
         }
     }
 
-    void transformTile(const Complex* profile, const radar::FilterGroup& group, std::ptrdiff_t tile,
-                       float* values, float* panel) const {
+    /// One pulse of a tile, while the next pulse is fetched.
+    void loadSegments(const Complex* profile, std::ptrdiff_t first, float* values) const {
         const std::ptrdiff_t step = step_;
         const int ranges = plan_.ranges;
-        const int stride = plan_.stride();
-        for (int q = 0; q < plan_.pulses; ++q, profile += stride) {
-            const std::ptrdiff_t first = tile * lanes * step + group.offsets[q];
-            for (int t = 0; t < size_; t += lanes) {
-                PhasorSquare square;
-                for (int i = 0; i < lanes; ++i) {
-                    prefetch(profile + stride + first + (t + i) * std::ptrdiff_t{lanes});
-                    square[i] = loadWithin(profile, first + i * step + t, ranges);
-                }
-                transpose(square);
-                CW_UNROLL
-                for (int i = 0; i < lanes; ++i) {
-                    storeValue(square[i], values, fft_.slot(t + i));
-                }
+        const Complex* next =
+            profile + plan_.stride() + std::clamp<std::ptrdiff_t>(first, 0, ranges);
+        for (int t = 0; t < size_; t += lanes) {
+            PhasorSquare square;
+            for (int i = 0; i < lanes; ++i, next += lanes) {
+                prefetch(next);
+                square[i] = loadWithin(profile, first + i * step + t, ranges);
             }
-            transformInto(values, panel, q);
+            transpose(square);
+            CW_UNROLL
+            for (int i = 0; i < lanes; ++i) {
+                storeValue(square[i], values, fft_.slot(t + i));
+            }
         }
     }
 
@@ -223,7 +224,7 @@ private:
                    float* row) const {
         const std::ptrdiff_t step = step_;
         // A segment's last vector runs into the next segment, whose first vector then mends that.
-        alignas(64) std::array<float, std::size_t{129} * lanes> powers;
+        alignas(64) std::array<float, std::size_t{longestSegment} * lanes> powers;
         for (std::ptrdiff_t t = (step - 1) / lanes * lanes; t >= 0; t -= lanes) {
             Square square;
             CW_UNROLL
