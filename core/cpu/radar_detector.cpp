@@ -77,9 +77,18 @@ struct Tile {
 
 #include "core/cpu/ordered_statistic-inl.hpp"
 
+/// From the exponent, and a Chebyshev fit within 2e-6 dB for a mantissa within a root of 2 of 1.
+/// That takes half the time of a general logarithm.
 CW_INLINE Floats decibels(Floats power) {
+    const Ints bits = hn::BitCast(IntTag(), power);
+    const Ints exponent = hn::ShiftRight<23>(
+        bits - splat<Ints>(std::bit_cast<int>(std::numbers::sqrt2_v<float> / 2)));
+    const Floats x = hn::BitCast(FloatTag(), bits - hn::ShiftLeft<23>(exponent)) - splat<Floats>(1);
+    const Floats level = mulAdd(hn::ConvertTo(FloatTag(), exponent),
+                                splat<Floats>(10 * std::numbers::ln2 / std::numbers::ln10),
+                                x * horner(x, 4.34294928F, -2.17151051F, 1.44678967F, -1.08227645F,
+                                           0.89140869F, -0.806651628F, 0.506292088F));
     const Floats infinity = splat<Floats>(std::numeric_limits<float>::infinity());
-    const Floats level = naturalLog(power) * splat<Floats>(10 / std::numbers::ln10);
     return hn::IfThenElse(power == splat<Floats>(0), hn::Neg(infinity),
                           selectBelow(power, infinity, level, power));
 }
@@ -139,14 +148,21 @@ private:
         tile.next = map + tile.firstDoppler * tile.stride +
                     (end < plan_.ranges ? end + layout_.marginColumns : tile.rows * tile.stride);
         fill(tile, map, ordered_ ? std::numeric_limits<float>::infinity() : 0);
-        if (levels != nullptr) {
-            writeLevels(tile, levels + tile.map * plan_.mapSize());
-        }
         if (ordered_) {
             ordered_->detect(tile, scratch);
         } else {
-            detectByAveraging(tile, scratch);
+            sums_.prepare(scratch, 0, tile.rows);
         }
+        // Row by row, the levels go to memory while the next sums are made.
+        for (int row = 0; row < tile.rows; ++row) {
+            if (!ordered_) {
+                detectByAveraging(tile, row, scratch);
+            }
+            if (levels != nullptr) {
+                writeLevels(tile, row, levels + tile.map * plan_.mapSize());
+            }
+        }
+        hwy::FlushStream();
     }
 
     /// `beyond` stands for the cells beyond the ends of range.
@@ -166,42 +182,35 @@ private:
     }
 
     /// Past the cache, since they are seldom read soon.
-    void writeLevels(const Tile& tile, float* levels) const {
-        for (int row = 0; row < tile.rows; ++row) {
-            const float* from = tile.cells + layout_.at(row, 0);
-            float* to = levels + tile.stride * (tile.firstDoppler + row) + tile.firstRange;
-            for (int r = 0, columns = tile.columns; r < columns; r += lanes) {
-                hn::Stream(decibels(load(from + r)), FloatTag(), to + r);
-            }
+    void writeLevels(const Tile& tile, int row, float* levels) const {
+        const float* from = tile.cells + layout_.at(row, 0);
+        float* to = levels + tile.stride * (tile.firstDoppler + row) + tile.firstRange;
+        for (int r = 0, columns = tile.columns; r < columns; r += lanes) {
+            hn::Stream(decibels(load(from + r)), FloatTag(), to + r);
         }
-        hwy::FlushStream();
     }
 
-    void detectByAveraging(Tile& tile, float* scratch) const {
+    void detectByAveraging(Tile& tile, int row, float* scratch) const {
         const radar::CfarMethod method = plan_.cfar.method;
         const float* beforeWeights = &beforeWeights_[tile.firstRange];
         const float* afterWeights = &afterWeights_[tile.firstRange];
-        sums_.prepare(scratch, 0, tile.rows);
-        for (int row = 0; row < tile.rows; ++row) {
-            const float* cells = tile.cells + layout_.at(row, 0);
-            const float* factors = tile.factors[row];
-            sums_.sumRow(scratch, row, tile.columns,
-                         [&](int column, const Chunk& before, const Chunk& after) HWY_ATTR {
-                             tile.prefetchNext(row, column);
-                             Bits crossing = 0;
-                             CW_UNROLL
-                             for (int i = 0; i < chunkVectors; ++i) {
-                                 const int at = column + i * lanes;
-                                 const Floats statistic =
-                                     averagedStatistic(method, before[i], load(beforeWeights + at),
-                                                       after[i], load(afterWeights + at));
-                                 crossing |=
-                                     bitsOf(load(cells + at) > load(factors + at) * statistic)
-                                     << (i * lanes);
-                             }
-                             tile.report(row, column, crossing);
-                         });
-        }
+        const float* cells = tile.cells + layout_.at(row, 0);
+        const float* factors = tile.factors[row];
+        sums_.sumRow(scratch, row, tile.columns,
+                     [&](int column, const Chunk& before, const Chunk& after) HWY_ATTR {
+                         tile.prefetchNext(row, column);
+                         Bits crossing = 0;
+                         CW_UNROLL
+                         for (int i = 0; i < chunkVectors; ++i) {
+                             const int at = column + i * lanes;
+                             const Floats statistic =
+                                 averagedStatistic(method, before[i], load(beforeWeights + at),
+                                                   after[i], load(afterWeights + at));
+                             crossing |= bitsOf(load(cells + at) > load(factors + at) * statistic)
+                                         << (i * lanes);
+                         }
+                         tile.report(row, column, crossing);
+                     });
     }
 
     const ChainPlan& plan_;

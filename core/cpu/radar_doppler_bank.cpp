@@ -179,6 +179,7 @@ private:
             for (int t = 0; t < taps; ++t, ++at) {
                 if (at % lanes == 0) {
                     for (int i = 0; i < lanes; ++i) {
+                        prefetch(weights + i * count + at + 2 * std::ptrdiff_t{lanes});
                         square[i] =
                             i < rows ? loadWithin(weights + i * count, at, count) : zeroPhasor();
                     }

@@ -29,7 +29,7 @@ public:
     /// A run's values lie `unit` floats apart, and the arrays `spacing` floats.
     Runs(int unit, int spacing, int longest)
         : unit_(unit), spacing_(spacing),
-          levels_((longest >= 8 ? 1 : 0) + (longest >= 32 ? 1 : 0)) {}
+          levels_((longest >= 4 ? 1 : 0) + (longest >= 32 ? 1 : 0)) {}
 
     [[nodiscard]] int floats() const { return (levels_ + 1) * spacing_; }
     [[nodiscard]] int loads() const { return 4 * levels_; }
