@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <span>
 
 namespace cw::radar {
@@ -141,14 +142,20 @@ private:
     Lags factors_;
 };
 
-Correlation fftCorrelation(const ChainPlan& plan, const Lags& sampleLags, int rangeLags,
-                           int dopplerLags) {
-    const FftRows rows(plan, dopplerLags);
+/// What is to be worked out.
+struct Extent {
+    int rangeLags;
+    int dopplerLags;
+    bool everyRow;
+};
+
+Correlation fftCorrelation(const ChainPlan& plan, const Lags& sampleLags, Extent extent) {
+    const FftRows rows(plan, extent.dopplerLags);
     const bool alike = plan.cancellerOrder == 0 &&
                        std::ranges::count(plan.fft.gain, plan.fft.gain.front()) == plan.dopplers;
-    Correlation correlation{profileLags(plan.range, plan.range.count() / 2, sampleLags, rangeLags),
-                            {}};
-    for (int row = 0; row < (alike ? 1 : plan.dopplers); ++row) {
+    Correlation correlation{
+        profileLags(plan.range, plan.range.count() / 2, sampleLags, extent.rangeLags), {}};
+    for (int row = 0; row < (extent.everyRow && !alike ? plan.dopplers : 1); ++row) {
         correlation.doppler.push_back(rows.lagsOf(row));
     }
     return correlation;
@@ -157,6 +164,17 @@ Correlation fftCorrelation(const ChainPlan& plan, const Lags& sampleLags, int ra
 int walkOf(const FilterGroup& group) {
     const auto [least, most] = std::ranges::minmax(group.offsets);
     return most - least;
+}
+
+/// The canceller passes least there, so that row's weights are the greatest.
+int notchOf(const ChainPlan& plan, const FilterGroup& group) {
+    const std::size_t taps = plan.bank.taps;
+    const auto energyOf = [&](int row) {
+        const Complex* middle = &group.weights[(taps * row * plan.pulses) +
+                                               taps * ((plan.pulses - plan.cancellerOrder) / 2)];
+        return dot(middle, middle, plan.bank.taps).real();
+    };
+    return std::ranges::max(std::views::iota(0, plan.dopplers), {}, energyOf);
 }
 
 /// The mean of a row's output, `lag` cells further out, times the conjugate of each value that the
@@ -186,8 +204,7 @@ Lags inputCovariances(const ChainPlan& plan, const FilterGroup& group, const Cor
 }
 
 /// Neighbouring rows walk through range alike, so the bank's covariance is nearly a product too.
-Correlation bankCorrelation(const ChainPlan& plan, const Lags& sampleLags, int rangeLags,
-                            int dopplerLags) {
+Correlation bankCorrelation(const ChainPlan& plan, const Lags& sampleLags, Extent extent) {
     std::vector<const FilterGroup*> groups;
     groups.reserve(plan.bank.groups.size());
     for (const FilterGroup& group : plan.bank.groups) {
@@ -196,7 +213,7 @@ Correlation bankCorrelation(const ChainPlan& plan, const Lags& sampleLags, int r
     std::ranges::stable_sort(groups, {}, [](const FilterGroup* group) { return walkOf(*group); });
     const FilterGroup& group = *groups[groups.size() / 2];
     const Correlation profiles{profileLags(plan.range, group.filter, sampleLags,
-                                           rangeLags + plan.bank.taps + walkOf(group)),
+                                           extent.rangeLags + plan.bank.taps + walkOf(group)),
                                {}};
     const int size = plan.pulses * plan.bank.taps;
     const auto withRow = [&](const Lags& covariances, int row) {
@@ -204,18 +221,34 @@ Correlation bankCorrelation(const ChainPlan& plan, const Lags& sampleLags, int r
                    &group.weights[std::size_t{1} * size * (row % plan.dopplers)], size);
     };
     Correlation correlation;
-    const int typical = plan.dopplers / 4;
-    for (int lag = 0; lag < rangeLags; ++lag) {
+    const int notch = plan.cancellerOrder > 0 ? notchOf(plan, group) : plan.dopplers / 2;
+    const int typical = (notch + plan.dopplers / 2) % plan.dopplers;
+    for (int lag = 0; lag < extent.rangeLags; ++lag) {
         correlation.range.push_back(
             withRow(inputCovariances(plan, group, profiles, typical, lag), typical));
     }
     correlation.range = normalised(correlation.range);
-    for (int row = 0; row < plan.dopplers; ++row) {
+    // Rows differ only near a notch, and can have their own thresholds only if it stays put.
+    const bool everyRow = extent.everyRow && plan.cancellerOrder > 0 &&
+                          std::ranges::all_of(groups, [&](const FilterGroup* g) {
+                              return notchOf(plan, *g) == notch;
+                          });
+    for (int row = everyRow ? 0 : typical; row < (everyRow ? plan.dopplers : typical + 1); ++row) {
         const Lags covariances = inputCovariances(plan, group, profiles, row, 0);
         Lags& lags = correlation.doppler.emplace_back();
-        for (int lag = 0; lag < dopplerLags; ++lag) {
+        for (int lag = 0; lag < extent.dopplerLags; ++lag) {
             lags.push_back(std::conj(withRow(covariances, row + lag)));
         }
+    }
+    return correlation;
+}
+
+Correlation correlationOver(const ChainPlan& plan, const Lags& sampleLags, Extent extent) {
+    Correlation correlation = plan.usesBank() ? bankCorrelation(plan, sampleLags, extent)
+                                              : fftCorrelation(plan, sampleLags, extent);
+    for (Lags& lags : correlation.doppler) {
+        // A row that passes nothing would be divided by.
+        lags.front() = std::max(lags.front().real(), 1e-30);
     }
     return correlation;
 }
@@ -223,16 +256,14 @@ Correlation bankCorrelation(const ChainPlan& plan, const Lags& sampleLags, int r
 } // namespace
 
 Correlation correlationOf(const ChainPlan& plan, const CfarWindow& window, const Lags& sampleLags) {
-    const int rangeLags = 2 * window.rangeReach + 1;
-    const int dopplerLags = 2 * window.dopplerReach + 1;
-    Correlation correlation = plan.usesBank()
-                                  ? bankCorrelation(plan, sampleLags, rangeLags, dopplerLags)
-                                  : fftCorrelation(plan, sampleLags, rangeLags, dopplerLags);
-    for (Lags& lags : correlation.doppler) {
-        // A row that passes nothing would be divided by.
-        lags.front() = std::max(lags.front().real(), 1e-30);
-    }
-    return correlation;
+    return correlationOver(plan, sampleLags,
+                           {2 * window.rangeReach + 1, 2 * window.dopplerReach + 1, true});
+}
+
+Correlation typicalCorrelationOf(const ChainPlan& plan, const Lags& sampleLags) {
+    return correlationOver(plan, sampleLags,
+                           {std::min(mostRangeReach, plan.ranges / 2) + 1,
+                            std::min(mostDopplerReach, (plan.dopplers - 1) / 2) + 1, false});
 }
 
 double spreadOf(const Lags& lags) {

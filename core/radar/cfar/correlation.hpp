@@ -32,6 +32,9 @@ struct Correlation {
 Correlation correlationOf(const ChainPlan& plan, const CfarWindow& window,
                           const std::vector<Covariance>& sampleLags);
 
+/// The same for one row, far from any notch, and for lags up to the greatest reach.
+Correlation typicalCorrelationOf(const ChainPlan& plan, const std::vector<Covariance>& sampleLags);
+
 /// The cells that are worth one independent cell in a long average along an axis.
 double spreadOf(const std::vector<Covariance>& lags);
 

@@ -1,5 +1,6 @@
 #include "core/radar/cfar/noise.hpp"
 
+#include "core/cpu/cpu_backend.hpp"
 #include "core/radar/cfar/correlation.hpp"
 #include "core/signal/fft.hpp"
 #include "core/signal/taper.hpp"
@@ -52,38 +53,37 @@ void keepQuiet(std::vector<Tile> rows, std::vector<Tile>& quiet) {
 }
 
 /// Some strips of the burst are enough. Every other row is left out, so that they are independent.
-std::vector<Tile> quietTiles(const ChainPlan& plan, std::span<const Complex> samples) {
+std::vector<Tile> quietTiles(const ChainPlan& plan, const LookReader& read) {
     const int pulses = std::min(plan.pulses, 128);
     const std::size_t length = plan.samples;
     const bool dechirped = plan.range.beatSize > 0;
-    std::vector<Complex> beats;
-    int columns = plan.samples;
-    if (dechirped) {
-        WindowedFft alongRange(plan.samples);
-        for (int line = 0; line < plan.looks * pulses; ++line) {
-            const auto& beat = alongRange(
-                &samples[line / pulses * plan.samplesPerStream() + line % pulses * length], 1);
-            beats.insert(beats.end(), beat.begin(), beat.end());
-        }
-        samples = beats;
-        columns = std::max(static_cast<int>(length * plan.ranges / plan.range.beatSize), 1);
-    }
+    const int columns =
+        dechirped ? std::max(static_cast<int>(length * plan.ranges / plan.range.beatSize), 1)
+                  : plan.samples;
     const int width = std::min(columns, dechirped ? 16 : 512);
-    const int strips = std::min(columns / width, std::max(4096 / (plan.looks * width), 2));
+    const int count = std::min(columns / width, std::max(2048 / (plan.looks * width), 2));
+    std::vector strips(count, std::vector(divideUp(pulses, 2), Tile(width, plan.looks)));
+    WindowedFft alongRange(dechirped ? plan.samples : 1);
     WindowedFft alongDoppler(pulses);
-    std::vector<Tile> quiet;
-    for (int strip = 0; strip < strips; ++strip) {
-        std::vector<Tile> rows(divideUp(pulses, 2), Tile(width, plan.looks));
-        for (int look = 0; look < plan.looks; ++look) {
-            const Complex* first = &samples[samples.size() / plan.looks * look +
-                                            std::size_t{1} * (columns / strips) * strip];
-            for (int column = 0; column < width; ++column) {
-                const auto& spectrum = alongDoppler(first + column, length);
-                for (std::size_t row = 0; row < rows.size(); ++row) {
-                    rows[row](column, look) = spectrum[2 * row];
-                }
+    std::vector<Complex> beats(dechirped ? pulses * length : 0);
+    for (int look = 0; look < plan.looks; ++look) {
+        std::span<const Complex> samples = read(look);
+        if (dechirped) {
+            for (std::size_t first = 0; first < beats.size(); first += length) {
+                std::ranges::copy(alongRange(&samples[first], 1), &beats[first]);
+            }
+            samples = beats;
+        }
+        for (int i = 0; i < count * width; ++i) {
+            const auto& spectrum =
+                alongDoppler(&samples[i / width * (columns / count) + i % width], length);
+            for (int row = 0; row < pulses; row += 2) {
+                strips[i / width][row / 2](i % width, look) = spectrum[row];
             }
         }
+    }
+    std::vector<Tile> quiet;
+    for (std::vector<Tile>& rows : strips) {
         keepQuiet(std::move(rows), quiet);
     }
     return quiet;
@@ -172,14 +172,14 @@ std::vector<double> lookPowersOf(const std::vector<Tile>& tiles) {
 
 } // namespace
 
-NoiseColour measureNoise(const ChainPlan& plan, std::span<const Complex> samples) {
+NoiseColour measureNoise(const ChainPlan& plan, const LookReader& read) {
     // The colour of dechirped samples changes only the noise's level along range.
     const bool pulsed = plan.range.beatSize == 0;
     NoiseColour colour;
     if (!pulsed && plan.looks == 1) {
         return colour;
     }
-    const std::vector<Tile> tiles = quietTiles(plan, samples);
+    const std::vector<Tile> tiles = quietTiles(plan, read);
     if (pulsed && !tiles.empty()) {
         colour.sampleLags = sampleLagsOf(tiles);
     }
@@ -187,6 +187,16 @@ NoiseColour measureNoise(const ChainPlan& plan, std::span<const Complex> samples
         colour.lookPowers = lookPowersOf(tiles);
     }
     return colour;
+}
+
+NoiseColour measureNoise(const ChainPlan& plan, const Source& source) {
+    const std::shared_ptr<Backend> host = cpu::open(1);
+    const std::unique_ptr<Feed> feed = source.open(*host);
+    const auto samples = host->allocate<Complex>(plan.samplesPerStream());
+    return measureNoise(plan, [&](int look) {
+        feed->fill({.firstChannel = static_cast<std::size_t>(look)}, samples.data());
+        return samples.first(samples.size());
+    });
 }
 
 } // namespace cw::radar

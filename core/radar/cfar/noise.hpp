@@ -1,14 +1,20 @@
 #pragma once
 
 #include "core/radar/cfar/calibration.hpp"
+#include "core/radar/sensor.hpp"
 
+#include <functional>
 #include <span>
 
 namespace cw::radar {
 
-/// Measures the noise in the Doppler rows that hold neither clutter nor a strong target. `samples`
-/// is host memory, with one stream for each of the plan's looks. What they cannot tell from white
-/// and independent noise is taken as such.
-NoiseColour measureNoise(const ChainPlan& plan, std::span<const Complex> samples);
+/// Gives one look's samples of a burst, which are needed only until the next call.
+using LookReader = std::function<std::span<const Complex>(int look)>;
+
+/// Measures the noise in the Doppler rows that hold neither clutter nor a strong target. What the
+/// burst cannot tell from white and independent noise is taken as such.
+NoiseColour measureNoise(const ChainPlan& plan, const LookReader& read);
+/// In the source's first burst.
+NoiseColour measureNoise(const ChainPlan& plan, const Source& source);
 
 } // namespace cw::radar

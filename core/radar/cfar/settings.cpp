@@ -93,12 +93,7 @@ CfarSettings cfarSettings(const Scenario& scenario, const ChainPlan& plan,
                           const NoiseColour& noise) {
     const CfarFields& f = fields().cfar;
     const auto dimensions = chosen<Dimensions>(scenario, f.dimensions);
-    const Correlation correlation =
-        correlationOf(plan,
-                      {0, std::min(mostRangeReach, plan.ranges) / 2, 0,
-                       std::min(mostDopplerReach, plan.dopplers / 2) / 2},
-                      noise.sampleLags);
-    // The first row is the furthest from the canceller's notch.
+    const Correlation correlation = typicalCorrelationOf(plan, noise.sampleLags);
     const std::vector<Covariance>& rows = correlation.doppler.front();
     Side range;
     Side doppler;

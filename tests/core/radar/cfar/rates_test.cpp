@@ -33,8 +33,8 @@ double rateWith(ChainPlan plan, const NoiseColour& noise, const std::vector<Comp
     return Processed(plan, *backends().front(), samples).rate();
 }
 
-/// Adds what a measurement of the noise must see past: still clutter and a strong mover.
-std::vector<Complex> firstBurstWithEchoes(const ChainPlan& plan, std::vector<Complex> samples) {
+/// Adds what a measurement must see past: still clutter and a strong mover.
+NoiseColour measuredUnderEchoes(const ChainPlan& plan, std::vector<Complex> samples) {
     samples.resize(plan.looks * plan.samplesPerStream());
     for (std::size_t i = 0; i < samples.size(); ++i) {
         const auto sample = static_cast<float>(i % plan.samples);
@@ -42,7 +42,8 @@ std::vector<Complex> firstBurstWithEchoes(const ChainPlan& plan, std::vector<Com
         samples[i] += std::polar(100.0F, 0.01F * sample * sample) +
                       std::polar(30.0F, 0.3F * sample + 1.1F * pulse);
     }
-    return samples;
+    return measureNoise(
+        plan, [&](int look) { return std::span(samples).subspan(look * plan.samplesPerStream()); });
 }
 
 } // namespace
@@ -103,9 +104,10 @@ private slots:
             ChainPlan plan = plainPlan(128, 64);
             plan.looks = 8;
             plan.range.beatSize = beatSize;
-            const auto burst = firstBurstWithEchoes(plan, whiteNoise(8 * plan.samplesPerStream()));
-            QCOMPARE(measureNoise(plan, burst), NoiseColour());
-            QCOMPARE(measureNoise(plan, std::vector<Complex>(burst.size())), NoiseColour());
+            const std::vector<Complex> noise = whiteNoise(8 * plan.samplesPerStream());
+            QCOMPARE(measuredUnderEchoes(plan, noise), NoiseColour());
+            const std::vector<Complex> silence(plan.samplesPerStream());
+            QCOMPARE(measureNoise(plan, [&](int) { return std::span(silence); }), NoiseColour());
         }
     }
 
@@ -117,7 +119,7 @@ private slots:
                 samples[i] = (samples[i] + Complex(0, 1) * samples[i + 1]) * 0.55F;
             }
         }
-        const NoiseColour noise = measureNoise(plan, firstBurstWithEchoes(plan, samples));
+        const NoiseColour noise = measuredUnderEchoes(plan, samples);
         CW_COMPARE_NEAR(rateWith(plan, noise, samples) / asked, 1, 0.2);
         CW_VERIFY_BELOW(1.4, rateWith(plan, {}, samples) / asked);
     }
@@ -131,7 +133,7 @@ private slots:
             const std::size_t look = i / size % 4;
             samples[i] += look > 0 ? 0.8F * samples[i - look * size] : 0;
         }
-        const NoiseColour noise = measureNoise(plan, firstBurstWithEchoes(plan, samples));
+        const NoiseColour noise = measuredUnderEchoes(plan, samples);
         CW_COMPARE_NEAR(rateWith(plan, noise, samples) / asked, 1, 0.2);
         CW_VERIFY_BELOW(3, rateWith(plan, {}, samples) / asked);
     }
