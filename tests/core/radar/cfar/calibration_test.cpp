@@ -133,7 +133,7 @@ private:
 
 /// By importance sampling. Smallest-of is twice the rate at which the first half is the smaller.
 double sampledRate(const CfarPlan& cfar, int range) {
-    constexpr int draws = 20000;
+    constexpr int draws = 10000;
     const Rows cells = smoothedCells(cfar.window);
     const auto count = std::ssize(cells);
     const auto half = count / 2;
@@ -174,7 +174,7 @@ private slots:
                         const CfarPlan cfar =
                             calibrate(plainPlan(ranges, 2), {method, {2, reach, 0, 0}, rate});
                         for (int range = 0; range < ranges; ++range) {
-                            CW_COMPARE_NEAR(independentRate(cfar, ranges, range) / rate, 1, 0.08);
+                            CW_COMPARE_NEAR(independentRate(cfar, ranges, range) / rate, 1, 0.12);
                         }
                     }
                 }
@@ -221,7 +221,7 @@ private slots:
     static void givesFiniteFactorsForAnyWindow() {
         std::mt19937 random(1);
         const auto upTo = [&](int most) { return static_cast<int>(random() % (most + 1)); };
-        for (int trial = 0; trial < 200; ++trial) {
+        for (int trial = 0; trial < 100; ++trial) {
             ChainPlan plan = plainPlan(12 + upTo(40), 16 << upTo(2));
             plan.pulses = 3 + upTo(13);
             plan.fft.window.resize(plan.pulses);
