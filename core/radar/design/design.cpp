@@ -1,6 +1,6 @@
 #include "core/radar/design/design.hpp"
 
-#include "core/radar/cfar/calibration.hpp"
+#include "core/radar/cfar/noise.hpp"
 #include "core/radar/design/bank.hpp"
 #include "core/radar/design/search.hpp"
 #include "core/radar/fields.hpp"
@@ -170,7 +170,7 @@ void checkBank(const Scenario& scenario, const Search& search, const ChainPlan& 
 
 } // namespace
 
-Design designProcessing(const Scenario& scenario, const Sensor& sensor) {
+Design designProcessing(const Scenario& scenario, const Sensor& sensor, const Source* recording) {
     const ProcessingFields& f = fields().processing;
     checkSizes(scenario, sensor, chosen<int>(scenario, f.mti));
     RangeDesign range = designRange(sensor, rangeWindowOf(scenario), scenario.flag(f.stopAndHop));
@@ -179,13 +179,14 @@ Design designProcessing(const Scenario& scenario, const Sensor& sensor) {
         responsesOf(scenario, sensor, plan, std::move(range));
     Design design{sensor, {}, searchOf(scenario, sensor, responses, plan)};
 
+    const NoiseColour noise = recording != nullptr ? measureNoise(plan, *recording) : NoiseColour();
     std::optional<Interpolator> interpolator;
     if (scenario.word(f.doppler) == "bank") {
         interpolator.emplace(*responses.front().range);
         checkBank(scenario, design.search, plan, responses, *interpolator);
     } else {
         plan.fft = fftPlanOf(plan, responses.front().window);
-        plan.cfar = calibrate(plan, cfarSettings(scenario, plan));
+        plan.cfar = calibrate(plan, cfarSettings(scenario, plan, noise));
     }
     for (const PointResponse& response : responses) {
         BurstDesign burst{plan,
@@ -196,7 +197,7 @@ Design designProcessing(const Scenario& scenario, const Sensor& sensor) {
                           std::make_shared<const PointResponse>(response)};
         if (interpolator) {
             designBank(burst, design.search, *interpolator);
-            burst.plan.cfar = calibrate(burst.plan, cfarSettings(scenario, burst.plan));
+            burst.plan.cfar = calibrate(burst.plan, cfarSettings(scenario, burst.plan, noise));
         } else {
             Hypothesis only{"FFT", Axis::around(0, response.row, plan.dopplers)};
             std::ranges::transform(plan.fft.gain, std::back_inserter(only.rowGain),

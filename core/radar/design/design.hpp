@@ -68,7 +68,8 @@ struct Design {
 };
 
 /// The filters and thresholds that a scenario asks for. Throws FieldError, or InputError for bursts
-/// that no setting can process.
-Design designProcessing(const Scenario& scenario, const Sensor& sensor);
+/// that no setting can process. The thresholds are for white noise, or for that of a recording.
+Design designProcessing(const Scenario& scenario, const Sensor& sensor,
+                        const Source* recording = nullptr);
 
 } // namespace cw::radar

@@ -14,7 +14,7 @@ Setup::Setup(const Scenario& scenario)
         const ClutterFields& clutter = fields().clutter;
         hasClutter = scenario.flag(clutter.ground.present) || scenario.flag(clutter.rain.present);
     }
-    design = designProcessing(scenario, source->sensor());
+    design = designProcessing(scenario, source->sensor(), study ? nullptr : source.get());
 }
 
 Report Setup::report() const {
