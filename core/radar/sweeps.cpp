@@ -69,7 +69,7 @@ const SweepSupport& sweepSupport() {
         .fixGrid = fixGrid,
         .truth = truth,
         .rowsShift = true,
-        .usualSweep = {"target.1.snr", "6dB:22dB:1dB"}};
+        .usualSweep = {"target.1.snr", "6:30:2"}};
     return support;
 }
 

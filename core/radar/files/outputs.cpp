@@ -51,6 +51,7 @@ struct Outputs::State {
     std::vector<std::unique_ptr<Sink>> sinks;
     bool wantsSamples = false;
     bool wantsMaps = false;
+    bool wantsTruth = false;
     /// Last, so that its thread ends before the sinks do.
     WriteQueue queue;
 };
@@ -63,7 +64,9 @@ Outputs::Outputs(const Scenario& scenario, const RunContext& context, const Desi
     for (const fs::path& file : context.datasets) {
         const std::string extension = lowerCase(file.extension().string());
         if (extension == ".csv") {
-            out.sinks.push_back(csvSink(file, products.truth && !products.reports));
+            const bool ofTruth = products.truth && !products.reports;
+            out.sinks.push_back(csvSink(file, ofTruth));
+            out.wantsTruth = out.wantsTruth || ofTruth;
         } else if (extension == ".npy" && onlyWaveform) {
             if (design.sensor.pulse.empty()) {
                 throw InputError(file.string() + ": these samples have no waveform to write; leave "
@@ -80,6 +83,7 @@ Outputs::Outputs(const Scenario& scenario, const RunContext& context, const Desi
             out.sinks.push_back(hdf5Sink(file, design, products, provenanceOf(scenario, context)));
             out.wantsSamples = out.wantsSamples || products.samples;
             out.wantsMaps = products.maps;
+            out.wantsTruth = out.wantsTruth || products.truth;
         }
     }
 }
@@ -92,6 +96,10 @@ bool Outputs::wantsSamples() const {
 
 bool Outputs::wantsMaps() const {
     return state_->wantsMaps;
+}
+
+bool Outputs::wantsTruth() const {
+    return state_->wantsTruth;
 }
 
 void Outputs::writeSamples(const Block& block, std::span<const Complex> samples) {

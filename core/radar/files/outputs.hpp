@@ -29,6 +29,7 @@ public:
     /// If so, every block or every map must be given, in any order.
     [[nodiscard]] bool wantsSamples() const;
     [[nodiscard]] bool wantsMaps() const;
+    [[nodiscard]] bool wantsTruth() const;
 
     /// Host memory, which is free again when this returns.
     void writeSamples(const Block& block, std::span<const Complex> samples);
