@@ -40,7 +40,7 @@ struct Transfer {
 
     template <class T>
     void one(T& value) {
-        if constexpr (std::is_arithmetic_v<T> || Is<T, Axis>) {
+        if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || Is<T, Axis>) {
             stream.copy(&value, sizeof(value));
         } else if constexpr (requires { value.data(); }) {
             sequence(value);
@@ -82,7 +82,8 @@ struct Transfer {
     void members(Is<std::shared_ptr<const Raster>> auto& raster) {
         RasterInfo info = raster ? raster->info() : RasterInfo{};
         std::vector<Complex> values = raster ? raster->values() : std::vector<Complex>();
-        all(info.title, info.x, info.y, info.reference, info.bearings, info.hasPhase, values);
+        all(info.title, info.x, info.y, info.reference, info.bearings, info.hasPhase, info.markers,
+            values);
         if constexpr (Stream::reading) {
             if (!values.empty()) {
                 raster = std::make_shared<HostRaster>(std::move(info), std::move(values));
@@ -92,6 +93,7 @@ struct Transfer {
 
     void members(Is<RasterAxis> auto& axis) { all(axis.label, axis.unit, axis.values); }
     void members(Is<Bearing> auto& bearing) { all(bearing.label, bearing.x, bearing.y); }
+    void members(Is<Marker> auto& m) { all(m.role, m.label, m.place.x, m.place.y, m.trail); }
     void members(Is<PlotAxis> auto& axis) { all(axis.label, axis.unit); }
     void members(Is<Figure> auto& f) { all(f.key, f.label, f.value, f.unit, f.predicted); }
     void members(Is<Truth> auto& t) { all(t.brightness, t.unit, t.columns, t.targets); }

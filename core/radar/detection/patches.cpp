@@ -1,8 +1,42 @@
 #include "core/radar/detection/patches.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
 namespace cw::radar {
+namespace {
+
+/// The median of some powers, which it reorders. Positive floats order as their bits do, so a
+/// histogram leaves only one bin to select from: several times faster than selecting from all.
+float medianOf(std::span<float> powers) {
+    constexpr int bins = 256;
+    // Sixteen bins to an octave, around one of the values.
+    const auto keyOf = [](float power) { return std::bit_cast<std::uint32_t>(power) >> 19; };
+    const int lowest = static_cast<int>(keyOf(powers[powers.size() / 3])) - bins / 2;
+    const auto binOf = [&](float power) {
+        return std::clamp(static_cast<int>(keyOf(power)) - lowest, 0, bins - 1);
+    };
+    std::array<std::uint32_t, bins> counts{};
+    for (const float power : powers) {
+        ++counts[binOf(power)];
+    }
+    std::size_t rank = powers.size() / 2;
+    int bin = 0;
+    for (; rank >= counts[bin]; ++bin) {
+        rank -= counts[bin];
+    }
+    std::size_t kept = 0;
+    for (const float power : powers) {
+        powers[kept] = power;
+        kept += binOf(power) == bin ? 1 : 0;
+    }
+    std::ranges::nth_element(powers.first(kept), powers.subspan(rank).begin(), {},
+                             [](float power) { return std::bit_cast<std::uint32_t>(power); });
+    return powers[rank];
+}
+
+} // namespace
 
 Cell moved(const ChainPlan& plan, Cell cell, int rows, int columns) {
     cell.doppler = (cell.doppler + rows) & (plan.dopplers - 1);
@@ -46,6 +80,9 @@ Patches::Patches(const Chain& chain, std::span<const Cell> centres, int rows, in
 
 std::vector<double> noiseAround(const Chain& chain, std::span<const Cell> cells, int width,
                                 int latticeSize) {
+    if (cells.empty()) {
+        return {};
+    }
     const ChainPlan& plan = chain.plan();
     width = std::min(width, plan.ranges);
     // Cells share the lattices, which begin at every half width.
@@ -61,25 +98,31 @@ std::vector<double> noiseAround(const Chain& chain, std::span<const Cell> cells,
 
     const int rows = std::min(plan.dopplers, latticeSize > 1024 ? 64 : 16);
     const int columns = std::min(width, latticeSize / rows);
-    std::vector<Cell> lattices;
+    const std::size_t size = std::size_t{1} * rows * columns;
+    std::vector<Cell> offsets(size);
+    for (int k = 0; k < rows * columns; ++k) {
+        offsets[k] = {0, k / columns * (plan.dopplers / rows), k % columns * width / columns};
+    }
+    std::vector<Cell> lattices(corners.size() * size);
+    auto next = lattices.begin();
     for (const Cell& corner : corners) {
-        for (int k = 0; k < rows * columns; ++k) {
-            lattices.push_back({corner.map, k / columns * (plan.dopplers / rows),
-                                corner.range + k % columns * width / columns});
+        for (const Cell& offset : offsets) {
+            *next++ = {corner.map, offset.doppler, corner.range + offset.range};
         }
     }
-    std::vector<float> amplitudes = amplitudesOf(chain, lattices);
+    std::vector<float> powers = chain.powers(lattices);
     // The median of a mean of exponential powers, by Wilson and Hilferty.
     const double medianOfUnitNoise = std::pow(1 - 1.0 / (9 * plan.looks), 1.5);
-    const std::ptrdiff_t size = std::ptrdiff_t{1} * rows * columns;
-    for (auto first = amplitudes.begin(); first != amplitudes.end(); first += size) {
-        std::nth_element(first, first + size / 2, first + size);
+    std::vector<double> medians(corners.size());
+    for (std::size_t lattice = 0; lattice < medians.size(); ++lattice) {
+        const float median = medianOf(std::span(powers).subspan(lattice * size, size));
+        medians[lattice] = std::isfinite(median) ? std::sqrt(median) : 0;
     }
     std::vector<double> noise;
     for (const Cell& cell : cells) {
         const std::ptrdiff_t lattice =
             std::ranges::lower_bound(corners, cornerOf(cell)) - corners.begin();
-        noise.push_back(std::max(amplitudes[lattice * size + size / 2], 0.0F) / medianOfUnitNoise);
+        noise.push_back(medians[lattice] / medianOfUnitNoise);
     }
     return noise;
 }

@@ -10,6 +10,8 @@ constexpr int mostMisses = 4;
 constexpr std::size_t longestJump = 64;
 /// Only the strongest of a frame are looked at, since a trail's cost grows with their square.
 constexpr std::size_t mostLinked = 256;
+/// False alarms seldom line up so often.
+constexpr std::size_t firmTrail = 3;
 /// The frames that may be the best, spread over the run.
 constexpr std::size_t mostCandidates = 64;
 
@@ -143,7 +145,7 @@ std::size_t Finds::bestFrame(const Design& design) const {
     for (std::size_t back = 0; back < candidates.size(); back += stride) {
         const std::size_t frame = candidates[candidates.size() - 1 - back];
         const auto trails = std::ranges::count_if(linkable(in(frame)), [&](const Detection& one) {
-            return !trailOf(design, one, 1).empty();
+            return trailOf(design, one, firmTrail).size() == firmTrail;
         });
         if (trails > mostTrails) {
             mostTrails = trails;

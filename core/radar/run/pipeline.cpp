@@ -65,8 +65,7 @@ public:
         }
         result.found = finds_.listing(design_);
         throwIfStopped(context_);
-        outputs_.commit(result.found,
-                        outputs_.wantsTruth() ? truthListing(setup_) : Listing{});
+        outputs_.commit(result.found, outputs_.wantsTruth() ? truthListing(setup_) : Listing{});
         result.measure = [shared, raster, burst = shown.burst](double x, double y) {
             return measureNear(*raster, shared->design.bursts[burst].plan, {x, y});
         };

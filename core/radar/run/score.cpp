@@ -179,7 +179,7 @@ void Score::addTo(Report& report, const MapIndex& shown, const RunContext& conte
     all_.addErrorsTo(figures);
     figures.push_back({"false_reports", "False reports", falseReports_, ""});
     if (clearCells_ > 0) {
-        figures.push_back({"false_alarms", "False alarms", falseAlarms_, "",
+        figures.push_back({"false_alarms", "Crossings clear of targets", falseAlarms_, "",
                            clearCells_ * setup_->falseAlarmRate});
         figures.push_back({"false_alarm_rate", "False-alarm rate", falseAlarms_ / clearCells_, "",
                            setup_->falseAlarmRate});

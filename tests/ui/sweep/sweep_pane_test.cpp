@@ -4,8 +4,8 @@
 #include "core/io/csv.hpp"
 #include "core/sar/kind.hpp"
 #include "core/sweep/dataset.hpp"
+#include "tests/support/radar_runs.hpp"
 #include "tests/support/refusal.hpp"
-#include "tests/support/sar_runs.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/ui/input.hpp"
@@ -27,12 +27,14 @@ namespace {
 
 struct Bench {
     explicit Bench(std::string_view more = {})
-        : document({&sar::kind(),
-                    with(smallSar("radar.pulses=64 radar.pulse_length=1us radar.bands=split "
-                                  "effects.thermal_noise=true scene.point.1.rcs=1e7 "
-                                  "image.width=48 image.height=48"),
-                         more)}),
-          pane(document, {}) {
+        : Bench(sar::kind(),
+                with(smallSar("radar.pulses=64 radar.pulse_length=1us radar.bands=split "
+                              "effects.thermal_noise=true scene.point.1.rcs=1e7 "
+                              "image.width=48 image.height=48"),
+                     more)) {}
+
+    Bench(const Kind& kind, const Scenario& scenario)
+        : document({&kind, scenario}), pane(document, {}) {
         QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
         QObject::connect(&pane, &ui::SweepPane::pointOffered,
                          [this](const ui::Outcome& outcome) { offered.push_back(outcome); });
@@ -116,6 +118,18 @@ class SweepPaneTest : public QObject {
     Q_OBJECT
 
 private slots:
+    static void oneClickPlotsARadarsDetectionCurve() {
+        Bench bench(radar::kind(), smallRadar("radar.frames=100 target.1.range=11km"));
+        QCOMPARE(bench.find<QComboBox>("sweepField1").currentText(), "Target 1: SNR");
+        QVERIFY(bench.run());
+        QCOMPARE(bench.plot().y.label, "Detection probability");
+        const std::vector<Curve>& curves = bench.plot().curves;
+        QCOMPARE(curves.at(1).style, Curve::Style::dashed);
+        for (const Curve& curve : curves) {
+            QVERIFY(curve.y.front() < 0.05 && curve.y.back() > 0.95);
+        }
+    }
+
     static void oneClickPlotsWhatSatellitesGain() {
         Bench bench("image.width=192 image.height=192 scene.point.1.rcs=1e5");
         QCOMPARE(bench.find<QLineEdit>("sweepValues1").text(), "1, 2, 3");
