@@ -20,7 +20,10 @@ constexpr double leastSpan = 0.01;
 /// keeps faint peaks in sight beside strong ones.
 Interval limitsOverNoise(const Distribution& levels) {
     constexpr double step = 10;
-    const double low = step * std::round(std::max(levels.quantile(0.5), 0.0) / step);
+    const double median = levels.quantile(0.5);
+    // A recording's noise may lie anywhere, but what is this faint is only rounding.
+    const bool isNoiseless = median < std::min(levels.peak - 100, -step);
+    const double low = step * std::round((isNoiseless ? levels.peak - widestRange : median) / step);
     return {low, low + std::clamp(step * std::ceil((levels.peak - low) / step), 30.0, widestRange)};
 }
 

@@ -47,7 +47,7 @@ struct Look {
     Quantity quantity = Quantity::level;
 };
 
-/// Whether 0 dB is the level of the raster's noise, as its reference says. Most of such a raster is
+/// Whether the raster's levels are taken against noise, as its reference says. Most of such a raster is
 /// noise, and what matters stands above it.
 bool isOverNoise(const RasterInfo& info);
 

@@ -10,8 +10,14 @@
 namespace cw::ui {
 namespace {
 
-/// Decibels. Little of the noise lies further below its mean.
-constexpr double underNoise = -10;
+/// Decibels. Little of the noise lies further from its mean.
+constexpr double noiseReach = 10;
+
+/// The level of the noise in the view's raster, if it is one over noise.
+std::optional<double> noiseIn(const RasterCanvas& view) {
+    const bool isKnown = view.distribution().overNoise && !isDifference(view.depiction().comparison.mode);
+    return isKnown ? std::optional(stretchFor(view.distribution(), {}).low) : std::nullopt;
+}
 
 Plot cutOf(const Take& take, std::size_t axis) {
     Plot plot = axis < take.still.cuts.size() ? take.still.cuts[axis] : Plot{};
@@ -27,7 +33,7 @@ Plot cutOf(const Take& take, std::size_t axis) {
 }
 
 /// Round ends for the values of both cuts.
-Interval levelsOf(const std::array<Plot, 2>& cuts, bool overNoise) {
+Interval levelsOf(const std::array<Plot, 2>& cuts, std::optional<double> noise) {
     Interval all{INFINITY, -INFINITY};
     for (const Plot& plot : cuts) {
         for (const Curve& curve : plot.curves) {
@@ -41,13 +47,13 @@ Interval levelsOf(const std::array<Plot, 2>& cuts, bool overNoise) {
     if (all.low > all.high) {
         all = {0, 0};
     }
-    if (overNoise) {
-        all = {underNoise, std::max(all.high, -underNoise)};
+    if (noise) {
+        all = {*noise - noiseReach, std::max(all.high, *noise + noiseReach)};
     } else if (cuts[0].depth > 0) {
         all.low = std::max(all.low, all.high - cuts[0].depth);
     }
     const double span = all.high > all.low ? all.high - all.low : 1;
-    const double step = overNoise ? 10 : roundStep(span / 10);
+    const double step = noise ? noiseReach : roundStep(span / 10);
     return {step * std::floor(all.low / step), step * std::ceil((all.high + span / 30) / step)};
 }
 
@@ -99,7 +105,7 @@ void CutsPanel::refresh() {
         return;
     }
     std::array cuts{cutOf(*take_, 0), cutOf(*take_, 1)};
-    Interval levels = levelsOf(cuts, isOverNoise(take_->still.raster->info()));
+    Interval levels = levelsOf(cuts, noiseIn(view_));
     if (std::exchange(subject_, take_->subject) == take_->subject && levels_) {
         levels = {std::min(levels.low, levels_->low), std::max(levels.high, levels_->high)};
     }

@@ -99,6 +99,10 @@ void Inspector::setStill(const std::shared_ptr<const Still>& still) {
     const bool listed = still && !still->found.columns.empty();
     found_->setStill(listed ? still : nullptr);
     targets_->setOnFrames(still != nullptr);
+    const int targetsTab = tabs_->widget(0) == found_ ? 1 : 0;
+    if (const QString title = still ? "Targets" : "Point"; title != tabs_->tabText(targetsTab)) {
+        tabs_->setTabText(targetsTab, title);
+    }
     if (listed && tabs_->widget(0) != found_) {
         tabs_->insertTab(0, found_, nameOf(MarkerLayer::found));
         turnToFound();

@@ -59,6 +59,14 @@ void FileCommands::chooseAndTake() {
                                              "All files (*);;Scenarios (*.toml)")));
 }
 
+void FileCommands::chooseAndOpen() {
+    const QStringList files =
+        QFileDialog::getOpenFileNames(&window_, "Open Recording", folderOf(document_));
+    if (!files.isEmpty()) {
+        open(toStd(files));
+    }
+}
+
 void FileCommands::take(std::vector<std::string> files) {
     commitTyping(window_);
     if (files.empty()) {

@@ -26,6 +26,8 @@ public:
                  Profile& profile);
 
     void chooseAndTake();
+    /// For a recording so short that an editor would take it for a waveform.
+    void chooseAndOpen();
     /// Imports the files that an editor takes, and opens the rest. Reads as open() does.
     void take(std::vector<std::string> files);
     /// Reads them on another thread. The newest request wins.

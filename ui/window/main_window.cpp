@@ -85,9 +85,18 @@ void MainWindow::arrange() {
         new Arrangement(*this, {scenario, editors_, result_, result().inspector(), bottom});
     connect(scenario, &ScenarioPane::problemsWanted, this,
             [this] { arrangement_->reveal(BottomTabs::problems); });
-    connect(bottom, &BottomTabs::faultChosen, this, [this, scenario](const Fault& fault) {
+    const auto goTo = [this, scenario](const Fault& fault) {
         arrangement_->revealScenario();
         scenario->goTo(*fault.field, fault.item);
+    };
+    connect(bottom, &BottomTabs::faultChosen, this, goTo);
+    // A recording may be opened without values that only the user knows.
+    connect(&document_, &Document::replaced, this, [this] { justOpened_ = true; });
+    connect(&findings_, &Findings::changed, scenario, [this, goTo] {
+        if (!findings_.isChecking() && std::exchange(justOpened_, false) &&
+            document_.fault().field != nullptr) {
+            goTo(document_.fault());
+        }
     });
     connect(sweeps_, &SweepPane::wanted, this,
             [this] { arrangement_->reveal(BottomTabs::sweeps); });

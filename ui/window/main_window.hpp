@@ -71,6 +71,8 @@ private:
     FileCommands* files_;
     Arrangement* arrangement_ = nullptr;
     ViewCommands* views_ = nullptr;
+    /// Whether the first check of the scenario is still to come.
+    bool justOpened_ = true;
 };
 
 } // namespace cw::ui

@@ -119,6 +119,8 @@ private slots:
         QCOMPARE(ends(*marked({}, 6)), std::pair(0.0, 30.0));
         QCOMPARE(ends(*marked({}, 30'000)), std::pair(0.0, 50.0));
         QCOMPARE(ends(*times(*marked({}, 6), 10)), std::pair(20.0, 50.0)); // jammed
+        QCOMPARE(ends(*times(*marked({}, 6), 1e-3F)), std::pair(-60.0, -30.0));
+        QCOMPARE(ends(*times(*marked({}, 1e7), 1e-5F)), std::pair(-10.0, 40.0)); // no noise
     }
 };
 
