@@ -7,6 +7,10 @@
 #include <filesystem>
 #include <vector>
 
+namespace cw {
+struct Schema;
+}
+
 namespace cw::ui {
 
 class Document;
@@ -26,6 +30,11 @@ class Editor : public QWidget {
 
 public:
     Editor(Document& document, const QString& name);
+
+signals:
+    /// Asks the window to sweep a field at once, and to plot the figure with the key `metric`.
+    /// `key` and `values` are as `--vary` takes them.
+    void sweepProposed(const QString& key, const QString& values, const QString& metric);
 
 protected:
     /// An entry of its menu, whose key works while the focus is within the editor.
@@ -53,8 +62,10 @@ struct LazyEditor {
     ImportReader read;
 };
 
-/// The editors for the document's kind; none while it holds recorded data. A file goes to the
-/// first that takes it.
+/// The editors that suit the document, which may be none. A file goes to the first that takes it.
 std::vector<LazyEditor> makeEditors(const Document& document);
+
+/// What to call a kind.
+QString titleOf(const Schema& schema);
 
 } // namespace cw::ui

@@ -26,4 +26,8 @@ std::vector<LazyEditor> makeEditors(const Document& document) {
             lazy<SceneEditor>("Scene")};
 }
 
+QString titleOf(const Schema& schema) {
+    return &schema == &sar::fields().schema ? "Synthetic aperture radar" : "Pulse-Doppler radar";
+}
+
 } // namespace cw::ui

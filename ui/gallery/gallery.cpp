@@ -1,6 +1,7 @@
 #include "ui/gallery/gallery.hpp"
 
 #include "core/run/catalog.hpp"
+#include "ui/editors/editor.hpp"
 #include "ui/text.hpp"
 
 #include <QBoxLayout>
@@ -14,6 +15,7 @@
 #include <QScreen>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
+#include <QTabWidget>
 
 namespace cw::ui {
 namespace {
@@ -69,7 +71,7 @@ public:
     }
 };
 
-QListWidget* makeCards() {
+QListWidget* makeCards(const Shelf& shelf) {
     auto* cards = new QListWidget;
     cards->setObjectName("examples");
     cards->setAccessibleName("Examples");
@@ -80,19 +82,37 @@ QListWidget* makeCards() {
     cards->setItemDelegate(new CardDelegate(cards));
     cards->viewport()->setAutoFillBackground(false);
     cards->viewport()->setAttribute(Qt::WA_Hover);
-    for (const Example& example : examples()) {
-        const QString name = toQt(example.name);
-        const QString summary = toQt(example.summary);
+    for (const Example* example : shelf.examples) {
+        const QString name = toQt(example->name);
+        const QString summary = toQt(example->summary);
         auto* card = new QListWidgetItem(name, cards);
         card->setData(Qt::DecorationRole, QPixmap(":/gallery/" + name + ".png"));
         card->setData(Qt::AccessibleDescriptionRole, summary);
         card->setData(summaryRole, summary);
-        card->setData(lessonRole, lessonOf(example));
+        card->setData(lessonRole, lessonOf(*example));
     }
+    cards->setCurrentRow(0);
     return cards;
 }
 
 } // namespace
+
+std::vector<Shelf> shelves() {
+    std::vector<Shelf> all;
+    for (const Kind* kind : kinds()) {
+        Shelf shelf{kind, titleOf(*kind->schema), {}};
+        const std::string line = "\nkind = \"" + kind->schema->kind + '"';
+        for (const Example& example : examples()) {
+            if (example.toml.find(line) != std::string_view::npos) {
+                shelf.examples.push_back(&example);
+            }
+        }
+        if (!shelf.examples.empty()) {
+            all.push_back(std::move(shelf));
+        }
+    }
+    return all;
+}
 
 QString lessonOf(const Example& example) {
     QString lesson;
@@ -105,11 +125,13 @@ QString lessonOf(const Example& example) {
     return lesson.trimmed();
 }
 
-QString chooseExample(QWidget* parent) {
+QString chooseExample(QWidget* parent, const Kind& first) {
     QDialog dialog(parent);
     dialog.setObjectName("gallery");
     dialog.setWindowTitle("Examples");
-    QListWidget* cards = makeCards();
+    auto* tabs = new QTabWidget;
+    tabs->setObjectName("kinds");
+    tabs->setDocumentMode(true);
     const int line = dialog.fontMetrics().height();
     auto* lesson = new QLabel;
     lesson->setObjectName("lesson");
@@ -120,23 +142,39 @@ QString chooseExample(QWidget* parent) {
     lesson->setMinimumHeight(11 * line / 2);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
     auto* layout = new QVBoxLayout(&dialog);
-    layout->addWidget(cards, 1);
+    layout->addWidget(tabs, 1);
     layout->addWidget(lesson);
     layout->addWidget(buttons);
     QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
-    QObject::connect(cards, &QListWidget::itemDoubleClicked, &dialog, &QDialog::accept);
-    QObject::connect(cards, &QListWidget::currentRowChanged, lesson,
-                     [=] { lesson->setText(cards->currentIndex().data(lessonRole).toString()); });
-    cards->setCurrentRow(0);
-    cards->setFocus();
+
+    const auto front = [tabs] { return qobject_cast<QListWidget*>(tabs->currentWidget()); };
+    const auto follow = [=] {
+        lesson->setText(front()->currentIndex().data(lessonRole).toString());
+        front()->setFocus();
+    };
+    int most = 0;
+    for (const Shelf& shelf : shelves()) {
+        QListWidget* cards = makeCards(shelf);
+        most = std::max(most, cards->count());
+        tabs->addTab(cards, shelf.title);
+        if (shelf.kind == &first) {
+            tabs->setCurrentWidget(cards);
+        }
+        QObject::connect(cards, &QListWidget::itemDoubleClicked, &dialog, &QDialog::accept);
+        QObject::connect(cards, &QListWidget::currentRowChanged, lesson, follow);
+    }
+    const auto following = QObject::connect(tabs, &QTabWidget::currentChanged, lesson, follow);
+    follow();
 
     const QSize card = cardSize(dialog.fontMetrics());
-    const QSize wanted(columns * card.width() + cards->verticalScrollBar()->sizeHint().width() +
+    const QSize wanted(columns * card.width() + front()->verticalScrollBar()->sizeHint().width() +
                            2 * line,
-                       divideUp(cards->count(), columns) * card.height() + 10 * line);
+                       divideUp(most, columns) * card.height() + 12 * line);
     dialog.resize(wanted.boundedTo(dialog.screen()->availableSize() * 0.92));
-    return dialog.exec() == QDialog::Accepted ? cards->currentIndex().data().toString() : QString();
+    const bool accepted = dialog.exec() == QDialog::Accepted;
+    QObject::disconnect(following); // the tabs change as they are destroyed
+    return accepted ? front()->currentIndex().data().toString() : QString();
 }
 
 } // namespace cw::ui

@@ -8,6 +8,7 @@
 #include "ui/sweep/variable_row.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
+#include "ui/window/dialogs.hpp"
 
 #include <QAbstractItemView>
 #include <QComboBox>
@@ -160,6 +161,18 @@ void SweepPane::startOrStop() {
     } else if (planned_) {
         sweeper_.start(document_.kind(), planned_);
     }
+}
+
+void SweepPane::startWith(const QString& key, const QString& values, const QString& metric) {
+    if (sweeper_.isRunning() && !confirm(*window(), "Sweep", "A sweep is still running. Stop it?")) {
+        return;
+    }
+    sweeper_.stop();
+    followDocument();
+    rows_.back()->choose({}, {});
+    rows_.front()->choose(key, values);
+    chosenMetric_ = metric.toStdString();
+    startOrStop();
 }
 
 void SweepPane::exportDataset() {

@@ -94,6 +94,16 @@ void VariableRow::offer(const std::vector<sweep::Variable>& variables) {
     suggest();
 }
 
+void VariableRow::choose(const QString& key, const QString& values) {
+    if (field_->findData(key) < 0) {
+        const sweep::Variable variable(document_.scenario(), key.toStdString(), {});
+        field_->addItem(toQt(variable.label()), key);
+    }
+    field_->setCurrentIndex(field_->findData(key));
+    field_->setEditText(field_->itemText(field_->currentIndex()));
+    values_->setText(values);
+}
+
 void VariableRow::suggest() {
     const QString key = field_->currentData().toString();
     field_->lineEdit()->setCursorPosition(0);

@@ -23,6 +23,8 @@ public:
 
     /// Keeps the choice if it is still among them.
     void offer(const std::vector<sweep::Variable>& variables);
+    /// Also a field that is not on offer, as that of a late item of a long list.
+    void choose(const QString& key, const QString& values);
     /// Nothing if no field is chosen. Throws InputError while the typed name is no field's.
     [[nodiscard]] std::optional<sweep::Request::Entry> entry() const;
 

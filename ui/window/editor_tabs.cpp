@@ -61,6 +61,7 @@ Editor& EditorTabs::editor(int index) {
     Editor*& editor = editors_.at(index);
     if (editor == nullptr) {
         editor = list_[index].build(document_);
+        connect(editor, &Editor::sweepProposed, this, &EditorTabs::sweepProposed);
         widget(index)->layout()->addWidget(editor);
         editor->show();
     }

@@ -98,6 +98,7 @@ void MainWindow::arrange() {
             goTo(document_.fault());
         }
     });
+    connect(editors_, &EditorTabs::sweepProposed, sweeps_, &SweepPane::startWith);
     connect(sweeps_, &SweepPane::wanted, this,
             [this] { arrangement_->reveal(BottomTabs::sweeps); });
     connect(sweeps_, &SweepPane::pointOffered, this,

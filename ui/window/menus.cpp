@@ -49,7 +49,7 @@ void addButton(QToolBar& bar, QAction& action, bool withText) {
 
 void MainWindow::addMenus() {
     QAction* gallery = makeAction(this, "gallery", "&Gallery of Examples…", {"Ctrl+G"}, [this] {
-        if (const QString name = chooseExample(this); !name.isEmpty()) {
+        if (const QString name = chooseExample(this, document_.kind()); !name.isEmpty()) {
             files_->open({std::string(examplePrefix) + name.toStdString()});
         }
     });
@@ -199,11 +199,14 @@ void MainWindow::addExamplesMenu(QAction* gallery) {
     menu->setObjectName("examples");
     markAsList(*menu);
     menu->addAction(gallery);
-    menu->addSeparator();
-    for (const Example& example : examples()) {
-        menu->addAction(
-            toQt(example.name) + " – " + literal(toQt(example.summary)), this,
-            [this, &example] { files_->open({std::string(examplePrefix).append(example.name)}); });
+    for (const Shelf& shelf : shelves()) {
+        menu->addSection(shelf.title);
+        for (const Example* example : shelf.examples) {
+            menu->addAction(toQt(example->name) + " – " + literal(toQt(example->summary)), this,
+                            [this, name = std::string(examplePrefix).append(example->name)] {
+                                files_->open({name});
+                            });
+        }
     }
 }
 

@@ -6,21 +6,26 @@
 
 #include <QLabel>
 #include <QListWidget>
+#include <QTabWidget>
 #include <QTimer>
 
 using namespace cw;
 
 namespace {
 
+QListWidget& front(const QWidget& dialog) {
+    return dynamic_cast<QListWidget&>(*dialog.findChild<QTabWidget*>("kinds")->currentWidget());
+}
+
 template <class Use>
-QString choose(const Use& use) {
+QString choose(const Use& use, const Kind& first = *kinds().front()) {
     QTimer::singleShot(0, [&] {
         QWidget& dialog = *QApplication::activeModalWidget();
         test::activate(dialog);
-        use(*dialog.findChild<QListWidget*>("examples"));
+        use(front(dialog));
         dialog.close(); // if it is still open, a check has failed
     });
-    return ui::chooseExample(nullptr);
+    return ui::chooseExample(nullptr, first);
 }
 
 } // namespace
@@ -31,19 +36,35 @@ class GalleryTest : public QObject {
 private slots:
     static void initTestCase() { CW_REQUIRE_DISPLAY(); }
 
-    static void everyExampleHasAThumbnailAndALesson() {
-        const QString chosen = choose([](QListWidget& cards) {
-            QCOMPARE(cards.count(), std::ssize(examples()));
-            for (int row = 0; row < cards.count(); ++row) {
-                cards.setCurrentRow(row);
-                const QListWidgetItem& card = *cards.item(row);
-                QVERIFY2(!card.data(Qt::DecorationRole).value<QPixmap>().isNull(),
-                         qPrintable("run resources/gallery/make " + card.text()));
-                QVERIFY(cards.window()->findChild<QLabel*>("lesson")->text().size() > 40);
-            }
-            QTest::keyClick(&cards, Qt::Key_Escape);
-        });
-        QCOMPARE(chosen, "");
+    static void everyExampleHasAThumbnailAndALessonUnderItsKind() {
+        std::size_t shown = 0;
+        for (const Kind* kind : kinds()) {
+            const auto look = [&](QListWidget& cards) {
+                for (int row = 0; row < cards.count(); ++row, ++shown) {
+                    cards.setCurrentRow(row);
+                    const QListWidgetItem& card = *cards.item(row);
+                    QCOMPARE(&kindOf(openInputs({"example:" + card.text().toStdString()})), kind);
+                    QVERIFY2(!card.data(Qt::DecorationRole).value<QPixmap>().isNull(),
+                             qPrintable("run resources/gallery/make " + card.text()));
+                    QVERIFY(cards.window()->findChild<QLabel*>("lesson")->text().size() > 40);
+                }
+                QTest::keyClick(&cards, Qt::Key_Escape);
+            };
+            QCOMPARE(choose(look, *kind), "");
+        }
+        QCOMPARE(shown, examples().size());
+    }
+
+    static void keysReachTheNextKind() {
+        const Example& wanted = *ui::shelves().at(1).examples.at(1);
+        QCOMPARE(choose([&](QListWidget& cards) {
+                     QTest::keyClick(&cards, Qt::Key_Tab, Qt::ControlModifier);
+                     QTest::keyClick(QApplication::focusWidget(), Qt::Key_Right);
+                     QCOMPARE(cards.window()->findChild<QLabel*>("lesson")->text(),
+                              ui::lessonOf(wanted));
+                     QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
+                 }),
+                 ui::toQt(wanted.name));
     }
 
     static void keysChoose() {
@@ -52,7 +73,7 @@ private slots:
                      QTest::keyClick(&cards, Qt::Key_Right);
                      QTest::keyClick(&cards, Qt::Key_Return);
                  }),
-                 ui::toQt(examples()[1].name));
+                 ui::toQt(ui::shelves().front().examples[1]->name));
     }
 
     static void aDoubleClickChooses() {
@@ -61,7 +82,7 @@ private slots:
                      QTest::mouseClick(cards.viewport(), Qt::LeftButton, {}, at);
                      QTest::mouseDClick(cards.viewport(), Qt::LeftButton, {}, at);
                  }),
-                 ui::toQt(examples()[2].name));
+                 ui::toQt(ui::shelves().front().examples[2]->name));
     }
 };
 

@@ -179,8 +179,8 @@ private slots:
         const Folder folder;
         User user(folder.study());
         const QList<QAction*> actions = user.find<QMenu>("examples").actions();
-        QCOMPARE(static_cast<std::size_t>(actions.size()), 2 + examples().size());
-        actions.at(2)->trigger(); // after the gallery and a separator
+        QCOMPARE(static_cast<std::size_t>(actions.size()), 1 + kinds().size() + examples().size());
+        actions.at(2)->trigger(); // after the gallery and a heading
         QTRY_VERIFY(user.scenario() == openInputs({}));
         QVERIFY(user.window.document().file().empty());
     }
