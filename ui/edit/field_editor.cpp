@@ -1,5 +1,6 @@
 #include "ui/edit/field_editor.hpp"
 
+#include "core/scenario/units.hpp"
 #include "core/scenario/values.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/place.hpp"
@@ -21,6 +22,13 @@ bool isCheckBox(const Field& field) {
 }
 
 QString shownValue(const Scenario& scenario, const Field& field, std::size_t item) {
+    if (field.type == FieldType::numbers && field.columns == 1) {
+        QStringList quantities;
+        for (const double number : scenario.numbers(field, item)) {
+            quantities << withMinusSigns(toQt(formatQuantity(number, field.unit)));
+        }
+        return quantities.join(", ");
+    }
     const QString text = toQt(scenario.text(field, item));
     return field.type == FieldType::quantity ? withMinusSigns(text) : text;
 }

@@ -8,6 +8,8 @@
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
 
+#include <QPalette>
+
 namespace cw::ui {
 namespace {
 
@@ -39,12 +41,17 @@ bool ItemModel::hasEffect(int column) const {
             return true;
         }
     }
-    return items == 0;
+    return items == 0 || &field(column) == derived_;
 }
 
 void ItemModel::setHeadings(const QStringList& headings) {
     headings_ = headings;
     emit headerDataChanged(Qt::Horizontal, 0, columnCount({}) - 1);
+}
+
+void ItemModel::showFigures(const Field& column, QStringList figures) {
+    derived_ = &column;
+    figures_ = std::move(figures);
 }
 
 void ItemModel::refresh() {
@@ -113,6 +120,9 @@ QVariant ItemModel::data(const QModelIndex& cell, int role) const {
     switch (role) {
     case Qt::DisplayRole:
     case Qt::EditRole:
+        if (&column == derived_) {
+            return figures_.value(cell.row());
+        }
         if (isCheckBox(column) || !applies()) {
             return {};
         }
@@ -131,6 +141,8 @@ QVariant ItemModel::data(const QModelIndex& cell, int role) const {
             column.type == FieldType::quantity || column.type == FieldType::integer;
         return (Qt::AlignVCenter | (isNumber ? Qt::AlignRight : Qt::AlignLeft)).toInt();
     }
+    case Qt::ForegroundRole:
+        return &column == derived_ ? QPalette().placeholderText() : QVariant();
     case Qt::ToolTipRole:
         return toolTipOf(problemAt(cell));
     case Qt::BackgroundRole:

@@ -19,6 +19,7 @@ public:
     [[nodiscard]] const Field& field(int column) const { return *columns_.at(column); }
     [[nodiscard]] bool hasEffect(int column) const;
     void setHeadings(const QStringList& headings);
+    void showFigures(const Field& column, QStringList figures);
     void refresh();
 
     [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
@@ -40,6 +41,9 @@ private:
     const Section& section_;
     std::vector<const Field*> columns_;
     QStringList headings_;
+    /// The column that belongs to no section, and its text for each item.
+    const Field* derived_ = nullptr;
+    QStringList figures_;
     Scenario shown_;
     /// Text that was refused stays in its cell, to be mended, until the next edit.
     QPersistentModelIndex badCell_;

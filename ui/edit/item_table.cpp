@@ -110,6 +110,11 @@ void ItemTable::setHeadings(const QStringList& headings) {
     model_->setHeadings(headings);
 }
 
+void ItemTable::showFigures(const Field& column, const QStringList& figures) {
+    model_->showFigures(column, figures);
+    refresh();
+}
+
 std::optional<std::size_t> ItemTable::currentItem() const {
     const QModelIndex cell = view_->currentIndex();
     if (!cell.isValid() ||
@@ -122,6 +127,17 @@ std::optional<std::size_t> ItemTable::currentItem() const {
 void ItemTable::addItem() {
     if (document_.scenario().items(section_.key) < section_.maximumItems) {
         ui::addItem(document_, section_, prepare_);
+    }
+}
+
+void ItemTable::duplicateCurrentItem() {
+    const std::optional<std::size_t> item = currentItem();
+    if (item && document_.scenario().items(section_.key) < section_.maximumItems) {
+        ui::addItem(document_, section_, [&](Scenario& next, std::size_t copy) {
+            for (const Field* field : section_.fields) {
+                next.set(*field, next.value(*field, *item), copy);
+            }
+        });
     }
 }
 

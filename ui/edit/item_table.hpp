@@ -29,6 +29,8 @@ public:
 
     /// In place of the fields' labels, one for each column.
     void setHeadings(const QStringList& headings);
+    /// Fills a column that cannot be edited, since its field belongs to no section.
+    void showFigures(const Field& column, const QStringList& figures);
     /// Sets the values of an item that Add has appended, within the same edit.
     void prepareNewItems(Prepare prepare) { prepare_ = std::move(prepare); }
     /// The row under the table, for more buttons.
@@ -36,8 +38,9 @@ public:
     [[nodiscard]] QTableView& view() const { return *view_; }
     [[nodiscard]] std::optional<std::size_t> currentItem() const;
 
-    /// Both do nothing at the list's limits.
+    /// These do nothing at the list's limits.
     void addItem();
+    void duplicateCurrentItem();
     void removeCurrentItem();
 
 protected:

@@ -32,9 +32,9 @@ public:
     Editor(Document& document, const QString& name);
 
 signals:
-    /// Asks the window to sweep a field at once, and to plot the figure with the key `metric`.
-    /// `key` and `values` are as `--vary` takes them.
-    void sweepProposed(const QString& key, const QString& values, const QString& metric);
+    /// Asks the window to start a sweep, and to plot the figure with the key `metric`. `varied`
+    /// holds one or two of `--vary`'s "KEY=VALUES".
+    void sweepProposed(const QStringList& varied, const QString& metric);
 
 protected:
     /// An entry of its menu, whose key works while the focus is within the editor.
@@ -58,8 +58,10 @@ struct LazyEditor {
     QString title;
     Editor* (*build)(Document&);
     /// Whether a file that was dropped on the window is its own. Runs off the GUI thread.
-    bool (*takes)(const std::filesystem::path&);
-    ImportReader read;
+    bool (*takes)(const std::filesystem::path&) = [](const std::filesystem::path&) {
+        return false;
+    };
+    ImportReader read = nullptr;
 };
 
 /// The editors that suit the document, which may be none. A file goes to the first that takes it.

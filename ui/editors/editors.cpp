@@ -1,29 +1,56 @@
+#include "core/radar/fields.hpp"
 #include "core/sar/fields.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/editors/constellation/constellation_editor.hpp"
 #include "ui/editors/editor.hpp"
 #include "ui/editors/scene/scene_editor.hpp"
+#include "ui/editors/targets/target_editor.hpp"
 #include "ui/editors/waveform/waveform_editor.hpp"
 
 namespace cw::ui {
 namespace {
 
 template <class T>
-LazyEditor lazy(const QString& title) {
-    return {title, [](Document& document) -> Editor* { return new T(document); }, T::takes,
-            T::read};
+Editor* build(Document& document) {
+    return new T(document);
+}
+
+template <class T>
+LazyEditor importing(const QString& title) {
+    return {title, build<T>, T::takes, T::read};
+}
+
+std::vector<LazyEditor> sarEditors(const Scenario& scenario) {
+    if (!scenario.paths(sar::fields().inputFiles).empty()) {
+        return {};
+    }
+    return {importing<ConstellationEditor>("Constellation"), importing<WaveformEditor>("Waveform"),
+            importing<SceneEditor>("Scene")};
+}
+
+std::vector<LazyEditor> radarEditors(const Scenario& scenario) {
+    const radar::Fields& f = radar::fields();
+    const LazyEditor waveform = importing<WaveformEditor>("Waveform");
+    if (scenario.paths(f.inputFiles).empty()) {
+        return {{"Targets", build<TargetEditor>}, waveform};
+    }
+    if (!scenario.word(f.input.waveform).empty()) {
+        return {waveform};
+    }
+    return {};
 }
 
 } // namespace
 
 std::vector<LazyEditor> makeEditors(const Document& document) {
     const Scenario& scenario = document.scenario();
-    if (&scenario.schema() != &sar::fields().schema ||
-        !scenario.paths(sar::fields().inputFiles).empty()) {
-        return {};
+    if (&scenario.schema() == &sar::fields().schema) {
+        return sarEditors(scenario);
     }
-    return {lazy<ConstellationEditor>("Constellation"), lazy<WaveformEditor>("Waveform"),
-            lazy<SceneEditor>("Scene")};
+    if (&scenario.schema() == &radar::fields().schema) {
+        return radarEditors(scenario);
+    }
+    return {};
 }
 
 QString titleOf(const Schema& schema) {

@@ -163,14 +163,17 @@ void SweepPane::startOrStop() {
     }
 }
 
-void SweepPane::startWith(const QString& key, const QString& values, const QString& metric) {
-    if (sweeper_.isRunning() && !confirm(*window(), "Sweep", "A sweep is still running. Stop it?")) {
+void SweepPane::startWith(const QStringList& varied, const QString& metric) {
+    if (sweeper_.isRunning() &&
+        !confirm(*window(), "Sweep", "A sweep is still running. Stop it?")) {
         return;
     }
     sweeper_.stop();
     followDocument();
-    rows_.back()->choose({}, {});
-    rows_.front()->choose(key, values);
+    for (int index = 0; VariableRow * row : rows_) {
+        const QString entry = varied.value(index++);
+        row->choose(entry.section('=', 0, 0), entry.section('=', 1));
+    }
     chosenMetric_ = metric.toStdString();
     startOrStop();
 }

@@ -27,8 +27,8 @@ public:
 
     /// Whether a sweep or its export is under way, which closing would end.
     [[nodiscard]] bool isRunning() const { return sweeper_.isRunning(); }
-    /// Fills in the form with one field and starts, in place of any sweep under way.
-    void startWith(const QString& key, const QString& values, const QString& metric);
+    /// Fills in the form with `--vary`'s "KEY=VALUES" and starts, in place of any sweep under way.
+    void startWith(const QStringList& varied, const QString& metric);
 
 signals:
     /// The user picked a point to see in the main view. Its number is 0, as it is not one of the

@@ -28,7 +28,7 @@ signals:
     void listChanged();
     /// An editor must come into sight.
     void wanted();
-    void sweepProposed(const QString& key, const QString& values, const QString& metric);
+    void sweepProposed(const QStringList& varied, const QString& metric);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

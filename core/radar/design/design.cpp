@@ -170,6 +170,10 @@ void checkBank(const Scenario& scenario, const Search& search, const ChainPlan& 
 
 } // namespace
 
+Taper rangeTaper(const Scenario& scenario, const Sensor& sensor) {
+    return designRange(sensor, rangeWindowOf(scenario), true).window;
+}
+
 Design designProcessing(const Scenario& scenario, const Sensor& sensor, const Source* recording) {
     const ProcessingFields& f = fields().processing;
     checkSizes(scenario, sensor, chosen<int>(scenario, f.mti));

@@ -4,6 +4,7 @@
 #include "core/radar/engine/chain_plan.hpp"
 #include "core/radar/sensor.hpp"
 #include "core/scenario/scenario.hpp"
+#include "core/signal/taper.hpp"
 
 namespace cw::radar {
 
@@ -71,5 +72,8 @@ struct Design {
 /// that no setting can process. The thresholds are for white noise, or for that of a recording.
 Design designProcessing(const Scenario& scenario, const Sensor& sensor,
                         const Source* recording = nullptr);
+
+/// The range window of that design, also where the scenario says auto.
+Taper rangeTaper(const Scenario& scenario, const Sensor& sensor);
 
 } // namespace cw::radar

@@ -195,6 +195,7 @@ RangeDesign forPulse(const Sensor& sensor, std::optional<Taper> window, bool sto
         const bool helps = rate && Envelope(spectra.correlate(echo, echo)).sidelobes() > 0.1;
         window = helps ? Taper::hamming : Taper::none;
     }
+    design.window = *window;
     const std::vector<Complex> replica =
         withUnitEnergy(rate || *window == Taper::none ? taperedInTime(design.pulse, *window)
                                                       : spectra.windowed(design.pulse, *window));
@@ -264,6 +265,7 @@ RangeDesign designRange(const Sensor& sensor, std::optional<Taper> window, bool 
     if (sensor.slope > 0) {
         RangeDesign design = forBand(window.value_or(Taper::hann), sensor.samples, size);
         design.samples = Samples::dechirped;
+        design.window = window.value_or(Taper::hann);
         design.beatSize = size;
         design.centre = 0.5 * static_cast<double>(sensor.samples - 1) / size;
         // A receding target's Doppler is negative, and adds to its beat frequency.

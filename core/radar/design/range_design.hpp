@@ -13,6 +13,7 @@ struct RangeDesign {
     enum class Samples { dechirped, sweep, code, compressed };
 
     Samples samples = Samples::compressed;
+    Taper window = Taper::none;
     std::vector<Complex> filter;
     /// At the filter's scale; empty unless the samples are of a sweep or a code.
     std::vector<Complex> pulse;

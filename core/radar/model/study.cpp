@@ -1,5 +1,6 @@
 #include "core/radar/model/study.hpp"
 
+#include "core/geometry/beam.hpp"
 #include "core/radar/echo/speckle.hpp"
 #include "core/radar/model/world.hpp"
 
@@ -26,6 +27,14 @@ Report Study::report() const {
 
 const Waveform& Study::waveform() const {
     return world_->radar.waveform;
+}
+
+double Study::lastRange() const {
+    return world_->radar.lastRange;
+}
+
+double Study::beamwidth() const {
+    return beamwidthOf(world_->antenna.length);
 }
 
 double Study::pulseEnergy() const {

@@ -43,6 +43,10 @@ public:
     /// Derived figures, warnings, and the cost of simulating every frame.
     [[nodiscard]] Report report() const;
 
+    /// Where the maps end.
+    [[nodiscard]] double lastRange() const;
+    /// Between the one-way half-power edges, in radians.
+    [[nodiscard]] double beamwidth() const;
     /// For FMCW, the sweep.
     [[nodiscard]] const Waveform& waveform() const;
     /// Joules in a pulse.

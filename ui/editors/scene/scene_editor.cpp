@@ -3,6 +3,7 @@
 #include "core/sar/fields.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/item_table.hpp"
+#include "ui/editors/parts.hpp"
 #include "ui/editors/scene/tool_options.hpp"
 #include "ui/picture_reader.hpp"
 #include "ui/text.hpp"
@@ -24,12 +25,8 @@ using scene::Mode;
 constexpr int pointTable = 0;
 constexpr int strokeTable = 1;
 
-QToolButton* buttonFor(QAction* action, const QString& text) {
-    action->setIconText(text);
-    action->setToolTip(
-        QString("%1 (%2)").arg(action->text().remove('&'), action->shortcut().toString()));
-    QToolButton* button = textButton(text, action->objectName() + ".button");
-    button->setDefaultAction(action);
+QToolButton* flatButtonFor(QAction* action, const QString& text) {
+    QToolButton* button = buttonFor(action, text);
     button->setAutoRaise(true);
     return button;
 }
@@ -98,7 +95,7 @@ QBoxLayout* SceneEditor::makeToolRow() {
         });
         group->addAction(action)->setCheckable(true);
         action->setChecked(mode == Mode::select);
-        row->addWidget(buttonFor(action, name));
+        row->addWidget(flatButtonFor(action, name));
     };
     tool(Mode::select, "&Select and Move", "Select", Qt::Key_S);
     tool(Mode::paint, "&Paint", "Paint", Qt::Key_D);
@@ -129,9 +126,9 @@ void SceneEditor::makeCommands(QBoxLayout& row) {
     QAction* fit = command("Fit the S&cene", "fitScene", Qt::Key_C, [this] { view_->fit(); });
     QAction* beam = command("Fit the Beams' F&ootprints", "fitFootprints", Qt::Key_O,
                             [this] { view_->fitFootprints(); });
-    row.addWidget(buttonFor(picture, "Picture…"));
-    row.addWidget(buttonFor(fit, "Fit"));
-    row.addWidget(buttonFor(beam, "Beam"));
+    row.addWidget(flatButtonFor(picture, "Picture…"));
+    row.addWidget(flatButtonFor(fit, "Fit"));
+    row.addWidget(flatButtonFor(beam, "Beam"));
 }
 
 void SceneEditor::makeTables() {

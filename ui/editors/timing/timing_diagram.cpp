@@ -15,15 +15,6 @@
 namespace cw::ui {
 namespace {
 
-/// With no more digits than a pointer can mean on an axis of this span.
-double rounded(double value, double span, const Field& field) {
-    const double decimals = std::ceil(-std::log10(span / 1000));
-    const double scale = std::pow(10.0, std::abs(decimals));
-    const double round =
-        decimals > 0 ? std::round(value * scale) / scale : std::round(value / scale) * scale;
-    return std::clamp(round, field.minimum, field.maximum);
-}
-
 bool isWellWithin(double value, Span span) {
     const double margin = 0.03 * (span.maximum - span.minimum);
     return value > span.minimum + margin && value < span.maximum - margin;
@@ -103,10 +94,10 @@ struct TimingDiagram::Private {
         const sar::Fields& f = sar::fields();
         const QRectF seen = view->visibleRange();
         Scenario next = document.scenario();
-        next.set(f.radar.prf, rounded(position.y(), seen.height(), f.radar.prf));
+        next.set(f.radar.prf, pointedValue(position.y(), seen.height(), f.radar.prf));
         if (setsLook()) {
             next.set(f.platform.lookAngle,
-                     rounded(position.x(), seen.width(), f.platform.lookAngle));
+                     pointedValue(position.x(), seen.width(), f.platform.lookAngle));
         }
         document.change(std::move(next),
                         setsLook() ? "Set Pulse Rate and Look Angle" : "Set Pulse Rate");

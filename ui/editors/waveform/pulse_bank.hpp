@@ -10,14 +10,16 @@
 namespace cw::ui {
 
 struct NamedWaveform {
-    /// As in "Satellite" and 2.
+    /// As in "Satellite" and 2. A lone radar's has the number 0.
     std::string noun;
     std::size_t number = 0;
     Waveform waveform;
     /// Its weight among the others.
     double energy = 1;
 
-    [[nodiscard]] std::string name() const { return noun + " " + std::to_string(number); }
+    [[nodiscard]] std::string name() const {
+        return number == 0 ? noun : noun + " " + std::to_string(number);
+    }
     bool operator==(const NamedWaveform&) const = default;
 };
 

@@ -1,6 +1,10 @@
 #include "ui/editors/waveform/pulse_import.hpp"
 
+#include "core/io/npy.hpp"
+#include "core/io/sigmf.hpp"
 #include "core/scenario/values.hpp"
+#include "core/scenario/words.hpp"
+#include "core/signal/pulse_file.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
 
@@ -11,6 +15,9 @@
 
 namespace cw::ui {
 namespace {
+
+/// In seconds. A longer pulse can still be imported by the editor's own command.
+constexpr double longestPulse = 0.01;
 
 std::optional<Value> askForRate(QWidget& parent, const QString& question, const Field& rate) {
     QDialog dialog(&parent);
@@ -52,6 +59,19 @@ std::optional<Value> askForRate(QWidget& parent, const QString& question, const 
 }
 
 } // namespace
+
+bool holdsEchoes(const std::filesystem::path& file) {
+    if (isSigmfFile(file)) {
+        const SigmfRecording recording = openSigmf(file);
+        const std::size_t count = recording.samples.count();
+        return !recording.numbers.empty() || recording.samples.shape().back() > 1 ||
+               count > mostPulseSamples ||
+               static_cast<double>(count) / recording.sampleRate.value_or(INFINITY) > longestPulse;
+    }
+    // An axis of two may hold I and Q.
+    return lowerCase(file.extension().string()) == ".npy" &&
+           std::ranges::count_if(openNpy(file).shape(), [](std::size_t n) { return n > 2; }) > 1;
+}
 
 std::optional<Value> ratePulseFile(QWidget& parent, const std::filesystem::path& file,
                                    const SampledPulse& pulse, const Field& rate) {

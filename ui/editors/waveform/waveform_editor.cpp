@@ -1,8 +1,5 @@
 #include "ui/editors/waveform/waveform_editor.hpp"
 
-#include "core/sar/fields.hpp"
-#include "core/sar/model/transmitters.hpp"
-#include "core/scenario/keys.hpp"
 #include "core/scenario/words.hpp"
 #include "core/signal/pulse_file.hpp"
 #include "ui/edit/document.hpp"
@@ -21,24 +18,14 @@
 namespace cw::ui {
 namespace {
 
-using sar::fields;
-
-const Section& satellites() {
-    return *findSection(fields().schema, sar::satelliteSection);
-}
-
 /// Reads files, so it runs off the GUI thread.
-Errand::Reply readWaveforms(const Scenario& scenario, std::size_t satellite, WaveformViews* views) {
+Errand::Reply readWaveforms(const Scenario& scenario, std::size_t station, WaveformViews* views) {
     try {
-        std::vector<NamedWaveform> waveforms;
-        std::size_t chosen = 0;
-        for (const sar::Transmitter& transmitter : sar::readTransmitters(scenario)) {
-            chosen = transmitter.satellite == satellite ? waveforms.size() : chosen;
-            waveforms.push_back({satellites().label, transmitter.satellite + 1,
-                                 transmitter.waveform, transmitter.energy});
-        }
-        const auto window = cw::chosen<Taper>(scenario, fields().image.rangeWindow);
-        return [=] { views->showWaveforms(waveforms, chosen, window); };
+        const SentPulses sent = transmissionOf(scenario).read(scenario);
+        const auto found = std::ranges::find(sent.waveforms, station + 1, &NamedWaveform::number);
+        const std::size_t chosen =
+            found == sent.waveforms.end() ? 0 : found - sent.waveforms.begin();
+        return [=] { views->showWaveforms(sent.waveforms, chosen, sent.window); };
     } catch (const FieldError& error) {
         // The form and the list of problems say what is wrong.
         const QString problem = QString("The pulses cannot be shown until %1 › %2 is mended.")
@@ -51,43 +38,57 @@ Errand::Reply readWaveforms(const Scenario& scenario, std::size_t satellite, Wav
 } // namespace
 
 WaveformEditor::WaveformEditor(Document& document)
-    : Editor(document, "waveform"), document_(document), chooser_(new QComboBox),
-      pulseForm_(
-          new FieldForm(document, {&fields().satellite.waveform, &fields().satellite.waveformFile,
-                                   &fields().satellite.waveformRate, &fields().radar.pulseLength})),
-      views_(new WaveformViews) {
+    : Editor(document, "waveform"), document_(document),
+      transmission_(transmissionOf(document.scenario())),
+      pulseForm_(new FieldForm(document, transmission_.pulseFields)),
+      views_(new WaveformViews(transmission_.stations != nullptr)) {
+    QToolButton* importButton = textButton("Import…", "importSamples");
+    importButton->setToolTip("Take the samples of a CSV, .npy or SigMF file for the pulse");
+    command("&Import Samples…", "importPulse", Qt::Key_I, [this] { chooseFile(); });
+    setFocusProxy(views_);
+    if (transmission_.stations != nullptr) {
+        makeChooser();
+    }
+    addSeparator();
+    addActions(views_->actions());
+    layOut(importButton);
+    connect(importButton, &QToolButton::clicked, this, &WaveformEditor::chooseFile);
+    connect(&reading_, &Errand::failed, views_, &WaveformViews::showProblem);
+    connect(&document, &Document::changed, this, &WaveformEditor::refresh);
+}
+
+void WaveformEditor::makeChooser() {
+    chooser_ = new QComboBox;
     chooser_->setObjectName("transmitter");
     chooser_->setAccessibleName("Transmitter");
     chooser_->setToolTip("The transmitter to show and edit");
-    QToolButton* importButton = textButton("Import…", "importSamples");
-    importButton->setToolTip("Send the samples of a CSV, .npy or SigMF file");
-    layOut(importButton);
     setFocusProxy(chooser_);
-    makeActions();
-    connect(importButton, &QToolButton::clicked, this, &WaveformEditor::chooseFile);
+    command("Next &Transmitter", "nextTransmitter", Qt::Key_T,
+            [this] { choose((chooser_->currentIndex() + 1) % std::max(chooser_->count(), 1)); });
     connect(chooser_, &QComboBox::activated, this, &WaveformEditor::choose);
-    connect(&reading_, &Errand::failed, views_, &WaveformViews::showProblem);
-    connect(&document, &Document::changed, this, &WaveformEditor::refresh);
-    connect(&document, &Document::selected, this, [this](const Section* section, std::size_t item) {
-        if (section == &satellites() && item < document_.scenario().items(section->key) &&
-            document_.scenario().flag(fields().satellite.transmits, item)) {
-            satellite_ = item;
+    connect(&document_, &Document::selected, this, [this](const Section* list, std::size_t item) {
+        if (list == transmission_.stations && item < document_.scenario().items(list->key) &&
+            document_.scenario().flag(*transmission_.transmits, item)) {
+            station_ = item;
             refresh();
         }
     });
 }
 
 void WaveformEditor::layOut(QWidget* importButton) {
-    auto* top = new QHBoxLayout;
-    top->addWidget(chooser_, 1);
-    top->addWidget(importButton);
     auto* left = new QVBoxLayout;
     left->setSpacing(3);
-    left->addLayout(top);
     left->addWidget(pulseForm_);
+    if (chooser_ != nullptr) {
+        auto* top = new QHBoxLayout;
+        top->addWidget(chooser_, 1);
+        top->addWidget(importButton);
+        left->insertLayout(0, top);
+    } else {
+        left->addWidget(importButton, 0, Qt::AlignRight);
+    }
     left->addStretch();
-    auto* bandForm = new FieldForm(
-        document_, {&fields().radar.bandwidth, &fields().radar.bands, &fields().image.rangeWindow});
+    auto* bandForm = new FieldForm(document_, transmission_.bandFields);
     auto* grid = new QGridLayout(this);
     const int gap = fontMetrics().height() / 3;
     grid->setContentsMargins(gap, gap, gap, gap);
@@ -101,16 +102,8 @@ void WaveformEditor::layOut(QWidget* importButton) {
     grid->setRowStretch(1, 1);
 }
 
-void WaveformEditor::makeActions() {
-    command("&Import Samples…", "importPulse", Qt::Key_I, [this] { chooseFile(); });
-    command("Next &Transmitter", "nextTransmitter", Qt::Key_T,
-            [this] { choose((chooser_->currentIndex() + 1) % std::max(chooser_->count(), 1)); });
-    addSeparator();
-    addActions(views_->actions());
-}
-
 void WaveformEditor::choose(int entry) {
-    document_.select(satellites(), chooser_->itemData(entry).toUInt());
+    document_.select(*transmission_.stations, chooser_->itemData(entry).toUInt());
 }
 
 bool WaveformEditor::isBusy() const {
@@ -122,23 +115,26 @@ void WaveformEditor::showEvent(QShowEvent* /*event*/) {
 }
 
 void WaveformEditor::listTransmitters() {
+    if (chooser_ == nullptr) {
+        return;
+    }
     const Scenario& scenario = document_.scenario();
     int entry = 0;
-    for (std::size_t row = 0; row < scenario.items(sar::satelliteSection); ++row) {
-        if (!scenario.flag(fields().satellite.transmits, row)) {
+    for (std::size_t row = 0; row < scenario.items(transmission_.stations->key); ++row) {
+        if (!scenario.flag(*transmission_.transmits, row)) {
             continue;
         }
         if (entry == chooser_->count()) {
             chooser_->addItem({});
         }
-        chooser_->setItemText(entry, Place{&satellites(), row}.label());
+        chooser_->setItemText(entry, Place{transmission_.stations, row}.label());
         chooser_->setItemData(entry++, static_cast<uint>(row));
     }
     while (chooser_->count() > entry) {
         chooser_->removeItem(entry);
     }
-    chooser_->setCurrentIndex(std::max(chooser_->findData(static_cast<uint>(satellite_)), 0));
-    satellite_ = chooser_->currentData().toUInt();
+    chooser_->setCurrentIndex(std::max(chooser_->findData(static_cast<uint>(station_)), 0));
+    station_ = chooser_->currentData().toUInt();
 }
 
 void WaveformEditor::refresh() {
@@ -146,11 +142,11 @@ void WaveformEditor::refresh() {
         return;
     }
     listTransmitters();
-    pulseForm_->showItem(satellite_);
+    pulseForm_->showItem(station_);
     reading_.cancel();
-    reading_.submit([scenario = document_.scenario(), satellite = satellite_,
+    reading_.submit([scenario = document_.scenario(), station = station_,
                      views = views_](const std::stop_token& /*stop*/) {
-        return readWaveforms(scenario, satellite, views);
+        return readWaveforms(scenario, station, views);
     });
 }
 
@@ -159,7 +155,8 @@ void WaveformEditor::chooseFile() {
 }
 
 bool WaveformEditor::takes(const std::filesystem::path& file) {
-    return isPulseFile(file) || lowerCase(file.extension().string()) == ".txt";
+    return (isPulseFile(file) && !holdsEchoes(file)) ||
+           lowerCase(file.extension().string()) == ".txt";
 }
 
 Import WaveformEditor::read(const std::filesystem::path& file) {
@@ -169,18 +166,22 @@ Import WaveformEditor::read(const std::filesystem::path& file) {
 }
 
 void WaveformEditor::load(const std::filesystem::path& file, const SampledPulse& pulse) {
-    const sar::SatelliteFields& f = fields().satellite;
+    const Transmission& t = transmission_;
     const std::filesystem::path path = std::filesystem::absolute(file);
-    const std::optional<Value> rate = ratePulseFile(*window(), path, pulse, f.waveformRate);
+    const std::optional<Value> rate =
+        t.rate != nullptr ? ratePulseFile(*window(), path, pulse, *t.rate) : Value();
     if (!rate) {
         return;
     }
     listTransmitters();
     Scenario next = document_.scenario();
-    next.set(f.transmits, true, satellite_);
-    next.set(f.waveform, std::string("file"), satellite_);
-    next.set(f.waveformFile, path.string(), satellite_);
-    next.set(f.waveformRate, *rate, satellite_);
+    for (const auto& [field, value] : t.switches) {
+        next.set(*field, value, station_);
+    }
+    next.set(*t.file, path.string(), station_);
+    if (t.rate != nullptr) {
+        next.set(*t.rate, *rate, station_);
+    }
     document_.change(std::move(next), "Import " + toQt(file.filename().string()));
     refresh(); // the name may be the same while the samples are new
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/editors/editor.hpp"
+#include "ui/editors/waveform/transmission.hpp"
 #include "ui/view/errand.hpp"
 
 class QComboBox;
@@ -14,7 +15,7 @@ namespace cw::ui {
 class FieldForm;
 class WaveformViews;
 
-/// The waveforms of a SAR scenario's satellites.
+/// The pulses of a SAR scenario's satellites, of a radar or of its recording.
 class WaveformEditor : public Editor {
     Q_OBJECT
 
@@ -32,7 +33,7 @@ protected:
 
 private:
     void layOut(QWidget* importButton);
-    void makeActions();
+    void makeChooser();
     void choose(int entry);
     void listTransmitters();
     void refresh();
@@ -40,9 +41,11 @@ private:
     void load(const std::filesystem::path& file, const SampledPulse& pulse);
 
     Document& document_;
-    /// The row of the chosen transmitter among the satellites.
-    std::size_t satellite_ = 0;
-    QComboBox* chooser_;
+    Transmission transmission_;
+    /// The row of the chosen transmitter in the list of stations.
+    std::size_t station_ = 0;
+    /// Null for a lone radar.
+    QComboBox* chooser_ = nullptr;
     FieldForm* pulseForm_;
     WaveformViews* views_;
     Errand reading_;

@@ -22,6 +22,7 @@ struct View {
     WaveformPage* (*make)();
 };
 
+/// Here and among the controls, the last is for several transmitters.
 constexpr std::array<View, 6> views{
     {{"I/Q", "&Samples", Qt::Key_S, makeSamplesPage},
      {"Spectrum", "Spectr&um", Qt::Key_U, makeSpectrumPage},
@@ -37,16 +38,18 @@ struct Control {
     Qt::Key key;
 };
 
-constexpr std::array<Control, 3> controls{{{"closeUp", "Mai&n Lobe or Whole", Qt::Key_N},
-                                           {"together", "One Transmitter or &Every One", Qt::Key_E},
-                                           {"centreCuts", "Cuts through the &Origin", Qt::Key_O}}};
+constexpr std::array<Control, 3> controls{
+    {{"closeUp", "Mai&n Lobe or Whole", Qt::Key_N},
+     {"centreCuts", "Cuts through the &Origin", Qt::Key_O},
+     {"together", "One Transmitter or &Every One", Qt::Key_E}}};
 
 } // namespace
 
-WaveformViews::WaveformViews()
+WaveformViews::WaveformViews(bool several)
     : tabs_(compactTabs("waveformTabs")), stack_(new QStackedWidget), problem_(plainLabel()),
       pages_(views.size()) {
     tabs_->setDocumentMode(true);
+    setFocusProxy(tabs_);
     problem_->setObjectName("waveformProblem");
     problem_->setAlignment(Qt::AlignCenter);
     problem_->setMargin(2 * fontMetrics().height());
@@ -59,7 +62,8 @@ WaveformViews::WaveformViews()
     layout->addWidget(stack_, 1);
 
     const QString prefix = "waveform.";
-    for (const View& view : views) {
+    const std::size_t leftOut = several ? 0 : 1;
+    for (const View& view : std::span(views).first(views.size() - leftOut)) {
         const int index = tabs_->addTab(view.tab);
         const QAction* action =
             addCommand(*this, view.title, prefix + view.tab, view.key, [this, index] {
@@ -69,7 +73,7 @@ WaveformViews::WaveformViews()
         tabs_->setTabToolTip(index,
                              action->iconText() + " (" + action->shortcut().toString() + ")");
     }
-    for (const Control& control : controls) {
+    for (const Control& control : std::span(controls).first(controls.size() - leftOut)) {
         const auto click = [this, name = control.button] { button(name)->click(); };
         controls_.emplace_back(
             addCommand(*this, control.title, prefix + control.button, control.key, click),

@@ -18,7 +18,8 @@ class WaveformViews : public QWidget {
     Q_OBJECT
 
 public:
-    WaveformViews();
+    /// Without `several`, it leaves out what compares or joins transmitters.
+    explicit WaveformViews(bool several);
 
     /// `window` tapers the compressed pulse. What is the same as before is not computed again.
     void showWaveforms(std::vector<NamedWaveform> waveforms, std::size_t chosen, Taper window);
