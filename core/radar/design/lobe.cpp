@@ -160,6 +160,13 @@ void Envelope::include(const Lobe& lobe) {
     }
 }
 
+void Envelope::raise(double level, double cells) {
+    const auto count = std::min(static_cast<std::size_t>(cells * Lobe::density), levels_.size());
+    for (float& value : std::span(levels_).first(count)) {
+        value += static_cast<float>(level);
+    }
+}
+
 double Envelope::reach(double level) const {
     const auto end = std::ranges::partition_point(levels_, [&](float x) { return x >= level; });
     return static_cast<double>(end - levels_.begin()) / Lobe::density;

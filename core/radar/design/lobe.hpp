@@ -61,6 +61,8 @@ public:
 
     /// Raises it to cover another lobe too.
     void include(const Lobe& lobe);
+    /// Adds to it up to a distance.
+    void raise(double level, double cells);
 
     [[nodiscard]] double at(double cells) const {
         const double index = std::max(cells, 0.0) * Lobe::density;

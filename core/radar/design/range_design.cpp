@@ -211,6 +211,13 @@ RangeDesign forPulse(const Sensor& sensor, std::optional<Taper> window, bool sto
         design.shiftPerDoppler = rate ? -1 / *rate : 0;
         addDetuning(design, spectra, band);
     }
+    if (!rate) {
+        // As an echo's chips fall on the samples, one of them may gain a sample from another.
+        const auto taps = static_cast<double>(design.pulse.size());
+        for (Envelope* envelope : {&design.envelope, &design.detunedEnvelope}) {
+            envelope->raise(std::min(1 / taps, 0.04), taps + 2);
+        }
+    }
     return design;
 }
 

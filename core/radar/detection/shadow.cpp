@@ -20,6 +20,10 @@ double leakOf(const RangeDesign& range, bool bank) {
     return range.samples == Samples::sweep ? 0.1 : 0.5;
 }
 
+double folded(double x, double period) {
+    return x - period * std::rint(x / period);
+}
+
 } // namespace
 
 Shadow::Shadow(const Design& design, const BurstDesign& burst, const Peak& peak, bool mirrored)
@@ -32,11 +36,26 @@ Shadow::Shadow(const Design& design, const BurstDesign& burst, const Peak& peak,
     followed_ = sign * response_->followed(hypothesis, velocityOf(burst, peak));
     acceleration_ = sign * hypothesis.acceleration;
     filterVelocity_ = hypothesis.filterVelocity;
+    leakScale_ = sidelobeScale_ = margin * peak.height * peak.flattening;
+    if (const int order = burst.plan.cancellerOrder; order > 0) {
+        // Motion spreads a target over rows that the canceller weakens less than it does the peak.
+        const double rows =
+            std::abs(std::remainder(velocity_ / response_->row, burst.plan.dopplers));
+        const double lobe = response_->doppler.halfWidth();
+        const double spread = lobe + 2 * peak.rowSpread + smearOf(std::abs(followed_), 0).rows;
+        const auto passed = [&](double at) {
+            return cancellerGain(order, std::min(at / burst.plan.dopplers, 0.5));
+        };
+        const double atPeak = passed(std::max(rows, 0.25 * lobe));
+        sidelobeScale_ *= passed(rows + spread) / atPeak;
+        leakScale_ /= atPeak;
+        notched_ = rows < spread + lobe;
+    }
 }
 
 Shadow::Offset Shadow::offsetOf(const Cell& cell) const {
     const Hypothesis& hypothesis = hypothesisOf(*burst_, cell);
-    const auto folded = [](double x, double period) { return x - period * std::rint(x / period); };
+
     const double columns =
         cell.range - column_ +
         burst_->coupling * (hypothesis.filterVelocity - filterVelocity_) / response_->cell;
@@ -82,19 +101,36 @@ double Shadow::rangeLevel(double columns, double detuning) const {
                : 1;
 }
 
+double Shadow::dopplerLevel(double rows) const {
+    return response_->dopplerEnvelope.at(rows) + (burst_->plan.usesBank() ? bankRounding : 0);
+}
+
+/// The error of the bank's interpolation repeats with each cell that a filter crosses, which puts
+/// lines at multiples of that rate to both sides. This is their level, for a first line of 1.
+double Shadow::ripple(double velocity, double rows, double slack) const {
+    const int dopplers = burst_->plan.dopplers;
+    const double spacing = std::abs(velocity) * dopplers / (response_->prf * response_->cell);
+    // Higher lines are taken as a floor.
+    double level = 0.02;
+    for (const int n : {-3, -2, -1, 1, 2, 3}) {
+        level =
+            std::max(level, dopplerLevel(std::abs(folded(rows - n * spacing, dopplers)) - slack) /
+                                std::abs(n));
+    }
+    return level * std::min(spacing, 1.0);
+}
+
 Shadow::Bounds Shadow::boundsAt(const Cell& cell) const {
     const RangeDesign& range = *response_->range;
     const Hypothesis& hypothesis = hypothesisOf(*burst_, cell);
     const bool bank = burst_->plan.usesBank();
-    const Smear smear = smearOf(
-        std::abs(response_->followed(hypothesis, hypothesis.velocity.at(cell.doppler)) - followed_),
-        std::abs(hypothesis.acceleration - acceleration_));
+    const double followed = response_->followed(hypothesis, hypothesis.velocity.at(cell.doppler));
+    const Smear smear =
+        smearOf(std::abs(followed - followed_), std::abs(hypothesis.acceleration - acceleration_));
     const double detuning = std::abs((hypothesis.filterVelocity - filterVelocity_) *
                                      response_->dopplerPerVelocity * burst_->plan.range.taps);
     const auto inRange = [&](double columns) { return rangeLevel(columns, detuning); };
-    const auto inDoppler = [&](double rows) {
-        return response_->dopplerEnvelope.at(rows) + (bank ? bankRounding : 0);
-    };
+    const auto inDoppler = [&](double rows) { return dopplerLevel(rows); };
     const Offset offset = offsetOf(cell);
     const double rows = std::abs(offset.rows) - smear.rows;
     const double columns = std::abs(offset.columns) - smear.columns;
@@ -103,21 +139,28 @@ Shadow::Bounds Shadow::boundsAt(const Cell& cell) const {
     const double nearColumns = columns - 2 * peak_.columnSpread - 0.75 * range.lobe.halfWidth();
 
     // In its own map the main lobe is not widened, since a valley has parted the cell from it.
-    const double mainLobe =
-        smear.level * (cell.map == map_ ? inRange(columns) * inDoppler(rows)
-                                        : inRange(nearColumns) * inDoppler(nearRows));
-    const double rangeSidelobes = std::min(inRange(nearColumns), inRange(range.lobe.firstNull()));
-    const double dopplerSidelobes =
-        std::min(inDoppler(nearRows), inDoppler(response_->doppler.firstNull()));
-    const double sidelobes = peak_.flattening * std::max(rangeSidelobes * inDoppler(nearRows),
-                                                         inRange(nearColumns) * dopplerSidelobes);
+    const double rowLobe = response_->doppler.firstNull();
+    const double columnLobe = range.lobe.firstNull();
+    double mainLobe = inRange(columns) * inDoppler(rows);
+    if (notched_) {
+        mainLobe = inRange(nearColumns - columnLobe) * inDoppler(nearRows - rowLobe);
+    } else if (cell.map != map_) {
+        mainLobe = inRange(nearColumns) * inDoppler(nearRows);
+    }
+    double sidelobes = std::max(inRange(std::max(nearColumns, columnLobe)) * inDoppler(nearRows),
+                                inRange(nearColumns) * inDoppler(std::max(nearRows, rowLobe)));
     const double leak = leakOf(range, bank);
-    const double detuned = std::min(3 * range.detunedEnvelope.at(nearColumns), 1.0);
-    const double possible = leak == 0 ? 0
-                                      : peak_.flattening * std::max(detuned * inDoppler(nearRows),
-                                                                    std::min(detuned, leak));
-    const double scale = margin * peak_.height * hypothesis.rowGain[cell.doppler];
-    return {scale * std::max(mainLobe, sidelobes), scale * possible};
+    if (bank) {
+        const double slack = std::abs(offset.rows) - nearRows;
+        sidelobes +=
+            std::min(inRange(nearColumns - 0.5 * burst_->plan.bank.taps), 0.5 * leak) *
+            std::max(ripple(followed, offset.rows, slack), ripple(followed_, offset.rows, slack));
+    }
+    const double detuned = leak == 0 ? 0 : std::min(3 * range.detunedEnvelope.at(nearColumns), 1.0);
+    return {
+        hypothesis.rowGain[cell.doppler] *
+            std::max(margin * peak_.height * smear.level * mainLobe, sidelobeScale_ * sidelobes),
+        leakScale_ * std::max(detuned * inDoppler(nearRows), std::min(detuned, leak))};
 }
 
 double Shadow::reach(double amplitude) const {
@@ -134,9 +177,9 @@ double Shadow::reach(double amplitude) const {
     const double lobes =
         burst_->plan.range.count() > 1
             ? burst_->plan.range.taps + std::abs(burst_->coupling) * velocities / response_->cell
-            : range.detunedEnvelope.reach(amplitude /
-                                          (margin * peak_.height * peak_.flattening * gain));
-    return lobes + widest.columns + 2 * peak_.columnSpread + range.lobe.halfWidth();
+            : range.detunedEnvelope.reach(amplitude / std::max(sidelobeScale_ * gain, leakScale_));
+    return lobes + widest.columns + 2 * peak_.columnSpread + 2 * range.lobe.firstNull() +
+           burst_->plan.bank.taps;
 }
 
 } // namespace cw::radar

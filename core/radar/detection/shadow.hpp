@@ -28,6 +28,8 @@ public:
     };
     [[nodiscard]] Bounds boundsAt(const Cell& cell) const;
 
+    /// About its amplitude before any canceller.
+    [[nodiscard]] double strength() const { return leakScale_; }
     [[nodiscard]] double column() const { return column_; }
     /// The columns beyond which it puts less than an amplitude into any map.
     [[nodiscard]] double reach(double amplitude) const;
@@ -41,6 +43,8 @@ private:
     };
     [[nodiscard]] Smear smearOf(double velocity, double acceleration) const;
     [[nodiscard]] double rangeLevel(double columns, double detuning) const;
+    [[nodiscard]] double dopplerLevel(double rows) const;
+    [[nodiscard]] double ripple(double velocity, double rows, double slack) const;
 
     const Search* search_;
     const BurstDesign* burst_;
@@ -53,6 +57,11 @@ private:
     double followed_;
     double acceleration_;
     double filterVelocity_;
+    /// The amplitudes, without any row's gain, to which its sidelobes and its leaks belong.
+    double sidelobeScale_;
+    double leakScale_;
+    /// The canceller's notch cuts through its main lobe, and may leave it in pieces.
+    bool notched_ = false;
 };
 
 } // namespace cw::radar

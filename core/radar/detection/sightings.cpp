@@ -27,10 +27,9 @@ int velocityFoldsOf(const Design& design, const BurstDesign& burst, const Target
         return 0;
     }
     const double steps = stepsFromOwn(target.byVelocity, 2);
-    const double doubt = 0.7 * target.peak.noise / target.peak.summit;
-    const double velocity =
-        hypothesisOf(burst, target.peak.cell).velocity.middle() +
-        (steps - std::clamp(steps, -doubt, doubt)) * design.search.velocities.step;
+    const double doubt = 0.03 + 1.5 * target.peak.noise / target.peak.summit;
+    const double velocity = hypothesisOf(burst, target.peak.cell).velocity.middle() +
+                            (std::abs(steps) > doubt ? steps : 0) * design.search.velocities.step;
     return static_cast<int>(
         std::lround((velocity - velocityOf(burst, target.peak)) / burst.velocityFold()));
 }

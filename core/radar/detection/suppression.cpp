@@ -49,12 +49,12 @@ public:
     }
 
     void judge() {
-        const double floor = rounding * peakOf(0).height;
+        const double strength = Shadow(design_, burst_, peakOf(0), false).strength();
         for (std::size_t i = 0; i < suspects_.size(); ++i) {
             const Peak& peak = peakOf(i);
             const double gain = hypothesisOf(burst_, peak.cell).rowGain[peak.cell.doppler];
             suspects_[i].kept =
-                peak.amplitude > floor * gain &&
+                peak.amplitude > rounding * std::max(strength, peakOf(0).height * gain) &&
                 !explains(*burst_.response, std::sqrt(suspects_[i].knownPower), peak);
             if (suspects_[i].kept) {
                 cast(i, false);
@@ -139,7 +139,7 @@ struct Twins {
         const double columnLobe = response.range->lobe.firstNull();
         const bool otherRow = std::abs(rows) > rowLobe;
         const double slack = otherRow ? 0.5 * std::abs(rows) + 1 : 1;
-        const std::vector<float>& gain = hypothesisOf(burst, cell).rowGain;
+
         for (auto k = static_cast<int>(std::ceil(-2 * rows - slack)); k <= -2 * rows + slack; ++k) {
             for (int j = 0; j < (otherRow ? 6 : 3); ++j) {
                 const int column =
@@ -149,10 +149,9 @@ struct Twins {
                     std::abs(rows + k) < rowLobe && std::abs(columns + column) < columnLobe;
                 const bool onSuspect = std::abs(std::remainder(k, burst.plan.dopplers)) < rowLobe &&
                                        std::abs(column) < columnLobe;
-                if (!onTarget && (!onSuspect || otherRow)) {
+                if (!onTarget && !onSuspect) {
                     cells.push_back(twin);
-                    weights.push_back((otherRow ? std::min(std::abs((rows + k) / rows), 1.0) : 1) *
-                                      gain[cell.doppler] / gain[twin.doppler]);
+                    weights.push_back(otherRow ? std::min(std::abs((rows + k) / rows), 1.0) : 1);
                     suspects.push_back(index);
                 }
             }
@@ -195,7 +194,10 @@ void dropRidgesAtEnds(const BurstDesign& burst, const Chain& chain, std::span<Su
                 continue;
             }
             const std::size_t first = cells.size();
-            const double lobe = range.lobe.firstNull() + peak.columnSpread;
+            // Migration widens a peak along both axes, and a cut echo only along range.
+            const double lobe =
+                range.lobe.firstNull() +
+                std::min(peak.columnSpread, peak.rowSpread * range.lobe.halfWidth());
             for (int k = std::min(length - static_cast<int>(6 * lobe), 0); k <= length; ++k) {
                 if (std::abs(k) >= lobe) {
                     cells.push_back(moved(burst.plan, peak.cell, 0, outwards * k));
@@ -207,7 +209,7 @@ void dropRidgesAtEnds(const BurstDesign& burst, const Chain& chain, std::span<Su
     std::vector<float> amplitudes = amplitudesOf(chain, cells);
     for (const auto& [suspect, first, count] : ridges) {
         const std::span<float> ridge = std::span(amplitudes).subspan(first, count);
-        const auto typical = ridge.begin() + std::ssize(ridge) * 2 / 3;
+        const auto typical = ridge.begin() + std::ssize(ridge) * 3 / 5;
         std::ranges::nth_element(ridge, typical);
         const Peak& peak = suspect->target.peak;
         if (*typical > std::max(2 * peak.noise, 0.2 * peak.amplitude)) {
