@@ -45,6 +45,8 @@ struct Search {
     /// The hypotheses' centres. The FFT has one, at rest.
     Axis velocities{0, 1, 1};
     Axis accelerations{0, 1, 1};
+    /// The most by which a sought acceleration differs from its hypothesis.
+    double accelerationMiss = 0;
     /// What the pulse rates unfold together, and how many of them must agree.
     double minVelocity = 0;
     double maxVelocity = 0;

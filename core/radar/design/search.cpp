@@ -91,8 +91,10 @@ void placeHypotheses(Search& search, const Scenario& scenario,
     search.minVelocity = span.least;
     search.maxVelocity = span.greatest;
     search.velocities = gridOver(span, velocityStep);
-    search.accelerations = gridOver(intervalOf(scenario, f.minAcceleration, f.maxAcceleration, 0),
-                                    given(f.accelerationStep, accelerationStep));
+    const Interval accelerations = intervalOf(scenario, f.minAcceleration, f.maxAcceleration, 0);
+    search.accelerations = gridOver(accelerations, given(f.accelerationStep, accelerationStep));
+    search.accelerationMiss = std::min(0.5 * search.accelerations.step,
+                                       std::max(-accelerations.least, accelerations.greatest));
 }
 
 /// The least distance at which the folds of all the bursts meet again to within a blur, or `most`

@@ -62,7 +62,12 @@ Contact contactOf(const Design& design, const Sighting& sighting, double azimuth
     contact.rangeDoubt = share * std::max(response.range->lobe.halfWidth(), 1.0) * response.cell +
                          0.25 * sighting.rangeSpread;
     contact.velocityDoubt = share * std::max(response.doppler.halfWidth(), 1.0) * response.row +
-                            0.25 * sighting.velocitySpread;
+                            0.1 * sighting.velocitySpread;
+    // An acceleration of a bin in a burst hardly widens a peak, but few targets exceed 1.5 g.
+    const double time = response.duration();
+    const double unseen = std::min(response.wavelength / (2 * time * time), 15.0);
+    contact.accelerationDoubt = std::max(unseen, 0.5 * design.search.accelerationMiss) +
+                                1.5 * sighting.velocitySpread / time;
     return contact;
 }
 

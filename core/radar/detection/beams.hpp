@@ -10,9 +10,10 @@ struct Contact {
     Sighting sighting;
     /// In radians; NaN unless the channels are beams.
     double azimuth = 0;
-    /// How closely its range and velocity are known: about a standard deviation.
+    /// How closely its range, velocity and acceleration are known: about a standard deviation.
     double rangeDoubt = 0;
     double velocityDoubt = 0;
+    double accelerationDoubt = 0;
 
     /// As a ratio of powers.
     [[nodiscard]] double snr() const {

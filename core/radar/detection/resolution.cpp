@@ -1,37 +1,10 @@
 #include "core/radar/design/point_response.hpp"
-#include "core/radar/detection/beams.hpp"
+#include "core/radar/detection/reading.hpp"
 
 #include <queue>
 
 namespace cw::radar {
 namespace {
-
-/// In doubts: how far two bursts may disagree about one target.
-constexpr double gate = 3;
-
-/// A contact with the folds that a reading gives it, referred to the middle of the frame.
-struct Vote {
-    std::size_t contact;
-    double range;
-    double velocity;
-    double misfit;
-};
-
-/// One way to read some contacts, each from another burst, as a single target.
-struct Reading {
-    std::vector<Vote> votes;
-    double cost = 0;
-
-    /// The better reading is the greater.
-    bool operator<(const Reading& other) const {
-        return std::tuple(votes.size(), other.cost, other.votes.front().contact) <
-               std::tuple(other.votes.size(), cost, votes.front().contact);
-    }
-};
-
-double square(double x) {
-    return x * x;
-}
 
 /// Finds the ranges and velocities on which the bursts of a frame agree.
 class Resolver {
@@ -63,19 +36,22 @@ public:
             Reading reading = readings.top();
             readings.pop();
             // One that has lost a contact to a better reading competes again without it.
-            if (std::erase_if(reading.votes, [&](const Vote& v) { return used[v.contact]; }) > 0) {
-                offer(std::move(reading.votes), readings);
+            if (std::erase_if(reading.votes, [&](const Vote& v) {
+                    return used[v.contact - contacts_.data()];
+                }) > 0) {
+                offer(reading.votes, readings);
                 continue;
             }
             for (const Vote& vote : reading.votes) {
-                used[vote.contact] = true;
+                used[vote.contact - contacts_.data()] = true;
             }
-            detections.push_back(detectionOf(reading.votes));
+            detections.push_back(detectionOf(reading));
         }
         for (std::size_t i = 0; search_.minBursts == 1 && i < contacts_.size(); ++i) {
             if (!used[i]) {
                 const Sighting& alone = contacts_[i].sighting;
-                detections.push_back(detectionOf({voteOf(i, 0, likelyVelocity(design_, alone))}));
+                detections.push_back(
+                    detectionOf({design_, {voteOf(i, 0, likelyVelocity(design_, alone))}}));
             }
         }
         return detections;
@@ -107,15 +83,10 @@ private:
         std::ranges::stable_sort(places_, {}, &Place::key);
     }
 
-    /// `velocity` is that at the middle of the contact's burst.
-    [[nodiscard]] Vote voteOf(std::size_t contact, double folds, double velocity) const {
+    [[nodiscard]] Vote voteOf(std::size_t contact, double rangeFolds, double velocity) const {
         const Sighting& sighting = contacts_[contact].sighting;
-        const double time = times_[sighting.burst];
-        const double middleVelocity = velocity - sighting.acceleration * time;
-        return {contact,
-                uncoupledRange(design_, sighting, velocity) + folds -
-                    0.5 * (velocity + middleVelocity) * time,
-                middleVelocity, 0};
+        return {&contacts_[contact], times_[sighting.burst],
+                uncoupledRange(design_, sighting, velocity) + rangeFolds, velocity};
     }
 
     /// The velocities that a contact may have: those sought, and for the bank near its hypothesis.
@@ -135,42 +106,23 @@ private:
                 burst.response->row};
     }
 
-    /// Another burst's vote for the same target as a first vote, if it has one.
-    [[nodiscard]] std::optional<Vote> seconding(const Vote& first, const Place& place) const {
-        const Contact& a = contacts_[first.contact];
-        const Contact& b = contacts_[place.contact];
-        const BurstDesign& burst = design_.bursts[place.burst];
-        const double expected = first.velocity + b.sighting.acceleration * times_[place.burst];
-        const double fold = burst.velocityFold();
-        Vote vote =
-            voteOf(place.contact, place.folds,
-                   b.sighting.velocity + fold * std::rint((expected - b.sighting.velocity) / fold));
-        // An acceleration too small to widen a peak still moves it from burst to burst.
-        const double burstsApart =
-            std::abs(times_[place.burst] - times_[a.sighting.burst]) / burst.response->duration();
-        const double drift =
-            burstsApart * (0.25 * fold / burst.plan.pulses +
-                           0.75 * (a.sighting.velocitySpread + b.sighting.velocitySpread));
-        const double inVelocity =
-            square(vote.velocity - first.velocity) /
-            (square(a.velocityDoubt) + square(b.velocityDoubt) + square(drift));
-        const double inRange =
-            square(vote.range - first.range) / (square(a.rangeDoubt) + square(b.rangeDoubt));
-        if (inVelocity > square(gate) || inRange > square(gate) ||
-            std::abs(a.azimuth - b.azimuth) > 1.5 * beamSpacing_) {
-            return {};
-        }
-        vote.misfit =
-            inRange + inVelocity + std::min(square(toDecibels(a.snr() / b.snr()) / 10), 4.0);
-        return vote;
+    /// A place's vote for the velocity that is nearest to a first vote's.
+    [[nodiscard]] Vote seconding(const Vote& first, const Place& place) const {
+        const Sighting& sighting = contacts_[place.contact].sighting;
+        const double expected =
+            first.velocity + sighting.acceleration * (times_[place.burst] - first.time);
+        const double fold = design_.bursts[place.burst].velocityFold();
+        return voteOf(place.contact, place.folds,
+                      sighting.velocity + fold * std::rint((expected - sighting.velocity) / fold));
     }
 
     /// The places in later bursts that some velocity of the span could join to a seed.
     [[nodiscard]] std::vector<const Place*> neighboursOf(const Place& seed, double least,
                                                          double greatest) const {
         const double coupling = design_.bursts[seed.burst].coupling;
-        const double slack = gate * std::hypot(contacts_[seed.contact].rangeDoubt, widestDoubt_) +
-                             std::abs(coupling) * design_.bursts[seed.burst].velocityFold();
+        const double slack =
+            agreementGate * std::hypot(contacts_[seed.contact].rangeDoubt, widestDoubt_) +
+            std::abs(coupling) * design_.bursts[seed.burst].velocityFold();
         std::vector<const Place*> neighbours;
         for (std::size_t burst = seed.burst + 1; burst < times_.size(); ++burst) {
             const double time = times_[burst] - times_[seed.burst];
@@ -178,7 +130,11 @@ private:
             for (auto place = std::ranges::lower_bound(
                      places_, std::pair(burst, seed.range + least * time - slack), {}, &Place::key);
                  place != places_.end() && place->key() < last; ++place) {
-                neighbours.push_back(&*place);
+                // Azimuths that are not known compare false.
+                if (!(std::abs(contacts_[place->contact].azimuth -
+                               contacts_[seed.contact].azimuth) > 1.5 * beamSpacing_)) {
+                    neighbours.push_back(&*place);
+                }
             }
         }
         return neighbours;
@@ -195,11 +151,13 @@ private:
              !neighbours.empty() && sighting.velocity + n * fold <= greatest; ++n) {
             votes.assign(1, voteOf(seed.contact, seed.folds, sighting.velocity + n * fold));
             for (const Place* place : neighbours) {
-                const std::optional<Vote> vote = seconding(votes.front(), *place);
-                if (vote && contacts_[votes.back().contact].sighting.burst != place->burst) {
-                    votes.push_back(*vote);
-                } else if (vote && vote->misfit < votes.back().misfit) {
-                    votes.back() = *vote;
+                const Vote vote = seconding(votes.front(), *place);
+                const double disagreement = disagreementOf(votes.front(), vote);
+                if (std::isfinite(disagreement) && votes.back().burst() != vote.burst()) {
+                    votes.push_back(vote);
+                } else if (std::isfinite(disagreement) &&
+                           disagreement < disagreementOf(votes.front(), votes.back())) {
+                    votes.back() = vote;
                 }
             }
             offer(votes, readings);
@@ -207,40 +165,28 @@ private:
     }
 
     void offer(const std::vector<Vote>& votes, std::priority_queue<Reading>& readings) const {
-        if (votes.size() < std::max<std::size_t>(search_.minBursts, 2)) {
-            return;
+        if (votes.size() >= std::max<std::size_t>(search_.minBursts, 2)) {
+            readings.emplace(design_, votes);
         }
-        // Of readings that fit alike, the one with the fewest folds is the likeliest.
-        const Vote& first = votes.front();
-        const Sighting& sighting = contacts_[first.contact].sighting;
-        double cost = std::log1p(std::max(first.range, 0.0) / design_.rangeFold(sighting.burst)) +
-                      std::log1p(std::abs(first.velocity - likelyVelocity(design_, sighting)) /
-                                 design_.bursts[sighting.burst].velocityFold());
-        for (const Vote& vote : votes) {
-            cost += vote.misfit;
-        }
-        readings.push({votes, cost});
     }
 
-    [[nodiscard]] Detection detectionOf(const std::vector<Vote>& votes) const {
-        Detection detection{.frame = frame_, .time = middle_, .sightings = {}};
-        double weights = 0;
-        for (const Vote& vote : votes) {
-            weights += 1 / square(contacts_[vote.contact].rangeDoubt);
-        }
+    [[nodiscard]] Detection detectionOf(const Reading& reading) const {
+        Detection detection{frame_,
+                            middle_,
+                            std::max(reading.range, 0.0),
+                            reading.velocity,
+                            reading.acceleration,
+                            0,
+                            0,
+                            {}};
         double snr = 0;
-        for (const Vote& vote : votes) {
-            const Contact& contact = contacts_[vote.contact];
-            const double weight = 1 / (square(contact.rangeDoubt) * weights);
-            detection.range += weight * vote.range;
-            detection.velocity += weight * vote.velocity;
-            detection.acceleration += weight * contact.sighting.acceleration;
-            detection.azimuth += weight * contact.azimuth;
-            snr += contact.snr() / static_cast<double>(votes.size());
-            detection.sightings.push_back(contact.sighting);
+        for (const Vote& vote : reading.votes) {
+            snr += vote.contact->snr();
+            detection.azimuth += vote.contact->snr() * vote.contact->azimuth;
+            detection.sightings.push_back(vote.contact->sighting);
         }
-        detection.range = std::max(detection.range, 0.0);
-        detection.snr = toDecibels(snr);
+        detection.azimuth /= snr;
+        detection.snr = toDecibels(snr / static_cast<double>(reading.votes.size()));
         std::ranges::stable_sort(detection.sightings, std::greater(), &Sighting::power);
         return detection;
     }

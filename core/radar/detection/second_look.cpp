@@ -4,10 +4,11 @@
 #include "core/radar/design/point_response.hpp"
 #include "core/radar/detection/patches.hpp"
 
-#include <map>
-
 namespace cw::radar {
 namespace {
+
+/// How far a target's lobes are left out, in widths of its main lobe.
+constexpr double lobesLeftOut = 3;
 
 /// Whether a target's main lobe holds more power than all the noise in a window.
 bool masks(const BurstDesign& burst, const Peak& target) {
@@ -19,21 +20,39 @@ bool masks(const BurstDesign& burst, const Peak& target) {
            cells * target.noise * target.noise;
 }
 
-/// The cells of the targets' main lobes, each with the power of the noise around it.
-std::map<Cell, float> mainLobesOf(const BurstDesign& burst, std::span<const Peak> targets) {
+/// A cell that a target's lobes may fill up to some power, and the power of the noise there.
+struct LobeCell {
+    Cell cell;
+    double most;
+    float noise;
+};
+
+/// The cells of the targets' main lobes and nearest sidelobes.
+std::vector<LobeCell> lobesOf(const BurstDesign& burst, std::span<const Peak> targets) {
     const PointResponse& response = *burst.response;
-    std::map<Cell, float> lobes;
+    std::vector<LobeCell> lobes;
     for (const Peak& target : targets) {
-        const double rows = response.doppler.firstNull() + target.rowSpread;
-        const double columns = response.range->lobe.firstNull() + target.columnSpread;
+        const double rows = lobesLeftOut * response.doppler.firstNull() + target.rowSpread;
+        const double columns =
+            lobesLeftOut * response.range->lobe.firstNull() + target.columnSpread;
         for (auto d = static_cast<int>(std::ceil(target.row - rows)); d < target.row + rows; ++d) {
+            const double inRow =
+                1.5 * target.summit *
+                response.dopplerEnvelope.at(std::abs(d - target.row) - 2 * target.rowSpread);
             for (auto r = static_cast<int>(std::ceil(target.column - columns));
                  r < target.column + columns; ++r) {
-                lobes[moved(burst.plan, {target.cell.map, 0, 0}, d, r)] =
-                    static_cast<float>(target.noise * target.noise);
+                const double bound =
+                    inRow * response.range->envelope.at(std::abs(r - target.column) -
+                                                        2 * target.columnSpread);
+                if (bound > 2 * target.noise) {
+                    lobes.push_back({moved(burst.plan, {target.cell.map, 0, 0}, d, r),
+                                     std::pow(bound + 2 * target.noise, 2),
+                                     static_cast<float>(target.noise * target.noise)});
+                }
             }
         }
     }
+
     return lobes;
 }
 
@@ -41,8 +60,11 @@ std::map<Cell, float> mainLobesOf(const BurstDesign& burst, std::span<const Peak
 std::vector<Cell> summitsAround(const BurstDesign& burst, const Chain& chain,
                                 std::span<const Peak> targets) {
     const CfarWindow& window = burst.plan.cfar.window;
-    const int rows = window.dopplerReach + 1;
-    const int columns = window.rangeReach + 1;
+    const int rows = std::min(
+        window.dopplerReach + static_cast<int>(lobesLeftOut * burst.response->doppler.firstNull()),
+        burst.plan.dopplers / 2);
+    const int columns = window.rangeReach +
+                        static_cast<int>(lobesLeftOut * burst.response->range->lobe.firstNull());
     std::vector<Cell> centres(targets.size());
     std::ranges::transform(targets, centres.begin(), &Peak::cell);
     const Patches patches(chain, centres, rows + 1, columns + 1);
@@ -73,9 +95,12 @@ std::vector<Cell> maskedCrossings(const BurstDesign& burst, const Chain& chain,
     std::vector<Peak> strong;
     std::ranges::copy_if(targets, std::back_inserter(strong),
                          [&](const Peak& target) { return masks(burst, target); });
-    const std::map<Cell, float> lobes = mainLobesOf(burst, strong);
     std::vector<Cell> summits = summitsAround(burst, chain, strong);
-    std::erase_if(summits, [&](const Cell& cell) { return lobes.contains(cell); });
+    std::vector<Cell> known(targets.size());
+    std::ranges::transform(targets, known.begin(), &Peak::cell);
+    std::ranges::sort(known);
+    std::erase_if(summits,
+                  [&](const Cell& cell) { return std::ranges::binary_search(known, cell); });
 
     // Both passes read the same cells, in ascending order.
     std::vector<float> powers;
@@ -86,9 +111,10 @@ std::vector<Cell> maskedCrossings(const BurstDesign& burst, const Chain& chain,
         });
     const std::vector<Background> without =
         backgroundsOf(burst.plan, summits, [&](std::span<const Cell> cells) {
-            for (const auto& [cell, noise] : lobes) {
+            for (const auto& [cell, most, noise] : lobesOf(burst, strong)) {
                 const auto found = std::ranges::lower_bound(cells, cell);
-                if (found != cells.end() && *found == cell) {
+                if (found != cells.end() && *found == cell &&
+                    powers[found - cells.begin()] < most) {
                     powers[found - cells.begin()] = noise;
                 }
             }

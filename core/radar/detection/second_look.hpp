@@ -4,7 +4,7 @@
 
 namespace cw::radar {
 
-/// The summits that would cross their thresholds if the main lobes of some targets were not among
+/// The summits that would cross their thresholds if the lobes of some targets were not among
 /// their training cells. They come in ascending order.
 std::vector<Cell> maskedCrossings(const BurstDesign& burst, const Chain& chain,
                                   std::span<const Peak> targets);

@@ -69,7 +69,9 @@ private slots:
         CW_COMPARE_NEAR(figureOf(dechirped, "doppler_window_loss"), hannLoss, 0.01);
         const Radar forced =
             with(Radar::code(CodeFamily::p4, 64, 2), {"processing.range_window=hann"});
-        CW_COMPARE_NEAR(figureOf(forced.design(), "range_window_loss"), hannLoss, 0.6);
+        // A code's spectrum falls towards its edges, so a window takes less from it.
+        const double loss = figureOf(forced.design(), "range_window_loss");
+        QVERIFY(loss > 0.5 && loss < hannLoss);
     }
 
     static void ignoresTheSilenceAndScaleOfAPulseFile() {
@@ -162,7 +164,9 @@ private slots:
                     QVERIFY(seen.onMap);
                     CW_COMPARE_NEAR(map[seen.row * burst.plan.ranges + seen.column],
                                     40 - seen.cellLoss, 0.2);
-                    CW_COMPARE_NEAR(std::ranges::max(map), 40 - seen.cellLoss, 0.2);
+                    // Without windows, a smeared peak has ripples that stand above its middle.
+                    CW_COMPARE_NEAR(std::ranges::max(map), 40 - seen.cellLoss,
+                                    settings.contains("processing.range_window=none") ? 1.5 : 0.2);
                 }
             }
         }

@@ -100,6 +100,7 @@ private slots:
             QVERIFY(matches(found[0], echoes[2], 0.3));
             QVERIFY(matches(found[1], echoes[0], 0.3));
             QVERIFY(matches(found[2], echoes[1], 0.3));
+            CW_COMPARE_NEAR(found[1].acceleration, 120, 10);
         }
     }
 
