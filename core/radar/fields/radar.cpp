@@ -45,6 +45,7 @@ void declare(AntennaFields& f, SectionBuilder s) {
               "Simultaneous beams, side by side around azimuth 0.");
     s.quantity(f.spacing, "spacing", "Beam spacing", Unit::degree, {}, {1e-4, 180},
                "Auto makes neighbours cross where an echo has half its power.");
+    f.length.when = {&f.beamwidth, {"auto"}};
     f.efficiency.when = {&f.gain, {"auto"}};
 }
 

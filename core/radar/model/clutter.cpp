@@ -2,6 +2,7 @@
 
 #include "core/radar/fields.hpp"
 #include "core/radar/model/world.hpp"
+#include "core/scenario/units.hpp"
 
 #include <fmt/format.h>
 
@@ -10,6 +11,8 @@ namespace {
 
 /// Lines times pulses.
 constexpr std::size_t mostWeights = 1 << 24;
+/// The pieces of range whose echoes are added up for one layer.
+constexpr double mostPieces = 1 << 24;
 
 /// Cross-section per volume, by Rayleigh scattering from drops of water (|K|² = 0.93) with Marshall
 /// and Palmer's Z = 200 r^1.6 mm⁶/m³.
@@ -26,6 +29,12 @@ Layer completed(Layer layer, const Scenario& scenario, const LayerFields& f,
     if (layer.farRange <= layer.nearRange) {
         scenario.reject(f.farRange, fmt::format("must be more than the {} of {}",
                                                 scenario.text(f.nearRange), f.nearRange.key));
+    }
+    if (const double deepest = mostPieces * radar.rangeStep();
+        radar.shape && layer.farRange - layer.nearRange > deepest) {
+        scenario.reject(f.farRange,
+                        fmt::format("is too far for so wide a band; keep it within {} of {}",
+                                    formatFigure(deepest, "m"), f.nearRange.key));
     }
     for (std::size_t burst = 0; burst < radar.sensor.bursts(); ++burst) {
         if (layer.lines(radar.timing(burst)).size() * radar.sensor.pulses > mostWeights) {
@@ -50,11 +59,13 @@ std::vector<double> Layer::cellPowers(const Transceiver& radar, std::size_t burs
     const bool folds = timing.slope == 0;
     const double step = radar.rangeStep();
     const double unambiguous = speedOfLight * timing.interval / 2;
-    // A layer thinner than a cell must not fall between the cells' middles.
-    const int parts = static_cast<int>(std::clamp(32 * step / (farRange - nearRange), 1.0, 1024.0));
-    const double depth = step / parts;
     const double first = radar.sensor.firstRange + (folds ? timing.lead - timing.span : 0) * step;
     std::vector<double> powers(timing.samples + (folds ? timing.span : 0));
+    // A layer thinner than a cell must not fall between the cells' middles.
+    const double mostParts = std::min(1024.0, mostPieces / static_cast<double>(powers.size()));
+    const int parts =
+        static_cast<int>(std::clamp(32 * step / (farRange - nearRange), 1.0, mostParts));
+    const double depth = step / parts;
     for (std::size_t part = 0; part < powers.size() * parts; ++part) {
         double range = first + (static_cast<double>(part) + 0.5) * depth;
         if (folds) {

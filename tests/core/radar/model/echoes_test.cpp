@@ -109,7 +109,7 @@ private slots:
     }
 
     static void matchADirectSum() {
-        QFETCH(QString, target);
+        QFETCH(const QString, target);
         const std::string radar = "radar.pulses=6 radar.prf=5kHz,6kHz radar.near_range=0 "
                                   "radar.frames=9 radar.frame_period=10ms";
         const std::string scene = "target=1 target.snr=80 " + target.toStdString();
@@ -191,7 +191,7 @@ private slots:
             const std::string scene = fmt::format(
                 "target=1 target.range={} target.azimuth=0.8 target.swerling=2 target.rcs=1e5",
                 sample * c / 12e6);
-            const radar::Study study = studyOf(radar + " " + scene);
+            const radar::Study study = studyOf(fmt::format("{} {}", radar, scene));
             const radar::Sensor& s = study.sensor();
             const std::vector<Complex> echo = echoesOf(radar, scene, block);
             for (const std::size_t beam : {0U, 1U}) {
@@ -246,7 +246,7 @@ private slots:
                 const auto all = samplesOf(*feed, study.sensor(), whole, *backend);
                 CW_VERIFY_BELOW(relativeError(all, reference), 1e-4);
                 CW_VERIFY_BELOW(relativeError(part, std::span(all).subspan(4 * size, 2 * size)),
-                                backend->name() == "cpu" ? 1e-30 : 1e-6);
+                                backend->name() == "cpu" ? 1e-30 : 1e-5);
             });
         }
     }

@@ -58,9 +58,9 @@ private slots:
             const auto power = [&](std::size_t target, std::size_t frame, std::size_t burst) {
                 return study.exposure(target, frame, burst, 0).snr;
             };
-            std::vector<double> powers;
+            std::vector<double> powers(frames);
             for (std::size_t frame = 0; frame < frames; ++frame) {
-                powers.push_back(power(0, frame, 1));
+                powers[frame] = power(0, frame, 1);
             }
             QCOMPARE(power(0, 7, 0) == power(0, 7, 1), model != 2 && model != 4);
             QCOMPARE(power(0, 7, 0) == power(1, 7, 0), model == 0);
@@ -90,9 +90,9 @@ private slots:
 
     static void sendsAPulseFromAFile() {
         const Scratch scratch;
-        std::vector<Complex> chirp;
+        std::vector<Complex> chirp(240);
         for (int i = 0; i < 240; ++i) {
-            chirp.emplace_back(turned(-0.5 * 50 * std::pow((i + 0.5) / 240 - 0.5, 2)));
+            chirp[i] = Complex(turned(-0.5 * 50 * std::pow((i + 0.5) / 240 - 0.5, 2)));
         }
         writeFile(scratch / "a.npy", npyOf(npyHeader("<c8", "(240,)"), bytesOf(chirp)));
         const radar::Study imported =
@@ -118,6 +118,9 @@ private slots:
                  {"antenna.beams=64 antenna.spacing=5", "antenna.beams: reach 157.5 deg"},
                  {"clutter.rain=true clutter.rain_far=5km", "clutter.rain_far: must be more"},
                  {"clutter.rain=true clutter.rain_spread=99 radar.pulses=8192", "too wide"},
+                 {"clutter.rain=true clutter.rain_far=1000km radar.bandwidth=20GHz "
+                  "radar.carrier=90GHz radar.pulse_length=1us radar.far_range=1km",
+                  "too far for so wide a band"},
                  {"radar.mode=fmcw radar.far_range=1km", "misses over half of the sweep"},
                  {"radar.mode=fmcw radar.sample_rate=0.2MHz", "gives 1 samples"},
                  {"radar.mode=fmcw radar.sample_rate=1MHz radar.far_range=99", "one of the two"}}) {
