@@ -1,6 +1,7 @@
-#include "core/radar/engine/overlap_save.hpp"
 #include "gpu/radar_kernels.cuh"
 #include "gpu/radar_lanes.cuh"
+
+#include <bit>
 
 namespace cw::gpu {
 namespace {
@@ -11,10 +12,34 @@ constexpr int threads = 256;
 constexpr int radix = 16;
 using Values = std::array<Value, radix>;
 
+/// How overlap-save cuts up a pulse. Dechirped samples are one segment.
+struct Cut {
+    Cut(const ChainPlan& plan, int fftSize)
+        : size(fftSize), step(plan.range.beatSize > 0 ? plan.ranges : size - plan.range.taps + 1),
+          segments(step > 0 ? divideUp(plan.ranges, step) : 0) {}
+
+    /// What is transformed for each pulse; infinite if the filter does not fit.
+    [[nodiscard]] double points() const { return step > 0 ? 1.0 * segments * size : INFINITY; }
+
+    int size;
+    int step;
+    int segments;
+};
+
+/// Each filter in a row of `size`, over that size and reversed, so that convolving correlates.
+Buffer<Complex> uploadReversed(const ChainPlan& plan, int size, Device& device) {
+    const std::vector<Complex>& taps = plan.range.filters;
+    std::vector<Complex> rows(static_cast<std::size_t>(plan.range.count()) * size);
+    for (std::size_t i = 0; i < taps.size(); ++i) {
+        rows[i / plan.range.taps * size + (size - i % plan.range.taps) % size] =
+            taps[i] / static_cast<float>(size);
+    }
+    return device.upload(rows);
+}
+
 /// Segments are numbered along each pulse of each stream in turn.
 struct Segments {
-    Segments(const ChainPlan& plan, const radar::OverlapSave& cut, const Complex* in, int streams,
-             Complex* out)
+    Segments(const ChainPlan& plan, const Cut& cut, const Complex* in, int streams, Complex* out)
         : samples(asFloat2(in)), profiles(asFloat2(out)),
           count(static_cast<unsigned>(streams) * plan.pulses * cut.segments),
           perPulse(cut.segments), step(cut.step), length(plan.samples), ranges(plan.ranges),
@@ -110,6 +135,23 @@ __device__ __forceinline__ void inverse(Values& values, float2* shared) {
     values = smallFft<1>(values);
 }
 
+/// A block transforms one row in place.
+template <int Size>
+__global__ void transformFilters(float2* rows) {
+    __shared__ float2 shared[Size + Size / radix];
+    float2* first = rows + blockIdx.x * Size + threadIdx.x;
+    Values values;
+#pragma unroll
+    for (int i = 0; i < radix; ++i) {
+        values[i] = unpack(first[i * (Size / radix)]);
+    }
+    forward<Size>(values, shared);
+#pragma unroll
+    for (int i = 0; i < radix; ++i) {
+        first[i * (Size / radix)] = pack(values[i]);
+    }
+}
+
 /// Transforms, filters and transforms back, without a segment leaving the chip.
 template <int Size, bool OneFilter>
 __global__ __launch_bounds__(threads, OneFilter ? 3 : 2) void filterOnChip(const Segments segments,
@@ -156,15 +198,11 @@ public:
     static constexpr int longSize = radix * shortSize;
 
     OnChipFilter(const ChainPlan& plan, int size, Device& device)
-        : plan_(plan), device_(device), cut_(radar::overlapSave(plan, size)) {
-        std::vector<Complex> ordered(cut_.spectra.size());
-        for (std::size_t at = 0; at < ordered.size(); ++at) {
-            // With three passes, a thread's number holds the two low digits the wrong way round.
-            const std::size_t low = at % shortSize;
-            ordered[at] =
-                cut_.spectra[size == shortSize ? at : at - low + low % radix * radix + low / radix];
-        }
-        spectra_ = device.upload(ordered);
+        : plan_(plan), device_(device), cut_(plan, size),
+          spectra_(uploadReversed(plan, size, device)) {
+        device.launch("transforming filters",
+                      size == shortSize ? transformFilters<shortSize> : transformFilters<longSize>,
+                      plan.range.count(), size / radix, 0, asFloat2(spectra_.data()));
     }
 
     void apply(const Complex* samples, int streams, Complex* profiles) override {
@@ -182,7 +220,7 @@ public:
 private:
     const ChainPlan& plan_;
     Device& device_;
-    radar::OverlapSave cut_;
+    Cut cut_;
     Buffer<Complex> spectra_;
 };
 
@@ -236,12 +274,14 @@ __global__ void joinSegments(const Segments segments, const Batch batch, int fil
 /// For filters too long for the chip, and for dechirped samples, whose one segment is a pulse.
 class LibraryFilter final : public radar::RangeFilter {
 public:
-    LibraryFilter(const ChainPlan& plan, Device& device)
-        : plan_(plan), device_(device),
-          cut_(isDechirped()
-                   ? radar::OverlapSave{plan.range.beatSize, plan.ranges, 1, plan.range.filters}
-                   : radar::overlapSave(plan, radar::bestSegmentSize(plan))),
-          weights_(device.upload(cut_.spectra)) {}
+    LibraryFilter(const ChainPlan& plan, int size, Device& device)
+        : plan_(plan), device_(device), cut_(plan, size),
+          weights_(isDechirped() ? device.upload(plan.range.filters)
+                                 : uploadReversed(plan, size, device)) {
+        if (!isDechirped()) {
+            device.transform(weights_.data(), size, plan.range.count(), CUFFT_FORWARD);
+        }
+    }
 
     void apply(const Complex* samples, int streams, Complex* profiles) override {
         const Segments segments(plan_, cut_, samples, streams, profiles);
@@ -282,31 +322,28 @@ private:
 
     const ChainPlan& plan_;
     Device& device_;
-    radar::OverlapSave cut_;
+    Cut cut_;
     Buffer<Complex> weights_;
 };
-
-/// The points that segments of this size transform for each pulse; infinite if the filter is
-/// longer.
-double pointsPerPulse(const ChainPlan& plan, int size) {
-    const int step = size - plan.range.taps + 1;
-    return step > 0 ? static_cast<double>(divideUp(plan.ranges, step)) * size : INFINITY;
-}
 
 } // namespace
 
 std::unique_ptr<radar::RangeFilter> makeRangeFilter(const ChainPlan& plan, Device& device) {
-    if (plan.range.beatSize == 0) {
-        // The costs of a point follow the passes over it: two or three on the chip, and five
-        // through the card's memory.
-        const double inShort = 2 * pointsPerPulse(plan, OnChipFilter::shortSize);
-        const double inLong = 3 * pointsPerPulse(plan, OnChipFilter::longSize);
-        if (std::min(inShort, inLong) < 15 * pointsPerPulse(plan, radar::bestSegmentSize(plan))) {
-            return std::make_unique<OnChipFilter>(
-                plan, inShort < inLong ? OnChipFilter::shortSize : OnChipFilter::longSize, device);
-        }
+    if (plan.range.beatSize > 0) {
+        return std::make_unique<LibraryFilter>(plan, plan.range.beatSize, device);
     }
-    return std::make_unique<LibraryFilter>(plan, device);
+    // A point costs what its passes do: two or three on the chip, or five through the card's
+    // memory, each worth about three of those. There a longer segment only wastes less.
+    const double inShort = 2 * Cut(plan, OnChipFilter::shortSize).points();
+    const double inLong = 3 * Cut(plan, OnChipFilter::longSize).points();
+    const auto size =
+        static_cast<int>(std::bit_ceil<unsigned>(std::min(plan.samples, 4 * plan.range.taps)));
+    if (15 * Cut(plan, size).points() < std::min(inShort, inLong) &&
+        plan.range.taps > OnChipFilter::longSize / 2) {
+        return std::make_unique<LibraryFilter>(plan, size, device);
+    }
+    return std::make_unique<OnChipFilter>(
+        plan, inShort < inLong ? OnChipFilter::shortSize : OnChipFilter::longSize, device);
 }
 
 } // namespace cw::gpu
