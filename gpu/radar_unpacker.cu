@@ -40,7 +40,9 @@ bool unpack(const radar::Packing& packing, const char* bytes, Complex* samples, 
                   std::min(threads, roundUp(packing.samples, warpLanes)), 0, packing, bytes,
                   asFloat2(samples), faulty.data());
     int found = 0;
-    device.copy(&found, faulty.data(), sizeof found);
+    if (packing.needsChecking()) {
+        device.copy(&found, faulty.data(), sizeof found);
+    }
     return found == 0;
 }
 

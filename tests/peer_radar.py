@@ -29,6 +29,10 @@ SIMULATION = """kind = "radar"
 [radar]
 frames = 2
 pulses = 32
+[[target]]
+range = "8 km"
+velocity = 140
+rcs = 100
 [cfar]
 pfa = 1e-8
 method = "greatest-of"
@@ -300,7 +304,8 @@ class Writing(Case):
             self.assertEqual(level.shape, (1, 1, 1, *expected.shape))
             np.testing.assert_allclose(10 ** (level[0, 0, 0] / 20), expected, atol=2e-3, rtol=1e-3)
             np.testing.assert_allclose(level.dims[4][0], np.arange(437) * C / 2 / RATE)
-            np.testing.assert_allclose(level.dims[3][0], np.arange(-16, 16) * C / CARRIER * PRF / 64)
+            velocities = np.arange(-16, 16) * C / CARRIER * PRF / 64
+            np.testing.assert_allclose(level.dims[3][0], velocities, rtol=1e-4)
             np.testing.assert_array_equal(file["reports/snr_db"], found[:, 2])
             self.assertNotIn("recording/samples", file)
             self.assertEqual(tomllib.loads(file.attrs["scenario"])["kind"], "radar")

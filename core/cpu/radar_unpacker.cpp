@@ -33,7 +33,7 @@ bool unpack(const radar::Packing& packing, const char* bytes, Complex* samples,
                 const std::span out(samples + std::ptrdiff_t{row} * packing.samples + first,
                                     std::min(tileSamples, packing.samples - first));
                 convertSamples(conversion, bytes + packing.partOf(row, first) * width, out);
-                if (!allUsable(out)) {
+                if (packing.needsChecking() && !allUsable(out)) {
                     usable = false;
                 }
             }

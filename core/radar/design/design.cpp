@@ -85,7 +85,8 @@ std::vector<PointResponse> responsesOf(const Scenario& scenario, const Sensor& s
     common.cell = dechirped ? speedOfLight * sensor.sampleRate / (2 * sensor.slope * range.beatSize)
                             : speedOfLight / (2 * sensor.sampleRate);
     if (!scenario.flag(f.stopAndHop)) {
-        common.dopplerPerVelocity = -2 / (common.wavelength * sensor.sampleRate);
+        common.dopplerPerVelocity =
+            (sensor.timeReversed ? 2 : -2) / (common.wavelength * sensor.sampleRate);
     }
     // Bernstein's bound on a mean of exponential powers.
     const double rarity = -std::log(scenario.quantity(fields().cfar.pfa)) / plan.looks;

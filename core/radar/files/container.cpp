@@ -207,16 +207,6 @@ std::string formatOfExtension(const fs::path& file) {
     return others.contains(extension) ? others.at(extension) : "";
 }
 
-void requireOneFrequency(const Container& container) {
-    for (const SigmfCapture& capture : container.captures) {
-        if (capture.frequency && capture.frequency != container.captures.front().frequency) {
-            container.refuse(fmt::format("is retuned at sample {}; cut it there, or give one "
-                                         "--carrier for all of it",
-                                         capture.start));
-        }
-    }
-}
-
 Container openContainer(const Scenario& scenario) {
     const InputFields& f = fields().input;
     const std::vector<std::string>& files = scenario.paths(fields().inputFiles);

@@ -33,9 +33,6 @@ std::string formatOfExtension(const std::filesystem::path& file);
 /// Opens the scenario's file. Throws InputError.
 Container openContainer(const Scenario& scenario);
 
-/// Throws InputError for a SigMF recording whose captures differ in frequency.
-void requireOneFrequency(const Container& container);
-
 /// Whether a run of this kind wrote the file.
 bool isExport(const hdf5::File& file);
 /// The arrays that may be its samples; none in a file of another kind.

@@ -1,6 +1,7 @@
 #include "core/radar/files/framing.hpp"
 
 #include "core/radar/fields.hpp"
+#include "core/radar/files/captures.hpp"
 #include "core/radar/files/stream_cut.hpp"
 #include "core/scenario/units.hpp"
 #include "core/scenario/words.hpp"
@@ -20,13 +21,6 @@ constexpr std::size_t mostAutoSamples = std::size_t{1} << 25;
 constexpr std::size_t usualPulses = 512;
 constexpr std::size_t mostBurstSamples = std::size_t{1} << 30;
 
-/// Captures of one length, such as of a pulse or a burst each.
-struct EvenCaptures {
-    std::size_t length = 0;
-    /// From the start of one to that of the next, in the stream that was recorded.
-    double step = 0;
-};
-
 class Framer {
 public:
     Framer(const Scenario& scenario, const Container& container)
@@ -36,7 +30,12 @@ public:
         if (std::ranges::count(samples_.stored->shape(), 0U) > 0) {
             container_.refuse("holds no samples; check that it is the right file");
         }
-        readCaptures();
+        if (captures_.firstGap && captures_.length == 0 && scenario_.isAuto(f_.samples)) {
+            container_.refuse(
+                fmt::format("lost samples before sample {}, by core:global_index; "
+                            "cut it there, or give --samples if it holds whole pulses",
+                            *captures_.firstGap));
+        }
         readRates();
         sensor_.channels = lengthOf(Role::channel, f_.channels);
         sensor_.realSamples = !samples_.isComplex() || container_.facts.contains(realFact);
@@ -72,35 +71,6 @@ private:
                             roleNames.at(static_cast<std::size_t>(role)), field.maximum));
         }
         return length;
-    }
-
-    void readCaptures() {
-        const std::vector<SigmfCapture>& all = container_.captures;
-        if (all.size() < 2) {
-            return;
-        }
-        const std::size_t length = all[1].start;
-        const double step = static_cast<double>(all.back().globalIndex - all[0].globalIndex) /
-                            static_cast<double>(all.size() - 1);
-        bool even = samples_.length(Role::sample) == all.size() * length;
-        std::optional<std::uint64_t> firstGap;
-        for (std::size_t i = 1; i < all.size(); ++i) {
-            const std::uint64_t passed = all[i].globalIndex - all[i - 1].globalIndex;
-            even = even && all[i].start == i * length &&
-                   std::abs(static_cast<double>(passed) - step) <= 1;
-            if (!firstGap && passed != all[i].start - all[i - 1].start) {
-                firstGap = all[i].start;
-            }
-        }
-        hasGaps_ = firstGap.has_value();
-        if (even) {
-            captures_ = {length, step};
-        } else if (firstGap && scenario_.isAuto(f_.samples)) {
-            container_.refuse(
-                fmt::format("lost samples before sample {}, by core:global_index; cut "
-                            "it there, or give --samples if it holds whole pulses",
-                            *firstGap));
-        }
     }
 
     void readRates() {
@@ -202,6 +172,7 @@ private:
                                              ? ", --format, --channels and --header-bytes"
                                              : ""));
         }
+        requireGapsBetweenPulses(container_, sensor_.samples);
         if (unit != length && unit > sensor_.samples) {
             framePulses_ = unit / sensor_.samples;
             if (scenario_.isAuto(f_.framePeriod) && scenario_.isAuto(f_.pulses)) {
@@ -362,9 +333,8 @@ private:
     SampleArray samples_;
     Sensor sensor_;
     std::vector<std::string> warnings_;
-    /// Of no length unless there are several.
-    EvenCaptures captures_;
-    bool hasGaps_ = false;
+    CapturePattern captures_ = patternOf(container_);
+    bool hasGaps_ = captures_.firstGap.has_value();
     /// The pulses between two pauses, where the file shows them; otherwise 0.
     std::size_t framePulses_ = 0;
 };

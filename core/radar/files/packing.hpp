@@ -16,6 +16,12 @@ struct Packing {
     std::ptrdiff_t toNextChannel = 0;
     std::ptrdiff_t toNextPulse = 0;
 
+    /// Whether a sample can fail isUsable().
+    [[nodiscard]] bool needsChecking() const {
+        const SampleFormat& format = conversion.format;
+        return format.number == SampleFormat::Number::floating || format.width > 4;
+    }
+
     /// Rows lie as [frame][channel][pulse].
     [[nodiscard]] CW_HOST_DEVICE int rows() const { return frames * channels * pulses; }
 

@@ -1,6 +1,7 @@
 #include "core/radar/files/recording.hpp"
 
 #include "core/radar/fields.hpp"
+#include "core/radar/files/captures.hpp"
 #include "core/radar/files/framing.hpp"
 #include "core/radar/files/recording_feed.hpp"
 #include "core/scenario/units.hpp"
@@ -100,7 +101,9 @@ void readTransmission(const Scenario& scenario, const Container& container, Fram
                                                            : "--prf and --samples"));
     }
     const double record = static_cast<double>(sensor.samples) / sensor.sampleRate;
-    if (record * std::ranges::max(sensor.prfs) > 1.01) {
+    // A simulation may listen past its next pulse.
+    if (record * std::ranges::max(sensor.prfs) > 1.01 &&
+        !container.facts.contains("samples_per_pulse")) {
         framed.warnings.push_back(fmt::format("each pulse's {} samples last {}, which is longer "
                                               "than from one pulse to the next; check --rate and "
                                               "--prf",

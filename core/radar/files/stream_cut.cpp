@@ -1,5 +1,6 @@
 #include "core/radar/files/stream_cut.hpp"
 
+#include <Eigen/Core>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -78,7 +79,7 @@ private:
     using Taps = std::array<float, 2 * reach>;
 
     /// A sinc under a Blackman window, for a place `fraction` past tap reach - 1. It is true to
-    /// -70 dB over the middle 88 % of the band.
+    /// -70 dB over the middle 86 % of the band.
     static Taps tapsFor(double fraction) {
         Taps taps{};
         for (std::size_t tap = 0; tap < taps.size(); ++tap) {
@@ -91,13 +92,10 @@ private:
 
     static void filter(const Taps& taps, const Complex* row, std::size_t samples, char* out) {
         for (std::size_t first = 0; first < samples; first += group) {
-            std::array<float, 2 * group> sums{};
+            using Parts = Eigen::Array<float, 2 * group, 1>;
+            Parts sums = Parts::Zero();
             for (std::size_t tap = 0; tap < taps.size(); ++tap) {
-                const auto* parts = reinterpret_cast<const float*>(row + first + tap);
-                CW_UNROLL
-                for (std::size_t i = 0; i < sums.size(); ++i) {
-                    sums[i] += taps[tap] * parts[i];
-                }
+                sums += taps[tap] * Parts::Map(reinterpret_cast<const float*>(row + first + tap));
             }
             std::memcpy(out + first * sizeof(Complex), sums.data(),
                         std::min(group, samples - first) * sizeof(Complex));

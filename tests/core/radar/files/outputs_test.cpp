@@ -22,7 +22,8 @@ struct Export {
         for (const std::string& name : names) {
             context.datasets.push_back(scratch / name);
         }
-        outputs = std::make_unique<radar::Outputs>(Scenario(radar::fields().schema), context, design);
+        outputs =
+            std::make_unique<radar::Outputs>(Scenario(radar::fields().schema), context, design);
     }
 
     void writeSamples() const {

@@ -56,8 +56,9 @@ void verifyRaw(const std::string& format, const std::string& sample, Complex exp
         bytes += sample;
     }
     writeFile(scratch / "a.bin", bytes);
-    const auto recording = recordingOf(
-        scratch / "a.bin", {"format=" + format, "samples=4", fmt::format("big_endian={}", bigEndian)});
+    const auto recording =
+        recordingOf(scratch / "a.bin",
+                    {"format=" + format, "samples=4", fmt::format("big_endian={}", bigEndian)});
     QCOMPARE(recording->sensor().realSamples, format[0] == 'r');
     for (const auto& backend : backends()) {
         QVERIFY2(fed(*recording->open(*backend), recording->sensor(), *backend, {}) ==
@@ -100,8 +101,9 @@ private slots:
                                 const std::string& axes) {
             writeFile(scratch / "a.npy", npyOf(header, labelsIn(order, samples)));
             verifyBlocks(*recordingOf(scratch / "a.npy", {"pulses=8", "axes=" + axes}), labelOf);
-            verifyBlocks(*recordingOf(scratch / "a.npy", {"pulses=4", "prf=1e4,2e4", "axes=" + axes}),
-                         labelOf);
+            verifyBlocks(
+                *recordingOf(scratch / "a.npy", {"pulses=4", "prf=1e4,2e4", "axes=" + axes}),
+                labelOf);
         };
         verify(npyHeader("<i2", usual), "pcsi", "");
         verify(npyHeader("<i2", usual, "True"), "iscp", "");
@@ -111,7 +113,8 @@ private slots:
 
     static void readsFallingSweepsBackwards() {
         const Scratch scratch;
-        writeFile(scratch / "a.npy", npyOf(npyHeader("<i2", "(24, 3, 50, 2)"), labelsIn("pcsi", 50)));
+        writeFile(scratch / "a.npy",
+                  npyOf(npyHeader("<i2", "(24, 3, 50, 2)"), labelsIn("pcsi", 50)));
         const auto recording =
             recordingOf(scratch / "a.npy", {"pulses=8", "slope=-1e12", "conjugate=true"});
         QCOMPARE(recording->sensor().slope, 1e12);
@@ -141,7 +144,9 @@ private slots:
 
     static void interpolatesPulsesThatBeginBetweenSamples() {
         const Scratch scratch;
-        const auto tone = [](double place) { return Complex(std::polar(1.0, twoPi * 0.43 * place)); };
+        const auto tone = [](double place) {
+            return Complex(std::polar(1.0, twoPi * 0.43 * place));
+        };
         std::vector<Complex> stream(3000);
         for (std::size_t i = 0; i < stream.size(); ++i) {
             stream[i] = tone(static_cast<double>(i));
@@ -184,7 +189,8 @@ private slots:
         for (const float bad : {NAN, -INFINITY, 1e30F}) {
             std::vector<Complex> samples(std::size_t{64} * 2 * 1000, 1);
             samples[(9 * 2 + 1) * 1000 + 77].imag(bad);
-            writeFile(scratch / "a.npy", npyOf(npyHeader("<c8", "(64, 2, 1000)"), bytesOf(samples)));
+            writeFile(scratch / "a.npy",
+                      npyOf(npyHeader("<c8", "(64, 2, 1000)"), bytesOf(samples)));
             const auto recording = recordingOf(scratch / "a.npy", {"pulses=8"});
             for (const auto& backend : backends()) {
                 const auto feed = recording->open(*backend);
