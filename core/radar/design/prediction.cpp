@@ -64,13 +64,12 @@ Appearance appearanceOf(const Design& design, std::size_t burstIndex, const Kine
         response.range->efficiency * dopplerEfficiency(burst) *
         response.range->detunedPeak(detuning * response.dopplerPerVelocity) *
         cancellerGain(burst.plan.cancellerOrder, target.velocity / burst.velocityFold());
-    const auto amplitudeAt = [&](double columns, double atRow) {
+    const auto amplitudeAt = [&](double away, double atRow) {
         const double followed =
             response.followed(hypothesis, hypothesis.velocity.start + atRow * response.row);
         return passed * gainAt(hypothesis, atRow) *
                response.coherence(target.velocity - followed,
-                                  target.acceleration - hypothesis.acceleration, columns,
-                                  atRow - row);
+                                  target.acceleration - hypothesis.acceleration, away, atRow - row);
     };
     seen.peakLoss = lossOf(amplitudeAt(0, row));
     // A canceller's gains can lift a row beside the nearest.
@@ -78,14 +77,21 @@ Appearance appearanceOf(const Design& design, std::size_t burstIndex, const Kine
                            ? static_cast<int>(std::ceil(response.doppler.halfWidth()))
                            : 0;
     const auto nearestRow = static_cast<int>(std::floor(row + 0.5));
+    const double columns = std::round(column) - column;
+    int strongest = nearestRow;
     seen.cellLoss = HUGE_VAL;
     for (int d = nearestRow - beside; d <= nearestRow + beside; ++d) {
-        const double loss = lossOf(amplitudeAt(std::round(column) - column, d));
+        const double loss = lossOf(amplitudeAt(columns, d));
         if (loss < seen.cellLoss) {
             seen.cellLoss = loss;
-            seen.row = wrap(d, burst.plan.dopplers);
+            strongest = d;
         }
     }
+    seen.row = wrap(strongest, burst.plan.dopplers);
+    seen.nextColumnLosses = {lossOf(amplitudeAt(columns - 1, strongest)),
+                             lossOf(amplitudeAt(columns + 1, strongest))};
+    seen.nextRowLosses = {lossOf(amplitudeAt(columns, strongest - 1)),
+                          lossOf(amplitudeAt(columns, strongest + 1))};
     return seen;
 }
 

@@ -3,6 +3,8 @@
 #include "core/radar/design/design.hpp"
 #include "core/run/report.hpp"
 
+#include <array>
+
 namespace cw::radar {
 
 /// A point target at the middle of a burst.
@@ -27,6 +29,9 @@ struct Appearance {
     /// loss at the peak. Detection has that in the cell, which adds straddling.
     double peakLoss = 0;
     double cellLoss = 0;
+    /// The same in the cells on both sides of the strongest.
+    std::array<double, 2> nextColumnLosses{};
+    std::array<double, 2> nextRowLosses{};
 };
 
 /// A lossless map's SNR over that of one sample. A sample's signal is the echo's amplitude times

@@ -14,6 +14,8 @@ struct MapIndex {
     std::size_t burst = 0;
     std::size_t beam = 0;
     std::size_t hypothesis = 0;
+
+    bool operator==(const MapIndex&) const = default;
 };
 
 /// The files of RunContext::datasets, of which there may be none. They are written on a thread of

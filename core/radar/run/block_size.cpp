@@ -10,10 +10,10 @@ namespace cw::radar {
 namespace {
 
 // Seconds on one nominal core.
-constexpr double feedSampleSeconds = 3e-9;
-constexpr double rangeSampleSeconds = 2e-9;
-constexpr double mapCellSeconds = 2.5e-9;
-constexpr double bankTapSeconds = 0.08e-9;
+constexpr double feedSampleSeconds = 4e-9;
+constexpr double rangeSampleSeconds = 1.5e-9;
+constexpr double mapCellSeconds = 1.5e-9;
+constexpr double bankTapSeconds = 0.015e-9;
 /// Planning a stream's echoes and sorting its crossings, which the host does for either back end.
 constexpr double hostStreamSeconds = 10e-6;
 
@@ -26,7 +26,7 @@ double kernelSeconds(const ChainPlan& plan) {
     const auto samples = static_cast<double>(plan.samplesPerStream());
     const double cells = static_cast<double>(plan.mapSize()) * plan.hypotheses();
     const double taps = plan.usesBank() ? plan.pulses * plan.bank.taps : 0;
-    return samples * (feedSampleSeconds + rangeSampleSeconds * plan.range.count()) +
+    return samples * rangeSampleSeconds * plan.range.count() +
            cells * (mapCellSeconds + taps * bankTapSeconds);
 }
 
@@ -45,6 +45,8 @@ Demand demandOf(const Source& source, const Design& design, const RunContext& co
         demand.secondsPerItem =
             std::max(demand.secondsPerItem, first.looks * kernelSeconds(burst.plan));
     }
+    demand.secondsPerItem +=
+        static_cast<double>(first.looks * first.samplesPerStream()) * feedSampleSeconds;
     demand.fixedBytes += (context.onFrame ? 1 + heldFrames : 1) * static_cast<double>(mapBytes);
     demand.bytesPerItem = static_cast<double>(streamBytes) * first.looks;
     return demand;

@@ -5,7 +5,7 @@
 
 namespace cw::radar {
 
-/// How long a run should take.
+/// How long the processing should take, without making or reading the samples.
 Cost costOf(const Design& design);
 
 /// What a run wants of each block besides its sightings.

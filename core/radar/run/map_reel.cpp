@@ -39,6 +39,14 @@ struct MapReel::State {
     std::mutex mutex{};
     std::optional<Processor> processor{};
     std::size_t memory = 0;
+    /// The last one shown, until the finds or the processor change.
+    std::shared_ptr<const Raster> raster{};
+    MapIndex shown{};
+
+    void release() {
+        raster.reset();
+        processor.reset();
+    }
 
     /// Makes the reel that was shown before the last two let go of its processor.
     static void noteUse(const std::shared_ptr<State>& state) {
@@ -51,14 +59,14 @@ struct MapReel::State {
         // One that is busy is not idle.
         if (idle && idle != state) {
             if (const std::unique_lock lock(idle->mutex, std::try_to_lock); lock) {
-                idle->processor.reset();
+                idle->release();
             }
         }
     }
 
     Processor& processorFor(const RunContext& context) {
         if (!processor || processor->backend() != context.backend || memory != context.memory) {
-            processor.reset();
+            release();
             Block largest = largestBlock(*setup->source, setup->design, context, {});
             largest.frames = 1;
             memory = context.memory;
@@ -79,6 +87,17 @@ struct MapReel::State {
                               std::back_inserter(sightings));
         }
         finds.add(frame, resolveFrame(design, sightings));
+        raster.reset();
+    }
+
+    std::shared_ptr<const Raster> picture(const MapIndex& map, const RunContext& context) {
+        Processor& chains = processorFor(context);
+        if (!raster || shown != map) {
+            raster.reset();
+            raster = chains.picture(map, describeMap(*setup, finds, map), context);
+            shown = map;
+        }
+        return raster;
     }
 };
 
@@ -143,8 +162,7 @@ Still MapReel::show(const Cue& cue, const RunContext& context) const {
     }
     const MapIndex map = chooseMap(design, finds, choice);
     Still still;
-    still.raster =
-        state_->processorFor(context).picture(map, describeMap(*setup_, finds, map), context);
+    still.raster = state_->picture(map, context);
     still.found = finds.listing(design, map.frame);
     for (const Detection& detection : finds.in(map.frame)) {
         still.places.push_back(placeOf(design, map, detection));

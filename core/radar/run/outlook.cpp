@@ -1,6 +1,7 @@
 #include "core/radar/run/outlook.hpp"
 
 #include "core/radar/cfar/theory.hpp"
+#include "core/radar/design/point_response.hpp"
 #include "core/run/blocks.hpp"
 
 namespace cw::radar {
@@ -17,6 +18,38 @@ std::size_t sampledFrame(std::size_t sample, std::size_t samples, std::size_t fr
                                     static_cast<double>(frames) / static_cast<double>(samples));
 }
 
+/// Of the noise in neighbouring rows.
+double rowCorrelation(const BurstDesign& burst) {
+    const std::vector<float>& window = burst.response->window;
+    std::complex<double> sum;
+    for (std::size_t pulse = 0; pulse < window.size(); ++pulse) {
+        const double turns = static_cast<double>(pulse) / burst.plan.dopplers;
+        sum += std::polar<double>(window[pulse] * window[pulse], twoPi * turns);
+    }
+    return std::abs(sum);
+}
+
+/// A target that straddles cells is found if any of them crosses. This is the factor by which that
+/// lifts its power: the mean of the greater of two Gaussian variables, for each neighbour, taken
+/// where the target just reaches the threshold.
+double gainOfNeighbours(const BurstDesign& burst, const Appearance& seen,
+                        const Threshold& threshold) {
+    const double signal = std::max(threshold.mean - 1, 1.0);
+    const auto gainOf = [&](double loss, double correlation) {
+        const double share = std::sqrt(fromDecibels(std::min(seen.cellLoss - loss, 0.0)));
+        const double variance = 2 * signal * (1 + share * share - 2 * correlation * share) +
+                                2 * (1 - correlation * correlation);
+        const double spread = std::sqrt(std::max(variance, 1e-12) / threshold.looks);
+        const double lag = signal * (1 - share * share) / spread;
+        const double density = std::exp(-lag * lag / 2) / std::sqrt(twoPi);
+        return 1 + spread / signal * (density - lag * std::erfc(lag / std::numbers::sqrt2) / 2);
+    };
+    const double columns = std::abs(burst.response->range->noise.at(1));
+    const double rows = rowCorrelation(burst);
+    return gainOf(seen.nextColumnLosses[0], columns) * gainOf(seen.nextColumnLosses[1], columns) *
+           gainOf(seen.nextRowLosses[0], rows) * gainOf(seen.nextRowLosses[1], rows);
+}
+
 Outlook outlookIn(const Setup& setup, std::size_t target, std::size_t frame) {
     const Design& design = setup.design;
     Outlook outlook;
@@ -31,8 +64,11 @@ Outlook outlookIn(const Setup& setup, std::size_t target, std::size_t frame) {
         }
         const Truth truth = setup.study->truth(target, design.sensor.middleOf(frame, burst));
         if (const Appearance seen = appearanceOf(design, burst, kinematicsOf(truth)); seen.onMap) {
-            chances.push_back({snr / fromDecibels(seen.cellLoss),
-                               cfarThreshold(design.bursts[burst].plan, seen.row, seen.column)});
+            const BurstDesign& maps = design.bursts[burst];
+            const Threshold threshold = cfarThreshold(maps.plan, seen.row, seen.column);
+            chances.push_back(
+                {snr * gainOfNeighbours(maps, seen, threshold) / fromDecibels(seen.cellLoss),
+                 threshold});
             outlook.snr = std::max(outlook.snr, snr / fromDecibels(seen.peakLoss));
         }
     }

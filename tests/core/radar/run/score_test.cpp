@@ -19,8 +19,11 @@ Scenario trial(int swerling, double snr, int frames, std::string_view more = {})
         more);
 }
 
-double theoryAt(int swerling, double snr, std::string_view more = {}) {
-    return predicted(runRadar(trial(swerling, snr, 1, more)).report.figures, probability);
+/// A few frames over the time of many.
+double theoryAt(int swerling, double snr, const std::string& more) {
+    return predicted(
+        runRadar(trial(swerling, snr, 30, more + " radar.frame_period=0.32")).report.figures,
+        probability);
 }
 
 double measured(const Measurement& target, std::string_view key) {
@@ -45,6 +48,8 @@ private slots:
         QTest::newRow("3") << 3 << 17.0 << "";
         QTest::newRow("4") << 4 << 18.0 << staggered;
         QTest::newRow("1, staggered") << 1 << 19.0 << staggered;
+        // It lies between two rows, and crosses seven columns.
+        QTest::newRow("between cells") << 0 << 16.0 << "target.1.velocity=18";
         QTest::newRow("jammed") << 0 << 25.5 << "jammer.active=true jammer.azimuth=0 jammer.jnr=10";
     }
 
