@@ -18,6 +18,7 @@ struct Problem {
     int dopplers;
     double looks;
     Correlation correlation;
+    NotchEnds ends;
 
     bool operator==(const Problem&) const = default;
 };
@@ -66,7 +67,7 @@ std::vector<Signature> signaturesOf(const Problem& problem) {
 
 /// Gives rows with like noise one class, and returns the first row of each.
 std::vector<int> classifyRows(const Problem& problem, std::vector<int>& rowClass) {
-    constexpr std::size_t mostClasses = 32;
+    constexpr std::size_t mostClasses = 12;
     const std::vector<Signature> signatures = signaturesOf(problem);
     rowClass.assign(problem.dopplers, 0);
     std::vector<int> firsts;
@@ -93,7 +94,7 @@ std::vector<int> anchorsOf(const std::vector<Column>& columns) {
     std::vector<int> anchors{0};
     for (int r = 1; r < std::ssize(columns); ++r) {
         const int cells = columns[anchors.back()].whole.cells;
-        const double growth = cells > 100 ? 1.25 : 1.08;
+        const double growth = cells > 64 ? 1.25 : 1.08;
         if (r + 1 == std::ssize(columns) || columns[r + 1].whole.cells > growth * cells ||
             columns[r].usesBoth() != columns[r - 1].usesBoth() ||
             columns[r].usesBoth() != columns[r + 1].usesBoth()) {
@@ -126,6 +127,31 @@ std::vector<Factors> edgeFactors(const Problem& problem, const std::vector<Colum
     return factors;
 }
 
+/// Hypotheses share their thresholds but not their notch, so a whole column's is raised until its
+/// rows have the asked rate on average.
+void raiseEnds(const Problem& problem, CfarPlan& plan) {
+    const auto& rows = problem.ends.powers;
+    const double share = problem.ends.share;
+    const double rate = problem.settings.falseAlarmRate;
+    const double threshold = gammaLevel(problem.looks, rate);
+    for (int r = 0; !rows.empty() && r < std::ssize(rows.front()); ++r) {
+        const auto excess = [&](double u) {
+            double sum = (1 - share) * gammaAbove(problem.looks, threshold * std::exp(u));
+            for (const std::vector<double>& powers : rows) {
+                sum +=
+                    share / static_cast<double>(rows.size()) *
+                    gammaAbove(problem.looks, threshold * std::exp(u) / std::max(powers[r], 1e-6));
+            }
+            return std::log(rate / std::max(sum, 1e-300));
+        };
+        const auto raise = static_cast<float>(std::exp(std::max(rootOf(excess, 0), 0.0)));
+        for (std::size_t first = 0; first < plan.factor.size(); first += problem.ranges) {
+            plan.factor[first + r] *= raise;
+            plan.factor[first + problem.ranges - 1 - r] *= raise;
+        }
+    }
+}
+
 /// Only the columns up to the first whole window are worked out. The far end mirrors the near one.
 CfarPlan solve(const Problem& problem) {
     const CfarSettings& settings = problem.settings;
@@ -138,7 +164,7 @@ CfarPlan solve(const Problem& problem) {
             throw std::invalid_argument("the CFAR window leaves a cell without training cells");
         }
         levels.push_back(settings.method == CfarMethod::orderedStatistic
-                             ? gammaQuantile(problem.looks, column.share())
+                             ? gammaLevel(problem.looks, 1 - column.share())
                              : 1);
     }
     const auto like = [&](int r) { return std::min({r, problem.ranges - 1 - r, last}); };
@@ -166,6 +192,7 @@ CfarPlan solve(const Problem& problem) {
             plan.meanFactor.push_back(static_cast<float>(factors[like(r)].mean));
         }
     }
+    raiseEnds(problem, plan);
     return plan;
 }
 
@@ -178,11 +205,14 @@ CfarPlan calibrate(const ChainPlan& plan, const CfarSettings& settings) {
     static std::deque<std::pair<Problem, CfarPlan>> solved;
 
     const NoiseColour& noise = settings.noise;
-    Problem problem{settings, plan.ranges, plan.dopplers,
+    Problem problem{settings,
+                    plan.ranges,
+                    plan.dopplers,
                     noise.lookPowers.empty()
                         ? plan.looks
                         : equalLooks(noise.lookPowers, settings.falseAlarmRate),
-                    correlationOf(plan, settings.window, noise.sampleLags)};
+                    correlationOf(plan, settings.window, noise.sampleLags),
+                    notchEndsOf(plan, noise.sampleLags)};
     {
         const std::scoped_lock lock(mutex);
         for (const auto& [earlier, thresholds] : solved) {

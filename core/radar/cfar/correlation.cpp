@@ -177,10 +177,26 @@ int notchOf(const ChainPlan& plan, const FilterGroup& group) {
     return std::ranges::max(std::views::iota(0, plan.dopplers), {}, energyOf);
 }
 
-/// The mean of a row's output, `lag` cells further out, times the conjugate of each value that the
-/// group's filters weigh, as [pulse][tap].
+std::vector<const FilterGroup*> groupsByWalk(const ChainPlan& plan) {
+    std::vector<const FilterGroup*> groups;
+    groups.reserve(plan.bank.groups.size());
+    for (const FilterGroup& group : plan.bank.groups) {
+        groups.push_back(&group);
+    }
+    std::ranges::stable_sort(groups, {}, [](const FilterGroup* group) { return walkOf(*group); });
+    return groups;
+}
+
+/// [pulse][tap]
+std::span<const Complex> weightsOf(const ChainPlan& plan, const FilterGroup& group, int row) {
+    const std::size_t size = std::size_t{1} * plan.pulses * plan.bank.taps;
+    return std::span(group.weights).subspan(size * wrap(row, plan.dopplers), size);
+}
+
+/// The mean of a filter's output, `lag` cells further out, times the conjugate of each value that
+/// the group's filters weigh, as [pulse][tap].
 Lags inputCovariances(const ChainPlan& plan, const FilterGroup& group, const Correlation& profiles,
-                      int row, int lag) {
+                      std::span<const Complex> filter, int lag) {
     const int taps = plan.bank.taps;
     const int order = plan.cancellerOrder;
     const int kept = plan.pulses - order;
@@ -193,8 +209,7 @@ Lags inputCovariances(const ChainPlan& plan, const FilterGroup& group, const Cor
                 reversed[i] = shared * profiles.ofColumns(group.offsets[q] + taps - 1,
                                                           group.offsets[p] + lag + i);
             }
-            const Complex* weights =
-                &group.weights[(std::size_t{1} * row * plan.pulses + p) * taps];
+            const Complex* weights = &filter[std::size_t{1} * p * taps];
             for (int t = 0; t < taps; ++t) {
                 covariances[q * taps + t] += dot(weights, &reversed[taps - 1 - t], taps);
             }
@@ -205,27 +220,22 @@ Lags inputCovariances(const ChainPlan& plan, const FilterGroup& group, const Cor
 
 /// Neighbouring rows walk through range alike, so the bank's covariance is nearly a product too.
 Correlation bankCorrelation(const ChainPlan& plan, const Lags& sampleLags, Extent extent) {
-    std::vector<const FilterGroup*> groups;
-    groups.reserve(plan.bank.groups.size());
-    for (const FilterGroup& group : plan.bank.groups) {
-        groups.push_back(&group);
-    }
-    std::ranges::stable_sort(groups, {}, [](const FilterGroup* group) { return walkOf(*group); });
+    const std::vector<const FilterGroup*> groups = groupsByWalk(plan);
     const FilterGroup& group = *groups[groups.size() / 2];
     const Correlation profiles{profileLags(plan.range, group.filter, sampleLags,
                                            extent.rangeLags + plan.bank.taps + walkOf(group)),
                                {}};
     const int size = plan.pulses * plan.bank.taps;
     const auto withRow = [&](const Lags& covariances, int row) {
-        return dot(covariances.data(),
-                   &group.weights[std::size_t{1} * size * (row % plan.dopplers)], size);
+        return dot(covariances.data(), weightsOf(plan, group, row).data(), size);
     };
     Correlation correlation;
     const int notch = plan.cancellerOrder > 0 ? notchOf(plan, group) : plan.dopplers / 2;
     const int typical = (notch + plan.dopplers / 2) % plan.dopplers;
     for (int lag = 0; lag < extent.rangeLags; ++lag) {
         correlation.range.push_back(
-            withRow(inputCovariances(plan, group, profiles, typical, lag), typical));
+            withRow(inputCovariances(plan, group, profiles, weightsOf(plan, group, typical), lag),
+                    typical));
     }
     correlation.range = normalised(correlation.range);
     // Rows differ only near a notch, and can have their own thresholds only if it stays put.
@@ -234,13 +244,36 @@ Correlation bankCorrelation(const ChainPlan& plan, const Lags& sampleLags, Exten
                               return notchOf(plan, *g) == notch;
                           });
     for (int row = everyRow ? 0 : typical; row < (everyRow ? plan.dopplers : typical + 1); ++row) {
-        const Lags covariances = inputCovariances(plan, group, profiles, row, 0);
+        const Lags covariances =
+            inputCovariances(plan, group, profiles, weightsOf(plan, group, row), 0);
         Lags& lags = correlation.doppler.emplace_back();
         for (int lag = 0; lag < extent.dopplerLags; ++lag) {
             lags.push_back(std::conj(withRow(covariances, row + lag)));
         }
     }
     return correlation;
+}
+
+/// The noise in a row's first columns over that in its middle.
+std::vector<double> endPowersOf(const ChainPlan& plan, const FilterGroup& group,
+                                const Correlation& profiles, int row, int columns) {
+    const int taps = plan.bank.taps;
+    const std::span<const Complex> weights = weightsOf(plan, group, row);
+    std::vector<Complex> kept(weights.size());
+    const auto powerAt = [&](int range) {
+        for (int i = 0; i < std::ssize(kept); ++i) {
+            kept[i] = range + group.offsets[i / taps] + i % taps >= 0 ? weights[i] : 0;
+        }
+        const Lags covariances = inputCovariances(plan, group, profiles, kept, 0);
+        return dot(covariances.data(), kept.data(), plan.pulses * taps).real();
+    };
+    const int whole = -std::ranges::min(group.offsets);
+    const double middle = std::max(powerAt(whole), 1e-30);
+    std::vector<double> powers(columns, 1);
+    for (int range = 0; range < std::min(whole, columns); ++range) {
+        powers[range] = powerAt(range) * group.rangeGain[range] / middle;
+    }
+    return powers;
 }
 
 Correlation correlationOver(const ChainPlan& plan, const Lags& sampleLags, Extent extent) {
@@ -264,6 +297,31 @@ Correlation typicalCorrelationOf(const ChainPlan& plan, const Lags& sampleLags) 
     return correlationOver(plan, sampleLags,
                            {std::min(mostRangeReach, plan.ranges / 2) + 1,
                             std::min(mostDopplerReach, (plan.dopplers - 1) / 2) + 1, false});
+}
+
+NotchEnds notchEndsOf(const ChainPlan& plan, const Lags& sampleLags) {
+    NotchEnds ends;
+    if (!plan.usesBank() || plan.cancellerOrder == 0) {
+        return ends;
+    }
+    const std::vector<const FilterGroup*> groups = groupsByWalk(plan);
+    const int columns = std::min(walkOf(*groups.back()) + plan.bank.taps, plan.ranges / 2);
+    // The faster a filter leaves the profile, the more rows around the notch are disturbed.
+    const int step = std::clamp(
+        plan.dopplers * walkOf(*groups[groups.size() / 2]) / (8 * plan.pulses), 1, plan.dopplers);
+    const int reach = std::min(4, (plan.dopplers / step - 1) / 2);
+    ends.share = (2.0 * reach + 1) * step / plan.dopplers;
+    for (const std::size_t sixth : {1, 3, 5}) {
+        const FilterGroup& group = *groups[sixth * groups.size() / 6];
+        const Correlation profiles{
+            profileLags(plan.range, group.filter, sampleLags, plan.bank.taps + walkOf(group)), {}};
+        const int notch = notchOf(plan, group);
+        for (int offset = -reach; offset <= reach; ++offset) {
+            ends.powers.push_back(
+                endPowersOf(plan, group, profiles, notch + offset * step, columns));
+        }
+    }
+    return ends;
 }
 
 double spreadOf(const Lags& lags) {

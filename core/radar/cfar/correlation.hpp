@@ -35,6 +35,20 @@ Correlation correlationOf(const ChainPlan& plan, const CfarWindow& window,
 /// The same for one row, far from any notch, and for lags up to the greatest reach.
 Correlation typicalCorrelationOf(const ChainPlan& plan, const std::vector<Covariance>& sampleLags);
 
+/// Where the bank's filters reach past an end of range, their pulses cancel less well, and the rows
+/// around the notch hold more noise than the others.
+struct NotchEnds {
+    /// [row][column] for a sample of such rows, over their noise far from the ends.
+    std::vector<std::vector<double>> powers;
+    /// Their share of all rows.
+    double share = 0;
+
+    bool operator==(const NotchEnds&) const = default;
+};
+
+/// Empty without both a bank and a canceller.
+NotchEnds notchEndsOf(const ChainPlan& plan, const std::vector<Covariance>& sampleLags);
+
 /// The cells that are worth one independent cell in a long average along an axis.
 double spreadOf(const std::vector<Covariance>& lags);
 

@@ -103,7 +103,7 @@ Factors halvesFactors(Training& training, const Column& column, bool greatest, G
 /// the others together, this gives the cells that are worth one independent cell.
 double orderedSpread(const Training& training, const Column& column, double looks) {
     const double share = column.share();
-    const double quantile = gammaQuantile(looks, share);
+    const double quantile = gammaLevel(looks, 1 - share);
     const double x = looks * quantile;
     double scale = std::exp(2 * gammaLogDensity(looks, std::log(quantile))) / looks;
     const double variance = share * (1 - share) - scale;
@@ -132,7 +132,7 @@ Distribution orderedStatistic(const Column& column, double cells, double looks) 
                 return (rank - 1) * std::log(below) + stronger * std::log(above) +
                        gammaLogDensity(looks, u);
             },
-            std::log(gammaQuantile(looks, rank / (rank + stronger + 1))), stepFor(cells, looks)};
+            std::log(gammaLevel(looks, 1 - rank / (rank + stronger + 1))), stepFor(cells, looks)};
 }
 
 /// The quantile of the training cells while the cell under test has that power. A neighbour that
@@ -165,7 +165,7 @@ Factors orderedFactors(Training& training, const Column& column, Goal goal) {
     const double cells = std::max(all / std::pow(spread, whitening), worth);
     const double alone =
         factorLike(orderedStatistic(column, cells, goal.looks), cells, baseline, goal.looks);
-    const double power = alone * mean * gammaQuantile(goal.looks, column.share());
+    const double power = alone * mean * gammaLevel(goal.looks, 1 - column.share());
     double leak = 1e-30;
     for (const Mode& mode : baseline.average.leaks) {
         leak += mode.weight;
@@ -179,6 +179,10 @@ Factors orderedFactors(Training& training, const Column& column, Goal goal) {
 /// A guard within the main lobe leaves cells that a false alarm lifts above the statistic. Fewer
 /// cells with the same rank never need a greater factor, so the greatest found is the closest.
 double factorWithoutLifted(const Training& training, Column column, double factor, Goal goal) {
+    // In so large a window the lifted cells are few, and the lifted quantile describes them well.
+    if (column.whole.cells > 1500) {
+        return factor;
+    }
     for (auto wider = training.withWiderGuard(0.05); wider; wider = wider->withWiderGuard(0.05)) {
         column.whole = regionOf(wider->window(), column.ranges, column.range, Part::whole);
         if (column.whole.cells < column.rank) {

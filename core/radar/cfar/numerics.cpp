@@ -29,9 +29,11 @@ double gammaAbove(double shape, double x) {
                               : Eigen::numext::igammac(shape, shape * x);
 }
 
-double gammaQuantile(double shape, double chanceBelow) {
-    return std::exp(
-        rootOf([&](double u) { return gammaBelow(shape, std::exp(u)) - chanceBelow; }, 0));
+double gammaLevel(double shape, double chanceAbove) {
+    const auto excess = [&](double u) {
+        return std::log(chanceAbove / std::max(gammaAbove(shape, std::exp(u)), 1e-300));
+    };
+    return std::exp(rootOf(excess, 0));
 }
 
 double gammaLogDensity(double shape, double u) {

@@ -8,7 +8,8 @@ namespace cw::radar {
 /// The chances that a gamma variable with a mean of 1 is below, and above, x.
 double gammaBelow(double shape, double x);
 double gammaAbove(double shape, double x);
-double gammaQuantile(double shape, double chanceBelow);
+/// The level that it is above with that chance, however small.
+double gammaLevel(double shape, double chanceAbove);
 /// The logarithm of the density of such a variable's logarithm, at u.
 double gammaLogDensity(double shape, double u);
 

@@ -95,10 +95,7 @@ double atLeast(int needed, std::span<const Chance> bursts, int shape, double cro
 } // namespace
 
 Threshold fixedThreshold(double falseAlarmRate, int looks) {
-    const auto excess = [&](double u) {
-        return std::log(falseAlarmRate / std::max(gammaAbove(looks, std::exp(u)), 1e-300));
-    };
-    return {looks, std::exp(rootOf(excess, 0)), 0};
+    return {looks, gammaLevel(looks, falseAlarmRate), 0};
 }
 
 Threshold cfarThreshold(const ChainPlan& plan, int doppler, int range) {

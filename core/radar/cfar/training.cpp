@@ -162,7 +162,12 @@ std::optional<Training> Training::withWiderGuard(double leastLeak) const {
     if (std::max(inRange, inDoppler) <= leastLeak) {
         return std::nullopt;
     }
-    ++(inRange > inDoppler ? wider.rangeGuard : wider.dopplerGuard);
+    // Steps that grow keep a wide main lobe quick.
+    if (inRange > inDoppler) {
+        wider.rangeGuard = std::min(wider.rangeGuard * 5 / 4 + 1, wider.rangeReach);
+    } else {
+        wider.dopplerGuard = std::min(wider.dopplerGuard * 5 / 4 + 1, wider.dopplerReach);
+    }
     return Training(*correlation_, wider, row_);
 }
 
@@ -290,7 +295,7 @@ Average Training::averageOf(const Region& region) {
     Average average;
     // Each eigenvalue matters only where the cells are worth few, and only few cells are quick.
     const double worth = region.cells / overlapOf(region, 0);
-    if (region.cells > (worth < 24 ? 200 : 48)) {
+    if (region.cells > (worth < 24 ? 150 : 48)) {
         average.modes = blockModes(region);
     } else {
         const std::vector<Offset> cells = cellsOf(region);

@@ -99,6 +99,20 @@ private slots:
         }
     }
 
+    static void holdsWhereTheBankReachesPastTheEnds() {
+        Sensor sensor = chirpSensor();
+        sensor.samples = 63 + 24;
+        const Design design = designProcessing(
+            radarScenario("cfar.pfa=1e-4 processing.doppler=bank processing.mti=three-pulse"),
+            sensor);
+        const ChainPlan& plan = design.bursts.front().plan;
+        const Processed processed(plan, *backends().front(),
+                                  whiteNoise(3000 * plan.samplesPerStream()));
+        const double rate = processed.rate(
+            [&](int /*doppler*/, int range) { return range < 2 || range >= plan.ranges - 2; });
+        CW_COMPARE_NEAR(rate / 1e-4, 1, 0.35);
+    }
+
     static void takesWhiteNoiseAsWhite() {
         for (const int beatSize : {0, 128}) {
             ChainPlan plan = plainPlan(128, 64);
