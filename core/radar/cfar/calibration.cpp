@@ -89,15 +89,17 @@ std::vector<int> classifyRows(const Problem& problem, std::vector<int>& rowClass
     return firsts;
 }
 
-/// The columns whose factors are worked out. Between them the window grows by little.
-std::vector<int> anchorsOf(const std::vector<Column>& columns) {
+/// The columns whose factors are worked out. Between them the window changes by little.
+std::vector<int> anchorsOf(const std::vector<Column>& columns, CfarMethod method) {
+    const auto alike = [&](const Column& a, const Column& b) {
+        const int cells = a.fewestOf(method).cells;
+        const double growth = cells > 64 ? 1.15 : 1 + cells / 600.0;
+        return a.usesBoth() == b.usesBoth() && b.whole.cells <= growth * a.whole.cells &&
+               std::abs(b.fewestOf(method).cells - cells) <= (growth - 1) * cells;
+    };
     std::vector<int> anchors{0};
     for (int r = 1; r < std::ssize(columns); ++r) {
-        const int cells = columns[anchors.back()].whole.cells;
-        const double growth = cells > 64 ? 1.25 : 1.08;
-        if (r + 1 == std::ssize(columns) || columns[r + 1].whole.cells > growth * cells ||
-            columns[r].usesBoth() != columns[r - 1].usesBoth() ||
-            columns[r].usesBoth() != columns[r + 1].usesBoth()) {
+        if (r + 1 == std::ssize(columns) || !alike(columns[anchors.back()], columns[r + 1])) {
             anchors.push_back(r);
         }
     }
@@ -110,9 +112,11 @@ std::vector<Factors> edgeFactors(const Problem& problem, const std::vector<Colum
     Training training(problem.correlation, problem.settings.window, row);
     std::vector<Factors> factors(columns.size());
     int from = 0;
-    for (const int to : anchorsOf(columns)) {
+    for (const int to : anchorsOf(columns, problem.settings.method)) {
         factors[to] = factorsOf(training, columns[to], problem.settings, problem.looks);
-        const auto place = [&](int r) { return 1.0 / columns[r].whole.cells; };
+        const auto place = [&](int r) {
+            return 1.0 / columns[r].fewestOf(problem.settings.method).cells;
+        };
         for (int r = from + 1; r < to; ++r) {
             const double span = place(to) - place(from);
             const double share = span == 0 ? 0 : (place(r) - place(from)) / span;

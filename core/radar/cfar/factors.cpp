@@ -202,6 +202,13 @@ Column::Column(const CfarSettings& settings, int mapRanges, int index)
       whole(regionOf(settings.window, ranges, range, Part::whole)),
       rank(std::max(static_cast<int>(std::lround(settings.rankShare * whole.cells)), 1)) {}
 
+const Region& Column::fewestOf(CfarMethod method) const {
+    if (method == CfarMethod::cellAveraging || method == CfarMethod::orderedStatistic) {
+        return whole;
+    }
+    return uses(before) && (before.cells <= after.cells || !uses(after)) ? before : after;
+}
+
 Factors factorsOf(Training& training, const Column& column, const CfarSettings& settings,
                   double looks) {
     const Goal goal{settings.falseAlarmRate, looks};
@@ -209,14 +216,10 @@ Factors factorsOf(Training& training, const Column& column, const CfarSettings& 
         const Factors factors = orderedFactors(training, column, goal);
         return {factorWithoutLifted(training, column, factors.threshold, goal), factors.mean};
     }
-    const Region* region = &column.whole;
-    if (settings.method != CfarMethod::cellAveraging) {
-        if (column.usesBoth()) {
-            return halvesFactors(training, column, settings.method == CfarMethod::greatestOf, goal);
-        }
-        region = column.uses(column.before) ? &column.before : &column.after;
+    if (settings.method != CfarMethod::cellAveraging && column.usesBoth()) {
+        return halvesFactors(training, column, settings.method == CfarMethod::greatestOf, goal);
     }
-    const Average average = training.averageOf(*region);
+    const Average average = training.averageOf(column.fewestOf(settings.method));
     return {operationAtRate(average, looks, goal.rate).factor, 1 / average.mean()};
 }
 

@@ -21,6 +21,8 @@ struct Column {
     /// would be too unsure.
     [[nodiscard]] bool uses(const Region& half) const { return 3 * half.cells >= whole.cells; }
     [[nodiscard]] bool usesBoth() const { return uses(before) && uses(after); }
+    /// The smallest region that the method takes a mean or a rank of.
+    [[nodiscard]] const Region& fewestOf(CfarMethod method) const;
     /// The share of the noise that is weaker than the cell of that rank.
     [[nodiscard]] double share() const { return rank / (whole.cells + 1.0); }
 };

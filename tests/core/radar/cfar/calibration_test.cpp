@@ -174,7 +174,7 @@ private slots:
                         const CfarPlan cfar =
                             calibrate(plainPlan(ranges, 2), {method, {2, reach, 0, 0}, rate});
                         for (int range = 0; range < ranges; ++range) {
-                            CW_COMPARE_NEAR(independentRate(cfar, ranges, range) / rate, 1, 0.12);
+                            CW_COMPARE_NEAR(independentRate(cfar, ranges, range) / rate, 1, 0.06);
                         }
                     }
                 }
