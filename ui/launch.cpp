@@ -57,10 +57,11 @@ int takeScreenshot(MainWindow& window, const WindowOptions& options) {
                      [&] { failure = {"the run was cancelled"}; });
     QObject::connect(&window.result().view(), &ImageView::failed, &listener,
                      [&](const QString& message) { failure = {message}; });
-    // The last frame has the longest trails.
     Player& player = window.result().playback().player();
     player.setPlaying(false);
-    player.seek(Player::lastFrame);
+    QObject::connect(
+        &window.runs(), &RunController::finished, &listener,
+        [&](const RunResult& result) { player.seek(result.reel ? result.reel->bestFrame() : 0); });
     QObject::connect(&player, &Player::failed, &listener,
                      [&](const Failure& why) { failure = why; });
     // Not every worker ends its job with an event.

@@ -39,6 +39,8 @@ public:
     /// When each frame begins, in seconds. The step is also the pace of playing in real time.
     [[nodiscard]] virtual Axis times() const = 0;
     [[nodiscard]] virtual std::vector<Selector> selectors() const = 0;
+    /// The frame of its run's main raster, which stands for all in a single picture.
+    [[nodiscard]] virtual std::size_t bestFrame() const { return 0; }
     /// Uses the context as a run does, but writes no files. It keeps its plans for as long as the
     /// back end stays the same.
     [[nodiscard]] virtual Still show(const Cue& cue, const RunContext& context) const = 0;

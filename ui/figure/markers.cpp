@@ -1,9 +1,10 @@
 #include "ui/figure/markers.hpp"
 
 #include "ui/figure/axes_painter.hpp"
+#include "ui/figure/ticks.hpp"
 #include "ui/text.hpp"
 
-#include <QPainterPath>
+#include <map>
 
 namespace cw::ui {
 namespace {
@@ -20,8 +21,9 @@ constexpr double diamondRadius = 0.86;
 constexpr double strokeWidth = 0.1;
 constexpr double dotRadius = 0.11;
 
-/// With more in view, labels would hide the raster. With many more, so would trails and shadows.
-constexpr std::size_t mostLabelled = 16;
+/// The share of the frame that the labels of one role may take.
+constexpr double mostCovered = 0.035;
+/// With more in view, trails and shadows would hide the raster.
 constexpr std::size_t mostAdorned = 200;
 
 QColor colourOf(Marker::Role role) {
@@ -58,9 +60,9 @@ void paintDot(QPainter& painter, QPointF centre, double radius, QColor colour, d
 
 class MarkerPainter {
 public:
-    MarkerPainter(QPainter& painter, const Viewport& viewport, MarkerLayers layers)
-        : painter_(painter), viewport_(viewport), layers_(layers),
-          line_(QFontMetricsF(painter.font()).height()) {}
+    MarkerPainter(QPainter& painter, const Viewport& viewport, const Depiction& depiction)
+        : painter_(painter), viewport_(viewport), layers_(depiction.layers),
+          point_(depiction.marks.point), line_(QFontMetricsF(painter.font()).height()) {}
 
     /// Takes those whose place lies in `part`, since SVG knows no clipping here.
     void paint(std::span<const Marker> markers, const QRectF& part) {
@@ -84,9 +86,7 @@ public:
         for (const Marker* marker : seen) {
             paintShape(painter_, marker->role, pixelOf(marker->place), line_);
         }
-        if (seen.size() <= mostLabelled) {
-            labels(seen);
-        }
+        labels(seen);
     }
 
 private:
@@ -128,58 +128,81 @@ private:
                 QLineF(pixel, last).length() > 2 * radius) {
                 const double freshness = static_cast<double>(i + 1) / count;
                 paintDot(painter_, pixel, radius, colourOf(marker.role), 0.15 + 0.8 * freshness);
-                last = pixel;
+                dots_.push_back(last = pixel);
             }
         }
     }
 
-    /// Each takes the first side on which it covers no marker and no other label, or is left out.
+    /// The labels of a role show together while they take little room. Otherwise only that of the
+    /// marked place does.
     void labels(const std::vector<const Marker*>& seen) {
         const QPointF reach = QPointF(1, 1) * ringRadius * line_;
-        std::vector<QRectF> taken;
-        taken.reserve(2 * seen.size());
-        for (const Marker* marker : seen) {
-            taken.emplace_back(pixelOf(marker->place) - reach, pixelOf(marker->place) + reach);
-        }
         const QFont plain = painter_.font();
         painter_.setFont(figureFont(qRound(0.73 * line_)));
+        std::map<Marker::Role, double> areas;
         for (const Marker* marker : seen) {
-            const QString text = toQt(marker->label);
-            if (const auto box = roomFor(text, *marker, taken); box && !text.isEmpty()) {
-                taken.push_back(*box);
-                painter_.setPen(Qt::NoPen);
-                painter_.setBrush(QColor(0, 0, 0, 130));
-                painter_.drawRoundedRect(*box, line_ / 6, line_ / 6);
-                painter_.setPen(colourOf(marker->role).lighter(120));
-                painter_.drawText(*box, Qt::AlignCenter | Qt::TextSingleLine, text);
+            taken_.emplace_back(pixelOf(marker->place) - reach, pixelOf(marker->place) + reach);
+            const QSizeF size = sizeOf(textOf(*marker));
+            areas[marker->role] += size.width() * size.height();
+        }
+        for (const Marker* marker : seen) {
+            const bool isMarked =
+                point_ &&
+                QLineF(viewport_.toPixel(*point_), pixelOf(marker->place)).length() < reach.x();
+            if (isMarked || areas[marker->role] < mostCovered * part_.width() * part_.height()) {
+                label(*marker);
             }
         }
         painter_.setFont(plain);
     }
 
-    [[nodiscard]] std::optional<QRectF> roomFor(const QString& text, const Marker& marker,
-                                                const std::vector<QRectF>& taken) const {
+    static QString textOf(const Marker& marker) { return withMinusSigns(toQt(marker.label)); }
+
+    [[nodiscard]] QSizeF sizeOf(const QString& text) const {
         const QFontMetricsF font(painter_.font());
-        QRectF box(0, 0, font.horizontalAdvance(text) + line_ / 3, font.height());
+        return {text.isEmpty() ? 0 : font.horizontalAdvance(text) + line_ / 3, font.height()};
+    }
+
+    /// On the side where it covers the fewest dots, and no marker or label. Without one it is left
+    /// out.
+    void label(const Marker& marker) {
+        const QString text = textOf(marker);
+        QRectF box({}, sizeOf(text));
+        QRectF best;
+        std::ptrdiff_t fewest = std::numeric_limits<std::ptrdiff_t>::max();
         const double up = marker.role == Marker::Role::known ? -1 : 1;
         for (const QPointF way : {QPointF(1, up), QPointF(-1, up), QPointF(1, -up), {-1, -up}}) {
             box.moveCenter(pixelOf(marker.place) +
                            QPointF(way.x() * (0.55 * line_ + box.width() / 2),
                                    way.y() * (0.55 * line_ + box.height() / 2)));
-            if (part_.contains(box) && std::ranges::none_of(taken, [&](const QRectF& other) {
-                    return other.intersects(box);
-                })) {
-                return box;
+            const auto dots =
+                std::ranges::count_if(dots_, [&](QPointF dot) { return box.contains(dot); });
+            if (dots < fewest && part_.contains(box) &&
+                std::ranges::none_of(
+                    taken_, [&](const QRectF& other) { return other.intersects(box); })) {
+                fewest = dots;
+                best = box;
             }
         }
-        return std::nullopt;
+        if (best.isValid()) {
+            taken_.push_back(best);
+            painter_.setPen(Qt::NoPen);
+            painter_.setBrush(QColor(0, 0, 0, 130));
+            painter_.drawRoundedRect(best, line_ / 6, line_ / 6);
+            painter_.setPen(colourOf(marker.role).lighter(120));
+            painter_.drawText(best, Qt::AlignCenter | Qt::TextSingleLine, text);
+        }
     }
 
     QPainter& painter_;
     const Viewport& viewport_;
     MarkerLayers layers_;
+    std::optional<QPointF> point_;
     double line_;
     QRectF part_;
+    /// What has been drawn, for labels to keep clear of.
+    std::vector<QPointF> dots_;
+    std::vector<QRectF> taken_;
 };
 
 } // namespace
@@ -207,7 +230,7 @@ void paintMarkers(QPainter& painter, const Depiction& depiction, const Viewport&
     QRectF frame = viewport.frame(depiction.raster->info());
     painter.save();
     painter.setClipRect(frame, Qt::IntersectClip);
-    MarkerPainter markers(painter, viewport, depiction.layers);
+    MarkerPainter markers(painter, viewport, depiction);
     if (comparison.mode == Compare::wipe) {
         const double width = comparison.wipe * frame.width();
         markers.paint(comparison.reference->info().markers,

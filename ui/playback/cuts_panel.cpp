@@ -15,7 +15,8 @@ constexpr double noiseReach = 10;
 
 /// The level of the noise in the view's raster, if it is one over noise.
 std::optional<double> noiseIn(const RasterCanvas& view) {
-    const bool isKnown = view.distribution().overNoise && !isDifference(view.depiction().comparison.mode);
+    const bool isKnown =
+        view.distribution().overNoise && !isDifference(view.depiction().comparison.mode);
     return isKnown ? std::optional(stretchFor(view.distribution(), {}).low) : std::nullopt;
 }
 
@@ -114,7 +115,7 @@ void CutsPanel::refresh() {
     plots_[0]->setMarker(QPointF(take_->still.cursor.x, levels.low));
     plots_[1]->setMarker(QPointF(take_->still.cursor.y, levels.low));
     for (const std::size_t axis : {0, 1}) {
-        plots_.at(axis)->setPlot(std::move(cuts.at(axis)));
+        plots_.at(axis)->setPlot(std::move(cuts.at(axis)), true);
     }
     followView();
 }

@@ -35,9 +35,6 @@ class Player : public QObject {
     Q_OBJECT
 
 public:
-    /// Past the end of any reel, and whole in a double.
-    static constexpr std::size_t lastFrame = std::size_t{1} << 52;
-
     explicit Player(const RunOptions& options);
 
     /// A run without frames, or none, empties it.

@@ -48,7 +48,7 @@ protected:
 /// Such as "12 / 80   0.55 s". All frames of a reel get the same decimals.
 QString positionText(const Axis& times, std::size_t frame, bool withTime) {
     const PrefixedUnit unit = prefixedUnit(std::min(std::abs(times.last()), 1.0), "s");
-    const QString time = numberText(times.at(frame) / unit.factor, times.step / unit.factor / 2);
+    const QString time = numberText(times.at(frame) / unit.factor, times.step / unit.factor / 4);
     return QString("%1 / %2").arg(frame + 1).arg(times.count) +
            (withTime ? "   " + time + ' ' + toQt(unit.symbol) : "");
 }
@@ -103,7 +103,8 @@ void TransportBar::makeActions() {
     previous_ = add("previousFrame", "P&revious Frame", "<", [this] { step(-1); });
     next_ = add("nextFrame", "&Next Frame", ">", [this] { step(1); });
     add("firstFrame", "&First Frame", "Ctrl+Home", [this] { stopAt(0); });
-    add("lastFrame", "&Last Frame", "Ctrl+End", [this] { stopAt(Player::lastFrame); });
+    add("lastFrame", "&Last Frame", "Ctrl+End",
+        [this] { stopAt(player_.take()->times.count - 1); });
     add("slower", "&Slower", "{", [=] { changeSpeed(-1); });
     add("faster", "F&aster", "}", [=] { changeSpeed(1); });
     loop_ = add("loop", "L&oop", "Shift+O", [this] { player_.setLooping(loop_->isChecked()); });

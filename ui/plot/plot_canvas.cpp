@@ -34,6 +34,12 @@ void PlotCanvas::setData(std::shared_ptr<const PlotData> data) {
     setFittedRange(fitted_);
 }
 
+void PlotCanvas::setLive(bool live) {
+    if (std::exchange(live_, live) != live) {
+        invalidate();
+    }
+}
+
 void PlotCanvas::setFittedRange(std::optional<QRectF> range) {
     fitted_ = range && range->isValid() ? range : std::nullopt;
     if (zoom_ && !data_->isEmpty() && !zoom_->intersects(fitted() | data_->extent())) {
@@ -87,7 +93,7 @@ PlotStyle PlotCanvas::style() const {
         font.setPixelSize(qRound(0.86 * QFontInfo(font).pixelSize()));
     }
     return {widget_.palette().color(QPalette::Base), widget_.palette().color(QPalette::Text), font,
-            widget_.devicePixelRatioF()};
+            widget_.devicePixelRatioF(), live_};
 }
 
 const PlotFrame& PlotCanvas::frame() const {

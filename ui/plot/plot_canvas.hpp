@@ -19,6 +19,7 @@ public:
 
     void setData(std::shared_ptr<const PlotData> data);
     [[nodiscard]] const std::shared_ptr<const PlotData>& data() const { return data_; }
+    void setLive(bool live);
     void setFittedRange(std::optional<QRectF> range);
 
     [[nodiscard]] QRectF fitted() const { return fitted_.value_or(data_->fitted()); }
@@ -46,6 +47,7 @@ private:
     std::shared_ptr<const PlotData> data_;
     std::optional<QRectF> fitted_;
     std::optional<QRectF> zoom_;
+    bool live_ = false;
     mutable std::optional<PlotFrame> frame_;
     mutable QSize laidOut_;
     /// Made at the first painting, so that a hidden plot costs nothing.

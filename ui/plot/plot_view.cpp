@@ -265,10 +265,11 @@ PlotView::PlotView(QWidget* parent) : QWidget(parent), d_(std::make_unique<Priva
 
 PlotView::~PlotView() = default;
 
-void PlotView::setPlot(Plot plot) {
+void PlotView::setPlot(Plot plot, bool isLive) {
     const bool sameAxes = sameAxis(plot.x, this->plot().x) && sameAxis(plot.y, this->plot().y);
     setAccessibleName(toQt(plot.title));
     d_->canvas.setData(std::make_shared<PlotData>(std::move(plot)));
+    d_->canvas.setLive(isLive);
     d_->hovered.reset();
     PlotMarks& marks = d_->marks;
     if (!sameAxes) {

@@ -18,7 +18,8 @@ public:
     ~PlotView() override;
 
     /// Keeps the zoom if the axes have the same labels and units as before.
-    void setPlot(Plot plot);
+    /// A live plot is one of many a second, and is drawn with thinner lines to save time.
+    void setPlot(Plot plot, bool isLive = false);
     [[nodiscard]] const Plot& plot() const;
     /// What it says while the plot has no values.
     void setPlaceholder(const QString& text);

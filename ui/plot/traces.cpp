@@ -38,8 +38,9 @@ void addTraces(const Curve& curve, std::size_t group, const Viewport& viewport,
     } else if (curve.style != points) {
         std::vector<QPolygonF> lines = reducedLines(curve, viewport, column);
         // Qt also draws lines of one device pixel many times faster.
-        QPen pen(colour, isDense(lines, viewport) ? column : style.line() / 10, Qt::SolidLine,
-                 Qt::RoundCap, Qt::RoundJoin);
+        const bool isThin = style.isLive || isDense(lines, viewport);
+        QPen pen(colour, isThin ? column : style.line() / 10, Qt::SolidLine, Qt::RoundCap,
+                 Qt::RoundJoin);
         if (curve.style == dashed) {
             pen.setDashPattern({3, 3});
         } else if (group >= onLight.size()) {

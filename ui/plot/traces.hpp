@@ -13,6 +13,8 @@ struct PlotStyle {
     QFont font;
     /// Device pixels to one of the painter's.
     double pixelRatio = 1;
+    /// Whether the values change many times a second. Its lines are then thin, which is faster.
+    bool isLive = false;
 
     /// The height of a line of text.
     [[nodiscard]] double line() const { return QFontMetricsF(font).height(); }

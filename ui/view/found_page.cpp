@@ -142,7 +142,7 @@ void FoundPage::refresh() {
         for (int column = 0; column < rows_->columnCount({}); ++column) {
             table_->setColumnWidth(column,
                                    std::max(table_->horizontalHeader()->sectionSizeHint(column),
-                                            fontMetrics().horizontalAdvance("−000000.0 ")));
+                                            fontMetrics().horizontalAdvance("−00000.0")));
         }
     }
     const int count = rows_->rowCount({});

@@ -15,6 +15,7 @@ public:
 
     [[nodiscard]] Axis times() const override;
     [[nodiscard]] std::vector<Selector> selectors() const override;
+    [[nodiscard]] std::size_t bestFrame() const override { return opening_; }
     [[nodiscard]] Still show(const Cue& cue, const RunContext& context) const override;
 
     [[nodiscard]] const Setup& setup() const { return *setup_; }

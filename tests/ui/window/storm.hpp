@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scenario/differences.hpp"
+#include "tests/ui/window/playback_storm.hpp"
 #include "tests/ui/window/point_study.hpp"
 #include "tests/ui/window/user.hpp"
 #include "ui/editors/constellation/flight_view.hpp"
@@ -49,7 +50,8 @@ public:
                      &Storm::dragScene,    &Storm::dragScene,     &Storm::changeWaveform,
                      &Storm::viewCube,     &Storm::measure,       &Storm::compare,
                      &Storm::sweep,        &Storm::exportFigure,  &Storm::exportDataset,
-                     &Storm::visit,        &Storm::reopen,        &Storm::closeDuringWork};
+                     &Storm::visit,        &Storm::reopen,        &Storm::closeDuringWork,
+                     &Storm::playFrames};
             std::ranges::shuffle(deck_, random_);
         }
         focus();
@@ -351,6 +353,12 @@ private:
     /// It also ends any stretch of impossible scenarios.
     void reopen() { user_->drop(folder_.filePath("point.toml")); }
 
+    /// The history and the pin then hold runs of both kinds.
+    void playFrames() {
+        note("frames played", PlaybackMoves(*user_, random_).play());
+        user_->window.document().replace(study());
+    }
+
     void closeDuringWork() {
         if (below(3) > 0 && tally_.value("closed during work") > 0) {
             return;
@@ -371,7 +379,8 @@ private:
         {"satellite dragged", 0}, {"timing dragged", 0},    {"scene dragged", 0},
         {"waveform changed", 0},  {"edit during a run", 0}, {"cube viewed", 0},
         {"target measured", 0},   {"runs compared", 0},     {"sweep point shown", 0},
-        {"figure exported", 0},   {"dataset exported", 0},  {"closed during work", 0}};
+        {"figure exported", 0},   {"dataset exported", 0},  {"closed during work", 0},
+        {"frames played", 0}};
     QTimer poll_;
     std::unique_ptr<User> user_;
 };
