@@ -19,36 +19,36 @@ namespace {
 
 using Pass = cpu::LaneFft::Pass;
 
-template <std::size_t Size>
+template <int Size>
 void transformSmall(float* values, int count) {
     for (; count > 0; --count, values += Size * valueFloats) {
         std::array<Phasor<Floats>, Size> in;
         CW_UNROLL
-        for (std::size_t t = 0; t < Size; ++t) {
+        for (int t = 0; t < Size; ++t) {
             in[t] = loadValue(values, t);
         }
         const auto out = smallFft<-1>(in);
         CW_UNROLL
-        for (std::size_t k = 0; k < Size; ++k) {
+        for (int k = 0; k < Size; ++k) {
             storeValue(out[k], values, k);
         }
     }
 }
 
-template <std::size_t Radix, bool Scrambles>
+template <int Radix, bool Scrambles>
 void butterflies(const Pass& pass, float* values) {
     const std::ptrdiff_t length = pass.length;
     const Complex* twiddle = pass.twiddles.data();
     for (std::ptrdiff_t k = 0; k < length; ++k, values += valueFloats) {
         std::array<Phasor<Floats>, Radix> in;
         CW_UNROLL
-        for (std::size_t part = 0; part < Radix; ++part) {
+        for (int part = 0; part < Radix; ++part) {
             const Phasor<Floats> value = loadValue(values, part * length);
             in[part] = Scrambles || part == 0 ? value : times(value, splatPhasor(*twiddle++));
         }
         const auto out = smallFft<-1>(in);
         CW_UNROLL
-        for (std::size_t part = 0; part < Radix; ++part) {
+        for (int part = 0; part < Radix; ++part) {
             storeValue(Scrambles && part > 0 ? times(out[part], splatPhasor(*twiddle++))
                                              : out[part],
                        values, part * length);

@@ -11,7 +11,7 @@
 float roughQuantile(std::span<const float> values, double below) {
     std::uint32_t found = 0;
     for (std::uint32_t bit = 1U << 30; bit >= 1U << 16; bit >>= 1) {
-        const Floats level = splat<Floats>(std::bit_cast<float>(found | bit));
+        const auto level = splat<Floats>(std::bit_cast<float>(found | bit));
         std::size_t others = values.size();
         for (std::size_t i = 0; i < values.size(); i += lanes) {
             others -= hn::CountTrue(FloatTag(), load(&values[i]) >= level);
@@ -160,7 +160,7 @@ private:
 
     void settleByLevel(Tile& tile, Unsettled& open, const Work& work, float value,
                        float* scratch) const {
-        const Floats level = splat<Floats>(value);
+        const auto level = splat<Floats>(value);
         const int first = std::countr_zero(work.rows);
         const int rows = static_cast<int>(std::bit_width(work.rows)) - first;
         const float* all = tile.cells;
@@ -232,14 +232,14 @@ private:
     }
 
     [[nodiscard]] float exceededByOne(const float* cell, float factor) const {
-        const Floats power = splat<Floats>(*cell);
+        const auto power = splat<Floats>(*cell);
         const std::ptrdiff_t pitch = layout_.pitch();
-        Floats counts = splat<Floats>(0);
+        auto counts = splat<Floats>(0);
         for (int d = -window_.dopplerReach; d <= window_.dopplerReach; ++d) {
             const float* row = cell + d * pitch - window_.rangeReach;
             const float* training = &training_[isGuardRow(d) ? width_ : 0];
             // A sum for each row lets the processor work on several rows at once.
-            Floats inRow = splat<Floats>(0);
+            auto inRow = splat<Floats>(0);
             for (int r = 0; r < width_; r += lanes) {
                 inRow = selectBelow(load(row + r) * splat<Floats>(factor), power,
                                     inRow + load(training + r), inRow);

@@ -3,6 +3,8 @@
 #include "core/cpu/workers.hpp"
 #include "core/signal/fft.hpp"
 
+#include <optional>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/cpu/radar_detector.cpp"
 #include <hwy/foreach_target.h>
@@ -88,7 +90,7 @@ CW_INLINE Floats decibels(Floats power) {
                                 splat<Floats>(10 * std::numbers::ln2 / std::numbers::ln10),
                                 x * horner(x, 4.34294928F, -2.17151051F, 1.44678967F, -1.08227645F,
                                            0.89140869F, -0.806651628F, 0.506292088F));
-    const Floats infinity = splat<Floats>(std::numeric_limits<float>::infinity());
+    const auto infinity = splat<Floats>(std::numeric_limits<float>::infinity());
     return hn::IfThenElse(power == splat<Floats>(0), hn::Neg(infinity),
                           selectBelow(power, infinity, level, power));
 }

@@ -172,7 +172,7 @@ private:
         const int taps = plan_.bank.taps;
         const std::ptrdiff_t count = std::ptrdiff_t{plan_.pulses} * taps;
         const Complex* weights = &group.weights[firstRow * count];
-        const Floats scale = splat<Floats>(1.0 / size_);
+        const auto scale = splat<Floats>(1.0 / size_);
         PhasorSquare square;
         for (std::ptrdiff_t q = 0, at = 0; q < plan_.pulses; ++q) {
             std::fill_n(values, size_ * valueFloats, 0.0F);
@@ -240,7 +240,7 @@ private:
         }
         const int count = std::min(step_ * lanes, plan_.ranges - first);
         const float* gain = &group.rangeGain[first];
-        const Floats share = splat<Floats>(1.0 / plan_.looks);
+        const auto share = splat<Floats>(1.0 / plan_.looks);
         row += first;
         for (int r = 0; r < count; r += lanes) {
             prefetch(row + count + r);
