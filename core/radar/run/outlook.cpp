@@ -29,25 +29,38 @@ double rowCorrelation(const BurstDesign& burst) {
     return std::abs(sum);
 }
 
-/// A target that straddles cells is found if any of them crosses. This is the factor by which that
-/// lifts its power: the mean of the greater of two Gaussian variables, for each neighbour, taken
-/// where the target just reaches the threshold.
-double gainOfNeighbours(const BurstDesign& burst, const Appearance& seen,
-                        const Threshold& threshold) {
+/// A target is found if any of its cells crosses. This is the factor by which a second cell, with
+/// `share` of its power, lifts it: the mean of the greater of two Gaussian variables, taken where
+/// the target just reaches the threshold.
+double gainOfSecondCell(const Threshold& threshold, double share, double correlation) {
     const double signal = std::max(threshold.mean - 1, 1.0);
-    const auto gainOf = [&](double loss, double correlation) {
-        const double share = std::sqrt(fromDecibels(std::min(seen.cellLoss - loss, 0.0)));
-        const double variance = 2 * signal * (1 + share * share - 2 * correlation * share) +
-                                2 * (1 - correlation * correlation);
-        const double spread = std::sqrt(std::max(variance, 1e-12) / threshold.looks);
-        const double lag = signal * (1 - share * share) / spread;
-        const double density = std::exp(-lag * lag / 2) / std::sqrt(twoPi);
-        return 1 + spread / signal * (density - lag * std::erfc(lag / std::numbers::sqrt2) / 2);
+    const double variance = 2 * signal * (1 + share - 2 * correlation * std::sqrt(share)) +
+                            2 * (1 - correlation * correlation);
+    const double spread = std::sqrt(std::max(variance, 1e-12) / threshold.looks);
+    const double lag = signal * (1 - share) / spread;
+    const double density = std::exp(-lag * lag / 2) / std::sqrt(twoPi);
+    return 1 + spread / signal * (density - lag * std::erfc(lag / std::numbers::sqrt2) / 2);
+}
+
+/// `snrs` are those of the three best beams, in descending order.
+Chance chanceOf(const BurstDesign& burst, const Appearance& seen, std::span<const double> snrs) {
+    Chance chance{snrs[0] / fromDecibels(seen.cellLoss),
+                  cfarThreshold(burst.plan, seen.row, seen.column)};
+    const auto shareOf = [&](double loss) {
+        return fromDecibels(std::min(seen.cellLoss - loss, 0.0));
     };
     const double columns = std::abs(burst.response->range->noise.at(1));
     const double rows = rowCorrelation(burst);
-    return gainOf(seen.nextColumnLosses[0], columns) * gainOf(seen.nextColumnLosses[1], columns) *
-           gainOf(seen.nextRowLosses[0], rows) * gainOf(seen.nextRowLosses[1], rows);
+    for (const std::size_t side : {0, 1}) {
+        chance.snr *=
+            gainOfSecondCell(chance.threshold, shareOf(seen.nextColumnLosses.at(side)), columns) *
+            gainOfSecondCell(chance.threshold, shareOf(seen.nextRowLosses.at(side)), rows);
+    }
+    // Each beam has noise of its own.
+    for (const double snr : snrs.subspan(1)) {
+        chance.snr *= gainOfSecondCell(chance.threshold, snr / snrs[0], 0);
+    }
+    return chance;
 }
 
 Outlook outlookIn(const Setup& setup, std::size_t target, std::size_t frame) {
@@ -55,21 +68,19 @@ Outlook outlookIn(const Setup& setup, std::size_t target, std::size_t frame) {
     Outlook outlook;
     std::vector<Chance> chances;
     for (std::size_t burst = 0; burst < design.bursts.size(); ++burst) {
-        double snr = 0;
-        for (std::size_t beam = 0; beam < design.beams(); ++beam) {
-            snr = std::max(snr, meanSnrIn(setup, target, {frame, burst, beam}));
+        std::vector<double> snrs(design.beams());
+        for (std::size_t beam = 0; beam < snrs.size(); ++beam) {
+            snrs[beam] = meanSnrIn(setup, target, {frame, burst, beam});
         }
-        if (snr == 0) {
+        std::ranges::sort(snrs, std::greater());
+        snrs.resize(std::min<std::size_t>(snrs.size(), 3));
+        if (snrs[0] == 0) {
             continue;
         }
         const Truth truth = setup.study->truth(target, design.sensor.middleOf(frame, burst));
         if (const Appearance seen = appearanceOf(design, burst, kinematicsOf(truth)); seen.onMap) {
-            const BurstDesign& maps = design.bursts[burst];
-            const Threshold threshold = cfarThreshold(maps.plan, seen.row, seen.column);
-            chances.push_back(
-                {snr * gainOfNeighbours(maps, seen, threshold) / fromDecibels(seen.cellLoss),
-                 threshold});
-            outlook.snr = std::max(outlook.snr, snr / fromDecibels(seen.peakLoss));
+            chances.push_back(chanceOf(design.bursts[burst], seen, snrs));
+            outlook.snr = std::max(outlook.snr, snrs[0] / fromDecibels(seen.peakLoss));
         }
     }
     if (chances.size() >= design.search.minBursts) {

@@ -50,6 +50,7 @@ private slots:
         QTest::newRow("1, staggered") << 1 << 19.0 << staggered;
         // It lies between two rows, and crosses seven columns.
         QTest::newRow("between cells") << 0 << 16.0 << "target.1.velocity=18";
+        QTest::newRow("between beams") << 0 << 17.5 << "antenna.beams=2";
         QTest::newRow("jammed") << 0 << 25.5 << "jammer.active=true jammer.azimuth=0 jammer.jnr=10";
     }
 
