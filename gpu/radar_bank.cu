@@ -162,43 +162,54 @@ __device__ __forceinline__ void accumulate(const uint4* staged, int width, int q
     }
 }
 
+/// `cells` and `gains` begin at the tile's first range, and `columns` of them exist.
+template <bool Adds>
 __device__ __forceinline__ void writePowers(const Arguments& args, const Sums& sums, float unit,
-                                            int firstFilter, int firstRange, const float* gains,
-                                            bool adds, float* map) {
+                                            int firstFilter, int columns, const float* gains,
+                                            float* cells) {
     const int lane = static_cast<int>(threadIdx.x % warpLanes);
 #pragma unroll
-    for (int group = 0; group < rangeGroups; ++group) {
-        const int range = firstRange + 8 * group + 2 * (lane % 4);
+    for (int part = 0; part < warpFilters / 8; ++part) {
+        const int doppler = firstFilter + 8 * part + lane / 4;
+        auto* row =
+            reinterpret_cast<float2*>(cells + static_cast<std::size_t>(doppler) * args.stride) +
+            lane % 4;
+        const int groups = doppler < args.dopplers ? columns / 8 : 0;
 #pragma unroll
-        for (int part = 0; part < warpFilters / 8; ++part) {
-            const int doppler = firstFilter + 8 * part + lane / 4;
-            if (range < args.ranges && doppler < args.dopplers) {
-                const float2 gain = __ldg(reinterpret_cast<const float2*>(gains + range));
-                auto& cells = reinterpret_cast<float2&>(
-                    map[static_cast<std::size_t>(doppler) * args.stride + range]);
-                const float2 earlier = adds ? cells : float2{0, 0};
-                const float* sum = sums[part][group];
-                cells = {fmaf(squaredModulus(scaled({sum[0], sum[2]}, unit)), gain.x, earlier.x),
-                         fmaf(squaredModulus(scaled({sum[1], sum[3]}, unit)), gain.y, earlier.y)};
+        for (int group = 0; group < rangeGroups; ++group) {
+            const float2 gain = reinterpret_cast<const float2*>(gains)[4 * group + lane % 4];
+            const float2 earlier = Adds && group < groups ? row[4 * group] : float2{0, 0};
+            const float* sum = sums[part][group];
+            const float2 powers{
+                fmaf(squaredModulus(scaled({sum[0], sum[2]}, unit)), gain.x, earlier.x),
+                fmaf(squaredModulus(scaled({sum[1], sum[3]}, unit)), gain.y, earlier.y)};
+            if (group < groups) {
+                row[4 * group] = powers;
             }
         }
     }
 }
 
 /// A block takes a tile of one map's ranges, and every `gridDim.y`-th round of its filters.
-__global__ __launch_bounds__(threads, 3) void applyBank(const Arguments args) {
+__global__ __launch_bounds__(threads, 2) void applyBank(const Arguments args) {
     extern __shared__ uint4 staged[];
     const unsigned tiles = divideUp(args.ranges, tileRanges);
     const std::size_t map = blockIdx.x / tiles;
     const auto group = static_cast<int>(map % args.groups);
     const int filterSets = divideUp(args.dopplers, warpFilters);
     const int stepsPerSet = args.quads / 2 * args.taps;
+    const int firstRange = static_cast<int>(blockIdx.x % tiles) * tileRanges;
+    const int columns = args.stride - firstRange;
+    static_assert(threads == tileRanges);
+    alignas(float2) __shared__ float gains[tileRanges];
+    gains[threadIdx.x] =
+        args.rangeGain[group * args.stride +
+                       min(firstRange + static_cast<int>(threadIdx.x), args.stride - 1)];
     for (int look = 0; look < args.looks; ++look) {
         const std::size_t stream = map / args.groups * args.looks + look;
         const Tile tile{args.profiles + (stream * args.filters + args.filterOfGroup[group]) *
                                             args.pulses * args.stride,
-                        args.offsets + group * args.quads * quadPulses,
-                        static_cast<int>(blockIdx.x % tiles) * tileRanges,
+                        args.offsets + group * args.quads * quadPulses, firstRange,
                         tileRanges + args.taps - 1};
         const float scale = scaleOfTile(args, tile);
         for (unsigned round = blockIdx.y; round * warps < filterSets; round += gridDim.y) {
@@ -216,9 +227,11 @@ __global__ __launch_bounds__(threads, 3) void applyBank(const Arguments args) {
                                args.weights + (firstStep + quad / 2 * args.taps) * warpLanes, sums);
                 }
             }
-            writePowers(args, sums, args.inverseWeightScale / scale, set * warpFilters,
-                        tile.firstRange, args.rangeGain + group * args.stride, look > 0,
-                        args.maps + map * args.dopplers * args.stride);
+            const float unit = args.inverseWeightScale / scale;
+            float* cells = args.maps + map * args.dopplers * args.stride + firstRange;
+            look > 0
+                ? writePowers<true>(args, sums, unit, set * warpFilters, columns, gains, cells)
+                : writePowers<false>(args, sums, unit, set * warpFilters, columns, gains, cells);
         }
     }
 }

@@ -6,6 +6,8 @@
 
 #include <cub/block/block_reduce.cuh>
 
+#include <stdexcept>
+
 namespace cw::gpu {
 namespace {
 
@@ -39,15 +41,20 @@ struct Arguments {
     Cell* crossings;
     unsigned* count;
     unsigned room;
-    CfarMethod method;
+    bool rowsDiffer;
     radar::CfarWindow window;
     /// The ordered statistic's screening level, over the geometric mean of a block's cells.
     float screen;
     int dopplers;
     int ranges;
-    int stride;
+    /// A map has fewer than 2^32 cells, which keeps the arithmetic of addresses short.
+    unsigned stride;
     /// The ranges that a block decides. Its other threads only sum for them.
     int width;
+
+    [[nodiscard]] __device__ float factorAt(int row, int range) const {
+        return __ldg(factor + static_cast<unsigned>(__ldg(rowClass + row) * ranges + range));
+    }
 };
 
 /// Slides a quad down one range of a map, and round its end.
@@ -55,8 +62,8 @@ template <class Weigh>
 class Slider {
 public:
     __device__ Slider(const Arguments& args, const float* column, int row, Weigh weigh)
-        : column_(column), stride_(args.stride), rows_(args.dopplers),
-          row_(row < 0 ? row + rows_ : row), weigh_(weigh) {
+        : column_(column), stride_(args.stride), end_(args.dopplers * stride_),
+          at_((row < 0 ? row + args.dopplers : row) * stride_), weigh_(weigh) {
 #pragma unroll
         for (int i = 1; i < quadRows; ++i) {
             advance();
@@ -65,7 +72,7 @@ public:
 
     __device__ Quad sum(int steps) {
         Quad total{};
-#pragma unroll 2
+#pragma unroll 1
         for (int step = 0; step < steps; ++step) {
             advance();
             total += cells_;
@@ -75,15 +82,14 @@ public:
 
 private:
     __device__ void advance() {
-        cells_ = {cells_.at[1], cells_.at[2], cells_.at[3],
-                  weigh_(__ldg(column_ + static_cast<std::size_t>(row_) * stride_))};
-        row_ = row_ + 1 == rows_ ? 0 : row_ + 1;
+        cells_ = {cells_.at[1], cells_.at[2], cells_.at[3], weigh_(__ldg(column_ + at_))};
+        at_ = at_ + stride_ == end_ ? 0 : at_ + stride_;
     }
 
     const float* column_;
-    int stride_;
-    int rows_;
-    int row_;
+    unsigned stride_;
+    unsigned end_;
+    unsigned at_;
     Weigh weigh_;
     Quad cells_{};
 };
@@ -116,7 +122,7 @@ __device__ __forceinline__ Halves sumHalves(const Arguments& args, const float* 
     guardedColumns[threadIdx.x] = guarded;
     __syncthreads();
     const auto addColumns = [&](const Quad* own, int first, int last) {
-#pragma unroll 2
+#pragma unroll 1
         for (int offset = first; offset <= last; ++offset) {
             halves.before += own[-offset];
             halves.after += own[offset];
@@ -145,46 +151,54 @@ __device__ float geometricMean(float power, bool isInside, int inside) {
     return mean;
 }
 
-/// The training cells of a cell that are below its power once multiplied by `factor`. A warp counts
-/// them together.
-__device__ int countBelow(const Arguments& args, const float* map, int row, int range, float power,
-                          float factor) {
+/// Whether at least `rank` of a cell's training cells are below its power, once multiplied by
+/// `factor`. A warp counts them together, for as long as enough are left.
+__device__ bool outranks(const Arguments& args, const float* map, int row, int range, float power,
+                         float factor, int rank) {
     const radar::CfarWindow& window = args.window;
     const int width = 2 * window.rangeReach + 1;
-    const int cells = width * (2 * window.dopplerReach + 1);
-    int count = 0;
-    for (int first = 0; first < cells; first += warpLanes) {
-        const int i = first + static_cast<int>(threadIdx.x % warpLanes);
-        const int across = i % width - window.rangeReach;
-        const int down = i / width - window.dopplerReach;
-        const bool trains = i < cells && range + across >= 0 && range + across < args.ranges &&
+    const auto lane = static_cast<int>(threadIdx.x % warpLanes);
+    int across = lane % width - window.rangeReach;
+    int down = lane / width - window.dopplerReach;
+    for (int left = width * (2 * window.dopplerReach + 1); rank > 0 && left >= rank;
+         left -= warpLanes) {
+        const bool trains = lane < left && range + across >= 0 && range + across < args.ranges &&
                             (abs(across) > window.rangeGuard || abs(down) > window.dopplerGuard);
-        const std::size_t at = wrap(row + down, args.dopplers);
-        count += __popc(__ballot_sync(
-            allLanes, trains && factor * __ldg(map + at * args.stride + range + across) < power));
+        int at = row + down;
+        at += at < 0 ? args.dopplers : at >= args.dopplers ? -args.dopplers : 0;
+        rank -= __popc(__ballot_sync(
+            allLanes, trains && factor * __ldg(map + (at * args.stride + range + across)) < power));
+        across += warpLanes % width;
+        down += warpLanes / width + (across > window.rangeReach ? 1 : 0);
+        across -= across > window.rangeReach ? width : 0;
     }
-    return count;
+    return rank <= 0;
 }
 
-/// Decides for each lane that is in doubt whether its cell crosses the ordered statistic.
-__device__ bool settleRank(const Arguments& args, const float* map, int row, int range, float power,
-                           float factor, int rank, bool inDoubt) {
-    bool crosses = false;
-    for (unsigned left = __ballot_sync(allLanes, inDoubt); left != 0; left &= left - 1) {
-        const int lane = __ffs(static_cast<int>(left)) - 1;
-        const int below =
-            countBelow(args, map, row, __shfl_sync(allLanes, range, lane),
-                       __shfl_sync(allLanes, power, lane), __shfl_sync(allLanes, factor, lane));
-        crosses = static_cast<int>(threadIdx.x % warpLanes) == lane ? below >= rank : crosses;
+/// Of the rows of each lane's quad that are in doubt, keeps those that cross the ordered statistic.
+__device__ unsigned settleRanks(const Arguments& args, const float* map, int top, int range,
+                                unsigned inDoubt) {
+    unsigned crossing = 0;
+    for (unsigned lanes = __ballot_sync(allLanes, inDoubt != 0); lanes != 0; lanes &= lanes - 1) {
+        const int lane = __ffs(static_cast<int>(lanes)) - 1;
+        const int column = __shfl_sync(allLanes, range, lane);
+        for (unsigned rows = __shfl_sync(allLanes, inDoubt, lane); rows != 0; rows &= rows - 1) {
+            const int i = __ffs(static_cast<int>(rows)) - 1;
+            const bool crosses =
+                outranks(args, map, top + i, column, map[(top + i) * args.stride + column],
+                         args.factorAt(top + i, column), args.rank[column]);
+            crossing |= crosses && column == range ? 1U << i : 0;
+        }
     }
-    return crosses;
+    return crossing;
 }
 
 /// For the ordered statistic the sums count the cells below one level. Where they are fewer than
 /// the rank, the statistic is at least that level, which rules out all but a few cells in a
 /// thousand.
-template <int Threads, bool Ordered>
-__global__ __launch_bounds__(Threads) void detectCells(const Arguments args) {
+template <int Threads, CfarMethod Method>
+__global__ __launch_bounds__(Threads, 1024 / Threads) void detectCells(const Arguments args) {
+    constexpr bool ordered = Method == CfarMethod::orderedStatistic;
     const unsigned tiles = divideUp(args.ranges, args.width);
     const auto index = static_cast<int>(blockIdx.x / tiles);
     const int first = static_cast<int>(blockIdx.x % tiles) * args.width;
@@ -195,9 +209,9 @@ __global__ __launch_bounds__(Threads) void detectCells(const Arguments args) {
     const int own = isInside ? range : 0;
     const std::size_t start = static_cast<std::size_t>(index) * args.dopplers * args.stride;
     const float* column = args.maps + start + own;
-    const float beforeWeight = Ordered ? 0 : args.beforeWeight[own];
-    const float afterWeight = Ordered ? 0 : args.afterWeight[own];
-    const int rank = Ordered ? args.rank[own] : 0;
+    const float beforeWeight = ordered ? 0 : args.beforeWeight[own];
+    const float afterWeight = ordered ? 0 : args.afterWeight[own];
+    const float rank = ordered ? args.rank[own] : 0;
 
     const int end = min(static_cast<int>(blockIdx.y + 1) * blockRows, args.dopplers);
     for (int top = static_cast<int>(blockIdx.y) * blockRows; top < end; top += quadRows) {
@@ -206,54 +220,66 @@ __global__ __launch_bounds__(Threads) void detectCells(const Arguments args) {
 #pragma unroll
         for (int i = 0; i < quadRows; ++i) {
             const int row = min(top + i, end - 1);
-            powers.at[i] = __ldg(column + static_cast<std::size_t>(row) * args.stride);
-            factors.at[i] = __ldg(args.factor + __ldg(args.rowClass + row) * args.ranges + own);
-            const std::size_t ahead =
-                min(row + args.window.dopplerReach + quadRows, args.dopplers - 1);
-            asm("prefetch.global.L1 [%0];" ::"l"(column + ahead * args.stride));
+            powers.at[i] = __ldg(column + row * args.stride);
+            factors.at[i] = i == 0 || args.rowsDiffer ? args.factorAt(row, own) : factors.at[0];
         }
+        // The lanes share out the lines that the next quad is the first to read.
+        const int ahead = top + quadRows + args.window.dopplerReach + threadIdx.x % quadRows;
+        asm("prefetch.global.L1 [%0];" ::"l"(column + min(ahead, args.dopplers - 1) * args.stride));
         const int inside = min(lowest + Threads, args.ranges) - max(lowest, 0);
         const float level =
-            Ordered ? args.screen * geometricMean<Threads>(powers.at[1], isInside, inside) : 0;
+            ordered ? args.screen * geometricMean<Threads>(powers.at[1], isInside, inside) : 0;
         const Halves sums = sumHalves<Threads>(args, column, top, isInside, decides, [=](float x) {
-            return Ordered ? static_cast<float>(x < level) : x;
+            return ordered ? static_cast<float>(x < level) : x;
         });
+        unsigned crossing = 0;
 #pragma unroll
         for (int i = 0; i < quadRows; ++i) {
-            const int row = top + i;
-            const float power = powers.at[i];
-            const float factor = factors.at[i];
-            bool crosses = decides && row < end;
-            if (crosses && args.levels != nullptr) {
-                args.levels[start + static_cast<std::size_t>(row) * args.stride + range] =
-                    10 * __log10f(power);
+            const float before = sums.before.at[i];
+            const float after = sums.after.at[i];
+            const float statistic =
+                ordered ? level
+                        : averagedStatistic(Method, before, beforeWeight, after, afterWeight);
+            const bool crosses =
+                powers.at[i] > factors.at[i] * statistic || (ordered && before + after >= rank);
+            crossing |= crosses ? 1U << i : 0;
+            if (args.levels != nullptr && decides && top + i < end) {
+                (args.levels + start + range)[(top + i) * args.stride] =
+                    10 * __log10f(powers.at[i]);
             }
-            if constexpr (Ordered) {
-                const bool inDoubt =
-                    sums.before.at[i] + sums.after.at[i] >= static_cast<float>(rank) ||
-                    power > factor * level;
-                crosses = settleRank(args, args.maps + start, row, range, power, factor, rank,
-                                     crosses && inDoubt);
-            } else {
-                crosses &=
-                    power > factor * averagedStatistic(args.method, sums.before.at[i], beforeWeight,
-                                                       sums.after.at[i], afterWeight);
-            }
-            if (const unsigned place = crosses ? atomicAdd(args.count, 1) : args.room;
-                place < args.room) {
-                args.crossings[place] = {index, row, range};
+        }
+        crossing &= decides ? (1U << min(quadRows, end - top)) - 1 : 0;
+        if (ordered) {
+            crossing = settleRanks(args, args.maps + start, top, range, crossing);
+        }
+        for (; crossing != 0; crossing &= crossing - 1) {
+            if (const unsigned place = atomicAdd(args.count, 1); place < args.room) {
+                args.crossings[place] = {index, top + __ffs(static_cast<int>(crossing)) - 1, range};
             }
         }
     }
 }
 
-/// Keeps the share of noise below the screening level well under the rank's share of the window.
+template <int Threads>
+auto* kernelFor(CfarMethod method) {
+    using enum CfarMethod;
+    return std::array{detectCells<Threads, cellAveraging>, detectCells<Threads, greatestOf>,
+                      detectCells<Threads, smallestOf>, detectCells<Threads, orderedStatistic>}
+        .at(static_cast<std::size_t>(method));
+}
+
+/// As high as it can be while noise seldom has as many cells below it as the rank. A third of the
+/// cells are taken to be independent.
 float screenFor(const ChainPlan& plan) {
     const radar::CfarWindow& window = plan.cfar.window;
-    const int cells = (2 * window.rangeReach + 1) * (2 * window.dopplerReach + 1) -
-                      (2 * window.rangeGuard + 1) * (2 * window.dopplerGuard + 1);
-    const double share = static_cast<double>(plan.cfar.rank[plan.ranges / 2]) / std::max(cells, 1);
-    return static_cast<float>(std::pow(0.85 * share / 0.75, 1.5 / std::sqrt(plan.looks)));
+    const double cells = (2 * window.rangeReach + 1) * (2 * window.dopplerReach + 1) -
+                         (2 * window.rangeGuard + 1) * (2 * window.dopplerGuard + 1);
+    const double share = plan.cfar.rank[plan.ranges / 2] / std::max(cells, 1.0);
+    const double below =
+        std::max(share / 4, share - 3.3 * std::sqrt(3 * share * (1 - share) / cells));
+    const double geometricOverMean = std::exp(-std::numbers::egamma);
+    return static_cast<float>(std::pow(-std::log1p(-std::min(below, 0.9)) / geometricOverMean,
+                                       1 / std::sqrt(plan.looks)));
 }
 
 class Detector final : public radar::Detector {
@@ -263,7 +289,11 @@ public:
           factor_(device.upload(plan.cfar.factor)),
           beforeWeight_(device.upload(plan.cfar.beforeWeight)),
           afterWeight_(device.upload(plan.cfar.afterWeight)), rank_(device.upload(plan.cfar.rank)),
-          count_(device.allocate<unsigned>(1)), crossings_(device.allocate<Cell>(1 << 14)) {}
+          count_(device.allocate<unsigned>(1)), crossings_(device.allocate<Cell>(1 << 14)) {
+        if (plan.mapSize() >> 32 != 0) {
+            throw std::length_error("a map of 2^32 cells or more is too large for the GPU");
+        }
+    }
 
     std::vector<Cell> detect(const float* maps, int count, float* levels) override {
         const unsigned found = search(maps, count, levels);
@@ -295,17 +325,15 @@ private:
                              crossings_.data(),
                              count_.data(),
                              static_cast<unsigned>(crossings_.size()),
-                             cfar.method,
+                             cfar.factor.size() > static_cast<std::size_t>(plan_.ranges),
                              cfar.window,
                              ordered ? screenFor(plan_) : 0,
                              plan_.dopplers,
                              plan_.ranges,
-                             plan_.stride(),
+                             static_cast<unsigned>(plan_.stride()),
                              threads - roundUp(2 * cfar.window.rangeReach, 8)};
-        auto* kernel = ordered ? detectCells<narrow, true> : detectCells<narrow, false>;
-        if (threads == wide) {
-            kernel = ordered ? detectCells<wide, true> : detectCells<wide, false>;
-        }
+        auto* kernel =
+            threads == wide ? kernelFor<wide>(cfar.method) : kernelFor<narrow>(cfar.method);
         device_.clear(count_.data(), 1);
         device_.launch(
             "detecting", kernel,
