@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t mostSamples = 1 << 22;
 constexpr std::size_t mostPulseSamples = 1 << 18;
+/// With two rows, a peak would have the same neighbour on both sides.
+constexpr std::size_t fewestDopplers = 4;
 constexpr std::size_t mostDopplers = 1 << 16;
 /// In all of a frame's bursts.
 constexpr double mostBankWeights = 1 << 26;
@@ -58,8 +60,8 @@ ChainPlan commonPlan(const Scenario& scenario, const Sensor& sensor, const Range
     plan.range = {static_cast<int>(range.filter.size()), range.filter, range.beatSize};
     plan.ranges = range.beatSize > 0 ? range.beatSize / (sensor.realSamples ? 2 : 1)
                                      : plan.samples - plan.range.taps + 1;
-    plan.dopplers = static_cast<int>(
-        std::bit_ceil(std::max<std::size_t>(sensor.pulses * countOf(scenario, f.oversampling), 2)));
+    plan.dopplers = static_cast<int>(std::bit_ceil(
+        std::max<std::size_t>(sensor.pulses * countOf(scenario, f.oversampling), fewestDopplers)));
     plan.cancellerOrder = chosen<int>(scenario, f.mti);
     const std::string& channels = scenario.word(f.channels);
     if (channels == "average" || (channels == "auto" && sensor.beamAzimuths.empty())) {

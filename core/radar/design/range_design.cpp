@@ -165,6 +165,12 @@ std::vector<Complex> taperedInTime(std::span<const Complex> pulse, Taper taper) 
 void addDetuning(RangeDesign& design, const Spectra& spectra, std::span<const Complex> replica) {
     const auto length = static_cast<double>(bodyOf(design.pulse).size());
     const double tolerable = std::max(0.1, 1.5 * design.envelope.sidelobes());
+    // A binary code's detuned sidelobes are symmetric, so the map itself can tell when they are
+    // there.
+    std::vector<Complex> squares(design.pulse.size());
+    std::ranges::transform(design.pulse, squares.begin(),
+                           [](Complex value) { return value * value; });
+    const double alwaysCovered = alignmentOf(squares) > 0.9 ? 0 : 0.25;
     for (const double cycles : {0.125, 0.25, 0.5}) {
         const double doppler = cycles / length;
         const Lobe above = spectra.correlate(spectra.of(design.pulse, doppler), replica);
@@ -174,7 +180,7 @@ void addDetuning(RangeDesign& design, const Spectra& spectra, std::span<const Co
         }
         design.detunedEnvelope.include(above);
         design.detunedEnvelope.include(below);
-        if (design.detunedEnvelope.sidelobes() < tolerable) {
+        if (cycles <= alwaysCovered || design.detunedEnvelope.sidelobes() < tolerable) {
             design.envelope = design.detunedEnvelope;
         }
     }
@@ -211,12 +217,12 @@ RangeDesign forPulse(const Sensor& sensor, std::optional<Taper> window, bool sto
         design.shiftPerDoppler = rate ? -1 / *rate : 0;
         addDetuning(design, spectra, band);
     }
-    if (!rate) {
-        // As an echo's chips fall on the samples, one of them may gain a sample from another.
-        const auto taps = static_cast<double>(design.pulse.size());
-        for (Envelope* envelope : {&design.envelope, &design.detunedEnvelope}) {
-            envelope->raise(std::min(1 / taps, 0.04), taps + 2);
-        }
+    // As an echo's chips fall on the samples, one may gain a sample from another. A sweep that has
+    // passed a receiver's filter has faint tails beyond its samples.
+    const auto taps = static_cast<double>(design.pulse.size());
+    for (Envelope* envelope : {&design.envelope, &design.detunedEnvelope}) {
+        envelope->raise(rate ? 0 : std::min(1 / taps, 0.04), taps + 2);
+        envelope->raise(5e-4, taps + 16);
     }
     return design;
 }
@@ -282,9 +288,13 @@ RangeDesign designRange(const Sensor& sensor, std::optional<Taper> window, bool 
     if (sensor.pulse.size() > 1) {
         return forPulse(sensor, window, stopAndHop);
     }
-    // Nothing is known of compressed samples but that their band fits the sample rate.
-    RangeDesign design = forBand(Taper::none, 2 * static_cast<std::size_t>(size), 2 * size);
+    // Nothing is known of compressed samples but that their band fits the sample rate. Their noise
+    // and sidelobes are taken as those of a bare band, and their main lobe as the usual tapered
+    // one.
+    const std::size_t period = 2 * static_cast<std::size_t>(size);
+    RangeDesign design = forBand(Taper::none, period, 2 * size);
     design.filter = {1};
+    design.lobe = Lobe::ofWindow(unitWindow(Taper::taylor, period), 2 * size);
     return design;
 }
 
