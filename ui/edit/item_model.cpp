@@ -49,6 +49,23 @@ void ItemModel::setHeadings(const QStringList& headings) {
     emit headerDataChanged(Qt::Horizontal, 0, columnCount({}) - 1);
 }
 
+void ItemModel::moveUnitsToHeadings() {
+    unitsInHeadings_ = true;
+    QStringList headings = headings_;
+    for (int column = 0; column < headings.size(); ++column) {
+        if (const QString unit = sharedUnit(field(column)); !unit.isEmpty()) {
+            headings[column] += "\n(" + unit + ')';
+        }
+    }
+    setHeadings(headings);
+}
+
+/// A bare number is typed in this unit too, which would not do for kilometres.
+QString ItemModel::sharedUnit(const Field& column) const {
+    return unitsInHeadings_ && column.unit != Unit::metre ? toQt(unitSymbol(column.unit))
+                                                          : QString();
+}
+
 void ItemModel::showFigures(const Field& column, QStringList figures) {
     derived_ = &column;
     figures_ = std::move(figures);
@@ -128,6 +145,10 @@ QVariant ItemModel::data(const QModelIndex& cell, int role) const {
         }
         if (cell == badCell_) {
             return badText_;
+        }
+        if (const auto* number = std::get_if<double>(&shown_.value(column, item));
+            number != nullptr && role == Qt::DisplayRole && !sharedUnit(column).isEmpty()) {
+            return withMinusSigns(QString::number(*number));
         }
         return role == Qt::EditRole ? shownValue(shown_, column, item)
                                     : shortValue(shown_, column, item);

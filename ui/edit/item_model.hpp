@@ -19,6 +19,7 @@ public:
     [[nodiscard]] const Field& field(int column) const { return *columns_.at(column); }
     [[nodiscard]] bool hasEffect(int column) const;
     void setHeadings(const QStringList& headings);
+    void moveUnitsToHeadings();
     void showFigures(const Field& column, QStringList figures);
     void refresh();
 
@@ -35,12 +36,15 @@ signals:
     void refused(const QString& problem);
 
 private:
+    /// The unit that a column's heading gives in place of its cells; usually empty.
+    [[nodiscard]] QString sharedUnit(const Field& column) const;
     [[nodiscard]] QString problemAt(const QModelIndex& cell) const;
 
     Document& document_;
     const Section& section_;
     std::vector<const Field*> columns_;
     QStringList headings_;
+    bool unitsInHeadings_ = false;
     /// The column that belongs to no section, and its text for each item.
     const Field* derived_ = nullptr;
     QStringList figures_;

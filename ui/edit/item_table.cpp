@@ -94,7 +94,8 @@ ItemTable::ItemTable(Document& document, std::string_view section,
                     document_.select(section_, cell.row());
                 }
             });
-    for (const auto signal : {&Document::changed, &Document::faultChanged}) {
+    for (const auto signal :
+         {&Document::changed, &Document::faultChanged, &Document::gestureEnded}) {
         connect(&document, signal, this, [this] {
             if (isVisible()) {
                 refresh();
@@ -108,6 +109,45 @@ ItemTable::ItemTable(Document& document, std::string_view section,
 
 void ItemTable::setHeadings(const QStringList& headings) {
     model_->setHeadings(headings);
+}
+
+void ItemTable::makeCompact() {
+    compact_ = true;
+    model_->moveUnitsToHeadings();
+    QHeaderView& header = *view_->horizontalHeader();
+    header.setMinimumSectionSize(0);
+    header.setSectionResizeMode(QHeaderView::Fixed);
+    header.setDefaultAlignment(Qt::AlignRight | Qt::AlignTop);
+    header.setResizeContentsPrecision(64);
+    view_->viewport()->installEventFilter(this);
+}
+
+bool ItemTable::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::Resize) {
+        fitColumns();
+    }
+    return false;
+}
+
+/// They share what room is left over. During a drag they only grow, lest they flicker.
+void ItemTable::fitColumns() {
+    const QAbstractItemView& cells = *view_;
+    std::vector<std::pair<int, int>> needs;
+    int spare = view_->viewport()->width();
+    for (int column = 0; column < model_->columnCount({}); ++column) {
+        if (!view_->isColumnHidden(column)) {
+            const int heading = view_->horizontalHeader()->sectionSizeHint(column);
+            spare -= needs.emplace_back(column, std::max(heading, cells.sizeHintForColumn(column)))
+                         .second;
+        }
+    }
+    for (auto left = static_cast<int>(needs.size()); const auto& [column, need] : needs) {
+        const int extra = std::max(spare, 0) / left--;
+        spare -= extra;
+        view_->setColumnWidth(column, document_.inGesture()
+                                          ? std::max(need, view_->columnWidth(column))
+                                          : need + extra);
+    }
 }
 
 void ItemTable::showFigures(const Field& column, const QStringList& figures) {
@@ -157,6 +197,9 @@ void ItemTable::refresh() {
     model_->refresh();
     for (int column = 0; column < model_->columnCount({}); ++column) {
         view_->setColumnHidden(column, !model_->hasEffect(column));
+    }
+    if (compact_) {
+        fitColumns();
     }
     enableButtons();
 }

@@ -29,6 +29,8 @@ public:
 
     /// In place of the fields' labels, one for each column.
     void setHeadings(const QStringList& headings);
+    /// For many columns: each is as wide as it needs, and units move to the headings.
+    void makeCompact();
     /// Fills a column that cannot be edited, since its field belongs to no section.
     void showFigures(const Field& column, const QStringList& figures);
     /// Sets the values of an item that Add has appended, within the same edit.
@@ -45,9 +47,11 @@ public:
 
 protected:
     void showEvent(QShowEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void refresh();
+    void fitColumns();
     void follow(const Section* section, std::size_t item);
     void enableButtons();
 
@@ -56,6 +60,7 @@ private:
     Prepare prepare_;
     /// Whether the current row moves because of the document, and not by the user's hand.
     bool following_ = false;
+    bool compact_ = false;
     ItemModel* model_;
     QTableView* view_;
     QToolButton* add_;

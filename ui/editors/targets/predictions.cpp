@@ -27,7 +27,7 @@ std::vector<radar::Outlook> outlooksOf(const radar::Setup& setup, const std::sto
 QStringList predictedSnrs(const Scenario& scenario, const std::stop_token& stop) {
     QStringList snrs;
     for (const radar::Outlook& outlook : outlooksOf(radar::Setup(scenario), stop)) {
-        snrs << (outlook.snr > 0 ? numberText(toDecibels(outlook.snr), 0.1) + " dB" : "unseen");
+        snrs << (outlook.snr > 0 ? numberText(toDecibels(outlook.snr), 0.1) : "blind");
     }
     return snrs;
 }

@@ -10,7 +10,7 @@
 /// They throw InputError and Cancelled.
 namespace cw::ui::targets {
 
-/// For each target, the SNR that its reports should give.
+/// For each target, the SNR that its reports should give, in decibels, or "blind".
 QStringList predictedSnrs(const Scenario& scenario, const std::stop_token& stop);
 
 /// The "KEY=VALUES" of a sweep that takes a target from seldom detected to nearly always.

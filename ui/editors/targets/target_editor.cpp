@@ -36,7 +36,8 @@ ItemTable* makeTable(Document& document) {
                                 {&f.range, &f.velocity, &f.acceleration, &f.azimuth, &f.rcs,
                                  &f.swerling, &f.snr, &predictedSnr});
     table->setHeadings(
-        {"Range", "Velocity", "Accel.", "Azimuth", "RCS", "Swerling", "SNR", "Predicted"});
+        {"Range", "Velocity", "Accel.", "Azim.", "RCS", "Swer-\nling", "SNR", "Theory"});
+    table->makeCompact();
     table->showFigures(predictedSnr, {});
     return table;
 }
@@ -99,7 +100,7 @@ void TargetEditor::layOut() {
     splitter->addWidget(chart_);
     splitter->addWidget(table_);
     splitter->setCollapsible(1, false);
-    splitter->setSizes({55'000, 45'000}); // as shares
+    splitter->setSizes({60'000, 40'000}); // as shares
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 4, 4);
     layout->setSpacing(2);

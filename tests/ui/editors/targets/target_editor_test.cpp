@@ -8,7 +8,7 @@
 #include "ui/plot/plot_view.hpp"
 
 #include <QLabel>
-#include <QSignalSpy>
+#include <QScrollBar>
 #include <QTableView>
 
 using namespace cw;
@@ -66,10 +66,6 @@ struct Bench {
     QTableView& table = *editor.findChild<QTableView*>("target.table");
 };
 
-double decibelsIn(const QString& text) {
-    return text.section(' ', 0, 0).toDouble();
-}
-
 } // namespace
 
 class TargetEditorTest : public QObject {
@@ -97,7 +93,7 @@ private slots:
 
     static void aDragAcrossTheBeamsSetsTheAzimuth() {
         Bench bench({"antenna.beamwidth=4", "processing.doppler_window=none"});
-        const double onAxis = decibelsIn(bench.prediction(0));
+        const double onAxis = bench.prediction(0).toDouble();
         bench.press(Qt::Key_V);
         QCOMPARE(bench.shades("Beams", {6e3, 1.9}), 1);
         QCOMPARE(bench.shades("Beams", {6e3, 2.1}), 0);
@@ -105,17 +101,17 @@ private slots:
         CW_COMPARE_NEAR(bench.value(fields().target.azimuth, 0), 2, 0.06);
         QCOMPARE(bench.value(fields().target.velocity, 0), 125);
         // Half the power on the way out, and again on the way back.
-        CW_COMPARE_NEAR(onAxis - decibelsIn(bench.prediction(0)), 6.02, 0.5);
+        CW_COMPARE_NEAR(onAxis - bench.prediction(0).toDouble(), 6.02, 0.5);
     }
 
     static void predictionsCountTheWindowAndTheBlindRanges() {
         Bench bench({"processing.range_window=none", "processing.doppler_window=none"});
-        CW_COMPARE_NEAR(decibelsIn(bench.prediction(0)), 30, 0.15);
+        CW_COMPARE_NEAR(bench.prediction(0).toDouble(), 30, 0.15);
         assign(bench.document, "processing.doppler_window=hann");
         assign(bench.document, "target.2.range=15 km");
         bench.settle();
-        CW_COMPARE_NEAR(decibelsIn(bench.prediction(0)), 30 - 1.76, 0.15);
-        QCOMPARE(bench.prediction(1), "unseen");
+        CW_COMPARE_NEAR(bench.prediction(0).toDouble(), 30 - 1.76, 0.15);
+        QCOMPARE(bench.prediction(1), "blind");
         QVERIFY(
             !bench.table.model()->index(0, predictedColumn).flags().testFlag(Qt::ItemIsEditable));
     }
@@ -139,7 +135,7 @@ private slots:
         Bench bench({"target=0", "radar.mode=fmcw"});
         bench.press(Qt::Key_A);
         bench.press(Qt::Key_A);
-        QVERIFY(bench.prediction(0).endsWith("dB") && bench.prediction(1).endsWith("dB"));
+        QVERIFY(bench.prediction(0).toDouble() > 0 && bench.prediction(1).toDouble() > 0);
         const QPointF place(bench.value(fields().target.range, 1),
                             bench.value(fields().target.velocity, 1));
         QVERIFY(place.x() != bench.value(fields().target.range, 0));
@@ -172,6 +168,21 @@ private slots:
         QVERIFY(bench.chart.visibleRange().contains(6e3, -2000));
     }
 
+    static void noCellIsCutShortInANarrowEditor() {
+        Bench bench({"target.1.velocity=-1234.5", "target.1.snr=auto", "target.1.rcs=0.005"});
+        const QAbstractItemView& cells = bench.table;
+        for (const int width : {300, 800}) {
+            bench.editor.resize(width, 520);
+            QTRY_COMPARE(bench.table.horizontalScrollBar()->isVisible(), width == 300);
+            for (int column = 0; column <= predictedColumn; ++column) {
+                QVERIFY(bench.table.columnWidth(column) >= cells.sizeHintForColumn(column));
+            }
+        }
+        QCOMPARE(cells.model()->index(0, 0).data(), "6 km");
+        QCOMPARE(cells.model()->index(0, velocityColumn).data(), "−1234.5");
+        QCOMPARE(cells.model()->headerData(velocityColumn, Qt::Horizontal), "Velocity\n(m/s)");
+    }
+
     static void aBadSettingIsNamedAndLeavesNoPrediction() {
         Bench bench;
         assign(bench.document, "radar.far_range=99 km");
@@ -181,7 +192,7 @@ private slots:
         QCOMPARE(bench.prediction(0), "");
         bench.document.undoStack().undo();
         bench.settle();
-        QVERIFY(bench.prediction(0).endsWith("dB"));
+        QVERIFY(bench.prediction(0).toDouble() > 0);
     }
 };
 
