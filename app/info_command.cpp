@@ -97,7 +97,8 @@ void writeThumbnail(const Options& options) {
     context.backend = openBackend(BackendChoice::cpu).backend;
     context.readPicture = ui::readPicture;
     const RunResult result = kindOf(scenario).run(scenario, context);
-    ui::savePng(ui::thumbnail(*result.rasters.at(0), {}, {224, 224}), options.thumbnail);
+    const Raster& raster = *result.rasters.at(0);
+    ui::savePng(ui::thumbnail(raster, ui::usualLook(raster.info()), {224, 224}), options.thumbnail);
 }
 
 } // namespace

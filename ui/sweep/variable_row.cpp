@@ -95,11 +95,11 @@ void VariableRow::offer(const std::vector<sweep::Variable>& variables) {
 }
 
 void VariableRow::choose(const QString& key, const QString& values) {
-    if (field_->findData(key) < 0) {
+    if (!key.isEmpty() && field_->findData(key) < 0) {
         const sweep::Variable variable(document_.scenario(), key.toStdString(), {});
         field_->addItem(toQt(variable.label()), key);
     }
-    field_->setCurrentIndex(field_->findData(key));
+    field_->setCurrentIndex(key.isEmpty() ? 0 : field_->findData(key));
     field_->setEditText(field_->itemText(field_->currentIndex()));
     values_->setText(values);
 }

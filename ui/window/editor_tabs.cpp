@@ -45,8 +45,9 @@ void EditorTabs::refresh() {
     editors_.assign(list_.size(), nullptr);
     {
         const QSignalBlocker blocker(this);
+        // The one in front goes last, lest another be shown a scenario that is not its kind.
         while (count() > 0) {
-            delete widget(count() - 1);
+            delete widget(count() > 1 && currentIndex() == 0 ? 1 : 0);
         }
         for (const LazyEditor& entry : list_) {
             auto* page = new QWidget;

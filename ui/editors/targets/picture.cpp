@@ -50,9 +50,10 @@ void addBlindRanges(const Survey& survey, const QRectF& extent, std::vector<Curv
     const auto share = mostBands / static_cast<double>(prfs.size());
     for (std::size_t burst = 0; burst < prfs.size(); ++burst) {
         const double interval = speedOfLight / (2 * prfs[burst]);
+        const double last = std::min(survey.study.lastRange(), interval);
         const double count = extent.right() / interval + 1;
         for (int n = 0; n < count && count < share + 2; ++n) {
-            const double from = std::max(0.0, survey.study.lastRange() + (n - 1) * interval);
+            const double from = std::max(0.0, last + (n - 1) * interval);
             const double to = survey.study.sensor().firstRange + n * interval;
             if (from < to && from < extent.right()) {
                 curves.push_back(
@@ -110,7 +111,7 @@ QRectF extentOf(const Survey& survey, Ordinate ordinate) {
         reach = std::max(reach, survey.fold(burst) / 2);
     }
     if (ordinate == Ordinate::azimuth) {
-        reach = (study.sensor().beamAzimuths.back() + study.beamwidth()) / degree;
+        reach = (study.sensor().beamAzimuths.back() + 0.6 * study.beamwidth()) / degree;
         if (survey.scenario.flag(fields().jammer.active)) {
             reach = std::max(reach, std::abs(survey.scenario.quantity(fields().jammer.azimuth)));
         }
@@ -126,8 +127,8 @@ QRectF extentOf(const Survey& survey, Ordinate ordinate) {
 Plot pictureOf(const Survey& survey, Ordinate ordinate, const QRectF& extent) {
     Plot plot{{}, {"Range", "m"}, {"Velocity", "m/s"}, {}};
     addTargets(survey.study, ordinate, plot.curves);
-    addBlindRanges(survey, extent, plot.curves);
     if (ordinate == Ordinate::velocity) {
+        addBlindRanges(survey, extent, plot.curves);
         addBlindSpeeds(survey, extent, plot.curves);
     } else {
         plot.y = {"Azimuth", "deg"};

@@ -24,7 +24,7 @@ enum class Ordinate { velocity, azimuth };
 /// Holds the maps and every target, with top() the lowest y.
 QRectF extentOf(const Survey& survey, Ordinate ordinate);
 
-/// The targets and their paths, over what is blind within `extent`.
+/// The targets and their paths, over what is blind within `extent`, or over the beams.
 Plot pictureOf(const Survey& survey, Ordinate ordinate, const QRectF& extent);
 
 } // namespace cw::ui::targets

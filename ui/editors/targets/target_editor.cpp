@@ -62,12 +62,12 @@ TargetEditor::TargetEditor(Document& document)
     connect(&document, &Document::replaced, this, [this] {
         surveying_.cancel();
         predicting_.cancel();
-        proposing_.cancel();
         showSurvey(nullptr);
         table_->showFigures(predictedSnr, {});
     });
     connect(&predicting_, &Errand::failed, this, [this] { table_->showFigures(predictedSnr, {}); });
     connect(&document, &Document::changed, this, &TargetEditor::refresh);
+    connect(&document, &Document::changed, &proposing_, &Errand::cancel);
     connect(&document, &Document::selected, this, &TargetEditor::followSelection);
     connect(&proposing_, &Errand::failed, this, [this](const QString& message) {
         ask(*window(), "Detection Curve", message, QMessageBox::Ok);
