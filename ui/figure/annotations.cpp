@@ -257,7 +257,8 @@ private:
 PrefixedUnit unitFor(const RasterAxis& axis) {
     const double most = std::max(std::abs(axis.values.start), std::abs(axis.values.last()));
     // Up to 9999 m reads better than a few kilometres with decimals.
-    return prefixedUnit(axis.unit == "m" && most > 1 && most < 1e4 ? 1 : most, axis.unit);
+    const bool inMetres = axis.unit == "m" || axis.unit == "m/s";
+    return prefixedUnit(inMetres && most > 1 && most < 1e4 ? 1 : most, axis.unit);
 }
 
 KeyPlace keyPlaceFor(const QFontMetricsF& font, const RasterInfo& info, QSize room) {

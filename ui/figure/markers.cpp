@@ -5,6 +5,7 @@
 #include "ui/text.hpp"
 
 #include <map>
+#include <ranges>
 
 namespace cw::ui {
 namespace {
@@ -22,9 +23,10 @@ constexpr double strokeWidth = 0.1;
 constexpr double dotRadius = 0.11;
 
 /// The share of the frame that the labels of one role may take.
-constexpr double mostCovered = 0.035;
+constexpr double mostCovered = 0.05;
 /// With more in view, trails and shadows would hide the raster.
 constexpr std::size_t mostAdorned = 200;
+constexpr int mostInThumbnail = 10;
 
 QColor colourOf(Marker::Role role) {
     return role == Marker::Role::found ? foundColour : knownColour;
@@ -287,7 +289,7 @@ void ringDetections(QImage& picture, const RasterInfo& info) {
     QPainter painter(&picture);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(foundColour, radius / 2.5));
-    for (const Marker& marker : info.markers) {
+    for (const Marker& marker : info.markers | std::views::take(mostInThumbnail)) {
         if (marker.role == Marker::Role::found && std::isfinite(marker.place.x + marker.place.y)) {
             painter.drawEllipse(viewport.toPixel({marker.place.x, marker.place.y}), radius, radius);
         }

@@ -21,7 +21,7 @@ void paintSwatch(QPainter& painter, MarkerLayer layer, const QRectF& square);
 /// A row of swatches and names around `centre`, in the painter's font and pen.
 void paintLegend(QPainter& painter, MarkerLayers layers, QPointF centre);
 
-/// Rings the detections on a picture of the whole raster that is too small for anything more.
+/// Rings the first few detections on a picture of the whole raster that is too small for more.
 void ringDetections(QImage& picture, const RasterInfo& info);
 
 } // namespace cw::ui

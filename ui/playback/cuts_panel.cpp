@@ -23,12 +23,18 @@ std::optional<double> noiseIn(const RasterCanvas& view) {
 Plot cutOf(const Take& take, std::size_t axis) {
     Plot plot = axis < take.still.cuts.size() ? take.still.cuts[axis] : Plot{};
     if (axis < take.referenceStill.cuts.size()) {
+        // The reference goes underneath. Empty curves before it keep this run's usual colours.
+        std::vector<Curve> under;
+        under.reserve(2 * plot.curves.size());
+        for (const Curve& curve : plot.curves) {
+            under.push_back({curve.label, {}, {}, curve.style});
+        }
         for (const Curve& curve : take.referenceStill.cuts[axis].curves) {
             if (curve.style != Curve::Style::dashed) {
-                plot.curves.push_back(curve);
-                plot.curves.back().label = nameOf(*take.reference).toStdString();
+                under.emplace_back(curve).label = nameOf(*take.reference).toStdString();
             }
         }
+        plot.curves.insert(plot.curves.begin(), under.begin(), under.end());
     }
     return plot;
 }
@@ -101,6 +107,10 @@ void CutsPanel::showEvent(QShowEvent* /*event*/) {
     refresh();
 }
 
+void CutsPanel::resizeEvent(QResizeEvent* /*event*/) {
+    refresh();
+}
+
 void CutsPanel::refresh() {
     if (!take_ || !isVisible()) {
         return;
@@ -111,10 +121,15 @@ void CutsPanel::refresh() {
         levels = {std::min(levels.low, levels_->low), std::max(levels.high, levels_->high)};
     }
     levels_ = levels;
+    const bool isNarrow =
+        layout_->direction() == QBoxLayout::LeftToRight && width() < 48 * fontMetrics().height();
     // On the axis, where it hides nothing of the peak.
     plots_[0]->setMarker(QPointF(take_->still.cursor.x, levels.low));
     plots_[1]->setMarker(QPointF(take_->still.cursor.y, levels.low));
     for (const std::size_t axis : {0, 1}) {
+        if (isNarrow) { // the legend needs its row, and the axis names the cut
+            cuts.at(axis).title.clear();
+        }
         plots_.at(axis)->setPlot(std::move(cuts.at(axis)), true);
     }
     followView();

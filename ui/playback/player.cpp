@@ -76,6 +76,7 @@ void Player::reset() {
     choices_.clear();
     cursor_.reset();
     playing_ = true;
+    emit wasReset();
     emit moved();
 }
 
@@ -91,7 +92,9 @@ void Player::setInSight(bool inSight) {
     if (std::exchange(inSight_, inSight) == inSight) {
         return;
     }
-    if (inSight && (!isAnswered() || (take_ && take_->frame != frame()))) {
+    if (!inSight) {
+        errand_.cancel();
+    } else if (!isAnswered() || (take_ && take_->frame != frame())) {
         submit();
     }
     runClock();

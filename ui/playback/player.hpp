@@ -74,6 +74,7 @@ public:
 signals:
     /// There is a new take.
     void shown();
+    void wasReset();
     /// The frame or the playing has changed.
     void moved();
     /// The last take stays, and the clock waits for another reel.

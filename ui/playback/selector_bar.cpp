@@ -26,8 +26,8 @@ SelectorBar::SelectorBar(Player& player) : player_(player) {
     row->setContentsMargins({});
     row->setSpacing(0);
     for (std::size_t i = 0; i < keys.size(); ++i) {
-        addAction(makeAction(this, QString("nextOption%1").arg(i + 1), {}, {},
-                             [this, i] { step(i); }));
+        addAction(
+            makeAction(this, QString("nextOption%1").arg(i + 1), {}, {}, [this, i] { step(i); }));
     }
     rebuild();
     hide();

@@ -19,6 +19,8 @@ namespace cw::ui {
 namespace {
 
 constexpr std::array speeds{0.001, 0.01, 0.03, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 100.0};
+/// Seconds.
+constexpr double shortestLoop = 2;
 
 /// A press anywhere on the groove brings the handle there, as in any player.
 class Scrubber : public QSlider {
@@ -84,6 +86,7 @@ TransportBar::TransportBar(Player& player)
     connect(slider_, &QSlider::sliderReleased, this, [this] { player_.setHeld(false); });
     connect(speed_, &QComboBox::currentIndexChanged, this,
             [this] { player_.setSpeed(speed_->currentData().toDouble()); });
+    connect(&player, &Player::wasReset, this, [this] { fresh_ = true; });
     connect(&player, &Player::moved, this, &TransportBar::showState);
     connect(&player, &Player::shown, this, &TransportBar::showTake);
 }
@@ -175,6 +178,9 @@ void TransportBar::showTake() {
         return;
     }
     const Axis& times = take->times;
+    if (times.count > 1 && std::exchange(fresh_, false)) {
+        chooseSpeed(times);
+    }
     {
         const QSignalBlocker blocker(slider_);
         slider_->setRange(0, sliderValue(times.count - 1));
@@ -186,6 +192,16 @@ void TransportBar::showTake() {
     const QSize size = fontMetrics().size(0, positionText(times, times.count - 1, withTime));
     position_->setFixedSize(size + QSize(2, 0));
     position_->setText(positionText(times, take->frame, withTime));
+}
+
+/// Real time, unless all frames would flash by.
+void TransportBar::chooseSpeed(const Axis& times) {
+    const double seconds = times.step * static_cast<double>(times.count);
+    int index = speed_->findData(1.0);
+    while (index > 0 && seconds / speeds.at(index) < shortestLoop) {
+        --index;
+    }
+    speed_->setCurrentIndex(index);
 }
 
 void TransportBar::resizeEvent(QResizeEvent* /*event*/) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/axis.hpp"
+
 #include <QAction>
 #include <QWidget>
 
@@ -31,6 +33,7 @@ private:
     void stopAt(std::size_t frame);
     void showState();
     void showTake();
+    void chooseSpeed(const Axis& times);
 
     Player& player_;
     QSlider* slider_;
@@ -40,6 +43,8 @@ private:
     QAction* previous_ = nullptr;
     QAction* next_ = nullptr;
     QAction* loop_ = nullptr;
+    /// Whether the study's first frame is still to come.
+    bool fresh_ = true;
 };
 
 } // namespace cw::ui

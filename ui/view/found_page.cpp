@@ -15,6 +15,8 @@
 namespace cw::ui {
 namespace {
 
+constexpr int rowsMeasured = 30;
+
 QString cellText(const Listing& listing, std::size_t row, std::size_t column) {
     const double value = listing.rows[row][column];
     return std::isfinite(value)
@@ -137,18 +139,25 @@ void FoundPage::refresh() {
     if (!isVisible()) {
         return;
     }
-    if (rows_->setListing(still_ ? still_->found : Listing{})) {
-        // Widths from the headings, so that they hold still while the numbers change.
-        for (int column = 0; column < rows_->columnCount({}); ++column) {
-            table_->setColumnWidth(column,
-                                   std::max(table_->horizontalHeader()->sectionSizeHint(column),
-                                            fontMetrics().horizontalAdvance("−00000.0")));
-        }
-    }
+    widenColumns(rows_->setListing(still_ ? still_->found : Listing{}));
     const int count = rows_->rowCount({});
     count_->setText(count == 0 ? "None in this frame."
                                : QString("%1 in this frame. Click a row to go to it.").arg(count));
     markCursor();
+}
+
+/// They never narrow while the numbers change, so they hold still.
+void FoundPage::widenColumns(bool afresh) {
+    for (int column = 0; column < rows_->columnCount({}); ++column) {
+        int width = afresh ? table_->horizontalHeader()->sectionSizeHint(column)
+                           : table_->columnWidth(column);
+        const int first = std::max(0, table_->rowAt(0));
+        for (int row = first; row < std::min(rows_->rowCount({}), first + rowsMeasured); ++row) {
+            const QString text = rows_->index(row, column).data().toString();
+            width = std::max(width, fontMetrics().horizontalAdvance("00" + text));
+        }
+        table_->setColumnWidth(column, width);
+    }
 }
 
 void FoundPage::markCursor() {

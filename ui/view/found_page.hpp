@@ -32,6 +32,7 @@ private:
     class Rows;
 
     void refresh();
+    void widenColumns(bool afresh);
     void markCursor();
     void choose(int row);
     void copy() const;

@@ -72,7 +72,8 @@ void MainWindow::addFileMenu(QAction* gallery) {
     };
     QMenu* menu = menuBar()->addMenu("&File");
     menu->addAction(command("open", "&Open or Import…", "Ctrl+O", &FileCommands::chooseAndTake));
-    menu->addAction(command("openRecording", "Open R&ecording…", "Ctrl+Shift+O", &FileCommands::chooseAndOpen));
+    menu->addAction(
+        command("openRecording", "Open R&ecording…", "Ctrl+Shift+O", &FileCommands::chooseAndOpen));
     addRecentMenu(*menu);
     menu->addAction(gallery);
     QAction* dataset =

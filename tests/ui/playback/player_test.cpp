@@ -2,6 +2,7 @@
 #include "tests/ui/playback/film.hpp"
 #include "tests/ui/playback/watching.hpp"
 #include "tests/ui/window/point_study.hpp"
+#include "ui/plot/plot_view.hpp"
 #include "ui/window/shortcuts.hpp"
 
 #include <QComboBox>
@@ -165,6 +166,9 @@ private slots:
         const ui::Comparison& comparison = user.view().depiction().comparison;
         QCOMPARE(peakPlace(user), 1200.0);
         QCOMPARE(comparison.reference->info().markers[0].place.x, 1080.0);
+        const std::vector<Curve>& curves = user.find<ui::PlotView>("cutAlongX").plot().curves;
+        const auto before = std::ranges::find(curves, "Run 1", &Curve::label);
+        QVERIFY(before != curves.end() && before->y.at(108) > 44);
 
         User::press(QKeySequence("Alt+Left"));
         QTRY_COMPARE(peakPlace(user), 1080.0);
@@ -191,6 +195,10 @@ private slots:
         QCOMPARE(playerOf(user).frame(), 0U);
         QTRY_VERIFY(frameShown(user) > 0);
         QCOMPARE(user.view().look().palette, "Viridis");
+        ui::Study brief = filmStudy();
+        applyAssignment(brief.scenario, "mover.frames=12");
+        user.window.document().replace(brief);
+        QTRY_COMPARE(user.find<QComboBox>("speed").currentText(), "0.25×");
         assign(user.window.document(), "mover.frames=1");
         QVERIFY(user.waitUntilIdle());
         QCOMPARE(frameShown(user), 0);
