@@ -24,8 +24,8 @@ double saddlepointTail(const Cumulants& k) {
     const double first = 1 / u - 1 / w;
     const double second = (kurtosis / 8 - 5 * skew * skew / 24) / u - skew / (2 * u * u) -
                           1 / (u * u * u) + 1 / (w * w * w);
-    const double tail =
-        std::erfc(w / std::sqrt(2.0)) / 2 + std::exp(k[0]) / std::sqrt(twoPi) * (first + second);
+    const double tail = std::erfc(w / std::numbers::sqrt2) / 2 +
+                        std::exp(k[0]) / std::sqrt(twoPi) * (first + second);
     return std::max(tail, 1e-300);
 }
 

@@ -120,7 +120,7 @@ std::vector<Factors> edgeFactors(const Problem& problem, const std::vector<Colum
         for (int r = from + 1; r < to; ++r) {
             const double span = place(to) - place(from);
             const double share = span == 0 ? 0 : (place(r) - place(from)) / span;
-            for (double Factors::* member : {&Factors::threshold, &Factors::mean}) {
+            for (const auto member : {&Factors::threshold, &Factors::mean}) {
                 const double start = factors[from].*member * levels[from];
                 const double end = factors[to].*member * levels[to];
                 factors[r].*member = start * std::pow(end / start, share) / levels[r];

@@ -183,7 +183,8 @@ std::vector<const FilterGroup*> groupsByWalk(const ChainPlan& plan) {
     for (const FilterGroup& group : plan.bank.groups) {
         groups.push_back(&group);
     }
-    std::ranges::stable_sort(groups, {}, [](const FilterGroup* group) { return walkOf(*group); });
+    std::ranges::sort(groups, {},
+                      [](const FilterGroup* group) { return std::pair(walkOf(*group), group); });
     return groups;
 }
 

@@ -35,7 +35,8 @@ private:
     AlignedVector<Complex> out_;
 };
 
-/// Adds the rows of a strip that are about as quiet as its lower quartile, each at a power of 1.
+/// Adds the rows of a strip that lie on its floor, each at a power of 1. A floor is several quiet
+/// rows of about one power; a strip so full of echoes that it has none adds nothing.
 void keepQuiet(std::vector<Tile> rows, std::vector<Tile>& quiet) {
     std::vector<double> powers;
     powers.reserve(rows.size());
@@ -44,8 +45,13 @@ void keepQuiet(std::vector<Tile> rows, std::vector<Tile>& quiet) {
     }
     std::vector<double> sorted = powers;
     std::ranges::sort(sorted);
+    const std::size_t several = std::max<std::size_t>(rows.size() / 8, 3);
+    double floor = 0;
+    for (std::size_t i = 0; floor == 0 && i <= rows.size() / 8 && i + several <= rows.size(); ++i) {
+        floor = sorted[i + several - 1] <= 1.5 * sorted[i] ? sorted[i + several - 1] : 0;
+    }
     for (std::size_t row = 0; row < rows.size(); ++row) {
-        if (powers[row] > 0 && powers[row] <= 2 * sorted[rows.size() / 4]) {
+        if (powers[row] > 0 && powers[row] <= 2 * floor) {
             quiet.push_back(std::move(rows[row]));
             quiet.back() *= static_cast<float>(1 / std::sqrt(powers[row]));
         }

@@ -2,6 +2,8 @@
 
 #include <unsupported/Eigen/SpecialFunctions>
 
+#include <numbers>
+
 namespace cw::radar {
 namespace {
 
@@ -14,7 +16,7 @@ double normalDeviate(double shape, double x) {
 }
 
 double normalAbove(double deviate) {
-    return std::erfc(deviate / std::sqrt(2.0)) / 2;
+    return std::erfc(deviate / std::numbers::sqrt2) / 2;
 }
 
 } // namespace

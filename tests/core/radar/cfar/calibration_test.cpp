@@ -4,6 +4,7 @@
 #include "tests/support/suite.hpp"
 
 #include <numeric>
+#include <random>
 
 using namespace cw;
 using namespace cw::radar;
@@ -54,7 +55,7 @@ using Rows = std::vector<std::vector<double>>;
 Rows choleskyOf(Rows matrix) {
     for (std::size_t i = 0; i < matrix.size(); ++i) {
         for (std::size_t j = 0; j <= i; ++j) {
-            const double rest = matrix[i][j] - std::inner_product(&matrix[i][0], &matrix[i][j],
+            const double rest = matrix[i][j] - std::inner_product(matrix[i].data(), &matrix[i][j],
                                                                   matrix[j].begin(), 0.0);
             matrix[i][j] = i == j ? std::sqrt(rest) : rest / matrix[j][j];
         }

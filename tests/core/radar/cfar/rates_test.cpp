@@ -12,7 +12,7 @@ constexpr double asked = 1e-3;
 constexpr std::size_t cellsPerCase = 3'000'000;
 
 std::vector<Complex> noiseFor(const ChainPlan& plan) {
-    const std::size_t maps = cellsPerCase / (plan.hypotheses() * plan.pulses * plan.ranges);
+    const std::size_t maps = cellsPerCase / plan.hypotheses() / plan.pulses / plan.ranges;
     return whiteNoise(maps * plan.looks * plan.samplesPerStream());
 }
 
@@ -122,6 +122,15 @@ private slots:
             QCOMPARE(measuredUnderEchoes(plan, noise), NoiseColour());
             const std::vector<Complex> silence(plan.samplesPerStream());
             QCOMPARE(measureNoise(plan, [&](int) { return std::span(silence); }), NoiseColour());
+        }
+    }
+
+    static void doesNotTakeEchoesForNoise() {
+        for (const int pulses : {1, 2, 4, 8}) {
+            ChainPlan plan = plainPlan(256, pulses);
+            plan.looks = 4;
+            QCOMPARE(measuredUnderEchoes(plan, whiteNoise(4 * plan.samplesPerStream())),
+                     NoiseColour());
         }
     }
 

@@ -3,6 +3,8 @@
 #include "tests/core/radar/cfar/noise_bench.hpp"
 #include "tests/support/suite.hpp"
 
+#include <random>
+
 using namespace cw;
 using namespace cw::radar;
 using namespace cw::test;
