@@ -42,9 +42,9 @@ public:
         FilterGroup group{filter, offsets(), {}, {}};
         const int taps = plan_.bank.taps;
         const std::vector<Complex> pulseWeights = weightsAtRest(group.offsets);
-        std::vector<Complex> roots;
+        std::vector<Complex> roots(plan_.dopplers);
         for (int k = 0; k < plan_.dopplers; ++k) {
-            roots.push_back(phasor(static_cast<double>(k) / plan_.dopplers));
+            roots[k] = phasor(static_cast<double>(k) / plan_.dopplers);
         }
         group.weights.resize(std::size_t{1} * plan_.dopplers * plan_.pulses * taps);
         for (int d = 0; d < plan_.dopplers; ++d) {

@@ -6,6 +6,7 @@
 #include "core/radar/fields.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace cw::radar {
 namespace {
@@ -35,7 +36,7 @@ void checkSizes(const Scenario& scenario, const Sensor& sensor, int cancellerOrd
                          " samples. Shorten it to " + count(mostPulseSamples));
     }
     const ProcessingFields& f = fields().processing;
-    if (sensor.pulses <= static_cast<std::size_t>(cancellerOrder)) {
+    if (std::cmp_less_equal(sensor.pulses, cancellerOrder)) {
         scenario.reject(f.mti, "needs more than the " + count(sensor.pulses) +
                                    " pulses of a burst. Choose none, or lengthen the burst");
     }

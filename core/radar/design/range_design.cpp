@@ -67,7 +67,7 @@ std::span<const Complex> bodyOf(std::span<const Complex> pulse) {
     const double peak = powerOf(std::ranges::max(pulse, {}, powerOf));
     const auto sounds = [&](Complex value) { return powerOf(value) > 0.01 * peak; };
     return {std::ranges::find_if(pulse, sounds),
-            std::find_if(pulse.rbegin(), pulse.rend(), sounds).base()};
+            std::ranges::find_if(pulse.rbegin(), pulse.rend(), sounds).base()};
 }
 
 /// The phase steps from sample to sample, less those of a sweep through 0 Hz at the pulse's middle.

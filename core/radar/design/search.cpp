@@ -132,10 +132,9 @@ void placeVelocitySpan(Search& search, const Scenario& scenario,
 
 double maxRangeOf(const Scenario& scenario, const Sensor& sensor, const PointResponse& response) {
     const Field& field = fields().processing.maxRange;
-    std::vector<double> folds;
-    for (const double prf : sensor.prfs) {
-        folds.push_back(speedOfLight / (2 * prf));
-    }
+    std::vector<double> folds(sensor.bursts());
+    std::ranges::transform(sensor.prfs, folds.begin(),
+                           [](double prf) { return speedOfLight / (2 * prf); });
     if (sensor.slope > 0 || folds.size() == 1) {
         return HUGE_VAL;
     }

@@ -80,7 +80,8 @@ private:
                 places_.push_back({sighting.burst, range + n * fold, i, n * fold});
             }
         }
-        std::ranges::stable_sort(places_, {}, &Place::key);
+        std::ranges::sort(places_, {},
+                          [](const Place& p) { return std::pair(p.key(), p.contact); });
     }
 
     [[nodiscard]] Vote voteOf(std::size_t contact, double rangeFolds, double velocity) const {
@@ -187,7 +188,8 @@ private:
         }
         detection.azimuth /= snr;
         detection.snr = toDecibels(snr / static_cast<double>(reading.votes.size()));
-        std::ranges::stable_sort(detection.sightings, std::greater(), &Sighting::power);
+        std::ranges::sort(detection.sightings, {},
+                          [](const Sighting& s) { return std::pair(-s.power, s.burst); });
         return detection;
     }
 
@@ -217,7 +219,8 @@ std::vector<Detection> resolveFrame(const Design& design, std::span<const Sighti
     }
     std::vector<Detection> detections =
         Resolver(design, sightings.front().frame, joinBeams(design, sightings)).resolve();
-    std::ranges::stable_sort(detections, std::greater(), &Detection::snr);
+    std::ranges::sort(detections, {},
+                      [](const Detection& d) { return std::tuple(-d.snr, d.range, d.velocity); });
     return detections;
 }
 

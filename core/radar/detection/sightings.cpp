@@ -50,7 +50,7 @@ std::vector<TargetPeak> targetsOf(const Design& design, const BurstDesign& burst
     const std::size_t before = peaks.size();
     std::ranges::copy(findPeaks(burst, chain, maskedCrossings(burst, chain, peaksOf(targets))),
                       std::back_inserter(peaks));
-    std::ranges::stable_sort(peaks, {}, &Peak::cell);
+    std::ranges::sort(peaks, {}, [](const Peak& peak) { return std::pair(peak.cell, peak.noise); });
     peaks.erase(std::ranges::unique(peaks, {}, &Peak::cell).begin(), peaks.end());
     return peaks.size() == before ? targets : withoutSidelobes(design, burst, chain, peaks);
 }

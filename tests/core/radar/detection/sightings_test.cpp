@@ -62,7 +62,7 @@ std::ptrdiff_t countNear(const std::vector<Detection>& found, const PointEcho& p
 
 /// The file holds [sweep][antenna][sample], as signed counts that were stored unsigned.
 std::vector<Complex> measuredFrame() {
-    SampleFile file = openNpy(dataFolder() / "radar/doppler_example_1.npy");
+    const SampleFile file = openNpy(dataFolder() / "radar/doppler_example_1.npy");
     std::vector<Complex> samples(file.count());
     for (std::size_t row = 0; row < std::size_t{128} * 8; ++row) {
         file.read(row * 128, std::span(samples).subspan((row % 8 * 128 + row / 8) * 128, 128));
