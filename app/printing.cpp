@@ -1,5 +1,6 @@
 #include "app/printing.hpp"
 
+#include "core/io/whole_number.hpp"
 #include "core/scenario/units.hpp"
 
 #include <fmt/format.h>
@@ -23,6 +24,11 @@ void addLines(Description& lines, const std::vector<Figure>& figures, const char
         }
         lines.emplace_back(indent + figure.label, text);
     }
+}
+
+std::string cellOf(double value, int decimals) {
+    const bool roundsToZero = std::abs(value) < 0.5 * std::pow(10.0, -decimals);
+    return std::isnan(value) ? "-" : fmt::format("{:.{}f}", roundsToZero ? 0 : value, decimals);
 }
 
 Json toJson(const std::vector<Figure>& figures) {
@@ -95,8 +101,7 @@ void printListing(const Listing& listing) {
         const Listing::Column& column = listing.columns[index];
         std::vector<std::string> cells{column.key};
         for (const std::vector<double>& row : std::span(listing.rows).first(shown)) {
-            cells.push_back(
-                std::isnan(row[index]) ? "-" : fmt::format("{:.{}f}", row[index], column.decimals));
+            cells.push_back(cellOf(row[index], column.decimals));
         }
         const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
         for (std::size_t line = 0; line < lines.size(); ++line) {
@@ -117,11 +122,8 @@ void addListing(Json& object, const Listing& listing) {
     for (const std::vector<double>& values : listing.rows) {
         Json& row = rows.emplace_back();
         for (std::size_t index = 0; index < listing.columns.size(); ++index) {
-            const double value = values[index];
-            const bool counts = listing.columns[index].unit.empty() && value == std::floor(value);
-            row[listing.columns[index].key] = counts && std::abs(value) < 0x1p53
-                                                  ? Json(static_cast<std::int64_t>(value))
-                                                  : Json(value);
+            const auto whole = asWhole(values[index]);
+            row[listing.columns[index].key] = whole ? Json(*whole) : Json(values[index]);
         }
     }
 }

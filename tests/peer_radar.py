@@ -332,7 +332,11 @@ class Writing(Case):
 
         metadata = json.loads((self.folder / "sim.sigmf-meta").read_text())["global"]
         self.assertEqual([e["name"] for e in metadata["core:extensions"]], ["chirpwright"])
-        shape = (2 * 3 * 32, metadata["chirpwright:samples_per_pulse"], metadata["core:num_channels"])
+        shape = (
+            2 * 3 * 32,
+            metadata["chirpwright:samples_per_pulse"],
+            metadata["core:num_channels"],
+        )
         samples = np.fromfile(self.folder / "sim.sigmf-data", "<c8").reshape(shape)
         np.testing.assert_array_equal(np.load(self.folder / "sim.npy"), samples.transpose(0, 2, 1))
         with h5py.File(self.folder / "sim.h5") as file:
@@ -361,7 +365,9 @@ class Writing(Case):
         before = (self.folder / name).read_text()
         self.assert_refused("would be overwritten", name, *PULSED, "-o", "in.sigmf-data")
         self.assert_refused("would be overwritten", "in.sigmf-data", *PULSED, "-o", name)
-        self.assert_refused("named twice", name, *PULSED, "-o", "a.sigmf-meta", "-o", "a.sigmf-data")
+        self.assert_refused(
+            "named twice", name, *PULSED, "-o", "a.sigmf-meta", "-o", "a.sigmf-data"
+        )
         self.assertEqual((self.folder / name).read_text(), before)
 
 

@@ -10,7 +10,7 @@ Picture readBrightness(const std::filesystem::path& file, const PictureReader& d
     if (file.extension() != ".npy") {
         return decode(file);
     }
-    SampleFile array = openNpy(file);
+    const SampleFile array = openNpy(file);
     if (array.shape().size() != 2 || array.format().isComplex || array.count() == 0 ||
         array.count() > mostPicturePixels) {
         array.refuse("is not a picture; save real values as [row, column], 8192 x 8192 at most");

@@ -1,6 +1,7 @@
 #include "core/io/sigmf.hpp"
 
 #include "core/base/error.hpp"
+#include "core/io/whole_number.hpp"
 #include "core/scenario/words.hpp"
 
 #include <fmt/format.h>
@@ -235,8 +236,11 @@ std::string sigmfMetadata(std::size_t channels, double sampleRate, double freque
                    {"core:recorder", "Chirpwright " CHIRPWRIGHT_VERSION},
                    {"core:extensions", Ordered::array({declared})}};
     for (const auto& [name, numbers] : extension.numbers) {
-        global[std::string(extensionPrefix) + name] =
-            numbers.size() == 1 ? Ordered(numbers.front()) : Ordered(numbers);
+        Ordered& value = global[std::string(extensionPrefix) + name];
+        value = numbers.size() == 1 ? Ordered(numbers.front()) : Ordered(numbers);
+        if (const auto whole = numbers.size() == 1 ? asWhole(numbers.front()) : std::nullopt) {
+            value = *whole;
+        }
     }
     global["chirpwright:scenario"] = extension.scenario;
     Ordered capture{{"core:sample_start", 0}};

@@ -29,7 +29,7 @@ void declareLayout(InputFields& f, SectionBuilder& s) {
     s.integer(f.pulses, "pulses", "Pulses a burst", {}, {2, 0x1p16},
               "Those that make one map. Auto takes all of up to 4096, and otherwise makes frames.");
     s.integer(f.channels, "channels", "Channels", {}, {1, 4096}, "Auto is the file's, or 1.");
-    s.integer(f.skip, "skip", "Samples to skip", 0, {0, 0x1p50},
+    s.integer(f.skip, "skip", "Skip", 0, {0, 0x1p50},
               "Those of each channel of a stream that come before its first pulse.");
     s.flag(f.continuous, "continuous", "Continuous", false,
            "A stream was captured without gaps, and may stop in the middle of a pulse.");
@@ -56,7 +56,7 @@ void declareRaw(InputFields& f, SectionBuilder& s) {
            "A raw file has the most significant byte first.");
     s.integer(f.headerBytes, "header_bytes", "Header bytes", 0, {0, 0x1p50},
               "Those to pass over at the start of a raw file.");
-    s.choice(f.interleave, "interleave", "Channels alternate by", {"sample", "pulse"},
+    s.choice(f.interleave, "interleave", "Interleave", {"sample", "pulse"},
              "Whether a raw file changes channel after each sample or after each pulse.");
 }
 

@@ -151,15 +151,22 @@ std::optional<Description> describeRecording(const fs::path& file) {
     }
     constexpr std::array formats{"SigMF", "NumPy array", "HDF5", "Raw samples"};
     Description lines{{"Format", formats.at(static_cast<std::size_t>(typeOf(file)))}};
-    Scenario scenario = scenarioFor({file});
+    const Scenario scenario = scenarioFor({file});
     if (typeOf(file) != FileType::hdf5) {
         describeSamples(scenario, lines);
         return lines;
     }
     const hdf5::File dataset = openDatasetFile(file);
-    for (const std::string& name : candidateDatasets(dataset)) {
-        scenario.set(fields().input.dataset, name);
+    const std::vector<std::string> names = candidateDatasets(dataset);
+    if (names.size() == 1) {
         describeSamples(scenario, lines);
+    } else if (!names.empty()) {
+        for (const hdf5::ArrayEntry& array : dataset.sampleArrays()) {
+            lines.emplace_back(array.name,
+                               fmt::format("{} [{}]", array.isComplex ? "complex" : "real",
+                                           fmt::join(array.shape, ", ")));
+        }
+        lines.emplace_back("Detect needs", "--dataset");
     }
     if (isExport(dataset)) {
         describeResults(dataset, lines);

@@ -94,8 +94,8 @@ private:
         need(scenario_.isAuto(f_.carrier), f_.carrier, "the carrier", "--carrier");
         if (!missing.empty()) {
             scenario_.reject(*missing.front(),
-                             fmt::format("the file does not give {}; add {}", alternatives(names),
-                                         fmt::join(options, ", ")));
+                             fmt::format("the file does not give {}; fill that in, or add {}",
+                                         alternatives(names), fmt::join(options, ", ")));
         }
         sensor_.sampleRate = scenario_.quantity(f_.rate);
         sensor_.carrier = scenario_.quantity(f_.carrier);

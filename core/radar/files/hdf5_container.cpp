@@ -90,9 +90,9 @@ std::string chooseDataset(const Scenario& scenario, const hdf5::File& file, cons
                     "sample]");
     }
     if (names.size() > 1) {
-        scenario.reject(
-            field,
-            fmt::format("is missing, and the samples could be {}; give --dataset", listed(names)));
+        scenario.reject(field, fmt::format("is missing, and the samples could be {}; give "
+                                           "--dataset, or store I and Q as one array",
+                                           listed(names)));
     }
     return names.front();
 }
@@ -118,7 +118,8 @@ std::vector<double> readList(const hdf5::File& file, const std::string& name, bo
 }
 
 /// From attributes of the samples, of their group or of the root, or from datasets beside them.
-Facts readFacts(const hdf5::File& file, const hdf5::Dataset& samples, const Arrays& arrays) {
+Facts readFacts(const Scenario& scenario, const hdf5::File& file, const hdf5::Dataset& samples,
+                const Arrays& arrays) {
     const std::string folder = samples.name().substr(0, samples.name().rfind('/') + 1);
     const hdf5::Object group = file.group(folder);
     const auto isBeside = [&](const char* name) {
@@ -140,7 +141,7 @@ Facts readFacts(const hdf5::File& file, const hdf5::Dataset& samples, const Arra
             facts[name] = readList(file, folder + name, false);
         }
     }
-    if (isBeside(waveformFact)) {
+    if (isBeside(waveformFact) && scenario.word(fields().input.waveform).empty()) {
         facts[waveformFact] = readList(file, folder + waveformFact, true);
     }
     return facts;
@@ -174,7 +175,7 @@ void openHdf5(const Scenario& scenario, Container& container) {
     if (!samples.sampleFormat()) {
         samples.refuse("does not hold samples; store numbers, or a compound of r and i");
     }
-    container.facts = readFacts(file, samples, arrays);
+    container.facts = readFacts(scenario, file, samples, arrays);
     container.samples.stored = arrayOf(container.file, std::move(samples));
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/io/csv.hpp"
 #include "core/io/npy.hpp"
+#include "core/io/whole_number.hpp"
 #include "core/radar/files/facts.hpp"
 
 #include <fmt/format.h>
@@ -130,9 +131,8 @@ public:
         table_.endRow();
         for (const std::vector<double>& row : listing.rows) {
             for (const double value : row) {
-                // Frame 100000 would otherwise be 1e+05.
-                if (value == std::floor(value) && std::abs(value) < 1e15) {
-                    table_.whole(static_cast<std::int64_t>(value));
+                if (const auto whole = asWhole(value)) {
+                    table_.whole(*whole);
                 } else {
                     table_.number(value);
                 }

@@ -100,6 +100,11 @@ void readTransmission(const Scenario& scenario, const Container& container, Fram
                         container.samples.has(Role::pulse) ? "the order of --axes"
                                                            : "--prf and --samples"));
     }
+    if (sensor.realSamples && slope == 0) {
+        framed.warnings.emplace_back(
+            "the samples are real, so each echo may show at two velocities; "
+            "if they are I and Q, check --format or --axes");
+    }
     const double record = static_cast<double>(sensor.samples) / sensor.sampleRate;
     // A simulation may listen past its next pulse.
     if (record * std::ranges::max(sensor.prfs) > 1.01 &&

@@ -16,7 +16,7 @@ using Values = std::vector<Complex>;
 Values readBack(const std::string& bytes) {
     const Scratch scratch;
     writeFile(scratch / "a.npy", bytes);
-    SampleFile file = openNpy(scratch / "a.npy");
+    const SampleFile file = openNpy(scratch / "a.npy");
     Values values(file.count());
     file.read(0, values);
     return values;
@@ -77,7 +77,7 @@ private slots:
             writeFile(scratch / "a.npy",
                       npyOf(npyHeader("<f4", "(" + std::to_string(rows) + ", 4, 5)", "True"),
                             bytesOf(stored)));
-            SampleFile file = openNpy(scratch / "a.npy");
+            const SampleFile file = openNpy(scratch / "a.npy");
             QCOMPARE(file.shape(), (std::vector<std::size_t>{rows, 4, 5}));
             for (const auto& [first, count] :
                  {std::pair<std::size_t, std::size_t>{0, rows * 20}, {17, 6}, {13, 45}, {59, 1}}) {

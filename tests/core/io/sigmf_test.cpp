@@ -12,7 +12,7 @@ namespace {
 using Values = std::vector<Complex>;
 
 Values valuesOf(const std::filesystem::path& file) {
-    SigmfRecording recording = openSigmf(file);
+    const SigmfRecording recording = openSigmf(file);
     Values values(recording.samples.count());
     recording.samples.read(0, values);
     return values;

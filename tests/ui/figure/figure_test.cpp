@@ -130,7 +130,7 @@ private slots:
         CW_COMPARE_NEAR(csv.number(1, csv.column({"phase"})), 20, 1e-4);
 
         drawing->writeNumbers(folder.filePath("a.npy").toStdString());
-        SampleFile array = openNpy(folder.filePath("a.npy").toStdString());
+        const SampleFile array = openNpy(folder.filePath("a.npy").toStdString());
         QCOMPARE(array.shape(), (std::vector<std::size_t>{1, 2}));
         Complex last;
         array.read(1, {&last, 1});
