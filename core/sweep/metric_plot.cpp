@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace cw::sweep {
 namespace {
@@ -36,6 +37,13 @@ std::string joined(const Plan& plan, std::size_t point, std::size_t first, std::
     return fmt::to_string(fmt::join(words, ", "));
 }
 
+/// As a false-alarm rate does, whose values would otherwise crowd at zero.
+bool spansDecades(const Variable& variable, const std::vector<double>& values) {
+    const auto [least, greatest] = std::ranges::minmax(values);
+    return variable.field().type == FieldType::quantity && variable.unit().empty() && least > 0 &&
+           greatest > 999 * least;
+}
+
 } // namespace
 
 MetricPlot::MetricPlot(const Plan& plan) {
@@ -63,6 +71,10 @@ MetricPlot::MetricPlot(const Plan& plan) {
     }
     if (!numeric && legend.size() <= mostCurves) {
         axis_.label += fmt::format(" ({})", fmt::join(legend, ", "));
+    }
+    if (numeric && spansDecades(variable, x_)) {
+        std::ranges::transform(x_, x_.begin(), [](double x) { return std::log10(x); });
+        axis_.label += " (power of ten)";
     }
     const bool anyOrder = !numeric || variable.key() == "seed";
     groupSeries(plan);

@@ -10,7 +10,8 @@ class MetricPlot {
 public:
     explicit MetricPlot(const Plan& plan);
 
-    /// Where a point lies along x. Values that are no numbers count from 1.
+    /// Where a point lies along x. Values that are no numbers count from 1, and ratios that
+    /// span three decades lie at their logarithms.
     [[nodiscard]] double x(std::size_t point) const { return x_[point]; }
     /// The metric beside its prediction.
     [[nodiscard]] Plot plot(const Metric& metric) const;

@@ -56,6 +56,14 @@ private slots:
         QVERIFY(!QImage(shell.path("curve.png")).isNull());
     }
 
+    static void spreadsFalseAlarmRatesByTheirPowers() {
+        Shell shell;
+        shell.write("small.toml", smallRadar);
+        CW_VERIFY_STATUS(shell.run("sweep small.toml --vary cfar.pfa=1e-8,1e-5 -o roc.svg"), 0);
+        CW_VERIFY_CONTAINS(shell.read("roc.svg"), "(power of ten)");
+        CW_VERIFY_CONTAINS(shell.read("roc.svg"), "−7");
+    }
+
     static void stacksTheBanksMapsWithTheirTruth() {
         Shell shell;
         shell.write("small.toml", smallRadar);

@@ -285,7 +285,9 @@ void paintLegend(QPainter& painter, MarkerLayers layers, QPointF centre) {
 
 void ringDetections(QImage& picture, const RasterInfo& info) {
     const Viewport viewport = Viewport::fitting(info, extentOf(info), picture.rect());
-    const double radius = picture.height() / 22.0;
+    // Many large rings would hide the picture.
+    const double crowding = std::sqrt(static_cast<double>(info.markers.size()) / 12);
+    const double radius = picture.height() / (22 * std::clamp(crowding, 1.0, 4.0));
     QPainter painter(&picture);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(foundColour, radius / 2.5));

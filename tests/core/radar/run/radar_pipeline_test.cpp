@@ -60,7 +60,7 @@ private slots:
             const std::vector<double> times = columnOf(found, "time_s");
             for (std::size_t row = 0; row < found.rows.size(); ++row) {
                 const std::size_t frame = row / 3;
-                const auto& [range, velocity, beam] = std::array<std::array<double, 3>, 3>{
+                const auto [range, velocity, beam] = std::array<std::array<double, 3>, 3>{
                     {{11e3, 100, 0}, {12.2e3, -60, 2}, {11.6e3, 200, 1}}}[row % 3];
                 CW_COMPARE_NEAR(times[row], 0.1 * static_cast<double>(frame) + 3.1e-3, 2e-4);
                 CW_COMPARE_NEAR(found.rows[row][0], range + velocity * times[row], 5);
