@@ -124,6 +124,10 @@ void FieldEditor::showValue() {
         choice_->setCurrentText(shown_);
     } else {
         text_->setText(shown_);
+        if (field_.type == FieldType::numbers && field_.columns == 1) {
+            // So that a form gives a list of several a line of its own.
+            setMinimumWidth(shown_.contains(',') ? 10 * fontMetrics().height() : 0);
+        }
         if (!text_->hasFocus()) {
             text_->setCursorPosition(0); // a long value shows its start
         }

@@ -148,7 +148,9 @@ QVariant ItemModel::data(const QModelIndex& cell, int role) const {
         }
         if (const auto* number = std::get_if<double>(&shown_.value(column, item));
             number != nullptr && role == Qt::DisplayRole && !sharedUnit(column).isEmpty()) {
-            return withMinusSigns(QString::number(*number));
+            const QString whole = QString::number(*number);
+            return withMinusSigns(whole.toDouble() == *number ? whole
+                                                              : QString::number(*number, 'g', 4));
         }
         return role == Qt::EditRole ? shownValue(shown_, column, item)
                                     : shortValue(shown_, column, item);

@@ -6,6 +6,7 @@
 #include "ui/widgets.hpp"
 
 #include <QBoxLayout>
+#include <QFormLayout>
 #include <QScrollArea>
 
 namespace cw::ui {
@@ -26,6 +27,7 @@ PlaceForm::PlaceForm(Document& document)
     help_->setForegroundRole(QPalette::PlaceholderText);
     help_->setFixedHeight(3 * fontMetrics().lineSpacing());
     fields_->setContentsMargins(0, 0, 2, 0);
+    qobject_cast<QFormLayout*>(fields_->layout())->setRowWrapPolicy(QFormLayout::WrapLongRows);
     QScrollArea* scroller = plainScroller();
     scroller->setWidget(fields_);
     auto* layout = new QVBoxLayout(this);

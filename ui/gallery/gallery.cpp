@@ -107,6 +107,9 @@ std::vector<Shelf> shelves() {
                 shelf.examples.push_back(&example);
             }
         }
+        // The example that has its kind's name is the one to begin with.
+        std::ranges::stable_partition(
+            shelf.examples, [&](const Example* one) { return one->name == kind->schema->kind; });
         if (!shelf.examples.empty()) {
             all.push_back(std::move(shelf));
         }

@@ -6,6 +6,21 @@
 #include "core/radar/run/block_size.hpp"
 
 namespace cw::radar {
+namespace {
+
+/// How a recording was read, since most of its fields say only "auto".
+std::vector<Figure> layoutFigures(const Sensor& sensor) {
+    const auto count = [](std::size_t n) { return static_cast<double>(n); };
+    return {{"carrier", "Carrier", sensor.carrier, "Hz"},
+            {"sample_rate", "Sample rate", sensor.sampleRate, "Hz"},
+            {"prf", sensor.bursts() > 1 ? "First pulse rate" : "Pulse rate", sensor.prfs[0], "Hz"},
+            {"samples", "Samples a pulse", count(sensor.samples), ""},
+            {"pulses", "Pulses a burst", count(sensor.pulses), ""},
+            {"channels", "Channels", count(sensor.channels), ""},
+            {"frames", "Frames", count(sensor.frames), ""}};
+}
+
+} // namespace
 
 Setup::Setup(const Scenario& scenario)
     : source(openRecording(scenario)), falseAlarmRate(scenario.quantity(fields().cfar.pfa)) {
@@ -18,8 +33,9 @@ Setup::Setup(const Scenario& scenario)
 }
 
 Report Setup::report() const {
-    Report report =
-        study ? study->report() : Report{{}, dynamic_cast<const Recording&>(*source).warnings()};
+    Report report = study ? study->report()
+                          : Report{layoutFigures(design.sensor),
+                                   dynamic_cast<const Recording&>(*source).warnings()};
     std::ranges::copy(processingFigures(design), std::back_inserter(report.figures));
     const Cost processing = costOf(design);
     report.cost.coreSeconds += processing.coreSeconds;

@@ -80,7 +80,8 @@ void addBlindSpeeds(const Survey& survey, const QRectF& extent, std::vector<Curv
         const double folds = (extent.bottom() + half) / fold;
         const int last = 2 * folds < share ? static_cast<int>(folds) : 0;
         for (int n = -last; n <= last; ++n) {
-            curves.push_back(band("Blind speeds", {0, n * fold - half, extent.width(), 2 * half}));
+            curves.push_back(
+                band("Blind speeds", {extent.left(), n * fold - half, extent.width(), 2 * half}));
         }
     }
 }
@@ -89,7 +90,8 @@ void addBlindSpeeds(const Survey& survey, const QRectF& extent, std::vector<Curv
 void addBeams(const Survey& survey, const QRectF& extent, std::vector<Curve>& curves) {
     const double width = survey.study.beamwidth() / degree;
     for (const double axis : survey.study.sensor().beamAzimuths) {
-        curves.push_back(band("Beams", {0, axis / degree - width / 2, extent.width(), width}));
+        curves.push_back(
+            band("Beams", {extent.left(), axis / degree - width / 2, extent.width(), width}));
     }
     if (survey.scenario.flag(fields().jammer.active)) {
         const double azimuth = survey.scenario.quantity(fields().jammer.azimuth);
@@ -105,6 +107,7 @@ double Survey::fold(std::size_t burst) const {
 
 QRectF extentOf(const Survey& survey, Ordinate ordinate) {
     const radar::Study& study = survey.study;
+    double nearest = study.sensor().firstRange;
     double farthest = study.lastRange();
     double reach = 0;
     for (std::size_t burst = 0; burst < study.sensor().bursts(); ++burst) {
@@ -118,10 +121,11 @@ QRectF extentOf(const Survey& survey, Ordinate ordinate) {
     }
     for (std::size_t target = 0; target < study.targets(); ++target) {
         const radar::Truth truth = study.truth(target, 0);
+        nearest = std::min(nearest, truth.range);
         farthest = std::max(farthest, truth.range);
         reach = std::max(reach, std::abs(ordinateOf(truth, ordinate)));
     }
-    return {0, -reach, farthest, 2 * reach};
+    return {nearest, -reach, std::max(farthest - nearest, 1e-6 * farthest), 2 * reach};
 }
 
 Plot pictureOf(const Survey& survey, Ordinate ordinate, const QRectF& extent) {

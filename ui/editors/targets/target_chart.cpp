@@ -13,12 +13,17 @@ namespace {
 
 using radar::fields;
 
+/// With a share of its size more on each side, but no range below 0.
+QRectF padded(const QRectF& extent, double share) {
+    const double x = share * extent.width();
+    const double y = share * extent.height();
+    return extent.adjusted(-std::min(x, extent.left()), -y, x, y);
+}
+
 /// The axes stay put while they can, so that a target that was moved is seen to have moved.
 bool suits(const QRectF& extent, const QRectF& needed) {
-    const auto fits = [](double has, double needs) {
-        return has > 1.04 * needs && has < 2 * needs;
-    };
-    return fits(extent.width(), needed.width()) && fits(extent.height(), needed.height());
+    return extent.contains(padded(needed, 0.02)) && extent.width() < 2 * needed.width() &&
+           extent.height() < 2 * needed.height();
 }
 
 } // namespace
@@ -77,7 +82,7 @@ void TargetChart::redraw() {
     }
     if (const QRectF needed = extentOf(*survey_, ordinate_);
         !dragging_ && !suits(extent_, needed)) {
-        extent_ = {0, 1.2 * needed.top(), 1.1 * needed.width(), 1.2 * needed.height()};
+        extent_ = padded(needed, 0.125);
         setFittedRange(extent_);
         fit();
     }

@@ -131,6 +131,12 @@ private slots:
         }
     }
 
+    static void aNarrowWindowOfRangesFillsThePicture() {
+        const Bench bench({"target=1", "radar.near_range=5.5 km", "radar.far_range=7 km"});
+        CW_COMPARE_NEAR(bench.chart.visibleRange().left(), 5.3e3, 150);
+        CW_COMPARE_NEAR(bench.chart.visibleRange().right(), 7.2e3, 150);
+    }
+
     static void keysAddDuplicateAndRemove() {
         Bench bench({"target=0", "radar.mode=fmcw", "radar.bandwidth=100 MHz"});
         bench.press(Qt::Key_A);
