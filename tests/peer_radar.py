@@ -273,7 +273,7 @@ class Reading(Case):
         data = burst()
         name = self.save("in.npy", data)
         self.assert_refused("sample rate, the pulse rate (PRF) or the carrier", name)
-        self.assert_refused("the carrier; add --carrier", name, *RADAR[:4])
+        self.assert_refused("or add --carrier", name, *RADAR[:4])
         self.assert_refused("--slope or --waveform, not both", name, *PULSED, "--slope", "1e12")
         self.assert_refused("has 64 samples", self.save("short.npy", data[:, :50]), *PULSED)
         self.assert_refused("is for raw files", name, *PULSED, "--format", "cs16")
