@@ -41,6 +41,12 @@ private slots:
         QVERIFY(!QFile::exists(home.filePath("chirpwright")));
     }
 
+    static void aScreenshotOfFramesEnds() {
+        Shell shell;
+        CW_VERIFY_STATUS(shell.run("example:staggered --set radar.frames=4 --screenshot a.png"), 0);
+        QVERIFY(!QImage(shell.path("a.png")).isNull());
+    }
+
     static void aSignalExitsWith130AndLeavesNoFile() {
         for (const QString options : {"", "--screenshot window.png"}) {
             Shell shell;
