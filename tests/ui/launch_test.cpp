@@ -43,6 +43,8 @@ private slots:
 
     static void aScreenshotOfFramesEnds() {
         Shell shell;
+        const QTemporaryDir home;
+        shell.process.setProcessEnvironment(environmentWith(home));
         CW_VERIFY_STATUS(shell.run("example:staggered --set radar.frames=4 --screenshot a.png"), 0);
         QVERIFY(!QImage(shell.path("a.png")).isNull());
     }

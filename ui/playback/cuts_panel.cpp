@@ -41,7 +41,8 @@ Plot cutOf(const Take& take, std::size_t axis) {
 
 /// Round ends for the values of both cuts.
 Interval levelsOf(const std::array<Plot, 2>& cuts, std::optional<double> noise) {
-    Interval all{INFINITY, -INFINITY};
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    Interval all{infinity, -infinity};
     for (const Plot& plot : cuts) {
         for (const Curve& curve : plot.curves) {
             for (const double value : curve.y) {
@@ -96,6 +97,12 @@ void CutsPanel::setTake(std::shared_ptr<const Take> take) {
     refresh();
 }
 
+void CutsPanel::setPlaying(bool playing) {
+    if (std::exchange(playing_, playing) != playing) {
+        refresh();
+    }
+}
+
 void CutsPanel::setStacked(bool stacked) {
     layout_->setDirection(stacked ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
     layout_->setStretch(0, stacked ? 1 : 4);
@@ -130,7 +137,7 @@ void CutsPanel::refresh() {
         if (isNarrow) { // the legend needs its row, and the axis names the cut
             cuts.at(axis).title.clear();
         }
-        plots_.at(axis)->setPlot(std::move(cuts.at(axis)), true);
+        plots_.at(axis)->setPlot(std::move(cuts.at(axis)), playing_);
     }
     followView();
 }

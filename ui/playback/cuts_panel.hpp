@@ -23,6 +23,8 @@ public:
 
     /// With the reference's curves, if the take has them. It does its work only while it is shown.
     void setTake(std::shared_ptr<const Take> take);
+    /// Lines are thin while frames play, since those are faster to draw.
+    void setPlaying(bool playing);
     /// One above the other and in line with the image's frame, or else side by side.
     void setStacked(bool stacked);
 
@@ -46,6 +48,7 @@ private:
     /// The values in view. They only widen while the subject stays, so the axes hold still.
     std::optional<Interval> levels_;
     int subject_ = 0;
+    bool playing_ = false;
     std::array<QRectF, 2> ranges_;
 };
 

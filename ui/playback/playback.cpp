@@ -35,6 +35,7 @@ Playback::Playback(ImageView& view, const RunOptions& options)
     connect(followSwitch_, &QCheckBox::clicked, follow_, &QAction::trigger);
     connect(follow_, &QAction::toggled, followSwitch_, &QCheckBox::setChecked);
     connect(&view, &ImageView::marksChanged, this, &Playback::followMarks);
+    connect(&player_, &Player::moved, this, &Playback::followPlaying);
     connect(cuts_, &CutsPanel::cursorWanted, this, &Playback::goTo);
     setOnShow(false);
 }
@@ -70,6 +71,7 @@ void Playback::setOnShow(bool onShow) {
     selectors_->offer(onShow);
     transport_->offer(onShow && player_.take()->times.count > 1);
     cuts_->setTake(onShow ? player_.take() : nullptr);
+    followPlaying();
     showCuts();
     followMarks();
 }
@@ -115,6 +117,10 @@ void Playback::setPoint(std::optional<QPointF> position) {
     Marks marks = view_.marks();
     marks.point = position ? nearestCentre(view_.raster()->info(), *position) : position;
     view_.setMarks(marks);
+}
+
+void Playback::followPlaying() {
+    cuts_->setPlaying(transport_->isOffered() && player_.isPlaying());
 }
 
 void Playback::followMarks() {

@@ -42,6 +42,7 @@ public:
 
 private:
     void setPoint(std::optional<QPointF> position);
+    void followPlaying();
     void followMarks();
     void showCuts();
 

@@ -6,6 +6,7 @@
 #include "ui/view/errand.hpp"
 
 #include <QElapsedTimer>
+#include <QPointF>
 #include <QTimer>
 
 #include <map>
