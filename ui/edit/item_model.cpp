@@ -130,32 +130,38 @@ QString ItemModel::problemAt(const QModelIndex& cell) const {
                                      : blame(document_, field(cell.column()), cell.row()));
 }
 
+QVariant ItemModel::textAt(const QModelIndex& cell, int role) const {
+    const Field& column = field(cell.column());
+    const auto item = static_cast<std::size_t>(cell.row());
+    if (&column == derived_) {
+        return figures_.value(cell.row());
+    }
+    if (isCheckBox(column) || !isEditable(shown_, column, item)) {
+        return {};
+    }
+    if (cell == badCell_) {
+        return badText_;
+    }
+    if (role == Qt::EditRole) {
+        return shownValue(shown_, column, item);
+    }
+    const auto* number = std::get_if<double>(&shown_.value(column, item));
+    if (number == nullptr || sharedUnit(column).isEmpty()) {
+        return shortValue(shown_, column, item);
+    }
+    const QString whole = QString::number(*number);
+    return withMinusSigns(whole.toDouble() == *number ? whole : QString::number(*number, 'g', 4));
+}
+
 QVariant ItemModel::data(const QModelIndex& cell, int role) const {
     const Field& column = field(cell.column());
     const auto item = static_cast<std::size_t>(cell.row());
-    const auto applies = [&] { return isEditable(shown_, column, item); };
     switch (role) {
     case Qt::DisplayRole:
     case Qt::EditRole:
-        if (&column == derived_) {
-            return figures_.value(cell.row());
-        }
-        if (isCheckBox(column) || !applies()) {
-            return {};
-        }
-        if (cell == badCell_) {
-            return badText_;
-        }
-        if (const auto* number = std::get_if<double>(&shown_.value(column, item));
-            number != nullptr && role == Qt::DisplayRole && !sharedUnit(column).isEmpty()) {
-            const QString whole = QString::number(*number);
-            return withMinusSigns(whole.toDouble() == *number ? whole
-                                                              : QString::number(*number, 'g', 4));
-        }
-        return role == Qt::EditRole ? shownValue(shown_, column, item)
-                                    : shortValue(shown_, column, item);
+        return textAt(cell, role);
     case Qt::CheckStateRole:
-        if (!isCheckBox(column) || !applies()) {
+        if (!isCheckBox(column) || !isEditable(shown_, column, item)) {
             return {};
         }
         return shown_.flag(column, item) ? Qt::Checked : Qt::Unchecked;

@@ -38,6 +38,7 @@ signals:
 private:
     /// The unit that a column's heading gives in place of its cells; usually empty.
     [[nodiscard]] QString sharedUnit(const Field& column) const;
+    [[nodiscard]] QVariant textAt(const QModelIndex& cell, int role) const;
     [[nodiscard]] QString problemAt(const QModelIndex& cell) const;
 
     Document& document_;

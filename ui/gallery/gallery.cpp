@@ -104,12 +104,12 @@ std::vector<Shelf> shelves() {
         const std::string line = "\nkind = \"" + kind->schema->kind + '"';
         for (const Example& example : examples()) {
             if (example.toml.find(line) != std::string_view::npos) {
-                shelf.examples.push_back(&example);
+                // The example that has its kind's name is the one to begin with.
+                std::vector<const Example*>& list = shelf.examples;
+                list.insert(example.name == kind->schema->kind ? list.begin() : list.end(),
+                            &example);
             }
         }
-        // The example that has its kind's name is the one to begin with.
-        std::ranges::stable_partition(
-            shelf.examples, [&](const Example* one) { return one->name == kind->schema->kind; });
         if (!shelf.examples.empty()) {
             all.push_back(std::move(shelf));
         }

@@ -48,8 +48,8 @@ void addTargets(const radar::Study& study, Ordinate ordinate, std::vector<Curve>
 void addBlindRanges(const Survey& survey, const QRectF& extent, std::vector<Curve>& curves) {
     const std::vector<double>& prfs = survey.study.sensor().prfs;
     const auto share = mostBands / static_cast<double>(prfs.size());
-    for (std::size_t burst = 0; burst < prfs.size(); ++burst) {
-        const double interval = speedOfLight / (2 * prfs[burst]);
+    for (const double prf : prfs) {
+        const double interval = speedOfLight / (2 * prf);
         const double last = std::min(survey.study.lastRange(), interval);
         const double count = extent.right() / interval + 1;
         for (int n = 0; n < count && count < share + 2; ++n) {

@@ -137,6 +137,16 @@ private slots:
         CW_COMPARE_NEAR(bench.chart.visibleRange().right(), 7.2e3, 150);
     }
 
+    static void theLongestListIsShownAndTakesNoMore() {
+        Bench bench({"target=1000", "target.range=6 km", "target.1000.snr=20"});
+        QCOMPARE(bench.chart.plot().curves.front().x.size(), 1000U);
+        CW_COMPARE_NEAR(bench.prediction(999).toDouble(), 17, 1); // less both windows
+        bench.drag({6e3, 0}, {8e3, 100});
+        bench.press(Qt::Key_A);
+        bench.press(Qt::Key_D);
+        QCOMPARE(bench.document.undoStack().count(), 1);
+    }
+
     static void keysAddDuplicateAndRemove() {
         Bench bench({"target=0", "radar.mode=fmcw", "radar.bandwidth=100 MHz"});
         bench.press(Qt::Key_A);
