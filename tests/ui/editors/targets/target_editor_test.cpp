@@ -138,9 +138,10 @@ private slots:
     }
 
     static void theLongestListIsShownAndTakesNoMore() {
-        Bench bench({"target=1000", "target.range=6 km", "target.1000.snr=20"});
+        Bench bench({"target=1000", "target.range=6 km", "target.1000.snr=20",
+                     "processing.range_window=none"});
         QCOMPARE(bench.chart.plot().curves.front().x.size(), 1000U);
-        CW_COMPARE_NEAR(bench.prediction(999).toDouble(), 17, 1); // less both windows
+        CW_COMPARE_NEAR(bench.prediction(999).toDouble(), 20 - 1.76, 0.15);
         bench.drag({6e3, 0}, {8e3, 100});
         bench.press(Qt::Key_A);
         bench.press(Qt::Key_D);
