@@ -14,7 +14,7 @@ ui::Study radarStudy(const Folder& folder) {
 }
 
 /// A beat at an eighth of the sample rate, over noise.
-void writeChirps(const std::string& file) {
+void writeChirps(const std::string& file, const std::vector<std::size_t>& shape) {
     std::mt19937 random(1);
     std::normal_distribution<float> noise;
     std::vector<Complex> samples(std::size_t{32} * 64);
@@ -22,7 +22,7 @@ void writeChirps(const std::string& file) {
         samples[i] = Complex(noise(random), noise(random)) +
                      std::polar(1.0F, static_cast<float>(45 * degree * static_cast<double>(i % 8)));
     }
-    NpyWriter<Complex> array(file, {32, 64});
+    NpyWriter<Complex> array(file, shape);
     array.write(samples);
     array.commit();
 }
@@ -62,9 +62,17 @@ private slots:
                      user.reads("backend").startsWith("CPU"));
     }
 
+    static void aVectorCanBeOpenedAsARecording() {
+        const Folder folder;
+        writeChirps(folder.pathOf("stream.npy"), {2048});
+        User user(folder.study());
+        user.pressAnswering(QKeySequence("Ctrl+Shift+O"), {folder.filePath("stream.npy")});
+        QTRY_COMPARE(user.scenario().schema().kind, "radar");
+    }
+
     static void aDroppedRecordingAsksForEachValueThatItLacks() {
         const Folder folder;
-        writeChirps(folder.pathOf("chirps.npy"));
+        writeChirps(folder.pathOf("chirps.npy"), {32, 64});
         User user(folder.study());
         user.drop(folder.filePath("chirps.npy"));
         QTRY_VERIFY(QApplication::focusWidget()->objectName().startsWith("input."));
