@@ -1,5 +1,7 @@
 #include "core/radar/engine/chain.hpp"
 
+#include "core/base/error.hpp"
+
 #include <algorithm>
 
 namespace cw::radar {
@@ -45,18 +47,26 @@ Chain::Chain(const ChainPlan& plan, Backend& backend, int mostStreams, bool keep
     }
 }
 
-std::vector<Cell> Chain::process(const Complex* samples, int streams) {
+std::vector<Cell> Chain::process(const Complex* samples, int streams, const std::stop_token& stop) {
     const ChainPlan& plan = *plan_;
+    const auto throwIfStopped = [&] {
+        if (stop.stop_requested() && backend_->sharesHostMemory()) {
+            throw Cancelled();
+        }
+    };
     for (int first = 0; first < streams; first += batch_) {
         const int count = std::min(batch_, streams - first);
+        throwIfStopped();
         range_->apply(samples + first * plan.samplesPerStream(), count, profiles_.data());
         for (int pass = 1; pass <= plan.cancellerOrder; ++pass) {
             backend_->radarKernels().cancel(plan, profiles_.data(), count * plan.range.count(),
                                             plan.pulses - pass);
         }
+        throwIfStopped();
         doppler_->apply(profiles_.data(), count,
                         powers_.data() + plan.mapSize() * plan.hypotheses() * (first / plan.looks));
     }
+    throwIfStopped();
     maps_ = streams / plan.looks * plan.hypotheses();
     return detect();
 }

@@ -3,6 +3,8 @@
 #include "core/base/backend.hpp"
 #include "core/radar/engine/kernels.hpp"
 
+#include <stop_token>
+
 namespace cw::radar {
 
 /// The stages from a block's samples to its maps and crossings, which stay on the back end.
@@ -16,7 +18,9 @@ public:
     Chain(const ChainPlan& plan, Backend& backend, int mostStreams, bool keepsLevels);
 
     /// Replaces the maps. `samples` is device memory. Returns the crossings in ascending order.
-    std::vector<Cell> process(const Complex* samples, int streams);
+    /// On a processor it throws Cancelled between stages; a device's are too short for that.
+    std::vector<Cell> process(const Complex* samples, int streams,
+                              const std::stop_token& stop = {});
     /// Only the detection, on the maps as they are.
     std::vector<Cell> detect();
 

@@ -33,13 +33,9 @@ std::vector<Cell> Processor::process(const Block& block, std::span<const Block> 
         feed_->expect(later.front());
     }
     feed_->fill(block, samples_.data());
-    // A device may still be writing the samples, which must outlive that.
-    if (backend_->sharesHostMemory()) {
-        throwIfStopped(context);
-    }
     stage.held.frames = 0;
     std::vector<Cell> crossings =
-        stage.chain->process(samples_.data(), static_cast<int>(block.streams()));
+        stage.chain->process(samples_.data(), static_cast<int>(block.streams()), context.stop);
     stage.held = block;
     return crossings;
 }
