@@ -3,6 +3,7 @@
 #include "app/bench/workloads.hpp"
 #include "core/run/catalog.hpp"
 #include "ui/launch.hpp"
+#include "ui/playback/playback.hpp"
 #include "ui/view/image_view.hpp"
 #include "ui/view/result_pane.hpp"
 #include "ui/window/main_window.hpp"
@@ -20,19 +21,25 @@ const std::vector<std::string> longJob{"satellite=8", "radar.pulses=32768",
 
 class WindowTrial : public QObject {
 public:
-    explicit WindowTrial(const Trial& trial)
+    WindowTrial(const Trial& trial, const std::vector<std::string>& inputs)
         : trial_(trial),
-          window_(ui::openStudy({}),
+          window_(ui::openStudy(inputs),
                   {trial.backend.name() == "cuda" ? BackendChoice::cuda : BackendChoice::cpu,
                    trial.threads}),
-          view_(window_.result().view()), example_(window_.document().scenario()) {
+          view_(window_.result().view()), player_(window_.result().playback().player()),
+          example_(window_.document().scenario()) {
         ui::RunController* runs = &window_.runs();
-        connect(runs, &ui::RunController::frameArrived, this, [this] { ++framesMade_; });
-        connect(runs, &ui::RunController::failed, this,
-                [this](const ui::Failure& failure) { failure_ = failure.message; });
+        const auto count = [this] { ++framesMade_; };
+        const auto fail = [this](const ui::Failure& failure) { failure_ = failure.message; };
+        if (window_.document().kind().reel == nullptr) {
+            connect(runs, &ui::RunController::frameArrived, this, count);
+        }
+        connect(&player_, &ui::Player::shown, this, count);
+        connect(runs, &ui::RunController::failed, this, fail);
+        connect(&player_, &ui::Player::failed, this, fail);
         connect(&view_, &ui::ImageView::uploaded, this, [this] { framesDrawn_ = framesMade_; });
         connect(&view_, &QOpenGLWidget::frameSwapped, this, [this] {
-            framesShown_ = framesDrawn_;
+            images_ += std::exchange(framesShown_, framesDrawn_) != framesDrawn_ ? 1 : 0;
             ++paints_;
         });
         pulse_.start(1); // not every worker ends with an event
@@ -76,21 +83,16 @@ public:
     double imageDuringDrag() {
         window_.document().beginGesture();
         int moves = 0;
-        int images = 0;
         QTimer mouse;
         mouse.callOnTimeout(
             [&] { edit({"satellite.1.offset_across=" + std::to_string(++moves)}); });
-        const double seconds = timed([&] {
-            mouse.start(16);
-            for (const QElapsedTimer timer = started(); timer.elapsed() < 1000; ++images) {
-                waitFor([&, last = framesShown_] { return framesShown_ > last; });
-            }
-        });
+        mouse.start(16);
+        const double seconds = betweenImages();
         mouse.stop();
         window_.document().endGesture();
         window_.runs().cancel();
         settle();
-        return seconds / images;
+        return seconds;
     }
 
     /// Until the worker has let go of the job.
@@ -103,7 +105,35 @@ public:
         });
     }
 
+    /// The mean time between new frames on the screen, when the clock waits for none.
+    double playback() {
+        player_.setSpeed(100);
+        return betweenImages();
+    }
+
+    /// From an edit of a target during that playing, until a frame with it is on the screen.
+    double editDuringPlayback() {
+        player_.setSpeed(100);
+        const double seconds = timed([&] {
+            edit({"target.1.velocity=" + std::to_string(-100 - seed_)});
+            waitFor([&] { return player_.shows(window_.document().scenario()); });
+            waitFor([&, made = framesMade_] { return framesShown_ >= made; });
+        });
+        settle();
+        return seconds;
+    }
+
 private:
+    /// The mean over a second.
+    double betweenImages() {
+        const int before = images_;
+        const QElapsedTimer timer = started();
+        while (timer.elapsed() < 1000) {
+            waitFor([&, last = images_] { return images_ > last; });
+        }
+        return 1e-9 * static_cast<double>(timer.nsecsElapsed()) / (images_ - before);
+    }
+
     static QElapsedTimer started() {
         QElapsedTimer timer;
         timer.start();
@@ -142,13 +172,15 @@ private:
         }
     }
 
+    /// A player's worker never rests.
     void settle() {
-        waitFor([&] { return window_.isIdle() && !ui::Worker::anyBusy(); });
+        waitFor([&] { return window_.isIdle() && (player_.take() || !ui::Worker::anyBusy()); });
     }
 
     const Trial& trial_;
     ui::MainWindow window_;
     ui::ImageView& view_;
+    ui::Player& player_;
     Scenario example_;
     QTimer pulse_;
     std::optional<QString> failure_;
@@ -156,6 +188,7 @@ private:
     int framesMade_ = 0;
     int framesDrawn_ = 0;
     int framesShown_ = 0;
+    int images_ = 0;
     int paints_ = 0;
 };
 
@@ -163,19 +196,25 @@ private:
 
 std::vector<Result> window(const Trial& trial) {
     std::vector<Result> results;
-    ui::withDisplay([&] {
-        WindowTrial bench(trial);
-        for (const auto& [name, measure] : {std::pair{"first-frame", &WindowTrial::firstFrame},
-                                            {"whole-run", &WindowTrial::wholeRun},
-                                            {"paint", &WindowTrial::paintDuringRun},
-                                            {"drag", &WindowTrial::imageDuringDrag},
-                                            {"cancel", &WindowTrial::cancel}}) {
+    using Measures = std::initializer_list<std::pair<const char*, double (WindowTrial::*)()>>;
+    const auto open = [&](const std::vector<std::string>& inputs, Measures measures) {
+        WindowTrial bench(trial, inputs);
+        for (const auto& [name, measure] : measures) {
             Result& result = results.emplace_back();
             result.name = std::string("window-") + name;
             result.seconds = trial.median([&, measure = measure] { return (bench.*measure)(); });
             result.rate = 1 / result.seconds;
             result.rateUnit = "a second";
         }
+    };
+    ui::withDisplay([&] {
+        open({}, {{"first-frame", &WindowTrial::firstFrame},
+                  {"whole-run", &WindowTrial::wholeRun},
+                  {"paint", &WindowTrial::paintDuringRun},
+                  {"drag", &WindowTrial::imageDuringDrag},
+                  {"cancel", &WindowTrial::cancel}});
+        open({"example:radar"}, {{"playback", &WindowTrial::playback},
+                                 {"playback-edit", &WindowTrial::editDuringPlayback}});
     });
     return results;
 }
