@@ -1,8 +1,8 @@
 #include "core/cpu/highway.hpp"
 #include "core/cpu/lane_fft.hpp"
+#include "core/cpu/overlap_save.hpp"
 #include "core/cpu/radar_kernels.hpp"
 #include "core/cpu/workers.hpp"
-#include "core/radar/engine/overlap_save.hpp"
 #include "core/signal/fft.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -1,4 +1,4 @@
-#include "core/radar/engine/overlap_save.hpp"
+#include "core/cpu/overlap_save.hpp"
 
 #include "core/signal/fft.hpp"
 
