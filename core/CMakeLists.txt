@@ -16,6 +16,10 @@ add_library(chirpwright-core STATIC ${sources})
 target_compile_definitions(chirpwright-core PUBLIC CHIRPWRIGHT_VERSION="${PROJECT_VERSION}")
 # Unoptimised, the engine is too slow under a sanitizer; the rest compiles faster that way.
 target_compile_options(chirpwright-core PRIVATE $<$<CONFIG:Sanitized>:-O1>)
+# GCC turns the loops that convert and check samples into vectors only from -O3, and not with
+# headers that were precompiled below that.
+set_source_files_properties(io/sample_format.cpp cpu/radar_unpacker.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(chirpwright-core PRIVATE ${standard_headers} <fmt/format.h>)
 target_link_libraries(chirpwright-core
   PUBLIC chirpwright-base fmt::fmt TBB::tbb HDF5::HDF5 PkgConfig::libraries

@@ -60,13 +60,14 @@ void keepQuiet(std::vector<Tile> rows, std::vector<Tile>& quiet) {
 
 /// Some strips of the burst are enough. Every other row is left out, so that they are independent.
 std::vector<Tile> quietTiles(const ChainPlan& plan, const LookReader& read) {
-    const int pulses = std::min(plan.pulses, 128);
+    const int pulses = std::min(plan.pulses, noisePulses);
     const std::size_t length = plan.samples;
     const bool dechirped = plan.range.beatSize > 0;
     const int columns =
         dechirped ? std::max(static_cast<int>(length * plan.ranges / plan.range.beatSize), 1)
                   : plan.samples;
-    const int width = std::min(columns, dechirped ? 16 : 512);
+    // The cost grows with the square of the looks.
+    const int width = std::min(columns, dechirped ? 16 : std::clamp(8192 / plan.looks, 16, 512));
     const int count = std::min(columns / width, std::max(2048 / (plan.looks * width), 2));
     std::vector strips(count, std::vector(divideUp(pulses, 2), Tile(width, plan.looks)));
     WindowedFft alongRange(dechirped ? plan.samples : 1);
@@ -161,8 +162,7 @@ std::vector<double> lookPowersOf(const std::vector<Tile>& tiles) {
     const Eigen::MatrixXcd white = Eigen::MatrixXcd::Identity(looks, looks) / looks;
     std::array<Eigen::MatrixXcd, 2> halves{0 * white, 0 * white};
     for (std::size_t i = 0; i < tiles.size(); ++i) {
-        const Eigen::MatrixXcd tile = tiles[i].cast<Covariance>();
-        halves[2 * i / tiles.size()] += tile.adjoint() * tile - white;
+        halves[2 * i / tiles.size()] += (tiles[i].adjoint() * tiles[i]).cast<Covariance>() - white;
     }
     const Eigen::MatrixXcd sum = halves[0] + halves[1];
     const double agreed = 1 - (halves[0] - halves[1]).squaredNorm() / sum.squaredNorm();
@@ -198,10 +198,16 @@ NoiseColour measureNoise(const ChainPlan& plan, const LookReader& read) {
 NoiseColour measureNoise(const ChainPlan& plan, const Source& source) {
     const std::shared_ptr<Backend> host = cpu::open(1);
     const std::unique_ptr<Feed> feed = source.open(*host);
-    const auto samples = host->allocate<Complex>(plan.samplesPerStream());
-    return measureNoise(plan, [&](int look) {
-        feed->fill({.firstChannel = static_cast<std::size_t>(look)}, samples.data());
-        return samples.first(samples.size());
+    const std::size_t size = source.sensor().pulses * plan.samples;
+    // Channels that alternate within a file are read at the price of one.
+    const std::size_t group = std::clamp<std::size_t>((1U << 22U) / size, 1, plan.looks);
+    const auto samples = host->allocate<Complex>(group * size);
+    return measureNoise(plan, [&](std::size_t look) {
+        if (look % group == 0) {
+            feed->fill({.firstChannel = look, .channels = std::min(group, plan.looks - look)},
+                       samples.data());
+        }
+        return std::span(samples.data() + look % group * size, size);
     });
 }
 

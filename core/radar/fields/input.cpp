@@ -16,7 +16,7 @@ void declareRadar(InputFields& f, SectionBuilder& s) {
     s.add(f.waveform, "waveform", "Waveform", FieldType::path, std::string(),
           "The transmitted pulse at the sample rate, as .npy, CSV or SigMF. With neither this nor "
           "a slope, the samples count as compressed.");
-    s.quantity(f.slope, "slope", "Sweep slope", Unit::hertzPerSecond, {}, {-1e21, 1e21},
+    s.quantity(f.slope, "slope", "Sweep slope", Unit::hertzPerSecond, {}, {-1e18, 1e18},
                "Marks the samples as dechirped FMCW. It is negative for a falling sweep.");
     s.quantity(f.firstRange, "first_range", "First range", Unit::metre, {}, {-1e9, 1e9},
                "The range of an echo that begins at the first sample. Auto is the file's, or 0.");
@@ -28,7 +28,7 @@ void declareLayout(InputFields& f, SectionBuilder& s) {
               "in a capture without gaps.");
     s.integer(f.pulses, "pulses", "Pulses a burst", {}, {2, 0x1p16},
               "Those that make one map. Auto takes all of up to 4096, and otherwise makes frames.");
-    s.integer(f.channels, "channels", "Channels", {}, {1, 4096}, "Auto is the file's, or 1.");
+    s.integer(f.channels, "channels", "Channels", {}, {1, 1024}, "Auto is the file's, or 1.");
     s.integer(f.skip, "skip", "Skip", 0, {0, 0x1p50},
               "Those of each channel of a stream that come before its first pulse.");
     s.flag(f.continuous, "continuous", "Continuous", false,

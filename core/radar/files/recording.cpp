@@ -20,6 +20,14 @@ public:
     [[nodiscard]] const Sensor& sensor() const override { return pulses_.sensor; }
     [[nodiscard]] const std::vector<std::string>& warnings() const override { return warnings_; }
 
+    [[nodiscard]] std::unique_ptr<const Source> opening(std::size_t pulses) const override {
+        RecordedPulses first = pulses_;
+        first.sensor.frames = 1;
+        first.sensor.prfs.resize(1);
+        first.sensor.pulses = std::min(pulses, first.sensor.pulses);
+        return std::make_unique<FileRecording>(std::move(first), warnings_);
+    }
+
     [[nodiscard]] std::size_t bytesPerStream() const override {
         // Two on the host; a device holds one.
         return 2 * pulses_.storedBytesPerStream();
@@ -72,6 +80,20 @@ std::vector<Complex> statedWaveform(const Container& container) {
     return pulse;
 }
 
+/// A slope without its unit, as 60 for 60 MHz/us, would give ranges that no sweep can measure.
+void requireSaneSweep(const Scenario& scenario, const Sensor& sensor) {
+    const double record = static_cast<double>(sensor.samples) / sensor.sampleRate;
+    const double band = sensor.slope * record;
+    if (band * record < 1 || band > 2 * sensor.carrier) {
+        scenario.reject(fields().input.slope,
+                        fmt::format("sweeps {} during a pulse's samples, which is too {}; give "
+                                    "the unit, as in 60MHz/us, and check --rate and --carrier",
+                                    formatFigure(band, "Hz"),
+                                    band * record < 1 ? "little to resolve any range"
+                                                      : "much for the carrier"));
+    }
+}
+
 void readTransmission(const Scenario& scenario, const Container& container, Framed& framed) {
     const InputFields& f = fields().input;
     Sensor& sensor = framed.sensor;
@@ -82,6 +104,9 @@ void readTransmission(const Scenario& scenario, const Container& container, Fram
                                  "--slope or --waveform, not both");
     }
     sensor.slope = std::abs(slope);
+    if (slope != 0) {
+        requireSaneSweep(scenario, sensor);
+    }
     sensor.timeReversed = slope < 0 || (slope > 0 && container.facts.contains(reversedFact));
     if (hasWaveform) {
         sensor.pulse = readWaveform(scenario, sensor.sampleRate);

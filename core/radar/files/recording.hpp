@@ -10,6 +10,8 @@ class Recording : public Source {
 public:
     /// What was assumed or left out, for a report's warnings.
     [[nodiscard]] virtual const std::vector<std::string>& warnings() const = 0;
+    /// The first burst alone, cut off after so many pulses.
+    [[nodiscard]] virtual std::unique_ptr<const Source> opening(std::size_t pulses) const = 0;
 };
 
 /// Null for a simulation. Throws FieldError for what the scenario lacks, and InputError for a

@@ -1,6 +1,7 @@
 #include "core/radar/files/stream_cut.hpp"
 
-#include <Eigen/Core>
+#include "core/cpu/fir.hpp"
+
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -68,41 +69,31 @@ public:
     void read(const Slab& slab, std::span<char> bytes) const override {
         const std::size_t pulseBytes = bytes.size() / slab.count[0];
         tbb::parallel_for(std::size_t{0}, slab.count[0], [&](std::size_t q) {
-            readPulse(slab, slab.start[0] + q, &bytes[q * pulseBytes]);
+            readPulse(slab, slab.start[0] + q, reinterpret_cast<Complex*>(&bytes[q * pulseBytes]));
         });
     }
 
 private:
     static constexpr std::size_t reach = 24;
-    /// Samples that are summed together, in registers.
-    static constexpr std::size_t group = 16;
     using Taps = std::array<float, 2 * reach>;
 
     /// A sinc under a Blackman window, for a place `fraction` past tap reach - 1. It is true to
     /// -70 dB over the middle 86 % of the band.
     static Taps tapsFor(double fraction) {
         Taps taps{};
-        for (std::size_t tap = 0; tap < taps.size(); ++tap) {
+        // From one tap to the next the sine changes only its sign, and the window turns by a step.
+        double sine = std::sin(pi * fraction) / pi;
+        std::complex<double> turn = std::polar(1.0, pi * (1 - fraction) / reach - pi);
+        const std::complex<double> step = std::polar(1.0, pi / reach);
+        for (std::size_t tap = 0; tap < taps.size(); ++tap, sine = -sine, turn *= step) {
             const double x = static_cast<double>(tap) - (reach - 1) - fraction;
-            const double cosine = std::cos(pi * x / reach);
-            taps[tap] = static_cast<float>(sinc(x) * (0.34 + cosine * (0.5 + 0.16 * cosine)));
+            const double window = 0.34 + turn.real() * (0.5 + 0.16 * turn.real());
+            taps[tap] = static_cast<float>(std::abs(x) < 1 ? sinc(x) * window : sine / x * window);
         }
         return taps;
     }
 
-    static void filter(const Taps& taps, const Complex* row, std::size_t samples, char* out) {
-        for (std::size_t first = 0; first < samples; first += group) {
-            using Parts = Eigen::Array<float, 2 * group, 1>;
-            Parts sums = Parts::Zero();
-            for (std::size_t tap = 0; tap < taps.size(); ++tap) {
-                sums += taps[tap] * Parts::Map(reinterpret_cast<const float*>(row + first + tap));
-            }
-            std::memcpy(out + first * sizeof(Complex), sums.data(),
-                        std::min(group, samples - first) * sizeof(Complex));
-        }
-    }
-
-    void readPulse(const Slab& slab, std::size_t pulse, char* out) const {
+    void readPulse(const Slab& slab, std::size_t pulse, Complex* out) const {
         const double start = grid_.startOf(pulse) + static_cast<double>(slab.start[2]);
         const auto whole = static_cast<std::size_t>(start);
         const std::size_t samples = slab.count[2];
@@ -117,12 +108,12 @@ private:
 
         const Packing packing = stream_.packingOf(needed);
         const Taps taps = tapsFor(start - static_cast<double>(whole));
-        std::vector<Complex> row(roundUp(samples, group) + taps.size());
+        std::vector<Complex> row(samples + taps.size());
         for (int channel = 0; channel < packing.channels; ++channel) {
             convertSamples(packing.conversion,
                            &bytes[packing.partOf(channel, 0) * packing.conversion.format.width],
                            std::span(row).subspan(reach - 1 - before, packing.samples));
-            filter(taps, row.data(), samples, out + channel * samples * sizeof(Complex));
+            cpu::correlate(taps, row.data(), {out + channel * samples, samples});
         }
     }
 

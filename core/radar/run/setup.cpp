@@ -1,5 +1,6 @@
 #include "core/radar/run/setup.hpp"
 
+#include "core/radar/cfar/noise.hpp"
 #include "core/radar/design/prediction.hpp"
 #include "core/radar/fields.hpp"
 #include "core/radar/files/recording.hpp"
@@ -22,14 +23,17 @@ std::vector<Figure> layoutFigures(const Sensor& sensor) {
 
 } // namespace
 
-Setup::Setup(const Scenario& scenario)
-    : source(openRecording(scenario)), falseAlarmRate(scenario.quantity(fields().cfar.pfa)) {
-    if (!source) {
-        source = study = std::make_shared<const Study>(scenario);
-        const ClutterFields& clutter = fields().clutter;
-        hasClutter = scenario.flag(clutter.ground.present) || scenario.flag(clutter.rain.present);
+Setup::Setup(const Scenario& scenario) : falseAlarmRate(scenario.quantity(fields().cfar.pfa)) {
+    if (const std::shared_ptr<const Recording> recording = openRecording(scenario)) {
+        source = recording;
+        design =
+            designProcessing(scenario, source->sensor(), recording->opening(noisePulses).get());
+        return;
     }
-    design = designProcessing(scenario, source->sensor(), study ? nullptr : source.get());
+    source = study = std::make_shared<const Study>(scenario);
+    const ClutterFields& clutter = fields().clutter;
+    hasClutter = scenario.flag(clutter.ground.present) || scenario.flag(clutter.rain.present);
+    design = designProcessing(scenario, source->sensor());
 }
 
 Report Setup::report() const {

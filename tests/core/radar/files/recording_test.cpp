@@ -111,6 +111,20 @@ private slots:
         verify(npyHeader("<i2", "(3, 8, 3, 1100, 2)"), "pcsi", "");
     }
 
+    static void opensItsFirstPulsesAlone() {
+        const Scratch scratch;
+        writeFile(scratch / "a.npy",
+                  npyOf(npyHeader("<i2", "(24, 3, 50, 2)"), labelsIn("pcsi", 50)));
+        const auto opening =
+            recordingOf(scratch / "a.npy", {"pulses=6", "prf=1e4,2e4"})->opening(4);
+        const radar::Sensor& sensor = opening->sensor();
+        QCOMPARE(sensor.pulses, 4U);
+        Backend& backend = *backends().front();
+        const Block block{.firstChannel = 2};
+        QVERIFY(fed(*opening->open(backend), sensor, backend, block) ==
+                blockOf(sensor, block, labelOf));
+    }
+
     static void readsFallingSweepsBackwards() {
         const Scratch scratch;
         writeFile(scratch / "a.npy",
