@@ -190,12 +190,18 @@ double shifted(double value, int places) {
     return result;
 }
 
-Prefix prefixFor(double value, std::string_view symbol) {
+/// Such as "MHz" and 6.
+Spelling spellingFor(double value, std::string_view symbol) {
     const bool isLength = symbol == "m" || symbol == "m/s";
-    const bool takesPrefix = isLength || symbol == "s" || symbol == "Hz" || symbol == "W";
+    const bool takesPrefix =
+        isLength || symbol == "s" || symbol == "Hz" || symbol == "Hz/s" || symbol == "W";
     const double size = std::abs(value);
+    Spelling plain{Unit::none, std::string(symbol)};
     if (!takesPrefix || !std::isnormal(size) || (size >= (isLength ? 0.01 : 0.1) && size < 1)) {
-        return prefixes.front();
+        return plain;
+    }
+    if (symbol == "Hz/s" && size >= 1e11) {
+        return {Unit::none, "MHz/µs", 12};
     }
     const int exponent = scientificParts(value).second;
     int highest = isLength ? 3 : 12;
@@ -204,12 +210,13 @@ Prefix prefixFor(double value, std::string_view symbol) {
     }
     const auto* found = std::ranges::find(prefixes, std::min(exponent - wrap(exponent, 3), highest),
                                           &Prefix::exponent);
-    return found == prefixes.end() ? prefixes.front() : *found;
+    return found == prefixes.end()
+               ? plain
+               : Spelling{Unit::none, std::string(found->symbol) + plain.symbol, found->exponent};
 }
 
-std::string withSymbol(const std::string& number, std::string_view prefix,
-                       std::string_view symbol) {
-    return symbol.empty() ? number : fmt::format("{} {}{}", number, prefix, symbol);
+std::string withSymbol(const std::string& number, std::string_view symbol) {
+    return symbol.empty() ? number : fmt::format("{} {}", number, symbol);
 }
 
 /// The value in the largest binary unit that it fills.
@@ -283,36 +290,36 @@ std::string formatQuantity(double value, Unit unit) {
     if (unit == Unit::byte) {
         const auto [count, size] = inBinaryUnits(value);
         if (count == std::round(count)) {
-            return withSymbol(fmt::to_string(count), "", size);
+            return withSymbol(fmt::to_string(count), size);
         }
     }
-    if (const Prefix prefix = prefixFor(value, symbol); prefix.exponent != 0) {
-        const double number = shifted(value, -prefix.exponent);
+    if (const Spelling prefixed = spellingFor(value, symbol); prefixed.exponent != 0) {
+        const double number = shifted(value, -prefixed.exponent);
         // The last of 17 digits may not survive the move.
-        if (shifted(number, prefix.exponent) == value) {
-            return withSymbol(fmt::to_string(number), prefix.symbol, symbol);
+        if (shifted(number, prefixed.exponent) == value) {
+            return withSymbol(fmt::to_string(number), prefixed.symbol);
         }
     }
-    return withSymbol(fmt::to_string(value), "", symbol);
+    return withSymbol(fmt::to_string(value), symbol);
 }
 
 PrefixedUnit prefixedUnit(double size, std::string_view symbol) {
-    const Prefix prefix = prefixFor(size, symbol);
-    return {std::pow(10.0, prefix.exponent), fmt::format("{}{}", prefix.symbol, symbol)};
+    const Spelling prefixed = spellingFor(size, symbol);
+    return {std::pow(10.0, prefixed.exponent), prefixed.symbol};
 }
 
 std::string formatFigure(double value, std::string_view symbol) {
     if (symbol == "B") {
         const auto [count, size] = inBinaryUnits(value);
-        return withSymbol(fmt::format("{:.4g}", count), "", size);
+        return withSymbol(fmt::format("{:.4g}", count), size);
     }
     const bool isCount = symbol.empty() && value == std::round(value) && std::abs(value) < 1e12;
     const double rounded = (isCount ? value : toFourDigits(value)) + 0.0; // no negative zero
-    const Prefix prefix = prefixFor(rounded, symbol);
-    const double number = prefix.exponent == 0 ? rounded : shifted(rounded, -prefix.exponent);
+    const Spelling prefixed = spellingFor(rounded, symbol);
+    const double number = prefixed.exponent == 0 ? rounded : shifted(rounded, -prefixed.exponent);
     const bool isHuge = !isCount && std::abs(number) >= 1e6;
     return withSymbol(isHuge ? fmt::format("{:.4g}", number) : fmt::to_string(number),
-                      prefix.symbol, symbol);
+                      prefixed.symbol);
 }
 
 } // namespace cw

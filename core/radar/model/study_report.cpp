@@ -3,6 +3,7 @@
 #include "core/geometry/beam.hpp"
 #include "core/radar/echo/speckle.hpp"
 #include "core/radar/model/world.hpp"
+#include "core/run/blocks.hpp"
 #include "core/scenario/units.hpp"
 
 #include <fmt/format.h>
@@ -39,7 +40,7 @@ std::vector<Figure> coverageFigures(const World& world) {
     if (radar.shape) {
         figures.push_back({"blind_range", "Blind range", speedOfLight * duration / 2, "m"});
     } else {
-        figures.push_back({"slope", "Sweep rate", sensor.slope * 1e-12, "MHz/µs"});
+        figures.push_back({"slope", "Sweep rate", sensor.slope, "Hz/s"});
     }
     figures.insert(
         figures.end(),
@@ -176,7 +177,6 @@ Cost costOf(const World& world) {
     constexpr double traceSeconds = 20e-9;
     constexpr double patchSeconds = 1.5e-9;
     constexpr double cellSeconds = 25e-9;
-    constexpr double coresInGpu = 150;
     const Sensor& sensor = world.radar.sensor;
     const auto lines = static_cast<double>(world.clutterLines());
     const auto targets = static_cast<double>(world.targets.size());
@@ -192,7 +192,7 @@ Cost costOf(const World& world) {
     const double kernels = bursts * static_cast<double>(sensor.channels) *
                            (static_cast<double>(sensor.pulses) * perPulse + lines * perLine);
     const double host = 2e-3 + bursts * targets * 50e-9;
-    return {host + kernels, host + kernels / coresInGpu};
+    return splitCost(host, kernels);
 }
 
 } // namespace

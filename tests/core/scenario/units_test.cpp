@@ -94,6 +94,8 @@ private slots:
         QCOMPARE(cw::formatQuantity(0.5, Unit::metre), "0.5 m");
         QCOMPARE(cw::formatQuantity(-36e6, Unit::metre), "-36000 km");
         QCOMPARE(cw::formatQuantity(0x1p31, Unit::byte), "2 GiB");
+        QCOMPARE(cw::formatQuantity(-29.982e12, Unit::hertzPerSecond), "-29.982 MHz/µs");
+        QCOMPARE(cw::formatFigure(1.5e10, "Hz/s"), "15 GHz/s");
         QCOMPARE(cw::formatFigure(999.97, "Hz"), "1 kHz");
         QCOMPARE(cw::formatFigure(1234.56, "deg"), "1235 deg");
         QCOMPARE(cw::formatFigure(19582, ""), "19582");
