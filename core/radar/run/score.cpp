@@ -179,10 +179,16 @@ void Score::addTo(Report& report, const MapIndex& shown, const RunContext& conte
     all_.addErrorsTo(figures);
     figures.push_back({"false_reports", "False reports", falseReports_, ""});
     if (clearCells_ > 0) {
-        figures.push_back({"false_alarms", "Crossings clear of targets", falseAlarms_, "",
-                           clearCells_ * setup_->falseAlarmRate});
-        figures.push_back({"false_alarm_rate", "False-alarm rate", falseAlarms_ / clearCells_, "",
-                           setup_->falseAlarmRate});
+        Figure count{"false_alarms", "Crossings clear of targets", falseAlarms_, ""};
+        Figure rate{"false_alarm_rate", "False-alarm rate", falseAlarms_ / clearCells_, ""};
+        // The rate that is asked for is that of noise.
+        if (setup_->hasClutter) {
+            rate.label += ", with clutter";
+        } else {
+            count.predicted = clearCells_ * setup_->falseAlarmRate;
+            rate.predicted = setup_->falseAlarmRate;
+        }
+        figures.insert(figures.end(), {count, rate});
     }
 }
 

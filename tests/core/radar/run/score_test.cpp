@@ -94,6 +94,11 @@ private slots:
         }
     }
 
+    static void predictsNoRateWithClutter() {
+        const Report report = runRadar(smallRadar("clutter.ground=true")).report;
+        QVERIFY(!std::ranges::find(report.figures, "false_alarm_rate", &Figure::key)->predicted);
+    }
+
     static void measuresEachTargetBesideItsTruth() {
         const Report report =
             runRadar(smallRadar("radar.frames=40 target.1.range=11km target.1.velocity=100 "
