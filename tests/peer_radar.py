@@ -279,6 +279,9 @@ class Reading(Case):
         self.assert_refused("is for raw files", name, *PULSED, "--format", "cs16")
         self.assert_refused("holds no samples", self.save("empty.npy", data[:0]), *PULSED)
         self.assert_refused("cannot be read", "absent.npy", *PULSED)
+        self.assert_refused("with no separator", name, *RADAR[:2], *RADAR[4:], "--prf", "10,500")
+        self.assert_refused("too little to resolve any range", name, *RADAR, "--slope", "60")
+        self.assert_refused("too much for the carrier", name, *RADAR, "--slope", "60GHz/us")
         data[17, 301] = np.nan
         self.assert_refused("pulse 17, channel 0, sample 301", self.save("in.npy", data), *PULSED)
         with h5py.File(self.folder / "cube.h5", "w") as file:
@@ -359,6 +362,29 @@ class Writing(Case):
         self.assertEqual([round(row["range_m"], -2) for row in found], [3000, 9100])
         name = self.save("in.npy", noise((32, 500)))
         self.assertEqual(len(self.detect(name, *PULSED, "--pfa", "1e-9", "-o", "none.h5")), 0)
+
+    def test_a_product_is_written_or_refused(self):
+        given = ("detect", self.save("in.npy", burst()), *PULSED, "--products")
+        for product, name in (("maps", "out.npy"), ("reports,samples", "out.csv")):
+            self.assertIn("can hold", self.call(*given, product, "-o", name, status=2).stderr)
+            self.assertFalse((self.folder / name).exists())
+        self.call(*given, "waveform", "-o", "out.npy")
+        np.testing.assert_allclose(
+            np.load(self.folder / "out.npy"), pulse(np.arange(64) / RATE), 1e-6
+        )
+
+    def test_what_is_too_large_is_refused_at_once(self):
+        many = ("run", "example:detection-curve", "--set", "radar.frames=10000000")
+        result = self.call(
+            *many, "--set", "target=2", "--products", "truth", "-o", "a.csv", status=2
+        )
+        self.assertIn("20000000 rows", result.stderr)
+        result = self.call(*many, "--set", "radar.pulses=16384", "-o", "a.h5", status=1)
+        self.assertIn("GB free", result.stderr)
+
+    def test_sigmf_names_no_folder(self):
+        self.detect(self.save("in.npy", burst()), *PULSED, "-o", "out.sigmf-meta")
+        self.assertNotIn(self.folder.name, (self.folder / "out.sigmf-meta").read_text())
 
     def test_neither_file_of_a_pair_is_overwritten(self):
         name = self.save_sigmf(burst().astype("c8"))

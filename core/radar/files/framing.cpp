@@ -3,6 +3,7 @@
 #include "core/radar/fields.hpp"
 #include "core/radar/files/captures.hpp"
 #include "core/radar/files/stream_cut.hpp"
+#include "core/radar/pulse_rates.hpp"
 #include "core/scenario/units.hpp"
 #include "core/scenario/words.hpp"
 
@@ -75,7 +76,9 @@ private:
 
     void readRates() {
         std::vector<const Field*> missing;
-        sensor_.prfs = scenario_.numbers(f_.prf);
+        if (!scenario_.numbers(f_.prf).empty()) {
+            sensor_.prfs = readPulseRates(scenario_, f_.prf);
+        }
         const bool capturesArePulses =
             hasGaps_ && captures_.length > 0 &&
             (scenario_.isAuto(f_.samples) || countOf(scenario_, f_.samples) == captures_.length);

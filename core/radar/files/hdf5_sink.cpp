@@ -17,7 +17,7 @@ public:
         : design_(design), sensor_(design.sensor), products_(products), out_(file) {
         writeProvenance(provenance, out_.file, out_.output);
         beginRecording();
-        if (products.maps) {
+        if (products.contains("maps")) {
             const hdf5::Object group = out_.file.createGroup("/maps");
             for (std::size_t burst = 0; burst < design.bursts.size(); ++burst) {
                 levels_.push_back(beginMaps(burst));
@@ -34,7 +34,7 @@ public:
     }
 
     void write(const MapIndex& index, std::span<const float> levels) override {
-        if (products_.maps) {
+        if (!levels_.empty()) {
             const Dataset& maps = levels_.at(index.burst);
             maps.write({{index.frame, index.beam, index.hypothesis, 0, 0},
                         {1, 1, 1, maps.shape()[3], maps.shape()[4]}},
@@ -43,10 +43,10 @@ public:
     }
 
     void finish(const Listing& reports, const Listing& truth) override {
-        if (products_.reports) {
+        if (products_.contains("reports")) {
             storeListing("/reports", reports);
         }
-        if (products_.truth) {
+        if (products_.contains("truth")) {
             storeListing("/truth", truth);
         }
         samples_.reset();
@@ -64,27 +64,28 @@ private:
                 group.setNumbers(name.c_str(), numbers);
             }
         }
-        if (products_.waveform && !sensor_.pulse.empty()) {
+        if ((products_.contains("waveform") || products_.contains("samples")) &&
+            !sensor_.pulse.empty()) {
             out_.store("/recording/waveform", sensor_.pulse, "1",
                        {{"sample", sensor_.pulse.size()}});
         }
-        if (!products_.samples) {
+        if (!products_.contains("samples")) {
             return;
         }
-        std::vector<double> times;
-        for (std::size_t burst = 0; burst < sensor_.frames * sensor_.bursts(); ++burst) {
-            for (std::size_t pulse = 0; pulse < sensor_.pulses; ++pulse) {
-                times.push_back(sensor_.timeOf(burst / sensor_.bursts(), burst % sensor_.bursts(),
-                                               static_cast<double>(pulse)));
-            }
-        }
-        const Dataset time = out_.store("/recording/time", times, "s", {{"pulse", times.size()}});
+        // First, so that a disk that is too small is found before the times fill the memory.
+        const Dimension pulses{"pulse", pulsesIn(sensor_)};
         const Dataset fastTime = out_.storeAxis("/recording", "fast_time",
                                                 {0, 1 / sensor_.sampleRate, sensor_.samples}, "s");
-        samples_ = out_.create(exportedSamples, Element::complex64, "1",
-                               {{"pulse", times.size(), &time},
-                                {"channel", sensor_.channels},
-                                {"sample", sensor_.samples, &fastTime}});
+        samples_ = out_.create(
+            exportedSamples, Element::complex64, "1",
+            {pulses, {"channel", sensor_.channels}, {"sample", sensor_.samples, &fastTime}});
+        std::vector<double> times(pulses.size);
+        for (std::size_t pulse = 0; pulse < times.size(); ++pulse) {
+            const std::size_t burst = pulse / sensor_.pulses;
+            times[pulse] = sensor_.timeOf(burst / sensor_.bursts(), burst % sensor_.bursts(),
+                                          static_cast<double>(pulse % sensor_.pulses));
+        }
+        samples_->attachScale(0, out_.store("/recording/time", times, "s", {pulses}));
     }
 
     Dataset beginMaps(std::size_t index) {

@@ -6,6 +6,8 @@
 #include "core/radar/files/sink.hpp"
 #include "core/scenario/words.hpp"
 
+#include <fmt/format.h>
+
 namespace cw::radar {
 namespace {
 
@@ -13,20 +15,54 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t mostQueuedBytes = std::size_t{128} << 20;
 constexpr std::size_t pieceBytes = std::size_t{2} << 20;
+/// They are listed in memory, at about 100 bytes each.
+constexpr std::size_t mostTruthRows = 10'000'000;
 
 Products chooseProducts(const Scenario& scenario, const RunContext& context) {
     const bool simulated = scenario.paths(fields().inputFiles).empty();
-    if (context.products.empty()) {
-        return {simulated, true, true, true, simulated};
+    const std::vector<std::string> names =
+        context.products.empty() ? outputProducts() : context.products;
+    Products products(names.begin(), names.end());
+    if (!simulated && context.products.empty()) {
+        products.erase("samples");
+        products.erase("truth");
     }
+    if (!simulated && products.contains("truth")) {
+        throw InputError("a recording has no truth to write; leave it out of the products");
+    }
+    return products;
+}
+
+/// SigMF files are passed around, and nothing opens their scenario's files again.
+std::string tomlWithoutFolders(Scenario scenario) {
+    for (const Field* field : std::initializer_list<const Field*>{&fields().radar.waveformFile,
+                                                                  &fields().input.waveform}) {
+        scenario.set(*field, fs::path(scenario.word(*field)).filename().string());
+    }
+    std::vector<std::string> files = scenario.paths(fields().inputFiles);
+    for (std::string& file : files) {
+        file = fs::path(file).filename();
+    }
+    scenario.set(fields().inputFiles, files);
+    return toToml(scenario, ".");
+}
+
+/// The product that a CSV or NumPy file holds: its usual one, unless only the other is asked for.
+std::string productOf(const RunContext& context, const char* usual, const char* other) {
     const auto asked = [&](const char* name) {
         return std::ranges::count(context.products, name) > 0;
     };
-    if (asked("truth") && !simulated) {
-        throw InputError("a recording has no truth to write; leave it out of the products");
+    return asked(other) && !asked(usual) ? other : usual;
+}
+
+void requireHeld(const RunContext& context, const Products& held) {
+    for (const std::string& product : context.products) {
+        if (!context.datasets.empty() && !held.contains(product)) {
+            throw InputError(fmt::format(
+                "--products: none of the data files can hold {}; add -o FILE.h5, or leave it out",
+                product));
+        }
     }
-    return {asked("samples"), asked("samples") || asked("waveform"), asked("maps"),
-            asked("reports"), asked("truth")};
 }
 
 } // namespace
@@ -49,9 +85,8 @@ struct Outputs::State {
 
     const Sensor& sensor;
     std::vector<std::unique_ptr<Sink>> sinks;
-    bool wantsSamples = false;
-    bool wantsMaps = false;
-    bool wantsTruth = false;
+    /// By any of the sinks.
+    Products held;
     /// Last, so that its thread ends before the sinks do.
     WriteQueue queue;
 };
@@ -59,47 +94,50 @@ struct Outputs::State {
 Outputs::Outputs(const Scenario& scenario, const RunContext& context, const Design& design)
     : state_(std::make_unique<State>(design.sensor, context.memory)) {
     const Products products = chooseProducts(scenario, context);
-    const bool onlyWaveform = !context.products.empty() && products.waveform && !products.samples;
     State& out = *state_;
+    Products& held = out.held;
     for (const fs::path& file : context.datasets) {
         const std::string extension = lowerCase(file.extension().string());
         if (extension == ".csv") {
-            const bool ofTruth = products.truth && !products.reports;
-            out.sinks.push_back(csvSink(file, ofTruth));
-            out.wantsTruth = out.wantsTruth || ofTruth;
-        } else if (extension == ".npy" && onlyWaveform) {
-            if (design.sensor.pulse.empty()) {
-                throw InputError(file.string() + ": these samples have no waveform to write; leave "
-                                                 "it out of the products");
-            }
-            out.sinks.push_back(waveformSink(file, design.sensor));
-        } else if (extension == ".npy" || isSigmfFile(file)) {
-            out.sinks.push_back(isSigmfFile(file) ? sigmfSink(file, design.sensor, toToml(scenario))
-                                                  : npySink(file, design.sensor));
-            out.wantsSamples = true;
+            const std::string product = productOf(context, "reports", "truth");
+            out.sinks.push_back(csvSink(file, product == "truth"));
+            held.insert(product);
+        } else if (extension == ".npy") {
+            const std::string product = productOf(context, "samples", "waveform");
+            out.sinks.push_back(
+                (product == "samples" ? npySink : waveformSink)(file, design.sensor));
+            held.insert(product);
+        } else if (isSigmfFile(file)) {
+            out.sinks.push_back(sigmfSink(file, design.sensor, tomlWithoutFolders(scenario)));
+            held.insert({"samples", "waveform"});
         } else if (extension.starts_with(".sigmf")) {
             throw InputError(file.string() + ": end the name with .sigmf-meta, in lower case");
         } else {
             out.sinks.push_back(hdf5Sink(file, design, products, provenanceOf(scenario, context)));
-            out.wantsSamples = out.wantsSamples || products.samples;
-            out.wantsMaps = products.maps;
-            out.wantsTruth = out.wantsTruth || products.truth;
+            held.insert(products.begin(), products.end());
         }
+    }
+    requireHeld(context, held);
+    const std::size_t truthRows = scenario.items(targetSection) * design.sensor.frames;
+    if (wantsTruth() && truthRows > mostTruthRows) {
+        throw InputError(fmt::format("the truth would have {} rows, and the most is {}; leave it "
+                                     "out of the products, or take fewer frames",
+                                     truthRows, mostTruthRows));
     }
 }
 
 Outputs::~Outputs() = default;
 
 bool Outputs::wantsSamples() const {
-    return state_->wantsSamples;
+    return state_->held.contains("samples");
 }
 
 bool Outputs::wantsMaps() const {
-    return state_->wantsMaps;
+    return state_->held.contains("maps");
 }
 
 bool Outputs::wantsTruth() const {
-    return state_->wantsTruth;
+    return state_->held.contains("truth");
 }
 
 void Outputs::writeSamples(const Block& block, std::span<const Complex> samples) {

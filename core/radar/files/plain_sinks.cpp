@@ -161,6 +161,10 @@ std::unique_ptr<Sink> npySink(const fs::path& file, const Sensor& sensor) {
 }
 
 std::unique_ptr<Sink> waveformSink(const fs::path& file, const Sensor& sensor) {
+    if (sensor.pulse.empty()) {
+        throw InputError(file.string() +
+                         ": these samples have no waveform to write; leave it out of the products");
+    }
     return std::make_unique<WaveformSink>(file, sensor);
 }
 

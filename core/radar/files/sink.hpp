@@ -3,6 +3,8 @@
 #include "core/radar/files/outputs.hpp"
 #include "core/run/provenance.hpp"
 
+#include <set>
+
 namespace cw::radar {
 
 /// Consecutive pulses of some channels, as [pulse][channel][sample]. Pulses count through the
@@ -15,13 +17,7 @@ struct PulsePiece {
     std::vector<Complex> samples{};
 };
 
-struct Products {
-    bool samples = false;
-    bool waveform = false;
-    bool maps = false;
-    bool reports = false;
-    bool truth = false;
-};
+using Products = std::set<std::string>;
 
 /// One output, which takes what it holds and ignores the rest. It serves one thread at a time.
 class Sink {

@@ -1,6 +1,7 @@
 #include "core/radar/model/transceiver.hpp"
 
 #include "core/radar/fields.hpp"
+#include "core/radar/pulse_rates.hpp"
 #include "core/scenario/units.hpp"
 
 #include <fmt/format.h>
@@ -15,24 +16,6 @@ constexpr double fewestInSweep = 8;
 /// In samples. It keeps rounding from moving an edge that lies on a sample.
 constexpr double slack = 1e-6;
 constexpr double rangePerDelay = speedOfLight / 2;
-
-std::vector<double> readRates(const Scenario& scenario) {
-    const Field& field = fields().radar.prf;
-    const std::vector<double>& rates = scenario.numbers(field);
-    if (rates.empty() || rates.size() > mostBursts) {
-        scenario.reject(field,
-                        fmt::format("has {} values; give from 1 to {}", rates.size(), mostBursts));
-    }
-    // "2,500" would otherwise pass as two rates.
-    const auto [lowest, highest] = std::ranges::minmax(rates);
-    if (highest > 10 * lowest) {
-        scenario.reject(field,
-                        fmt::format("ranges from {} to {}; keep the rates within a factor of "
-                                    "10, and write thousands with no separator",
-                                    formatFigure(lowest, "Hz"), formatFigure(highest, "Hz")));
-    }
-    return rates;
-}
 
 double readBeatRate(const Scenario& scenario, double slope) {
     const RadarFields& f = fields().radar;
@@ -53,7 +36,7 @@ double readBeatRate(const Scenario& scenario, double slope) {
 Transceiver::Transceiver(const Scenario& scenario) {
     const RadarFields& f = fields().radar;
     sensor.carrier = scenario.quantity(f.carrier);
-    sensor.prfs = readRates(scenario);
+    sensor.prfs = readPulseRates(scenario, f.prf);
     sensor.pulses = countOf(scenario, f.pulses);
     waveform = {Sweep::up, sensor.carrier, scenario.quantity(f.bandwidth),
                 scenario.quantity(f.pulseLength)};

@@ -18,7 +18,7 @@ struct Export {
         radar::Sensor& sensor = design.sensor;
         sensor = {1e9, 1e6, {1e4, 9e3}, 2, 3, 8, 90, 0.01, 1500, {{1, 0}, {0, 0.1F}, {-1, 0}}};
         sensor.beamAzimuths = {-0.1, 0, 0.1};
-        context.products = {"samples", "reports"};
+        context.products = {names.size() > 1 ? "samples" : "reports"};
         for (const std::string& name : names) {
             context.datasets.push_back(scratch / name);
         }
