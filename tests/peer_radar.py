@@ -397,6 +397,40 @@ class Writing(Case):
         self.assertEqual((self.folder / name).read_text(), before)
 
 
+class FirstFormat(Case):
+    """format1/radar.h5 comes from the first program to write it. Never write it again."""
+
+    dataset = Path(__file__).resolve().parent / "format1/radar.h5"
+
+    def test_an_export_opens_whole_and_gives_the_same_result(self):
+        with h5py.File(self.dataset) as old:
+            (self.folder / "old.toml").write_text(old.attrs["scenario"])
+            ways = (("run", "old.toml"), ("run", self.dataset), ("detect", self.dataset))
+            for command, source in ways:
+                self.call(command, source, "--products", "samples,maps,reports", "-o", "new.h5")
+                with h5py.File(self.folder / "new.h5") as new:
+                    self.assert_same(new, old)
+                    if command == "run":
+                        self.assert_holds(new.attrs["scenario"], old.attrs["scenario"])
+
+    def assert_same(self, new, old):
+        for name, tolerance in (
+            ("recording/samples", 0.01),
+            ("reports/range_m", 5),
+            ("reports/velocity_m_s", 2),
+        ):
+            np.testing.assert_allclose(new[name], old[name], atol=tolerance, err_msg=name)
+        for name in ("maps/0/level", "maps/1/level"):
+            np.testing.assert_allclose(*(10 ** (f[name][()] / 20) for f in (new, old)), atol=0.05)
+
+    def assert_holds(self, new, old):
+        whole, part = tomllib.loads(new), tomllib.loads(old)
+        for whole_target, target in zip(whole["target"], part.pop("target"), strict=True):
+            self.assertEqual(whole_target | target, whole_target)
+        for key, value in part.items():
+            self.assertEqual(whole[key] | value if isinstance(value, dict) else value, whole[key])
+
+
 if __name__ == "__main__":
     PROGRAM = str(Path(sys.argv.pop(1)).resolve())
     unittest.main()
