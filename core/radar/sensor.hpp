@@ -86,6 +86,8 @@ public:
     [[nodiscard]] virtual const Sensor& sensor() const = 0;
     /// The bytes that a feed holds for each stream of its largest block, beside the samples.
     [[nodiscard]] virtual std::size_t bytesPerStream() const = 0;
+    /// Whether one channel takes as long to read as all, since they alternate sample by sample.
+    [[nodiscard]] virtual bool interleaves() const { return false; }
     /// Both this and the back end outlive the feed.
     [[nodiscard]] virtual std::unique_ptr<Feed> open(Backend& backend) const = 0;
 };

@@ -33,6 +33,12 @@ public:
         return 2 * pulses_.storedBytesPerStream();
     }
 
+    [[nodiscard]] bool interleaves() const override {
+        const std::vector<Role>& roles = pulses_.samples.roles;
+        return std::find(std::ranges::find(roles, Role::sample), roles.end(), Role::channel) !=
+               roles.end();
+    }
+
     [[nodiscard]] std::unique_ptr<Feed> open(Backend& backend) const override {
         return openFeed(pulses_, backend);
     }

@@ -80,6 +80,9 @@ Block largestBlock(const Source& source, const Design& design, const RunContext&
         const std::size_t samples = looks * design.bursts.front().plan.samplesPerStream();
         most = std::min(most, largestFileBlock / static_cast<double>(samples * sizeof(Complex)));
     }
+    if (source.interleaves()) {
+        most = std::max(most, static_cast<double>(design.beams()));
+    }
     const std::size_t beams =
         std::clamp<std::size_t>(std::min(static_cast<std::size_t>(most), mostStreams / looks), 1,
                                 itemsInMemory(demand, backend, context.memory, "a burst"));
