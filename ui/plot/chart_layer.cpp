@@ -45,10 +45,11 @@ void ChartLayer::fill(std::size_t index, const Trace& trace) {
         area->setLowerSeries(new QLineSeries(area));
         areas_.push_back(add(area));
         area->setPen(Qt::NoPen);
-        // Later series lie on top, and no area may cover a line.
-        for (QLineSeries* line : lines_) {
+        // Later series lie on top, and no area may cover a line. A series that is added again
+        // would also show its old points until Qt Charts deletes their item.
+        for (QLineSeries* line : std::exchange(lines_, {})) {
             chart_->removeSeries(line);
-            add(line);
+            delete line;
         }
     }
     QAreaSeries& area = *areas_[index];
@@ -75,6 +76,7 @@ void ChartLayer::paint(QPainter& painter, const std::vector<Trace>& traces, cons
     // Its unit is the pixel, since Qt Charts takes values below 1e-12 for zero.
     const QRectF whole(QPointF(), area.bottomRight() + QPointF(1, 1));
     if (chart_->plotArea() != area) {
+        scene_.setSceneRect(whole); // or it would measure all its items after each change
         chart_->resize(whole.size());
         chart_->setPlotArea(area);
         x_->setRange(area.left(), area.right());

@@ -70,6 +70,15 @@ private slots:
         }
     }
 
+    static void aNewPlotKeepsNothingOfTheLast() {
+        const Curve band{"Band", {0, 10}, {0, 0}, Curve::Style::band, {1, 1}};
+        const Plot next{"", {}, {}, {{"Line", {0, 10}, {8, 8}, Curve::Style::dashed}, band, band}};
+        Shown view({"", {}, {}, {{"Dots", {1, 9}, {2, 4}, Curve::Style::points}, band}});
+        QVERIFY(view.isInked(1, 2));
+        view.setPlot(next);
+        QCOMPARE(view.grab().toImage(), Shown(next).grab().toImage());
+    }
+
     static void oneSampleInAMillionShows() {
         const Plot plot = spikePlot(1'000'000);
         Shown view(plot);
