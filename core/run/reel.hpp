@@ -29,6 +29,8 @@ struct Still {
     /// What was found in this frame, and where each row lies on the raster.
     Listing found;
     std::vector<Marker::Place> places;
+    /// Where the cue's choices leave the reel some freedom: choices that give this raster only.
+    std::vector<std::size_t> choices{};
 };
 
 /// A study that unfolds in time, whose frames can be made in any order. Any thread may use it.

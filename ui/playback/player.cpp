@@ -160,6 +160,19 @@ std::vector<std::size_t> Player::resolve(const Choices& choices,
     return indices;
 }
 
+/// Of the same beam, say, even where the reference would choose another by itself.
+Still Player::counterpart(const Take& take, Choices choices, const RunContext& context) {
+    for (std::size_t i = 0; const std::size_t option : take.still.choices) {
+        const Selector& selector = take.selectors.at(i++);
+        choices[selector.label] = {option, selector.options.at(option)};
+    }
+    const Reel& reel = *take.reference->result.reel;
+    const auto frame = frameAt(reel.times(), take.times.at(take.frame));
+    return frame
+               ? reel.show({*frame, resolve(choices, reel.selectors()), take.still.cursor}, context)
+               : Still{};
+}
+
 void Player::request() {
     ++asked_;
     submit();
@@ -190,11 +203,7 @@ void Player::submit() {
             take->frame = std::min(cue.frame, take->times.count - 1);
             take->still = reel.show({take->frame, take->choices, cue.cursor}, context);
             if (take->reference) {
-                const Reel& other = *take->reference->result.reel;
-                if (const auto frame = frameAt(other.times(), take->times.at(take->frame))) {
-                    take->referenceStill = other.show(
-                        {*frame, resolve(choices, other.selectors()), take->still.cursor}, context);
-                }
+                take->referenceStill = counterpart(*take, choices, context);
             }
             return [=, this] {
                 answered_ = asked;

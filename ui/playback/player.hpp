@@ -49,6 +49,7 @@ public:
     /// No frame is made and no time passes while it is out of sight.
     void setInSight(bool inSight);
 
+    [[nodiscard]] bool isLoaded() const { return source_ != nullptr; }
     /// The last one made, which may be of the reel before. Null if there is none.
     [[nodiscard]] const std::shared_ptr<const Take>& take() const { return take_; }
     /// Whether the take is of this scenario.
@@ -92,6 +93,8 @@ private:
 
     static std::vector<std::size_t> resolve(const Choices& choices,
                                             const std::vector<Selector>& selectors);
+    /// The reference's frame for a take.
+    static Still counterpart(const Take& take, Choices choices, const RunContext& context);
     void setSource(std::shared_ptr<Source> source, bool patiently);
     void request();
     void submit();

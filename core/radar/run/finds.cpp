@@ -14,6 +14,9 @@ constexpr std::size_t mostLinked = 256;
 constexpr std::size_t firmTrail = 3;
 /// The frames that may be the best, spread over the run.
 constexpr std::size_t mostCandidates = 64;
+/// A frame's leader is one of its strongest few, judged by the mean SNR of its last frames.
+constexpr std::size_t mostContenders = 8;
+constexpr std::size_t recentFrames = 32;
 
 std::span<const Detection> linkable(std::span<const Detection> detections) {
     return detections.first(std::min(detections.size(), mostLinked));
@@ -130,6 +133,28 @@ std::vector<const Detection*> Finds::trailOf(const Design& design, const Detecti
         }
     }
     return trail;
+}
+
+const Detection* Finds::leader(const Design& design, std::size_t frame,
+                               std::optional<std::size_t> beam) const {
+    const Detection* best = nullptr;
+    double highest = -std::numeric_limits<double>::infinity();
+    std::size_t contenders = 0;
+    for (const Detection& one : in(frame)) {
+        if ((beam && one.sightings.front().beam != *beam) || ++contenders > mostContenders) {
+            continue;
+        }
+        const std::vector<const Detection*> trail = trailOf(design, one, recentFrames - 1);
+        double sum = one.snr;
+        for (const Detection* earlier : trail) {
+            sum += earlier->snr;
+        }
+        if (const double mean = sum / static_cast<double>(trail.size() + 1); mean > highest) {
+            highest = mean;
+            best = &one;
+        }
+    }
+    return best;
 }
 
 std::size_t Finds::bestFrame(const Design& design) const {

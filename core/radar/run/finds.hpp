@@ -23,6 +23,10 @@ public:
     /// nearest to where the one after it says that the target was.
     [[nodiscard]] std::vector<const Detection*>
     trailOf(const Design& design, const Detection& detection, std::size_t most) const;
+    /// The detection of a frame, in one beam or in any, that has been the strongest of late, so
+    /// that a fluctuation does not change it. Null if there is none.
+    [[nodiscard]] const Detection* leader(const Design& design, std::size_t frame,
+                                          std::optional<std::size_t> beam) const;
     /// The frame that shows most: the last of those in which most detections have a trail.
     [[nodiscard]] std::size_t bestFrame(const Design& design) const;
 

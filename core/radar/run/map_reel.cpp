@@ -17,16 +17,14 @@ std::string capitalised(std::string text) {
     return text;
 }
 
-/// The first detection in the map's beam, or else its strongest cell.
-Marker::Place defaultCursor(const Still& still, std::span<const Detection> detections,
-                            const MapIndex& map) {
-    const auto found = std::ranges::find(
-        detections, map.beam, [](const Detection& one) { return one.sightings.front().beam; });
-    if (found != detections.end()) {
-        return still.places[found - detections.begin()];
+/// The leading detection in the map's beam, or else its strongest cell.
+Marker::Place defaultCursor(const Design& design, const Finds& finds, const MapIndex& map,
+                            const Raster& raster) {
+    if (const Detection* leader = finds.leader(design, map.frame, map.beam)) {
+        return placeOf(design, map, *leader);
     }
-    const Survey peak = still.raster->survey();
-    const RasterInfo& info = still.raster->info();
+    const Survey peak = raster.survey();
+    const RasterInfo& info = raster.info();
     return {info.x.values.at(peak.x), info.y.values.at(peak.y)};
 }
 
@@ -167,8 +165,17 @@ Still MapReel::show(const Cue& cue, const RunContext& context) const {
     for (const Detection& detection : finds.in(map.frame)) {
         still.places.push_back(placeOf(design, map, detection));
     }
-    still.cursor = cue.cursor ? *cue.cursor : defaultCursor(still, finds.in(map.frame), map);
+    still.cursor = cue.cursor ? *cue.cursor : defaultCursor(design, finds, map, *still.raster);
     still.cuts = cutsThrough(*still.raster, design.bursts[map.burst].plan, still.cursor);
+    // In the order of selectors(), and past the option that follows.
+    for (const auto& [count, option] :
+         {std::pair{design.beams(), map.beam + 1},
+          {design.bursts.size(), map.burst},
+          {design.bursts.front().hypotheses.size(), map.hypothesis + 1}}) {
+        if (count > 1) {
+            still.choices.push_back(option);
+        }
+    }
     return still;
 }
 

@@ -13,6 +13,8 @@ constexpr std::size_t mostMarkers = 1000;
 constexpr std::size_t longestTrail = 256;
 /// Of all the trails on a map.
 constexpr std::size_t mostTrailPoints = 8192;
+/// For so many frames without a detection the map stays that of the last one.
+constexpr std::size_t longestHold = 64;
 
 const Axis& rowsOf(const Design& design, const MapIndex& map) {
     return design.bursts[map.burst].hypotheses[map.hypothesis].velocity;
@@ -90,12 +92,14 @@ std::string labelOf(const Design& design, const MapIndex& map, const Detection& 
 
 MapIndex chooseMap(const Design& design, const Finds& finds, const MapChoice& choice) {
     const std::span<const Detection> detections = finds.in(choice.frame);
-    const auto strongest = std::ranges::find_if(detections, [&](const Detection& one) {
-        return !choice.beam || one.sightings.front().beam == *choice.beam;
-    });
+    const Detection* leader = nullptr;
+    for (std::size_t back = 0; leader == nullptr && back <= std::min(choice.frame, longestHold);
+         ++back) {
+        leader = finds.leader(design, choice.frame - back, choice.beam);
+    }
     const MapIndex usual =
-        strongest != detections.end()
-            ? mapFor(choice, *strongest)
+        leader != nullptr
+            ? mapFor(choice, *leader)
             : MapIndex{choice.frame, choice.burst, choice.beam.value_or(design.beams() / 2),
                        choice.hypothesis.value_or(hypothesisAtRest(design.bursts[choice.burst]))};
     if (!choice.cursor) {

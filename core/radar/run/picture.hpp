@@ -6,13 +6,13 @@
 
 namespace cw::radar {
 
-/// Which map of a frame is wanted. What is left open follows the strongest detection.
+/// Which map of a frame is wanted. What is left open follows Finds::leader.
 struct MapChoice {
     std::size_t frame = 0;
     std::size_t burst = 0;
     std::optional<std::size_t> beam{};
     std::optional<std::size_t> hypothesis{};
-    /// A detection here goes before the strongest, unless that would change the axes.
+    /// A detection here goes before the leader, unless that would change the axes.
     std::optional<Marker::Place> cursor{};
 };
 

@@ -89,6 +89,20 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(std::abs(peakOf(user).x() - 10e3) < 150, patience);
     }
 
+    static void aReferenceIsComparedInTheSameBeam() {
+        const Folder folder;
+        User user(
+            radarStudy(folder, {"antenna.beams=3", "antenna.spacing=3", "target.2.azimuth=-3"}));
+        QVERIFY(user.waitUntilIdle());
+        QVERIFY(user.view().raster()->info().title.ends_with("beam 1 at -3°"));
+        User::press(QKeySequence("Ctrl+P"));
+        assign(user.window.document(), "target.2.azimuth=3");
+        QVERIFY(user.waitUntilIdle());
+        const ui::Depiction& shown = user.view().depiction();
+        QVERIFY(shown.raster->info().title.ends_with("beam 3 at 3°"));
+        QCOMPARE(shown.comparison.reference->info().title, shown.raster->info().title);
+    }
+
     static void theDetectionCurveFollowsTheory() {
         const Folder folder;
         User user(radarStudy(folder, {"target.1.snr=-50", "target.2.swerling=1"}));

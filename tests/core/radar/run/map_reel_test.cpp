@@ -112,6 +112,26 @@ private slots:
         CW_COMPARE_NEAR(reel->show({0, {3}}, context).cursor.x, 12200, 5);
     }
 
+    static void staysWithATargetThatFluctuates() {
+        const RunContext context = contextFor(backends().back());
+        const RunResult result = radar::kind().run(
+            smallRadar(
+                "radar.frames=80 antenna.beams=3 antenna.spacing=3 target=2 "
+                "target.1.range=11km target.1.azimuth=-3 target.1.snr=36 target.1.swerling=1 "
+                "target.2.range=12km target.2.azimuth=3 target.2.snr=27"),
+            context);
+        int outshone = 0;
+        for (std::size_t frame = 16; frame < 80; ++frame) {
+            const Still still = result.reel->show({frame}, context);
+            if (still.places.size() == 2) {
+                outshone += still.places[0].x > 11500 ? 1 : 0;
+                QVERIFY(still.raster->info().title.ends_with("beam 1 at -3°"));
+                QVERIFY(still.cursor.x < 11500);
+            }
+        }
+        QVERIFY(outshone > 0);
+    }
+
     static void theCutsCrossTheirThresholdsOnlyAtTheTarget() {
         for (const auto& backend : backends()) {
             for (const char* method : {"cell-averaging", "ordered-statistic"}) {
