@@ -23,6 +23,9 @@ bool isCheckBox(const Field& field) {
 
 QString shownValue(const Scenario& scenario, const Field& field, std::size_t item) {
     if (field.type == FieldType::numbers && field.columns == 1) {
+        if (field.unit == Unit::hertz && scenario.numbers(field, item).size() > 3) {
+            return toQt(scenario.text(field, item)) + " Hz"; // a unit for each would not fit
+        }
         QStringList quantities;
         for (const double number : scenario.numbers(field, item)) {
             quantities << withMinusSigns(toQt(formatQuantity(number, field.unit)));
@@ -127,6 +130,8 @@ void FieldEditor::showValue() {
         if (field_.type == FieldType::numbers && field_.columns == 1) {
             // So that a form gives a list of several a line of its own.
             setMinimumWidth(shown_.contains(',') ? 10 * fontMetrics().height() : 0);
+            text_->setToolTip(shown_.contains(',') ? toolTipOf(shown_ + ". " + toQt(field_.help))
+                                                   : QString());
         }
         if (!text_->hasFocus()) {
             text_->setCursorPosition(0); // a long value shows its start

@@ -116,6 +116,9 @@ void ItemTable::makeCompact() {
     compact_ = true;
     model_->moveUnitsToHeadings();
     QHeaderView& header = *view_->horizontalHeader();
+    QFont small = header.font();
+    small.setPixelSize(qRound(0.86 * QFontInfo(small).pixelSize()));
+    header.setFont(small);
     header.setMinimumSectionSize(0);
     header.setSectionResizeMode(QHeaderView::Fixed);
     header.setDefaultAlignment(Qt::AlignRight | Qt::AlignTop);
@@ -130,7 +133,7 @@ bool ItemTable::eventFilter(QObject* /*watched*/, QEvent* event) {
     return false;
 }
 
-/// They share what room is left over. During a drag they only grow, lest they flicker.
+/// They share what room is left over. During a drag they move only if they must, lest they flicker.
 void ItemTable::fitColumns() {
     const QAbstractItemView& cells = *view_;
     std::vector<std::pair<int, int>> needs;
@@ -142,12 +145,14 @@ void ItemTable::fitColumns() {
                          .second;
         }
     }
+    const auto fits = [this](auto need) { return need.second <= view_->columnWidth(need.first); };
+    if (document_.inGesture() && std::ranges::all_of(needs, fits)) {
+        return;
+    }
     for (auto left = static_cast<int>(needs.size()); const auto& [column, need] : needs) {
         const int extra = std::max(spare, 0) / left--;
         spare -= extra;
-        view_->setColumnWidth(column, document_.inGesture()
-                                          ? std::max(need, view_->columnWidth(column))
-                                          : need + extra);
+        view_->setColumnWidth(column, need + extra);
     }
 }
 

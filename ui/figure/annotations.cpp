@@ -42,6 +42,10 @@ std::vector<Tick> barTicks(const Stretch& stretch, double leastStep) {
     return quarters;
 }
 
+bool overflows(const Stretch& stretch) {
+    return stretch.peak > stretch.high + 1e-3;
+}
+
 class Annotator : AxesPainter {
 public:
     Annotator(QPainter& painter, const Depiction& depiction, const Viewport& viewport)
@@ -50,16 +54,18 @@ public:
           line_(font_.height()), ink_(painter.pen().color()), frame_(viewport.frame(info_)),
           span_(spanAround(frame_)) {}
 
-    /// `overhang` is how many lines wider than the frame it may be.
-    void title(double overhang) {
+    /// It may reach so many lines beyond the frame.
+    void title(double left, double right) {
         const QFont plain = painter_.font();
         QFont bold = plain;
         bold.setBold(true);
         painter_.setFont(bold);
-        const QString title = QFontMetricsF(bold).elidedText(depiction_.title(), Qt::ElideMiddle,
-                                                             span_.width() + overhang * line_);
-        text({span_.center().x(), frame_.top() - 0.6 * line_}, Qt::AlignHCenter | Qt::AlignBottom,
-             title);
+        const QFontMetricsF font(bold);
+        const QString title = font.elidedText(depiction_.title(), Qt::ElideMiddle,
+                                              span_.width() + (left + right) * line_);
+        const double middle = std::min(span_.center().x(), span_.right() + right * line_ -
+                                                               font.horizontalAdvance(title) / 2);
+        text({middle, frame_.top() - 0.6 * line_}, Qt::AlignHCenter | Qt::AlignBottom, title);
         painter_.setFont(plain);
     }
 
@@ -98,7 +104,7 @@ public:
                          bearingsTop() - span_.top());
         painter_.drawImage(bar, colours.transformed(QTransform().rotate(-90)));
         outline(bar);
-        if (stretch.peak > stretch.high + 1e-3) {
+        if (overflows(stretch)) {
             overflowCap({bar.topLeft(), bar.topRight()}, {0, -1}, colours);
         }
         const double perUnit = bar.height() / (stretch.high - stretch.low);
@@ -145,7 +151,7 @@ public:
         const QRectF bar(span_.left(), top, right - span_.left() - 1.4 * line_, 0.8 * line_);
         painter_.drawImage(bar, colours);
         outline(bar);
-        if (stretch.peak > stretch.high + 1e-3) {
+        if (overflows(stretch)) {
             overflowCap({bar.topRight(), bar.bottomRight()}, {1, 0}, colours);
         }
         const double perUnit = bar.width() / (stretch.high - stretch.low);
@@ -292,7 +298,8 @@ void paintAnnotations(QPainter& painter, const Depiction& depiction, const Viewp
                       const Stretch& stretch, const QImage& colours, KeyPlace key) {
     painter.setRenderHint(QPainter::Antialiasing);
     Annotator annotator(painter, depiction, viewport);
-    annotator.title(key == KeyPlace::beside ? 7 : 2);
+    const double overhang = key == KeyPlace::beside ? 3.5 : 1;
+    annotator.title(overhang, overflows(stretch) ? 1 : overhang); // clear of the bar's cap
     annotator.axes();
     annotator.scaleBar();
     if (key == KeyPlace::beside) {

@@ -56,7 +56,7 @@ bool Depiction::sharesStretch() const {
 }
 
 QString Depiction::title() const {
-    QString own = toQt(raster->info().title);
+    QString own = withMinusSigns(toQt(raster->info().title));
     if (!comparison.reference) {
         return own;
     }

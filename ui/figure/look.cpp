@@ -124,8 +124,10 @@ void Sample::add(const Sample& other) {
 }
 
 std::vector<Complex> sampleCells(const Raster& raster) {
-    const std::size_t rows = std::min<std::size_t>(raster.height(), 48);
-    const auto stride = divideUp<std::size_t>(raster.width(), 256);
+    // Fewer cells find the level of noise, which is asked for in every frame.
+    const std::size_t thinning = isOverNoise(raster.info()) ? 2 : 1;
+    const std::size_t rows = std::min(raster.height(), 48 / thinning);
+    const std::size_t stride = divideUp(raster.width(), 256 / thinning);
     std::vector<Complex> row(raster.width());
     std::vector<Complex> cells;
     for (std::size_t i = 0; i < rows; ++i) {

@@ -4,7 +4,10 @@
 #include "ui/figure/ticks.hpp"
 #include "ui/text.hpp"
 
+#include <QPainterPath>
+
 #include <map>
+#include <numbers>
 #include <ranges>
 
 namespace cw::ui {
@@ -24,8 +27,9 @@ constexpr double dotRadius = 0.11;
 
 /// The share of the frame that the labels of one role may take.
 constexpr double mostCovered = 0.05;
-/// With more in view, trails and shadows would hide the raster.
+/// With more in view, or fewer square lines for each, the usual shapes would hide the raster.
 constexpr std::size_t mostAdorned = 200;
+constexpr double leastRoom = 5;
 constexpr int mostInThumbnail = 10;
 
 QColor colourOf(Marker::Role role) {
@@ -36,21 +40,26 @@ MarkerLayer layerOf(Marker::Role role) {
     return role == Marker::Role::found ? MarkerLayer::found : MarkerLayer::known;
 }
 
-void paintShape(QPainter& painter, Marker::Role role, QPointF centre, double line,
-                double stroke = strokeWidth) {
-    const double reach = diamondRadius * line;
-    const QPolygonF diamond({centre + QPointF(reach, 0), centre + QPointF(0, reach),
-                             centre - QPointF(reach, 0), centre - QPointF(0, reach)});
-    painter.setBrush(Qt::NoBrush);
-    for (const auto& [colour, width] : {std::pair(shadow, 2.2), std::pair(colourOf(role), 1.0)}) {
-        painter.setPen(
-            QPen(colour, width * stroke * line, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+/// A line's width around the shape, as an area, which is much faster to fill than to stroke.
+QPainterPath outlineOf(Marker::Role role, QPointF centre, double line, double width) {
+    QPainterPath outline;
+    for (const double offset : {-width / 2, width / 2}) {
         if (role == Marker::Role::found) {
-            painter.drawEllipse(centre, ringRadius * line, ringRadius * line);
+            outline.addEllipse(centre, ringRadius * line + offset, ringRadius * line + offset);
         } else {
-            painter.drawPolygon(diamond);
+            const double reach = diamondRadius * line + std::numbers::sqrt2 * offset;
+            outline.addPolygon(
+                QPolygonF({{reach, 0}, {0, reach}, {-reach, 0}, {0, -reach}}).translated(centre));
+            outline.closeSubpath();
         }
     }
+    return outline;
+}
+
+void paintShape(QPainter& painter, Marker::Role role, QPointF centre, double line,
+                double stroke = strokeWidth) {
+    painter.fillPath(outlineOf(role, centre, line, 2.2 * stroke * line), shadow);
+    painter.fillPath(outlineOf(role, centre, line, stroke * line), colourOf(role));
 }
 
 void paintDot(QPainter& painter, QPointF centre, double radius, QColor colour, double strength) {
@@ -75,7 +84,7 @@ public:
                 seen.push_back(&marker);
             }
         }
-        if (seen.size() > mostAdorned) {
+        if (isCrowd(seen.size())) {
             crowd(seen);
             return;
         }
@@ -101,6 +110,12 @@ private:
         return std::isfinite(pixel.x() + pixel.y()) && part_.contains(pixel);
     }
 
+    [[nodiscard]] bool isCrowd(std::size_t markers) const {
+        return markers > mostAdorned || static_cast<double>(markers) * leastRoom * line_ * line_ >
+                                            part_.width() * part_.height();
+    }
+
+    /// Small rings, and dots for the truth if that is a crowd by itself.
     void crowd(const std::vector<const Marker*>& seen) {
         painter_.setRenderHint(QPainter::Antialiasing, false);
         painter_.setBrush(Qt::NoBrush);
@@ -111,8 +126,11 @@ private:
             }
         }
         painter_.setRenderHint(QPainter::Antialiasing);
+        const bool asDots = isCrowd(std::ranges::count(seen, Marker::Role::known, &Marker::role));
         for (const Marker* marker : seen) {
-            if (marker->role == Marker::Role::known) {
+            if (marker->role == Marker::Role::known && asDots) {
+                paintDot(painter_, pixelOf(marker->place), 0.8 * dotRadius * line_, knownColour, 1);
+            } else if (marker->role == Marker::Role::known) {
                 paintShape(painter_, marker->role, pixelOf(marker->place), line_);
             }
         }
@@ -138,19 +156,18 @@ private:
     /// The labels of a role show together while they take little room. Otherwise only that of the
     /// marked place does.
     void labels(const std::vector<const Marker*>& seen) {
-        const QPointF reach = QPointF(1, 1) * ringRadius * line_;
         const QFont plain = painter_.font();
         painter_.setFont(figureFont(qRound(0.73 * line_)));
         std::map<Marker::Role, double> areas;
         for (const Marker* marker : seen) {
-            taken_.emplace_back(pixelOf(marker->place) - reach, pixelOf(marker->place) + reach);
+            centres_.push_back(pixelOf(marker->place));
             const QSizeF size = sizeOf(textOf(*marker));
             areas[marker->role] += size.width() * size.height();
         }
         for (const Marker* marker : seen) {
             const bool isMarked =
-                point_ &&
-                QLineF(viewport_.toPixel(*point_), pixelOf(marker->place)).length() < reach.x();
+                point_ && QLineF(viewport_.toPixel(*point_), pixelOf(marker->place)).length() <
+                              ringRadius * line_;
             if (isMarked || areas[marker->role] < mostCovered * part_.width() * part_.height()) {
                 label(*marker);
             }
@@ -179,7 +196,7 @@ private:
                                    way.y() * (0.55 * line_ + box.height() / 2)));
             const auto dots =
                 std::ranges::count_if(dots_, [&](QPointF dot) { return box.contains(dot); });
-            if (dots < fewest && part_.contains(box) &&
+            if (dots < fewest && part_.contains(box) && !hidesAnother(box, pixelOf(marker.place)) &&
                 std::ranges::none_of(
                     taken_, [&](const QRectF& other) { return other.intersects(box); })) {
                 fewest = dots;
@@ -196,6 +213,15 @@ private:
         }
     }
 
+    /// Whether a label would lie on a marker other than those at its own place.
+    [[nodiscard]] bool hidesAnother(const QRectF& box, QPointF own) const {
+        const double reach = 0.75 * diamondRadius * line_;
+        return std::ranges::any_of(centres_, [&](QPointF centre) {
+            return QLineF(centre, own).length() > ringRadius * line_ &&
+                   box.adjusted(-reach, -reach, reach, reach).contains(centre);
+        });
+    }
+
     QPainter& painter_;
     const Viewport& viewport_;
     MarkerLayers layers_;
@@ -204,6 +230,7 @@ private:
     QRectF part_;
     /// What has been drawn, for labels to keep clear of.
     std::vector<QPointF> dots_;
+    std::vector<QPointF> centres_;
     std::vector<QRectF> taken_;
 };
 

@@ -67,18 +67,20 @@ Interval levelsOf(const std::array<Plot, 2>& cuts, std::optional<double> noise) 
 
 } // namespace
 
-CutsPanel::CutsPanel(const ImageView& view) : view_(view), layout_(new QHBoxLayout(this)) {
+CutsPanel::CutsPanel(const ImageView& view) : view_(view) {
     setObjectName("cuts");
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    layout_->setSpacing(0);
-    layout_->setSizeConstraint(QLayout::SetNoConstraint);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->setSizeConstraint(QLayout::SetNoConstraint);
     for (const std::size_t axis : {0, 1}) {
         auto* plot = plots_.at(axis) = new PlotView;
         plot->setObjectName(axis == 0 ? "cutAlongX" : "cutAlongY");
         plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-        layout_->addWidget(plot);
+        layout->addWidget(plot, axis == 0 ? 4 : 3);
         const auto move = [this, axis](QPointF position) {
             const Marker::Place cursor = take_->still.cursor;
             emit cursorWanted(axis == 0 ? QPointF(position.x(), cursor.y)
@@ -88,7 +90,7 @@ CutsPanel::CutsPanel(const ImageView& view) : view_(view), layout_(new QHBoxLayo
         connect(plot, &PlotView::markerDragged, this, move);
     }
     connect(&view, &ImageView::viewChanged, this, &CutsPanel::followView);
-    setStacked(false);
+    setMaximumHeight(14 * fontMetrics().height()); // the image makes better use of more
     hide();
 }
 
@@ -101,13 +103,6 @@ void CutsPanel::setPlaying(bool playing) {
     if (std::exchange(playing_, playing) != playing) {
         refresh();
     }
-}
-
-void CutsPanel::setStacked(bool stacked) {
-    layout_->setDirection(stacked ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
-    layout_->setStretch(0, stacked ? 1 : 4);
-    layout_->setStretch(1, stacked ? 1 : 3);
-    align();
 }
 
 void CutsPanel::showEvent(QShowEvent* /*event*/) {
@@ -128,8 +123,7 @@ void CutsPanel::refresh() {
         levels = {std::min(levels.low, levels_->low), std::max(levels.high, levels_->high)};
     }
     levels_ = levels;
-    const bool isNarrow =
-        layout_->direction() == QBoxLayout::LeftToRight && width() < 48 * fontMetrics().height();
+    const bool isNarrow = width() < 48 * fontMetrics().height();
     // On the axis, where it hides nothing of the peak.
     plots_[0]->setMarker(QPointF(take_->still.cursor.x, levels.low));
     plots_[1]->setMarker(QPointF(take_->still.cursor.y, levels.low));
@@ -155,22 +149,6 @@ void CutsPanel::followView() {
         if (std::exchange(ranges_.at(axis), wanted.at(axis)) != wanted.at(axis)) {
             plots_.at(axis)->setFittedRange(wanted.at(axis));
         }
-    }
-    align();
-}
-
-void CutsPanel::align() {
-    QMargins margins;
-    if (layout_->direction() == QBoxLayout::TopToBottom && isVisible() && view_.raster()) {
-        const QRectF image = view_.viewport().frame(view_.raster()->info());
-        const PlotView& plot = *plots_[0];
-        const double left = plot.toPixel(plot.visibleRange().topLeft()).x();
-        const double right = plot.width() - plot.toPixel(plot.visibleRange().topRight()).x();
-        margins = QMargins(std::max(0, qRound(image.left() - left)), 0,
-                           std::max(0, qRound(view_.width() - image.right() - right)), 0);
-    }
-    if (margins != layout_->contentsMargins()) {
-        layout_->setContentsMargins(margins);
     }
 }
 

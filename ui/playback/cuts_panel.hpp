@@ -6,8 +6,6 @@
 
 #include <array>
 
-class QBoxLayout;
-
 namespace cw::ui {
 
 class ImageView;
@@ -25,8 +23,6 @@ public:
     void setTake(std::shared_ptr<const Take> take);
     /// Lines are thin while frames play, since those are faster to draw.
     void setPlaying(bool playing);
-    /// One above the other and in line with the image's frame, or else side by side.
-    void setStacked(bool stacked);
 
 signals:
     /// The user has clicked a cut or dragged its handle.
@@ -39,10 +35,8 @@ protected:
 private:
     void refresh();
     void followView();
-    void align();
 
     const ImageView& view_;
-    QBoxLayout* layout_;
     std::array<PlotView*, 2> plots_{};
     std::shared_ptr<const Take> take_;
     /// The values in view. They only widen while the subject stays, so the axes hold still.

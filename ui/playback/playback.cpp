@@ -90,13 +90,9 @@ void Playback::showCuts() {
     view_.setCrossing(crossing);
 }
 
-int Playback::fitInto(QSize room) {
-    const int line = cuts_->fontMetrics().height();
-    const bool stacked = room.height() > 40 * line && room.width() < 1.2 * room.height();
-    cuts_->setStacked(stacked);
-    hasRoomForCuts_ = room.height() > 22 * line;
+void Playback::fitInto(int height) {
+    hasRoomForCuts_ = height > 22 * cuts_->fontMetrics().height();
     showCuts();
-    return stacked ? 50 : 37;
 }
 
 bool Playback::togglePlaying() {

@@ -32,9 +32,8 @@ public:
 
     /// Says whether the image shows the player's take. Only then are the controls offered.
     void setOnShow(bool onShow);
-    /// The size of the pane, which decides how the cuts lie. Returns their share of its height, in
-    /// hundredths.
-    int fitInto(QSize room);
+    /// A low pane has no room for the cuts.
+    void fitInto(int height);
     /// False if there is nothing to play.
     bool togglePlaying();
     /// Moves the cursor, and brings it into view.

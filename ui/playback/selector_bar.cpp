@@ -1,5 +1,6 @@
 #include "ui/playback/selector_bar.hpp"
 
+#include "ui/figure/ticks.hpp"
 #include "ui/playback/player.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
@@ -58,7 +59,7 @@ void SelectorBar::rebuild() {
         list->setMaxVisibleItems(24);
         list->setMinimumWidth(4 * fontMetrics().height());
         for (const std::string& option : options) {
-            list->addItem(toQt(option));
+            list->addItem(withMinusSigns(toQt(option)));
         }
         list->setCurrentIndex(static_cast<int>(player_.take()->choices[lists_.size()]));
         list->view()->setMinimumWidth(list->sizeHint().width());

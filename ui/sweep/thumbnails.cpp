@@ -14,10 +14,9 @@ Look commonLook(const Thumbnails& thumbnails) {
     Sample sample;
     std::size_t seen = 0;
     for (const auto& [point, raster] : thumbnails) {
-        sample.add(
-            {seen++ % stride == 0 ? sampleCells(*raster) : std::vector<Complex>(), raster->peak()});
+        sample.add(seen++ % stride == 0 ? sampleOf(*raster) : Sample{{}, raster->peak()});
     }
-    Look look;
+    Look look = thumbnails.empty() ? Look{} : usualLook(thumbnails.begin()->second->info());
     const Stretch stretch = stretchFor(Distribution(sample, Quantity::level), look);
     look.limits = {std::round(stretch.low), std::ceil(stretch.high)};
     return look;

@@ -39,7 +39,7 @@ ResultPane::ResultPane(const RunOptions& options, QWidget* parent)
       playback_(new Playback(*view_, options)) {
     playback_->setParent(this);
     view_->setObjectName("result");
-    view_->setPlaceholder("The image appears here when a run starts.");
+    explainEmptiness();
     arrange();
     gatherActions();
 
@@ -82,9 +82,9 @@ void ResultPane::arrange() {
     layout->addWidget(banner_);
     layout->addWidget(stale_);
     layout->addWidget(refusal_);
-    layout->addWidget(view_, 1);
+    layout->addWidget(view_, 2);
     layout->addLayout(key);
-    layout->addWidget(playback_->cuts());
+    layout->addWidget(playback_->cuts(), 1);
     layout->addWidget(playback_->transport());
 }
 
@@ -92,10 +92,7 @@ void ResultPane::arrange() {
 void ResultPane::fit() {
     controls_->setDirection(width() > 46 * fontMetrics().height() ? QBoxLayout::RightToLeft
                                                                   : QBoxLayout::TopToBottom);
-    const int share = playback_->fitInto(size());
-    auto* column = qobject_cast<QBoxLayout*>(layout());
-    column->setStretchFactor(playback_->cuts(), share);
-    column->setStretchFactor(view_, 100 - share);
+    playback_->fitInto(height());
 }
 
 bool ResultPane::event(QEvent* event) {
@@ -134,6 +131,7 @@ void ResultPane::showFrame(std::shared_ptr<const Raster> frame) {
 
 void ResultPane::showDraft(const Kind& kind, const Scenario& scenario, bool patiently) {
     playback_->player().load(kind, scenario, patiently);
+    explainEmptiness();
 }
 
 void ResultPane::showOutcome(std::shared_ptr<const Outcome> outcome) {
@@ -239,6 +237,13 @@ Comparison ResultPane::checked(const Raster& raster, Comparison comparison,
 
 void ResultPane::showProblem(const QString& text) {
     say(*banner_, text);
+    explainEmptiness();
+}
+
+void ResultPane::explainEmptiness() {
+    const bool awaitsFrame = banner_->isHidden() && playback_->player().isLoaded();
+    view_->setPlaceholder(awaitsFrame ? "Making the first frame…"
+                                      : "The image appears here when a run starts.");
 }
 
 void ResultPane::setStale(bool stale) {

@@ -60,6 +60,7 @@ private:
     void arrange();
     void fit();
     void gatherActions();
+    void explainEmptiness();
     void shareRuns();
     void showChoice();
     void showTake(const std::shared_ptr<const Take>& take);

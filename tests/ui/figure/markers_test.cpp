@@ -4,6 +4,7 @@
 #include "tests/ui/rasters.hpp"
 #include "ui/figure/export.hpp"
 #include "ui/figure/figure.hpp"
+#include "ui/sweep/thumbnails.hpp"
 
 #include <QPainter>
 #include <QXmlStreamReader>
@@ -80,6 +81,29 @@ private slots:
         QVERIFY(contrastNear(image, {-30, 0}, 4) > contrastNear(image, {-90, 0}, 4) + 30);
         depiction.layers = MarkerLayer::found;
         QCOMPARE(contrastNear(painted(depiction), {-30, 0}, 4), 0);
+    }
+
+    static void aCrowdLeavesMostOfTheRasterInSight() {
+        for (const int side : {9, 30}) {
+            std::vector<Marker> markers;
+            for (int i = 0; i < side * side; ++i) {
+                const int row = i / side;
+                markers.push_back({Marker::Role::known,
+                                   "",
+                                   {(i % side) * 240.0 / side - 110, row * 240.0 / side - 110}});
+            }
+            const QImage image = painted({marked(markers)}, Qt::blue);
+            const std::span pixels(reinterpret_cast<const QRgb*>(image.constBits()),
+                                   std::size_t{256} * 256);
+            QVERIFY(std::ranges::count(pixels, qRgb(0, 0, 255)) > std::ssize(pixels) * 3 / 4);
+            QVERIFY(contrastNear(image, {-110, -110}, 4) > 45);
+        }
+    }
+
+    static void thumbnailsOverNoiseLookLikeTheirMaps() {
+        const ui::Look look = ui::commonLook({{0, marked({}, 6)}, {1, marked({}, 80)}});
+        QCOMPARE(look.palette, "Viridis");
+        QCOMPARE(look.limits, (ui::Interval{0, 40}));
     }
 
     static void eachSideOfAWipeHasItsOwnRun() {

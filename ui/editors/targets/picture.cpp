@@ -88,14 +88,16 @@ void addBlindSpeeds(const Survey& survey, const QRectF& extent, std::vector<Curv
 
 /// Each between its half-power edges.
 void addBeams(const Survey& survey, const QRectF& extent, std::vector<Curve>& curves) {
+    // Even when it is empty, it takes the colour that means "blind" in the other picture.
+    Curve& jammer = curves.emplace_back();
+    if (survey.scenario.flag(fields().jammer.active)) {
+        const double azimuth = survey.scenario.quantity(fields().jammer.azimuth);
+        jammer = {"Jammer", {0, extent.right()}, {azimuth, azimuth}, Curve::Style::dashed};
+    }
     const double width = survey.study.beamwidth() / degree;
     for (const double axis : survey.study.sensor().beamAzimuths) {
         curves.push_back(
             band("Beams", {extent.left(), axis / degree - width / 2, extent.width(), width}));
-    }
-    if (survey.scenario.flag(fields().jammer.active)) {
-        const double azimuth = survey.scenario.quantity(fields().jammer.azimuth);
-        curves.push_back({"Jammer", {0, extent.right()}, {azimuth, azimuth}, Curve::Style::dashed});
     }
 }
 

@@ -36,7 +36,7 @@ ItemTable* makeTable(Document& document) {
                                 {&f.range, &f.velocity, &f.acceleration, &f.azimuth, &f.rcs,
                                  &f.swerling, &f.snr, &predictedSnr});
     table->setHeadings(
-        {"Range", "Velocity", "Accel.", "Azim.", "RCS", "Swer-\nling", "SNR", "Theory"});
+        {"Range", "Velocity", "Accel.", "Azim.", "RCS", "Swerling", "SNR", "Theory"});
     table->makeCompact();
     table->showFigures(predictedSnr, {});
     return table;
