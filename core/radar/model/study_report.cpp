@@ -11,8 +11,6 @@
 namespace cw::radar {
 namespace {
 
-/// The targets that get a figure of their own.
-constexpr std::size_t listedTargets = 8;
 /// About what a steady target needs, to be seen nine times in ten at one false alarm in a million.
 constexpr double usualSnrDecibels = 13;
 
@@ -77,15 +75,19 @@ std::vector<Figure> sceneFigures(const World& world) {
     const Sensor& sensor = world.radar.sensor;
     std::vector<Figure> figures;
     double fastest = 0;
-    for (std::size_t i = 0; i < world.targets.size(); ++i) {
-        const Target& target = world.targets[i];
+    std::vector<double> snrs;
+    for (const Target& target : world.targets) {
         fastest = std::max({fastest, std::abs(target.course.velocity),
                             std::abs(target.course.velocityAt(endOfRun(sensor)))});
-        if (const double snr = i < listedTargets ? bestSnr(world, target, 0) : 0; snr > 0) {
-            figures.push_back({fmt::format("target_{}_snr", i + 1),
-                               fmt::format("Ideal SNR of target {}", i + 1), toDecibels(snr),
-                               "dB"});
+        if (const double snr = bestSnr(world, target, 0); snr > 0) {
+            snrs.push_back(toDecibels(snr));
         }
+    }
+    if (snrs.size() == 1) {
+        figures.push_back({"ideal_snr", "Ideal SNR", snrs.front(), "dB"});
+    } else if (!snrs.empty()) {
+        figures.push_back({"ideal_snr", "Highest ideal SNR", std::ranges::max(snrs), "dB"});
+        figures.push_back({"lowest_ideal_snr", "Lowest ideal SNR", std::ranges::min(snrs), "dB"});
     }
     if (fastest > 0) {
         figures.push_back({"migration", "Range migration in a burst",

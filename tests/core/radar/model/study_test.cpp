@@ -24,7 +24,7 @@ private slots:
         CW_COMPARE_NEAR(toDecibels(study.exposure(1, 0, 0, 0).meanSnr), expected - 6.02, 0.01);
         CW_COMPARE_NEAR(toDecibels(study.exposure(2, 0, 0, 0).meanSnr), 7, 1e-9);
         const Report report = study.report();
-        CW_COMPARE_NEAR(figure(report, "target_1_snr"), expected, 0.002);
+        CW_COMPARE_NEAR(figure(report, "ideal_snr"), expected, 0.002);
         CW_COMPARE_NEAR(figure(report, "reference_range"),
                         1e5 * std::pow(10, (expected - 16.01) / 40), 20);
         CW_COMPARE_NEAR(figure(report, "unambiguous_range"), 149896, 1);
