@@ -110,8 +110,8 @@ void Player::setPlaying(bool playing) {
     }
     if (playing && take_ && frame() + 1 >= take_->times.count) {
         seek(0);
-    } else if (!playing && take_ && take_->frame != frame()) {
-        // The user means the frame in sight, not one that is still on its way.
+    } else if (!playing && take_ && take_->frame != frame() && isAnswered()) {
+        // The user means the frame in sight, not one that the clock has asked for.
         errand_.cancel();
         seek(take_->frame);
     }

@@ -44,6 +44,16 @@ private slots:
         QCOMPARE(film->callsOnTheGuiThread, 0);
     }
 
+    static void aPauseKeepsAJumpThatIsStillOnItsWay() {
+        User user(filmStudy());
+        stepTo(user, 0);
+        ui::Player& player = user.window.result().playback().player();
+        player.setPlaying(true);
+        player.seek(30);
+        player.setPlaying(false);
+        QTRY_COMPARE(frameShown(user), 30);
+    }
+
     static void stepsWrapOnlyWhileItLoops() {
         User user(filmStudy());
         stepTo(user, 3);

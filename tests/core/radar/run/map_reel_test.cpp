@@ -132,6 +132,21 @@ private slots:
         QVERIFY(outshone > 0);
     }
 
+    static void staysInTheBeamOfATargetThatFades() {
+        const RunContext context = contextFor(backends().back());
+        const RunResult result = radar::kind().run(
+            smallRadar("radar.frames=40 antenna.beams=3 antenna.spacing=3 target.1.range=11km "
+                       "target.1.azimuth=3 target.1.snr=22 target.1.swerling=1"),
+            context);
+        int misses = 0;
+        for (std::size_t frame = 8; frame < 40; ++frame) {
+            const Still still = result.reel->show({frame}, context);
+            misses += still.places.empty() ? 1 : 0;
+            QVERIFY(still.raster->info().title.ends_with("beam 3 at 3°"));
+        }
+        QVERIFY(misses > 0);
+    }
+
     static void theCutsCrossTheirThresholdsOnlyAtTheTarget() {
         for (const auto& backend : backends()) {
             for (const char* method : {"cell-averaging", "ordered-statistic"}) {
