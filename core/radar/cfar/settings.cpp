@@ -87,6 +87,18 @@ void requireTraining(const Scenario& scenario, const ChainPlan& plan, const Side
                                           plan.ranges, plan.dopplers));
 }
 
+/// Noise that crosses in neighbouring cells gives one report. Where oversampling leaves under
+/// four reports for five crossings, the rate is raised so that both stay near the asked one.
+double crossingRateOf(double asked, const Correlation& correlation) {
+    double reports = 1;
+    for (const std::vector<Covariance>* lags : {&correlation.range, &correlation.doppler.front()}) {
+        const double shared = lags->size() > 1 ? std::min(std::abs((*lags)[1] / lags->front()), 1.0) : 0;
+        // The chance that a crossing is the last of its run along this axis.
+        reports *= std::erf(std::sqrt(-std::log(asked) * (1 - shared) / (1 + shared)));
+    }
+    return asked * std::clamp(0.8 / std::max(reports, 0.1), 1.0, 1.3);
+}
+
 } // namespace
 
 CfarSettings cfarSettings(const Scenario& scenario, const ChainPlan& plan,
@@ -124,7 +136,7 @@ CfarSettings cfarSettings(const Scenario& scenario, const ChainPlan& plan,
     requireTraining(scenario, plan, range, doppler);
     return {chosen<CfarMethod>(scenario, f.method),
             {range.guard, range.reach, doppler.guard, doppler.reach},
-            scenario.quantity(f.pfa),
+            crossingRateOf(scenario.quantity(f.pfa), correlation),
             scenario.quantity(f.rank),
             noise};
 }

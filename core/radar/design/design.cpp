@@ -131,6 +131,16 @@ FftPlan fftPlanOf(const ChainPlan& plan, std::span<const float> window) {
     return fft;
 }
 
+/// A jammer adds all its power to one eigenvalue of the looks.
+NoiseColour jammedNoise(const ChainPlan& plan, double jamming) {
+    NoiseColour noise;
+    if (plan.looks > 1 && jamming > 0) {
+        noise.lookPowers.assign(plan.looks, 1 / (plan.looks + jamming));
+        noise.lookPowers.back() *= 1 + jamming;
+    }
+    return noise;
+}
+
 void checkBank(const Scenario& scenario, const Search& search, const ChainPlan& plan,
                std::span<const PointResponse> responses, const Interpolator& interpolator) {
     const ProcessingFields& f = fields().processing;
@@ -178,7 +188,7 @@ Taper rangeTaper(const Scenario& scenario, const Sensor& sensor) {
     return designRange(sensor, rangeWindowOf(scenario), true).window;
 }
 
-Design designProcessing(const Scenario& scenario, const Sensor& sensor, const Source* recording) {
+Design designProcessing(const Scenario& scenario, const Sensor& sensor, const Source* recording, double jamming) {
     const ProcessingFields& f = fields().processing;
     checkSizes(scenario, sensor, chosen<int>(scenario, f.mti));
     RangeDesign range = designRange(sensor, rangeWindowOf(scenario), scenario.flag(f.stopAndHop));
@@ -187,7 +197,7 @@ Design designProcessing(const Scenario& scenario, const Sensor& sensor, const So
         responsesOf(scenario, sensor, plan, std::move(range));
     Design design{sensor, {}, searchOf(scenario, sensor, responses, plan)};
 
-    const NoiseColour noise = recording != nullptr ? measureNoise(plan, *recording) : NoiseColour();
+    const NoiseColour noise = recording != nullptr ? measureNoise(plan, *recording) : jammedNoise(plan, jamming);
     std::optional<Interpolator> interpolator;
     if (scenario.word(f.doppler) == "bank") {
         interpolator.emplace(*responses.front().range);

@@ -71,9 +71,10 @@ struct Design {
 };
 
 /// The filters and thresholds that a scenario asks for. Throws FieldError, or InputError for bursts
-/// that no setting can process. The thresholds are for white noise, or for that of a recording.
+/// that no setting can process. The thresholds are for the noise of a recording. Without one, they
+/// are for white noise and a jammer that every channel hears, whose powers sum to `jamming`.
 Design designProcessing(const Scenario& scenario, const Sensor& sensor,
-                        const Source* recording = nullptr);
+                        const Source* recording = nullptr, double jamming = 0);
 
 /// The range window of that design, also where the scenario says auto.
 Taper rangeTaper(const Scenario& scenario, const Sensor& sensor);

@@ -43,6 +43,10 @@ struct PointResponse {
     /// this much more, than a filter follows; seen some columns and rows from its place.
     [[nodiscard]] double coherence(double velocity, double acceleration, double columns = 0,
                                    double rows = 0) const;
+    /// The same for a velocity that the pulse's filter misses too.
+    [[nodiscard]] double keptAtVelocity(double miss) const {
+        return coherence(miss, 0) * range->detunedPeak(miss * dopplerPerVelocity);
+    }
 };
 
 /// A hypothesis's gain between its rows.

@@ -1,6 +1,9 @@
 #include "core/radar/design/prediction.hpp"
 
 #include "core/radar/design/point_response.hpp"
+#include "core/scenario/units.hpp"
+
+#include <fmt/format.h>
 
 #include <numeric>
 
@@ -103,6 +106,7 @@ std::vector<Figure> processingFigures(const Design& design) {
         {"range_bins", "Range bins", count(burst.plan.ranges), ""},
         {"doppler_bins", "Doppler bins", count(burst.plan.dopplers), ""},
         {"range_bin", "Range bin", response.cell, "m"},
+        {"last_range", "Maps end at", burst.range.last(), "m"},
         {"velocity_bin", "Velocity bin", response.row, "m/s"},
         {"range_window_loss", "Range window's loss",
          std::round(1e3 * lossOf(response.range->efficiency)) / 1e3 + 0.0, "dB"},
@@ -125,6 +129,21 @@ std::vector<Figure> processingFigures(const Design& design) {
                            std::max(-search.minVelocity, search.maxVelocity), "m/s"});
     }
     return figures;
+}
+
+std::vector<std::string> processingWarnings(const Design& design) {
+    const BurstDesign& burst = design.bursts.front();
+    if (!burst.plan.usesBank() || design.bursts.size() > 1 || burst.response->follow > 0) {
+        return {};
+    }
+    const Axis& velocities = design.search.velocities;
+    const double folds = std::max(velocities.step, 2 * burst.response->velocityReach) / burst.velocityFold();
+    // The heights in three hypotheses place a target to a step over its amplitude in the noise, and
+    // at best to a fiftieth of one. Half a fold has to be 2.5 times that.
+    const std::string which = velocities.count > 1 && folds < 20
+            ? fmt::format("tells the folds apart only above an SNR of about {:.0f} dB. A weaker target's", toDecibels(std::pow(5 * folds, 2)))
+            : "cannot tell the folds apart. A target's";
+    return {fmt::format("Velocity folds every {}, and this bank {} velocity may be off by whole folds. Add a pulse rate.", formatFigure(burst.velocityFold(), "m/s"), which)};
 }
 
 } // namespace cw::radar

@@ -46,4 +46,7 @@ Appearance appearanceOf(const Design& design, std::size_t burst, const Kinematic
 /// The maps' sizes and spacings, and the losses that hold for every target.
 std::vector<Figure> processingFigures(const Design& design);
 
+/// What the reports may get wrong, although the settings seem to promise it.
+std::vector<std::string> processingWarnings(const Design& design);
+
 } // namespace cw::radar

@@ -170,7 +170,7 @@ std::vector<Peak> findPeaks(const BurstDesign& burst, const Chain& chain,
     const PointResponse& response = *burst.response;
     std::vector<Cell> climbers = strongestOf(chain, crossings);
     std::set<Cell> visited(climbers.begin(), climbers.end());
-    std::vector<double> noise = noiseAround(chain, climbers, noiseWidth(response), 512);
+    std::vector<double> noise = noiseOf(burst, chain, climbers);
     std::vector<Peak> peaks;
     while (!climbers.empty()) {
         const Patches patches(chain, climbers, cellsFor(2.5, response.doppler, 3, 24),
@@ -196,6 +196,21 @@ std::vector<Peak> findPeaks(const BurstDesign& burst, const Chain& chain,
     }
     measureSpreads(burst, chain, peaks);
     return peaks;
+}
+
+std::vector<double> noiseOf(const BurstDesign& burst, const Chain& chain,
+                            std::span<const Cell> cells) {
+    return noiseAround(chain, cells, noiseWidth(*burst.response), 512);
+}
+
+std::vector<double> heightsAt(const BurstDesign& burst, const Chain& chain,
+                              std::span<const Cell> cells) {
+    const Patches patches(chain, cells, 2, 1);
+    std::vector<double> heights(cells.size());
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        heights[i] = patches.at(i, 0, 0) > 0 ? peakAt(burst, patches, i, cells[i], 0).height : 0;
+    }
+    return heights;
 }
 
 void refineNoise(const BurstDesign& burst, const Chain& chain, std::span<Peak> peaks) {

@@ -29,6 +29,15 @@ struct Peak {
 std::vector<Peak> findPeaks(const BurstDesign& burst, const Chain& chain,
                             std::span<const Cell> crossings);
 
+/// The amplitude of the noise around each of some cells.
+std::vector<double> noiseOf(const BurstDesign& burst, const Chain& chain,
+                            std::span<const Cell> cells);
+
+/// The heights of the peaks that are expected at some cells, whether or not they crossed. Those
+/// beyond the map are 0.
+std::vector<double> heightsAt(const BurstDesign& burst, const Chain& chain,
+                              std::span<const Cell> cells);
+
 /// Measures the noise around clear peaks again from more cells, and further off if their own
 /// sidelobes could have raised it.
 void refineNoise(const BurstDesign& burst, const Chain& chain, std::span<Peak> peaks);

@@ -56,15 +56,11 @@ std::vector<LobeCell> lobesOf(const BurstDesign& burst, std::span<const Peak> ta
     return lobes;
 }
 
-/// The summits above the noise's threshold that have one of the targets in their window.
+/// The summits within some rows and columns of the targets that exceed a share of the noise's
+/// threshold, in ascending order.
 std::vector<Cell> summitsAround(const BurstDesign& burst, const Chain& chain,
-                                std::span<const Peak> targets) {
-    const CfarWindow& window = burst.plan.cfar.window;
-    const int rows = std::min(
-        window.dopplerReach + static_cast<int>(lobesLeftOut * burst.response->doppler.firstNull()),
-        burst.plan.dopplers / 2);
-    const int columns = window.rangeReach +
-                        static_cast<int>(lobesLeftOut * burst.response->range->lobe.firstNull());
+                                std::span<const Peak> targets, int rows, int columns, double share) {
+    rows = std::min(rows, burst.plan.dopplers / 2);
     std::vector<Cell> centres(targets.size());
     std::ranges::transform(targets, centres.begin(), &Peak::cell);
     const Patches patches(chain, centres, rows + 1, columns + 1);
@@ -73,7 +69,7 @@ std::vector<Cell> summitsAround(const BurstDesign& burst, const Chain& chain,
         for (int d = -rows; d <= rows; ++d) {
             for (int r = -columns; r <= columns; ++r) {
                 const double amplitude = patches.at(i, d, r);
-                bool summit = amplitude > 0.8 * burst.response->threshold * targets[i].noise;
+                bool summit = amplitude > share * burst.response->threshold * targets[i].noise;
                 for (int k = 0; k < 9 && summit; ++k) {
                     summit = patches.at(i, d + k / 3 - 1, r + k % 3 - 1) <= amplitude;
                 }
@@ -88,6 +84,39 @@ std::vector<Cell> summitsAround(const BurstDesign& burst, const Chain& chain,
     return summits;
 }
 
+int rowAtRest(const BurstDesign& burst, int map) {
+    const Axis& rows = hypothesisOf(burst, {map, 0, 0}).velocity;
+    return wrap(static_cast<int>(std::lround(-rows.start / rows.step)), burst.plan.dopplers);
+}
+
+/// Of the cells at rest in every so many columns, those far above the noise. Three distant rows
+/// rule out most of the others, whose noise then need not be measured.
+std::vector<Peak> groundOf(const BurstDesign& burst, const Chain& chain, int pitch) {
+    const ChainPlan& plan = burst.plan;
+    std::vector<Cell> cells;
+    for (int map = 0; map < chain.maps(); ++map) {
+        const Cell first{map, rowAtRest(burst, map), 0};
+        for (int column = pitch / 2; column < plan.ranges; column += pitch) {
+            for (int quarter = 0; quarter < 4; ++quarter) {
+                cells.push_back(moved(plan, first, quarter * plan.dopplers / 4, column));
+            }
+        }
+    }
+    const std::vector<float> amplitudes = amplitudesOf(chain, cells);
+    std::vector<Cell> loud;
+    for (std::size_t i = 0; i < cells.size(); i += 4) {
+        if (amplitudes[i] > 3 * std::ranges::max(std::span(amplitudes).subspan(i + 1, 3))) {
+            loud.push_back(cells[i]);
+        }
+    }
+    const std::vector<double> noise = noiseOf(burst, chain, loud);
+    std::vector<Peak> ground;
+    for (std::size_t i = 0; i < loud.size(); ++i) {
+        ground.push_back({.cell = loud[i], .noise = noise[i]});
+    }
+    return ground;
+}
+
 } // namespace
 
 std::vector<Cell> maskedCrossings(const BurstDesign& burst, const Chain& chain,
@@ -95,7 +124,9 @@ std::vector<Cell> maskedCrossings(const BurstDesign& burst, const Chain& chain,
     std::vector<Peak> strong;
     std::ranges::copy_if(targets, std::back_inserter(strong),
                          [&](const Peak& target) { return masks(burst, target); });
-    std::vector<Cell> summits = summitsAround(burst, chain, strong);
+    const PointResponse& response = *burst.response;
+    const CfarWindow& window = burst.plan.cfar.window;
+    std::vector<Cell> summits = summitsAround(burst, chain, strong, window.dopplerReach + static_cast<int>(lobesLeftOut * response.doppler.firstNull()), window.rangeReach + static_cast<int>(lobesLeftOut * response.range->lobe.firstNull()), 0.8);
     std::vector<Cell> known(targets.size());
     std::ranges::transform(targets, known.begin(), &Peak::cell);
     std::ranges::sort(known);
@@ -129,6 +160,19 @@ std::vector<Cell> maskedCrossings(const BurstDesign& burst, const Chain& chain,
         }
     }
     return crossings;
+}
+
+std::vector<Cell> summitsBesideGround(const BurstDesign& burst, const Chain& chain) {
+    const CfarWindow& window = burst.plan.cfar.window;
+    if (window.dopplerReach == 0 || window.rangeReach == 0) {
+        return {};
+    }
+    const double lobe = burst.response->doppler.firstNull();
+    std::vector<Cell> summits = summitsAround(burst, chain, groundOf(burst, chain, window.rangeReach), window.dopplerReach + static_cast<int>(2 * lobe), window.rangeReach, 1);
+    std::erase_if(summits, [&](const Cell& cell) {
+        return std::abs(std::remainder(cell.doppler - rowAtRest(burst, cell.map), burst.plan.dopplers)) < 0.75 * lobe;
+    });
+    return summits;
 }
 
 } // namespace cw::radar

@@ -120,6 +120,18 @@ double Shadow::ripple(double velocity, double rows, double slack) const {
     return level * std::min(spacing, 1.0);
 }
 
+/// An echo's steps from sample to sample fill a row for each cell that it crosses, and then fall
+/// off as a step's spectrum does. Only the ends of a sweep take such steps.
+double Shadow::leakShare(double rows) const {
+    const double crossed =
+        8 * peak_.columnSpread + 2 * std::abs(followed_) * response_->duration() / response_->cell;
+    const double rowsInBin = burst_->plan.dopplers / static_cast<double>(response_->window.size());
+    const double share = std::min((1 + crossed) * rowsInBin / std::max(rows, 1e-3), 1.0);
+    return response_->range->samples == Samples::sweep
+               ? share * std::min(share + 8.0 / burst_->plan.range.taps, 1.0)
+               : share;
+}
+
 Shadow::Bounds Shadow::boundsAt(const Cell& cell) const {
     const RangeDesign& range = *response_->range;
     const Hypothesis& hypothesis = hypothesisOf(*burst_, cell);
@@ -157,10 +169,11 @@ Shadow::Bounds Shadow::boundsAt(const Cell& cell) const {
             std::max(ripple(followed, offset.rows, slack), ripple(followed_, offset.rows, slack));
     }
     const double detuned = leak == 0 ? 0 : std::min(3 * range.detunedEnvelope.at(nearColumns), 1.0);
+    const double leaked = std::min(detuned, leak) * leakShare(nearRows);
     return {
         hypothesis.rowGain[cell.doppler] *
             std::max(margin * peak_.height * smear.level * mainLobe, sidelobeScale_ * sidelobes),
-        leakScale_ * std::max(detuned * inDoppler(nearRows), std::min(detuned, leak))};
+        leakScale_ * std::max(detuned * inDoppler(nearRows), leaked)};
 }
 
 double Shadow::reach(double amplitude) const {

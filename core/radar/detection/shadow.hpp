@@ -45,6 +45,7 @@ private:
     [[nodiscard]] double rangeLevel(double columns, double detuning) const;
     [[nodiscard]] double dopplerLevel(double rows) const;
     [[nodiscard]] double ripple(double velocity, double rows, double slack) const;
+    [[nodiscard]] double leakShare(double rows) const;
 
     const Search* search_;
     const BurstDesign* burst_;

@@ -1,54 +1,91 @@
 #include "core/radar/design/point_response.hpp"
+#include "core/radar/detection/clutter.hpp"
 #include "core/radar/detection/detection.hpp"
+#include "core/radar/detection/patches.hpp"
 #include "core/radar/detection/second_look.hpp"
 #include "core/radar/detection/suppression.hpp"
+
+#include <array>
 
 namespace cw::radar {
 namespace {
 
-/// Where a target lies between hypotheses, in steps from its own. Its height to the power of minus
-/// `exponent` is close to a parabola in the miss.
-double stepsFromOwn(const std::array<double, 5>& heights, int exponent) {
-    const auto at = [&](int i) { return std::pow(heights[2] / heights.at(i), exponent); };
-    for (const int middle : {2, 1, 3}) {
-        if (heights.at(middle - 1) > 0 && heights.at(middle) > 0 && heights.at(middle + 1) > 0 &&
-            at(middle - 1) + at(middle + 1) > 2 * at(middle)) {
-            return std::clamp(middle - 2 + turningPoint(at(middle - 1), at(middle), at(middle + 1)),
-                              -1.0, 1.0);
+/// A target's heights in the hypotheses before its own, at it and after it; 0 where there is none.
+using Heights = std::array<double, 3>;
+
+/// Of each target along one axis of hypotheses, on which neighbours are `stride` maps apart.
+std::vector<Heights> heightsAlong(const BurstDesign& burst, const Chain& chain,
+                                  std::span<const Peak> targets, const Axis& axis, int stride) {
+    const auto count = static_cast<int>(axis.count);
+    std::vector<Heights> heights(targets.size());
+    std::vector<Cell> cells;
+    std::vector<double*> places;
+    for (std::size_t i = 0; count > 1 && i < targets.size(); ++i) {
+        const Peak& peak = targets[i];
+        const int own = peak.cell.map / stride % count;
+        for (int k = std::max(-1, -own); k <= std::min(1, count - 1 - own); ++k) {
+            const Cell corner{peak.cell.map + k * stride, 0, 0};
+            const Hypothesis& other = hypothesisOf(burst, corner);
+            const double row = (velocityOf(burst, peak) - other.velocity.start) / other.velocity.step;
+            const double shift = burst.coupling * (hypothesisOf(burst, peak.cell).filterVelocity - other.filterVelocity);
+            cells.push_back(moved(burst.plan, corner, static_cast<int>(std::lround(row)),
+                      static_cast<int>(std::lround(peak.column + shift / burst.range.step))));
+            places.push_back(&heights[i].at(1 + k));
         }
     }
-    return 0;
+    const std::vector<double> found = heightsAt(burst, chain, cells);
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        *places[i] = found[i];
+    }
+    return heights;
+}
+
+/// Where a target lies between hypotheses, in steps from its own. Its height to the power of minus
+/// `exponent` is close to a parabola in the miss. Where a neighbour is lacking, the parabola's bend
+/// comes from the share of a height that is `kept` a step away.
+double stepsFromOwn(const Heights& heights, int exponent, double kept) {
+    if (heights[0] == 0 && heights[2] == 0) {
+        return 0;
+    }
+    const auto at = [&](int i) { return std::pow(heights[1] / heights.at(i), exponent); };
+    const double sum = 2 * std::pow(kept, -exponent);
+    const double before = heights[0] > 0 ? at(0) : sum - at(2);
+    const double after = heights[2] > 0 ? at(2) : sum - at(0);
+    return before + after > 2 ? std::clamp(turningPoint(before, 1, after), -1.0, 1.0) : 0;
 }
 
 /// Where hypotheses are several folds apart, the heights in them tell the fold, as far as the noise
 /// allows.
-int velocityFoldsOf(const Design& design, const BurstDesign& burst, const TargetPeak& target) {
+int velocityFoldsOf(const Design& design, const BurstDesign& burst, const Peak& peak,
+                    double steps) {
     if (!burst.plan.usesBank() || burst.response->follow > 0) {
         return 0;
     }
-    const double steps = stepsFromOwn(target.byVelocity, 2);
-    const double doubt = 0.03 + 1.5 * target.peak.noise / target.peak.summit;
-    const double velocity = hypothesisOf(burst, target.peak.cell).velocity.middle() +
+    const double doubt = 0.02 + 1.5 * peak.noise / peak.summit;
+    const double velocity = hypothesisOf(burst, peak.cell).velocity.middle() +
                             (std::abs(steps) > doubt ? steps : 0) * design.search.velocities.step;
-    return static_cast<int>(
-        std::lround((velocity - velocityOf(burst, target.peak)) / burst.velocityFold()));
+    return static_cast<int>(std::lround((velocity - velocityOf(burst, peak)) / burst.velocityFold()));
 }
 
-std::vector<Peak> peaksOf(std::span<const TargetPeak> targets) {
-    std::vector<Peak> peaks(targets.size());
-    std::ranges::transform(targets, peaks.begin(), &TargetPeak::peak);
-    return peaks;
+/// A constant added to dechirped samples is a beat of no frequency, which no echo has.
+bool isOffset(const BurstDesign& burst, const Peak& peak) {
+    return burst.plan.range.beatSize > 0 &&
+           std::abs(std::remainder(peak.column, burst.plan.range.beatSize)) < 0.2 &&
+           std::abs(velocityOf(burst, peak)) < 0.2 * burst.response->row;
 }
 
-std::vector<TargetPeak> targetsOf(const Design& design, const BurstDesign& burst,
-                                  const Chain& chain, std::span<const Cell> crossings) {
-    std::vector<Peak> peaks = findPeaks(burst, chain, crossings);
-    std::vector<TargetPeak> targets = withoutSidelobes(design, burst, chain, peaks);
+std::vector<Peak> targetsOf(const Design& design, const BurstDesign& burst, const Chain& chain,
+                            std::span<const Cell> crossings) {
+    std::vector<Peak> peaks = withoutClutter(burst, chain, findPeaks(burst, chain, crossings), clearRidge);
+    std::vector<Peak> targets = withoutSidelobes(design, burst, chain, peaks);
     if (!design.search.secondLook) {
         return targets;
     }
     const std::size_t before = peaks.size();
-    std::ranges::copy(findPeaks(burst, chain, maskedCrossings(burst, chain, peaksOf(targets))),
+    std::vector<Cell> masked;
+    std::ranges::set_union(maskedCrossings(burst, chain, targets), summitsBesideGround(burst, chain),
+                           std::back_inserter(masked));
+    std::ranges::copy(withoutClutter(burst, chain, findPeaks(burst, chain, masked), 1),
                       std::back_inserter(peaks));
     std::ranges::sort(peaks, {}, [](const Peak& peak) { return std::pair(peak.cell, peak.noise); });
     peaks.erase(std::ranges::unique(peaks, {}, &Peak::cell).begin(), peaks.end());
@@ -61,9 +98,15 @@ std::vector<Sighting> findSightings(const Design& design, const Block& block, co
                                     std::span<const Cell> crossings) {
     const BurstDesign& burst = design.bursts[block.burst];
     const PointResponse& response = *burst.response;
-    const std::vector<TargetPeak> targets = targetsOf(design, burst, chain, crossings);
-    std::vector<Peak> peaks = peaksOf(targets);
+    std::vector<Peak> peaks = targetsOf(design, burst, chain, crossings);
+    std::erase_if(peaks, [&](const Peak& peak) { return isOffset(burst, peak); });
     refineNoise(burst, chain, peaks);
+    const Search& search = design.search;
+    const std::vector<Heights> byVelocity = heightsAlong(burst, chain, peaks, search.velocities, static_cast<int>(search.accelerations.count));
+    const std::vector<Heights> byAcceleration = heightsAlong(burst, chain, peaks, search.accelerations, 1);
+    const bool bank = burst.plan.usesBank();
+    const double velocityKept = bank ? response.keptAtVelocity(search.velocities.step) : 1;
+    const double accelerationKept = bank ? response.coherence(0, search.accelerations.step) : 1;
 
     std::vector<Sighting> sightings;
     for (std::size_t i = 0; i < peaks.size(); ++i) {
@@ -80,10 +123,10 @@ std::vector<Sighting> findSightings(const Design& design, const Block& block, co
              .velocity = velocityOf(burst, peak),
              .power = peak.summit * peak.summit,
              .background = noise * noise,
-             .velocityFolds = velocityFoldsOf(design, burst, targets[i]),
+             .velocityFolds = velocityFoldsOf(design, burst, peak, stepsFromOwn(byVelocity[i], 2, velocityKept)),
              .acceleration =
                  hypothesisOf(burst, peak.cell).acceleration +
-                 stepsFromOwn(targets[i].byAcceleration, 4) * design.search.accelerations.step,
+                 stepsFromOwn(byAcceleration[i], 4, accelerationKept) * search.accelerations.step,
              .rangeSpread = peak.columnSpread * response.cell,
              .velocitySpread = peak.rowSpread * response.row});
     }

@@ -13,7 +13,7 @@ constexpr double rounding = 2e-6;
 
 /// A peak, and what the stronger ones put into its cell.
 struct Suspect {
-    TargetPeak target;
+    Peak peak;
     double knownPower = 0;
     /// The greatest of the possible bounds, and where its target lies.
     double possible = 0;
@@ -66,7 +66,7 @@ public:
     }
 
 private:
-    [[nodiscard]] const Peak& peakOf(std::size_t i) const { return suspects_[i].target.peak; }
+    [[nodiscard]] const Peak& peakOf(std::size_t i) const { return suspects_[i].peak; }
 
     void cast(std::size_t source, bool mirrored) {
         const Shadow shadow(design_, burst_, peakOf(source), mirrored);
@@ -82,39 +82,18 @@ private:
                  i != byColumn_.end() && columnOf(*i) < middle + reach; ++i) {
                 if (*i > source) {
                     darken(suspects_[*i], shadow);
-                    if (!mirrored && burst_.plan.usesBank()) {
-                        noteImage(suspects_[source].target, shadow, peakOf(*i));
-                    }
                 }
             }
         }
     }
 
     static void darken(Suspect& suspect, const Shadow& shadow) {
-        const Cell& cell = suspect.target.peak.cell;
+        const Cell& cell = suspect.peak.cell;
         const Shadow::Bounds bounds = shadow.boundsAt(cell);
         suspect.knownPower += bounds.known * bounds.known;
         if (bounds.possible > suspect.possible) {
             suspect.possible = bounds.possible;
             suspect.offset = shadow.offsetOf(cell);
-        }
-    }
-
-    void noteImage(TargetPeak& target, const Shadow& shadow, const Peak& image) const {
-        const PointResponse& response = *burst_.response;
-        const Shadow::Offset offset = shadow.offsetOf(image.cell);
-        if (std::abs(offset.rows) > response.doppler.halfWidth() + 0.5 ||
-            std::abs(offset.columns) > response.range->lobe.halfWidth() + 0.5) {
-            return;
-        }
-        const auto count = static_cast<int>(design_.search.accelerations.count);
-        const int velocities = image.cell.map / count - target.peak.cell.map / count;
-        const int accelerations = image.cell.map % count - target.peak.cell.map % count;
-        if ((velocities == 0) != (accelerations == 0) &&
-            std::abs(velocities + accelerations) <= 2) {
-            double& height = (velocities == 0 ? target.byAcceleration : target.byVelocity)
-                                 .at(2 + velocities + accelerations);
-            height = std::max(height, image.height);
         }
     }
 
@@ -134,7 +113,7 @@ struct Twins {
     void add(const BurstDesign& burst, const Suspect& suspect, std::size_t index) {
         const PointResponse& response = *burst.response;
         const auto [rows, columns] = suspect.offset;
-        const Cell& cell = suspect.target.peak.cell;
+        const Cell& cell = suspect.peak.cell;
         const double rowLobe = response.doppler.firstNull();
         const double columnLobe = response.range->lobe.firstNull();
         const bool otherRow = std::abs(rows) > rowLobe;
@@ -163,19 +142,29 @@ void dropThoseWithTwins(const BurstDesign& burst, const Chain& chain, std::span<
     const PointResponse& response = *burst.response;
     Twins twins;
     for (std::size_t i = 0; i < suspects.size(); ++i) {
-        if (suspects[i].kept && explains(response, suspects[i].possible, suspects[i].target.peak)) {
+        if (suspects[i].kept && explains(response, suspects[i].possible, suspects[i].peak)) {
             twins.add(burst, suspects[i], i);
         }
     }
     const std::vector<float> amplitudes = amplitudesOf(chain, twins.cells);
     for (std::size_t k = 0; k < amplitudes.size(); ++k) {
         Suspect& suspect = suspects[twins.suspects[k]];
-        const Peak& peak = suspect.target.peak;
+        const Peak& peak = suspect.peak;
         const double excess = amplitudes[k] - 0.85 * response.threshold * peak.noise;
         if (excess > 0 && explains(response, 2 * excess * twins.weights[k], peak)) {
             suspect.kept = false;
         }
     }
+}
+
+/// Whether a peak is no more than a part of what fills these cells of its row. It reorders them.
+bool partOfRidge(const RangeDesign& range, const Peak& peak, std::span<float> ridge) {
+    std::ranges::sort(ridge, std::greater());
+    // A short code's sidelobes are few and alike, but more than one neighbour would give.
+    const auto neighbour = static_cast<std::size_t>(2 * range.lobe.halfWidth() + 0.5);
+    return ridge[ridge.size() * 2 / 5] > std::max(2 * peak.noise, 0.2 * peak.amplitude) ||
+           (range.samples == RangeDesign::Samples::code &&
+            ridge[neighbour] > std::max(3 * peak.noise, 0.75 * peak.amplitude));
 }
 
 /// An echo that begins before the samples or ends after them has its peak beyond the map, and only
@@ -186,7 +175,7 @@ void dropRidgesAtEnds(const BurstDesign& burst, const Chain& chain, std::span<Su
     std::vector<Cell> cells;
     std::vector<std::tuple<Suspect*, std::size_t, std::size_t>> ridges;
     for (Suspect& suspect : suspects) {
-        const Peak& peak = suspect.target.peak;
+        const Peak& peak = suspect.peak;
         for (const int end : {0, last}) {
             const int outwards = end == 0 ? -1 : 1;
             const int length = std::abs(end - peak.cell.range);
@@ -198,7 +187,7 @@ void dropRidgesAtEnds(const BurstDesign& burst, const Chain& chain, std::span<Su
             const double lobe =
                 range.lobe.firstNull() +
                 std::min(peak.columnSpread, peak.rowSpread * range.lobe.halfWidth());
-            for (int k = std::min(length - static_cast<int>(6 * lobe), 0); k <= length; ++k) {
+            for (int k = std::min(length - static_cast<int>(9 * lobe), 0); k <= length; ++k) {
                 if (std::abs(k) >= lobe) {
                     cells.push_back(moved(burst.plan, peak.cell, 0, outwards * k));
                 }
@@ -207,29 +196,37 @@ void dropRidgesAtEnds(const BurstDesign& burst, const Chain& chain, std::span<Su
         }
     }
     std::vector<float> amplitudes = amplitudesOf(chain, cells);
+    std::vector<const Peak*> standing;
     for (const auto& [suspect, first, count] : ridges) {
-        const std::span<float> ridge = std::span(amplitudes).subspan(first, count);
-        const auto typical = ridge.begin() + std::ssize(ridge) * 3 / 5;
-        std::ranges::nth_element(ridge, typical);
-        const Peak& peak = suspect->target.peak;
-        if (*typical > std::max(2 * peak.noise, 0.2 * peak.amplitude)) {
+        const Peak& peak = suspect->peak;
+        if (!standing.empty() && standing.back()->cell.map != peak.cell.map) {
+            standing.clear();
+        }
+        // The ridge under a weaker one is that of a target, whose shadow has judged it.
+        const bool judged = std::ranges::any_of(standing, [&](const Peak* stronger) {
+            return stronger != &peak && std::abs(stronger->row - peak.row) < burst.response->doppler.firstNull() &&
+                   std::abs(stronger->column - peak.column) < burst.plan.range.taps;
+        });
+        if (!judged && partOfRidge(range, peak, std::span(amplitudes).subspan(first, count))) {
             suspect->kept = false;
+        } else if (suspect->kept) {
+            standing.push_back(&peak);
         }
     }
 }
 
 } // namespace
 
-std::vector<TargetPeak> withoutSidelobes(const Design& design, const BurstDesign& burst,
+std::vector<Peak> withoutSidelobes(const Design& design, const BurstDesign& burst,
                                          const Chain& chain, std::vector<Peak> peaks) {
     const auto streamOf = [&](const Peak& peak) { return peak.cell.map / burst.hypotheses.size(); };
     std::ranges::sort(peaks, {}, [&](const Peak& peak) {
         return std::tuple(streamOf(peak), -precedenceOf(design, burst, peak), peak.cell);
     });
     std::vector<Suspect> suspects;
+    suspects.reserve(peaks.size());
     for (const Peak& peak : peaks) {
-        const std::array<double, 5> heights{0, 0, peak.height, 0, 0};
-        suspects.push_back({{peak, heights, heights}});
+        suspects.push_back({peak});
     }
     for (std::size_t first = 0, end = 0; first < peaks.size(); first = end) {
         while (end < peaks.size() && streamOf(peaks[end]) == streamOf(peaks[first])) {
@@ -239,10 +236,10 @@ std::vector<TargetPeak> withoutSidelobes(const Design& design, const BurstDesign
     }
     dropThoseWithTwins(burst, chain, suspects);
     dropRidgesAtEnds(burst, chain, suspects);
-    std::vector<TargetPeak> targets;
+    std::vector<Peak> targets;
     for (const Suspect& suspect : suspects) {
         if (suspect.kept) {
-            targets.push_back(suspect.target);
+            targets.push_back(suspect.peak);
         }
     }
     return targets;

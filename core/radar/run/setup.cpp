@@ -33,7 +33,11 @@ Setup::Setup(const Scenario& scenario) : falseAlarmRate(scenario.quantity(fields
     source = study = std::make_shared<const Study>(scenario);
     const ClutterFields& clutter = fields().clutter;
     hasClutter = scenario.flag(clutter.ground.present) || scenario.flag(clutter.rain.present);
-    design = designProcessing(scenario, source->sensor());
+    double jamming = 0;
+    for (std::size_t beam = 0; beam < source->sensor().channels; ++beam) {
+        jamming += study->jamming(beam);
+    }
+    design = designProcessing(scenario, source->sensor(), nullptr, jamming);
 }
 
 Report Setup::report() const {
@@ -41,6 +45,7 @@ Report Setup::report() const {
                           : Report{layoutFigures(design.sensor),
                                    dynamic_cast<const Recording&>(*source).warnings()};
     std::ranges::copy(processingFigures(design), std::back_inserter(report.figures));
+    std::ranges::copy(processingWarnings(design), std::back_inserter(report.warnings));
     const Cost processing = costOf(design);
     report.cost.coreSeconds += processing.coreSeconds;
     report.cost.gpuSeconds += processing.gpuSeconds;
