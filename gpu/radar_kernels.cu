@@ -34,12 +34,11 @@ __global__ void cancelPulses(float2* profiles, std::size_t columns, std::size_t 
     column[kept * stride] = {0, 0};
 }
 
-__global__ void gatherCells(const float* maps, int dopplers, std::size_t stride, const Cell* cells,
-                            std::size_t count, float* powers) {
+__global__ void gatherCells(const float* maps, radar::MapGrid grid, const Cell* cells,
+                            const radar::Step* steps, std::size_t stepCount, std::size_t count,
+                            float* powers) {
     if (const std::size_t i = threadIndex(); i < count) {
-        const Cell cell = cells[i];
-        powers[i] = maps[(static_cast<std::size_t>(cell.map) * dopplers + cell.doppler) * stride +
-                         cell.range];
+        powers[i] = grid.powerAt(maps, cells[i / stepCount], steps[i % stepCount]);
     }
 }
 
@@ -80,15 +79,16 @@ public:
                        asFloat2(profiles), columns, plan.stride(), plan.pulses, kept);
     }
 
-    std::vector<float> gather(const ChainPlan& plan, const float* maps,
-                              std::span<const Cell> cells) override {
-        std::vector<float> powers(cells.size());
-        if (!cells.empty()) {
+    std::vector<float> gather(const ChainPlan& plan, const float* maps, std::span<const Cell> cells,
+                              std::span<const radar::Step> steps) override {
+        std::vector<float> powers(cells.size() * steps.size());
+        if (!powers.empty()) {
             const Buffer<Cell> places = device_.upload(cells);
-            const Buffer<float> found = device_.allocate<float>(cells.size());
-            device_.launch("reading cells", gatherCells, blocksFor(cells.size(), threads), threads,
-                           0, maps, plan.dopplers, plan.stride(), places.data(), cells.size(),
-                           found.data());
+            const Buffer<radar::Step> moves = device_.upload(steps);
+            const Buffer<float> found = device_.allocate<float>(powers.size());
+            device_.launch("reading cells", gatherCells, blocksFor(powers.size(), threads), threads,
+                           0, maps, radar::MapGrid(plan), places.data(), moves.data(), steps.size(),
+                           powers.size(), found.data());
             device_.copy(powers.data(), found.data(), powers.size() * sizeof(float));
         }
         return powers;

@@ -66,11 +66,21 @@ public:
     }
 
     std::vector<float> gather(const ChainPlan& plan, const float* maps,
-                              std::span<const radar::Cell> cells) override {
-        std::vector<float> powers(cells.size());
-        const std::size_t stride = plan.stride();
-        std::ranges::transform(cells, powers.begin(), [&](const radar::Cell& cell) {
-            return maps[cell.map * plan.mapSize() + cell.doppler * stride + cell.range];
+                              std::span<const radar::Cell> cells,
+                              std::span<const radar::Step> steps) override {
+        std::vector<float> powers(cells.size() * steps.size());
+        const std::size_t share = 4096 / (steps.size() + 1) + 1;
+        const auto tasks = static_cast<std::ptrdiff_t>(divideUp(cells.size(), share));
+        workers_.run(tasks, 2e4, [&](std::ptrdiff_t task, float* /*scratch*/) {
+            const radar::MapGrid grid(plan);
+            const std::size_t first = task * share;
+            float* out = &powers[first * steps.size()];
+            for (const radar::Cell cell :
+                 cells.subspan(first, std::min(share, cells.size() - first))) {
+                for (const radar::Step step : steps) {
+                    *out++ = grid.powerAt(maps, cell, step);
+                }
+            }
         });
         return powers;
     }

@@ -92,7 +92,8 @@ void requireTraining(const Scenario& scenario, const ChainPlan& plan, const Side
 double crossingRateOf(double asked, const Correlation& correlation) {
     double reports = 1;
     for (const std::vector<Covariance>* lags : {&correlation.range, &correlation.doppler.front()}) {
-        const double shared = lags->size() > 1 ? std::min(std::abs((*lags)[1] / lags->front()), 1.0) : 0;
+        const double shared =
+            lags->size() > 1 ? std::min(std::abs((*lags)[1] / lags->front()), 1.0) : 0;
         // The chance that a crossing is the last of its run along this axis.
         reports *= std::erf(std::sqrt(-std::log(asked) * (1 - shared) / (1 + shared)));
     }

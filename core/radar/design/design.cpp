@@ -188,7 +188,8 @@ Taper rangeTaper(const Scenario& scenario, const Sensor& sensor) {
     return designRange(sensor, rangeWindowOf(scenario), true).window;
 }
 
-Design designProcessing(const Scenario& scenario, const Sensor& sensor, const Source* recording, double jamming) {
+Design designProcessing(const Scenario& scenario, const Sensor& sensor, const Source* recording,
+                        double jamming) {
     const ProcessingFields& f = fields().processing;
     checkSizes(scenario, sensor, chosen<int>(scenario, f.mti));
     RangeDesign range = designRange(sensor, rangeWindowOf(scenario), scenario.flag(f.stopAndHop));
@@ -197,7 +198,8 @@ Design designProcessing(const Scenario& scenario, const Sensor& sensor, const So
         responsesOf(scenario, sensor, plan, std::move(range));
     Design design{sensor, {}, searchOf(scenario, sensor, responses, plan)};
 
-    const NoiseColour noise = recording != nullptr ? measureNoise(plan, *recording) : jammedNoise(plan, jamming);
+    const NoiseColour noise =
+        recording != nullptr ? measureNoise(plan, *recording) : jammedNoise(plan, jamming);
     std::optional<Interpolator> interpolator;
     if (scenario.word(f.doppler) == "bank") {
         interpolator.emplace(*responses.front().range);

@@ -137,13 +137,19 @@ std::vector<std::string> processingWarnings(const Design& design) {
         return {};
     }
     const Axis& velocities = design.search.velocities;
-    const double folds = std::max(velocities.step, 2 * burst.response->velocityReach) / burst.velocityFold();
+    const double folds =
+        std::max(velocities.step, 2 * burst.response->velocityReach) / burst.velocityFold();
     // The heights in three hypotheses place a target to a step over its amplitude in the noise, and
     // at best to a fiftieth of one. Half a fold has to be 2.5 times that.
-    const std::string which = velocities.count > 1 && folds < 20
-            ? fmt::format("tells the folds apart only above an SNR of about {:.0f} dB. A weaker target's", toDecibels(std::pow(5 * folds, 2)))
+    const std::string which =
+        velocities.count > 1 && folds < 20
+            ? fmt::format(
+                  "tells the folds apart only above an SNR of about {:.0f} dB. A weaker target's",
+                  toDecibels(std::pow(5 * folds, 2)))
             : "cannot tell the folds apart. A target's";
-    return {fmt::format("Velocity folds every {}, and this bank {} velocity may be off by whole folds. Add a pulse rate.", formatFigure(burst.velocityFold(), "m/s"), which)};
+    return {fmt::format("Velocity folds every {}, and this bank {} velocity may be off by whole "
+                        "folds. Add a pulse rate.",
+                        formatFigure(burst.velocityFold(), "m/s"), which)};
 }
 
 } // namespace cw::radar

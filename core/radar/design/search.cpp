@@ -166,7 +166,8 @@ std::size_t minBurstsOf(const Scenario& scenario, std::size_t bursts) {
 void setReaches(PointResponse& response, const Scenario& scenario, int dopplers) {
     response.accelerationReach =
         reachOf(scenario, [&](double acceleration) { return response.coherence(0, acceleration); });
-    response.velocityReach = reachOf(scenario, [&](double velocity) { return response.keptAtVelocity(velocity); });
+    response.velocityReach =
+        reachOf(scenario, [&](double velocity) { return response.keptAtVelocity(velocity); });
     const double halfFold = 0.5 * dopplers * response.row;
     if (halfFold > response.velocityReach) {
         const double spareTaps = mostBankTaps - mostInterpolatorTaps - 1;

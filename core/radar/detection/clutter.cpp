@@ -24,20 +24,20 @@ double pitchOf(const RangeDesign& range, double factor) {
     return std::max({1.0, range.lobe.halfWidth(), sidelobes / ((1 - quantile) * sideCells)});
 }
 
-/// The mean power of speckle that has these amplitudes, of which those beyond the map are negative.
+/// The mean power of speckle that has these powers, of which those beyond the map are negative.
 double levelOf(std::span<float> side) {
-    const auto count = std::ranges::count_if(side, [](float amplitude) { return amplitude >= 0; });
+    const auto count = std::ranges::count_if(side, [](float power) { return power >= 0; });
     // Even a side that the map cuts short has room for another target.
     const auto ranked =
         side.end() - std::max(std::lround((1 - quantile) * static_cast<double>(count)), 7L);
     std::ranges::nth_element(side, ranked);
-    return std::pow(std::max(*ranked, 0.0F), 2) / -std::log(1 - quantile);
+    return std::max(*ranked, 0.0F) / -std::log(1 - quantile);
 }
 
 } // namespace
 
 std::vector<Peak> withoutClutter(const BurstDesign& burst, const Chain& chain,
-                              std::span<const Peak> peaks, double faintest) {
+                                 std::span<const Peak> peaks, double faintest) {
     const PointResponse& response = *burst.response;
     const double factor = speckleFactor(burst.plan);
     const double pitch = pitchOf(*response.range, factor);
@@ -47,20 +47,25 @@ std::vector<Peak> withoutClutter(const BurstDesign& burst, const Chain& chain,
         const double guard = response.range->lobe.firstNull() + 2 * peak.columnSpread + 0.5;
         for (const int direction : {-1, 1}) {
             for (int k = 0; k < sideCells; ++k) {
-                Cell& cell = cells.emplace_back(peak.cell);
-                cell.range += direction * static_cast<int>(guard + k * pitch);
+                cells.emplace_back(peak.cell).range +=
+                    direction * static_cast<int>(guard + k * pitch);
             }
         }
     }
-    std::vector<float> amplitudes = amplitudesOf(chain, cells);
+    std::vector<float> powers = chain.powers(cells);
+    std::vector<double> levels(peaks.size());
+    forEachIndex(peaks.size(), 256, [&](std::size_t i) {
+        const std::span<float> row =
+            std::span(powers).subspan(2 * i * sideCells, std::size_t{2} * sideCells);
+        // The greater side holds where the ridge ends.
+        levels[i] = std::max(levelOf(row.first(sideCells)), levelOf(row.last(sideCells)));
+    });
     std::vector<Peak> kept;
     for (std::size_t i = 0; i < peaks.size(); ++i) {
-        const std::span<float> row = std::span(amplitudes).subspan(2 * i * sideCells, 2 * sideCells);
-        // The greater side holds where the ridge ends.
-        const double level = std::max(levelOf(row.first(sideCells)), levelOf(row.last(sideCells)));
         const double noise = peaks[i].noise * peaks[i].noise;
-        const double threshold = std::pow(response.threshold, 2) * noise + factor * (level - noise);
-        if (level < faintest * noise || std::pow(peaks[i].amplitude, 2) > threshold) {
+        const double threshold =
+            std::pow(response.threshold, 2) * noise + factor * (levels[i] - noise);
+        if (levels[i] < faintest * noise || std::pow(peaks[i].amplitude, 2) > threshold) {
             kept.push_back(peaks[i]);
         }
     }

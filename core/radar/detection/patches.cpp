@@ -38,44 +38,21 @@ float medianOf(std::span<float> powers) {
 
 } // namespace
 
-Cell moved(const ChainPlan& plan, Cell cell, int rows, int columns) {
-    cell.doppler = (cell.doppler + rows) & (plan.dopplers - 1);
-    cell.range += columns;
-    if ((cell.range < 0 || cell.range >= plan.ranges) && rangeWraps(plan)) {
-        cell.range = wrap(cell.range, plan.ranges);
-    }
-    return cell;
-}
-
 std::vector<float> amplitudesOf(const Chain& chain, std::span<const Cell> cells) {
-    if (cells.empty()) {
-        return {};
-    }
-    const int ranges = chain.plan().ranges;
-    std::vector<Cell> within(cells.begin(), cells.end());
-    for (Cell& cell : within) {
-        cell.range = std::clamp(cell.range, 0, ranges - 1);
-    }
-    std::vector<float> values = chain.powers(within);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        const bool counts = cells[i].range == within[i].range && std::isfinite(values[i]);
-        values[i] = counts ? std::sqrt(values[i]) : -1;
-    }
+    std::vector<float> values = chain.powers(cells);
+    std::ranges::transform(values, values.begin(), amplitudeOf);
     return values;
 }
 
 Patches::Patches(const Chain& chain, std::span<const Cell> centres, int rows, int columns)
     : rows_(rows), columns_(columns) {
-    std::vector<Cell> cells;
-    cells.reserve(centres.size() * (2 * rows + 1) * (2 * columns + 1));
-    for (const Cell& centre : centres) {
-        for (int row = -rows; row <= rows; ++row) {
-            for (int column = -columns; column <= columns; ++column) {
-                cells.push_back(moved(chain.plan(), centre, row, column));
-            }
+    std::vector<Step> steps;
+    for (int row = -rows; row <= rows && !centres.empty(); ++row) {
+        for (int column = -columns; column <= columns; ++column) {
+            steps.push_back({row, column});
         }
     }
-    amplitudes_ = amplitudesOf(chain, cells);
+    powers_ = chain.powers(centres, steps);
 }
 
 std::vector<double> noiseAround(const Chain& chain, std::span<const Cell> cells, int width,
@@ -99,25 +76,18 @@ std::vector<double> noiseAround(const Chain& chain, std::span<const Cell> cells,
     const int rows = std::min(plan.dopplers, latticeSize > 1024 ? 64 : 16);
     const int columns = std::min(width, latticeSize / rows);
     const std::size_t size = std::size_t{1} * rows * columns;
-    std::vector<Cell> offsets(size);
+    std::vector<Step> steps(size);
     for (int k = 0; k < rows * columns; ++k) {
-        offsets[k] = {0, k / columns * (plan.dopplers / rows), k % columns * width / columns};
+        steps[k] = {k / columns * (plan.dopplers / rows), k % columns * width / columns};
     }
-    std::vector<Cell> lattices(corners.size() * size);
-    auto next = lattices.begin();
-    for (const Cell& corner : corners) {
-        for (const Cell& offset : offsets) {
-            *next++ = {corner.map, offset.doppler, corner.range + offset.range};
-        }
-    }
-    std::vector<float> powers = chain.powers(lattices);
+    std::vector<float> powers = chain.powers(corners, steps);
     // The median of a mean of exponential powers, by Wilson and Hilferty.
     const double medianOfUnitNoise = std::pow(1 - 1.0 / (9 * plan.looks), 1.5);
     std::vector<double> medians(corners.size());
-    for (std::size_t lattice = 0; lattice < medians.size(); ++lattice) {
+    forEachIndex(medians.size(), size, [&](std::size_t lattice) {
         const float median = medianOf(std::span(powers).subspan(lattice * size, size));
         medians[lattice] = std::isfinite(median) ? std::sqrt(median) : 0;
-    }
+    });
     std::vector<double> noise;
     for (const Cell& cell : cells) {
         const std::ptrdiff_t lattice =

@@ -2,15 +2,31 @@
 
 #include "core/radar/engine/chain.hpp"
 
+#include <tbb/parallel_for.h>
+
 namespace cw::radar {
 
-/// Whether a map's last column is next to its first, as the beats of complex samples are.
-inline bool rangeWraps(const ChainPlan& plan) {
-    return plan.range.beatSize == plan.ranges && !plan.usesBank();
+/// The cell so many rows and columns from another. Its range may lie beyond the map.
+inline Cell moved(const ChainPlan& plan, Cell cell, int rows, int columns) {
+    return MapGrid(plan).moved(cell, {rows, columns});
 }
 
-/// The cell so many rows and columns from another. Its range may lie beyond the map.
-Cell moved(const ChainPlan& plan, Cell cell, int rows, int columns);
+/// Calls `task` for each index, on several threads if so many tasks of about `cells` cells each
+/// are worth waking them.
+template <class Task>
+void forEachIndex(std::size_t count, std::size_t cells, const Task& task) {
+    const tbb::blocked_range<std::size_t> all(0, count, 32768 / cells + 1);
+    tbb::parallel_for(all, [&](const tbb::blocked_range<std::size_t>& some) {
+        for (std::size_t i = some.begin(); i < some.end(); ++i) {
+            task(i);
+        }
+    });
+}
+
+/// -1 for a cell that is beyond the map or has overflowed.
+inline float amplitudeOf(float power) {
+    return power >= 0 && std::isfinite(power) ? std::sqrt(power) : -1;
+}
 
 /// The amplitudes of some cells, in one exchange with the device. Those beyond the map are -1.
 std::vector<float> amplitudesOf(const Chain& chain, std::span<const Cell> cells);
@@ -28,14 +44,18 @@ public:
         if (std::abs(row) > rows_ || std::abs(column) > columns_) {
             return -1;
         }
-        return amplitudes_[(patch * (2 * rows_ + 1) + (row + rows_)) * (2 * columns_ + 1) +
-                           (column + columns_)];
+        return amplitudeOf(power(patch, row, column));
+    }
+    /// Quicker, for a cell within the rectangle.
+    [[nodiscard]] float power(std::size_t patch, int row, int column) const {
+        return powers_[(patch * (2 * rows_ + 1) + (row + rows_)) * (2 * columns_ + 1) +
+                       (column + columns_)];
     }
 
 private:
     int rows_;
     int columns_;
-    std::vector<float> amplitudes_;
+    std::vector<float> powers_;
 };
 
 /// The amplitude of the noise around each of some cells, from the median of a lattice of up to

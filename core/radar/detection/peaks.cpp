@@ -8,11 +8,6 @@
 namespace cw::radar {
 namespace {
 
-struct Step {
-    int rows = 0;
-    int columns = 0;
-};
-
 int cellsFor(double halfWidths, const Lobe& lobe, int least, int most) {
     return std::clamp(static_cast<int>(std::ceil(halfWidths * lobe.halfWidth())), least, most);
 }
@@ -23,15 +18,15 @@ int noiseWidth(const PointResponse& response) {
 
 /// The crossings that have no stronger one beside them.
 std::vector<Cell> strongestOf(const Chain& chain, std::span<const Cell> crossings) {
-    const std::vector<float> amplitudes = amplitudesOf(chain, crossings);
+    const Patches patches(chain, crossings, 1, 1);
+    const MapGrid grid(chain.plan());
     std::vector<Cell> strongest;
     for (std::size_t i = 0; i < crossings.size(); ++i) {
-        bool beaten = amplitudes[i] <= 0;
+        bool beaten = patches.at(i, 0, 0) <= 0;
         for (int k = 0; k < 9 && !beaten; ++k) {
-            const Cell beside = moved(chain.plan(), crossings[i], k / 3 - 1, k % 3 - 1);
-            const auto found = std::ranges::lower_bound(crossings, beside);
-            beaten = found != crossings.end() && *found == beside &&
-                     amplitudes[found - crossings.begin()] > amplitudes[i];
+            const Step step{k / 3 - 1, k % 3 - 1};
+            beaten = patches.power(i, step.rows, step.columns) > patches.power(i, 0, 0) &&
+                     std::ranges::binary_search(crossings, grid.moved(crossings[i], step));
         }
         if (!beaten) {
             strongest.push_back(crossings[i]);
@@ -145,7 +140,7 @@ void measureSpreads(const BurstDesign& burst, const Chain& chain, std::span<Peak
     });
     const Patches down(chain, cells, cellsFor(16, response.doppler, 1, burst.plan.dopplers / 2), 0);
     const Patches along(chain, cells, 0, cellsFor(16, range, 16, 256));
-    for (std::size_t i = 0; i < clear.size(); ++i) {
+    forEachIndex(clear.size(), 256, [&](std::size_t i) {
         Peak& peak = *clear[i];
         const auto widen = [&](const auto& cut, const Lobe& lobe, double place) {
             // A point's cut is read in the same way, since the width depends on the straddle.
@@ -160,7 +155,7 @@ void measureSpreads(const BurstDesign& burst, const Chain& chain, std::span<Peak
                                response.doppler, peak.row);
         peak.columnSpread = widen([&](int k) { return shapeAt(burst, along, i, cells[i], 0, k); },
                                   range, peak.column);
-    }
+    });
 }
 
 } // namespace
@@ -175,19 +170,23 @@ std::vector<Peak> findPeaks(const BurstDesign& burst, const Chain& chain,
     while (!climbers.empty()) {
         const Patches patches(chain, climbers, cellsFor(2.5, response.doppler, 3, 24),
                               cellsFor(2.5, response.range->lobe, 3, 12));
-        std::vector<Cell> higher;
-        std::vector<double> higherNoise;
-        for (std::size_t i = 0; i < climbers.size(); ++i) {
+        std::vector<Peak> tops(climbers.size());
+        forEachIndex(climbers.size(), 512, [&](std::size_t i) {
             const double amplitude = patches.at(i, 0, 0);
             const double valley =
                 std::max(0.1 * amplitude, 1.5 * noise[i] / std::sqrt(burst.plan.looks));
             const Step step = highestAbove(burst.plan, patches, i, climbers[i],
                                            std::max(amplitude - valley, 0.6 * amplitude));
             const Cell top = moved(burst.plan, climbers[i], step.rows, step.columns);
-            if (top == climbers[i]) {
-                peaks.push_back(peakAt(burst, patches, i, top, noise[i]));
-            } else if (visited.insert(top).second) {
-                higher.push_back(top);
+            tops[i] = top == climbers[i] ? peakAt(burst, patches, i, top, noise[i]) : Peak{top};
+        });
+        std::vector<Cell> higher;
+        std::vector<double> higherNoise;
+        for (std::size_t i = 0; i < climbers.size(); ++i) {
+            if (tops[i].cell == climbers[i]) {
+                peaks.push_back(tops[i]);
+            } else if (visited.insert(tops[i].cell).second) {
+                higher.push_back(tops[i].cell);
                 higherNoise.push_back(noise[i]);
             }
         }

@@ -4,6 +4,8 @@
 #include "core/radar/design/point_response.hpp"
 #include "core/radar/detection/patches.hpp"
 
+#include <array>
+
 namespace cw::radar {
 namespace {
 
@@ -59,25 +61,31 @@ std::vector<LobeCell> lobesOf(const BurstDesign& burst, std::span<const Peak> ta
 /// The summits within some rows and columns of the targets that exceed a share of the noise's
 /// threshold, in ascending order.
 std::vector<Cell> summitsAround(const BurstDesign& burst, const Chain& chain,
-                                std::span<const Peak> targets, int rows, int columns, double share) {
+                                std::span<const Peak> targets, int rows, int columns,
+                                double share) {
     rows = std::min(rows, burst.plan.dopplers / 2);
     std::vector<Cell> centres(targets.size());
     std::ranges::transform(targets, centres.begin(), &Peak::cell);
     const Patches patches(chain, centres, rows + 1, columns + 1);
-    std::vector<Cell> summits;
-    for (std::size_t i = 0; i < targets.size(); ++i) {
+    std::vector<std::vector<Cell>> found(targets.size());
+    forEachIndex(targets.size(), std::size_t{4} * (rows + 1) * (columns + 1), [&](std::size_t i) {
+        const double least = std::pow(share * burst.response->threshold * targets[i].noise, 2);
         for (int d = -rows; d <= rows; ++d) {
             for (int r = -columns; r <= columns; ++r) {
-                const double amplitude = patches.at(i, d, r);
-                bool summit = amplitude > share * burst.response->threshold * targets[i].noise;
+                const float power = patches.power(i, d, r);
+                bool summit = power > least;
                 for (int k = 0; k < 9 && summit; ++k) {
-                    summit = patches.at(i, d + k / 3 - 1, r + k % 3 - 1) <= amplitude;
+                    summit = patches.power(i, d + k / 3 - 1, r + k % 3 - 1) <= power;
                 }
                 if (summit) {
-                    summits.push_back(moved(burst.plan, centres[i], d, r));
+                    found[i].push_back(moved(burst.plan, centres[i], d, r));
                 }
             }
         }
+    });
+    std::vector<Cell> summits;
+    for (const std::vector<Cell>& some : found) {
+        summits.insert(summits.end(), some.begin(), some.end());
     }
     std::ranges::sort(summits);
     summits.erase(std::ranges::unique(summits).begin(), summits.end());
@@ -89,23 +97,22 @@ int rowAtRest(const BurstDesign& burst, int map) {
     return wrap(static_cast<int>(std::lround(-rows.start / rows.step)), burst.plan.dopplers);
 }
 
-/// Of the cells at rest in every so many columns, those far above the noise. Three distant rows
-/// rule out most of the others, whose noise then need not be measured.
+/// Of the cells at rest in every so many columns, those well above three distant rows.
 std::vector<Peak> groundOf(const BurstDesign& burst, const Chain& chain, int pitch) {
     const ChainPlan& plan = burst.plan;
     std::vector<Cell> cells;
     for (int map = 0; map < chain.maps(); ++map) {
-        const Cell first{map, rowAtRest(burst, map), 0};
+        const int row = rowAtRest(burst, map);
         for (int column = pitch / 2; column < plan.ranges; column += pitch) {
-            for (int quarter = 0; quarter < 4; ++quarter) {
-                cells.push_back(moved(plan, first, quarter * plan.dopplers / 4, column));
-            }
+            cells.push_back({map, row, column});
         }
     }
-    const std::vector<float> amplitudes = amplitudesOf(chain, cells);
+    const int quarter = plan.dopplers / 4;
+    const std::array<Step, 4> steps{{{0}, {quarter}, {2 * quarter}, {3 * quarter}}};
+    const std::vector<float> powers = chain.powers(cells, steps);
     std::vector<Cell> loud;
-    for (std::size_t i = 0; i < cells.size(); i += 4) {
-        if (amplitudes[i] > 3 * std::ranges::max(std::span(amplitudes).subspan(i + 1, 3))) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (powers[4 * i] > 9 * std::ranges::max(std::span(powers).subspan(4 * i + 1, 3))) {
             loud.push_back(cells[i]);
         }
     }
@@ -126,7 +133,10 @@ std::vector<Cell> maskedCrossings(const BurstDesign& burst, const Chain& chain,
                          [&](const Peak& target) { return masks(burst, target); });
     const PointResponse& response = *burst.response;
     const CfarWindow& window = burst.plan.cfar.window;
-    std::vector<Cell> summits = summitsAround(burst, chain, strong, window.dopplerReach + static_cast<int>(lobesLeftOut * response.doppler.firstNull()), window.rangeReach + static_cast<int>(lobesLeftOut * response.range->lobe.firstNull()), 0.8);
+    std::vector<Cell> summits = summitsAround(
+        burst, chain, strong,
+        window.dopplerReach + static_cast<int>(lobesLeftOut * response.doppler.firstNull()),
+        window.rangeReach + static_cast<int>(lobesLeftOut * response.range->lobe.firstNull()), 0.8);
     std::vector<Cell> known(targets.size());
     std::ranges::transform(targets, known.begin(), &Peak::cell);
     std::ranges::sort(known);
@@ -168,9 +178,12 @@ std::vector<Cell> summitsBesideGround(const BurstDesign& burst, const Chain& cha
         return {};
     }
     const double lobe = burst.response->doppler.firstNull();
-    std::vector<Cell> summits = summitsAround(burst, chain, groundOf(burst, chain, window.rangeReach), window.dopplerReach + static_cast<int>(2 * lobe), window.rangeReach, 1);
+    std::vector<Cell> summits =
+        summitsAround(burst, chain, groundOf(burst, chain, window.rangeReach),
+                      window.dopplerReach + static_cast<int>(2 * lobe), window.rangeReach, 1);
     std::erase_if(summits, [&](const Cell& cell) {
-        return std::abs(std::remainder(cell.doppler - rowAtRest(burst, cell.map), burst.plan.dopplers)) < 0.75 * lobe;
+        return std::abs(std::remainder(cell.doppler - rowAtRest(burst, cell.map),
+                                       burst.plan.dopplers)) < 0.75 * lobe;
     });
     return summits;
 }

@@ -26,9 +26,12 @@ std::vector<Heights> heightsAlong(const BurstDesign& burst, const Chain& chain,
         for (int k = std::max(-1, -own); k <= std::min(1, count - 1 - own); ++k) {
             const Cell corner{peak.cell.map + k * stride, 0, 0};
             const Hypothesis& other = hypothesisOf(burst, corner);
-            const double row = (velocityOf(burst, peak) - other.velocity.start) / other.velocity.step;
-            const double shift = burst.coupling * (hypothesisOf(burst, peak.cell).filterVelocity - other.filterVelocity);
-            cells.push_back(moved(burst.plan, corner, static_cast<int>(std::lround(row)),
+            const double row =
+                (velocityOf(burst, peak) - other.velocity.start) / other.velocity.step;
+            const double shift = burst.coupling * (hypothesisOf(burst, peak.cell).filterVelocity -
+                                                   other.filterVelocity);
+            cells.push_back(
+                moved(burst.plan, corner, static_cast<int>(std::lround(row)),
                       static_cast<int>(std::lround(peak.column + shift / burst.range.step))));
             places.push_back(&heights[i].at(1 + k));
         }
@@ -64,7 +67,8 @@ int velocityFoldsOf(const Design& design, const BurstDesign& burst, const Peak& 
     const double doubt = 0.02 + 1.5 * peak.noise / peak.summit;
     const double velocity = hypothesisOf(burst, peak.cell).velocity.middle() +
                             (std::abs(steps) > doubt ? steps : 0) * design.search.velocities.step;
-    return static_cast<int>(std::lround((velocity - velocityOf(burst, peak)) / burst.velocityFold()));
+    return static_cast<int>(
+        std::lround((velocity - velocityOf(burst, peak)) / burst.velocityFold()));
 }
 
 /// A constant added to dechirped samples is a beat of no frequency, which no echo has.
@@ -76,15 +80,16 @@ bool isOffset(const BurstDesign& burst, const Peak& peak) {
 
 std::vector<Peak> targetsOf(const Design& design, const BurstDesign& burst, const Chain& chain,
                             std::span<const Cell> crossings) {
-    std::vector<Peak> peaks = withoutClutter(burst, chain, findPeaks(burst, chain, crossings), clearRidge);
+    std::vector<Peak> peaks =
+        withoutClutter(burst, chain, findPeaks(burst, chain, crossings), clearRidge);
     std::vector<Peak> targets = withoutSidelobes(design, burst, chain, peaks);
     if (!design.search.secondLook) {
         return targets;
     }
     const std::size_t before = peaks.size();
     std::vector<Cell> masked;
-    std::ranges::set_union(maskedCrossings(burst, chain, targets), summitsBesideGround(burst, chain),
-                           std::back_inserter(masked));
+    std::ranges::set_union(maskedCrossings(burst, chain, targets),
+                           summitsBesideGround(burst, chain), std::back_inserter(masked));
     std::ranges::copy(withoutClutter(burst, chain, findPeaks(burst, chain, masked), 1),
                       std::back_inserter(peaks));
     std::ranges::sort(peaks, {}, [](const Peak& peak) { return std::pair(peak.cell, peak.noise); });
@@ -102,8 +107,10 @@ std::vector<Sighting> findSightings(const Design& design, const Block& block, co
     std::erase_if(peaks, [&](const Peak& peak) { return isOffset(burst, peak); });
     refineNoise(burst, chain, peaks);
     const Search& search = design.search;
-    const std::vector<Heights> byVelocity = heightsAlong(burst, chain, peaks, search.velocities, static_cast<int>(search.accelerations.count));
-    const std::vector<Heights> byAcceleration = heightsAlong(burst, chain, peaks, search.accelerations, 1);
+    const std::vector<Heights> byVelocity = heightsAlong(
+        burst, chain, peaks, search.velocities, static_cast<int>(search.accelerations.count));
+    const std::vector<Heights> byAcceleration =
+        heightsAlong(burst, chain, peaks, search.accelerations, 1);
     const bool bank = burst.plan.usesBank();
     const double velocityKept = bank ? response.keptAtVelocity(search.velocities.step) : 1;
     const double accelerationKept = bank ? response.coherence(0, search.accelerations.step) : 1;
@@ -123,7 +130,8 @@ std::vector<Sighting> findSightings(const Design& design, const Block& block, co
              .velocity = velocityOf(burst, peak),
              .power = peak.summit * peak.summit,
              .background = noise * noise,
-             .velocityFolds = velocityFoldsOf(design, burst, peak, stepsFromOwn(byVelocity[i], 2, velocityKept)),
+             .velocityFolds =
+                 velocityFoldsOf(design, burst, peak, stepsFromOwn(byVelocity[i], 2, velocityKept)),
              .acceleration =
                  hypothesisOf(burst, peak.cell).acceleration +
                  stepsFromOwn(byAcceleration[i], 4, accelerationKept) * search.accelerations.step,

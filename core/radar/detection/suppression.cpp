@@ -204,7 +204,8 @@ void dropRidgesAtEnds(const BurstDesign& burst, const Chain& chain, std::span<Su
         }
         // The ridge under a weaker one is that of a target, whose shadow has judged it.
         const bool judged = std::ranges::any_of(standing, [&](const Peak* stronger) {
-            return stronger != &peak && std::abs(stronger->row - peak.row) < burst.response->doppler.firstNull() &&
+            return stronger != &peak &&
+                   std::abs(stronger->row - peak.row) < burst.response->doppler.firstNull() &&
                    std::abs(stronger->column - peak.column) < burst.plan.range.taps;
         });
         if (!judged && partOfRidge(range, peak, std::span(amplitudes).subspan(first, count))) {
@@ -218,7 +219,7 @@ void dropRidgesAtEnds(const BurstDesign& burst, const Chain& chain, std::span<Su
 } // namespace
 
 std::vector<Peak> withoutSidelobes(const Design& design, const BurstDesign& burst,
-                                         const Chain& chain, std::vector<Peak> peaks) {
+                                   const Chain& chain, std::vector<Peak> peaks) {
     const auto streamOf = [&](const Peak& peak) { return peak.cell.map / burst.hypotheses.size(); };
     std::ranges::sort(peaks, {}, [&](const Peak& peak) {
         return std::tuple(streamOf(peak), -precedenceOf(design, burst, peak), peak.cell);
@@ -228,12 +229,15 @@ std::vector<Peak> withoutSidelobes(const Design& design, const BurstDesign& burs
     for (const Peak& peak : peaks) {
         suspects.push_back({peak});
     }
+    std::vector<std::span<Suspect>> streams;
     for (std::size_t first = 0, end = 0; first < peaks.size(); first = end) {
         while (end < peaks.size() && streamOf(peaks[end]) == streamOf(peaks[first])) {
             ++end;
         }
-        StreamJudge(design, burst, std::span(suspects).subspan(first, end - first)).judge();
+        streams.push_back(std::span(suspects).subspan(first, end - first));
     }
+    forEachIndex(streams.size(), 256 * divideUp(peaks.size() + 1, streams.size() + 1),
+                 [&](std::size_t i) { StreamJudge(design, burst, streams[i]).judge(); });
     dropThoseWithTwins(burst, chain, suspects);
     dropRidgesAtEnds(burst, chain, suspects);
     std::vector<Peak> targets;

@@ -78,7 +78,12 @@ std::vector<Cell> Chain::detect() {
 }
 
 std::vector<float> Chain::powers(std::span<const Cell> cells) const {
-    return backend_->radarKernels().gather(*plan_, powers_.data(), cells);
+    constexpr Step none;
+    return powers(cells, {&none, 1});
+}
+
+std::vector<float> Chain::powers(std::span<const Cell> cells, std::span<const Step> steps) const {
+    return backend_->radarKernels().gather(*plan_, powers_.data(), cells, steps);
 }
 
 std::vector<float> Chain::levels(int map) const {

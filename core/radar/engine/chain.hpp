@@ -28,6 +28,9 @@ public:
     [[nodiscard]] int maps() const { return maps_; }
     /// One exchange with the device, so ask for many cells at once.
     [[nodiscard]] std::vector<float> powers(std::span<const Cell> cells) const;
+    /// The same at some steps from each, as [cell][step]. Those beyond the map are -1.
+    [[nodiscard]] std::vector<float> powers(std::span<const Cell> cells,
+                                            std::span<const Step> steps) const;
     /// A map's log-modulus as [doppler][range], in decibels. The chain must keep levels.
     [[nodiscard]] std::vector<float> levels(int map) const;
     [[nodiscard]] std::shared_ptr<const Raster> snapshot(int map, RasterInfo info) const;

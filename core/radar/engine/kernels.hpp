@@ -4,7 +4,7 @@
 // chain_plan.hpp says, with the stream as the slowest index.
 
 #include "core/base/raster.hpp"
-#include "core/radar/engine/chain_plan.hpp"
+#include "core/radar/engine/map_grid.hpp"
 
 namespace cw::radar {
 
@@ -50,9 +50,9 @@ public:
     /// One pass of the canceller over `count` sets of profiles: each of the first `kept` pulses
     /// loses the next, and that after them becomes zero.
     virtual void cancel(const ChainPlan& plan, Complex* profiles, int count, int kept) = 0;
-    /// The powers of some cells, which lie within the maps.
+    /// MapGrid::powerAt, as [cell][step].
     virtual std::vector<float> gather(const ChainPlan& plan, const float* maps,
-                                      std::span<const Cell> cells) = 0;
+                                      std::span<const Cell> cells, std::span<const Step> steps) = 0;
     /// A map's amplitudes: the roots of its powers.
     virtual std::shared_ptr<const Raster> snapshot(const ChainPlan& plan, const float* map,
                                                    RasterInfo info) = 0;

@@ -57,8 +57,8 @@ void declare(ProcessingFields& f, SectionBuilder s) {
              "Auto gives each beam its own maps, and averages the powers of antennas that share "
              "one view.");
     s.flag(f.secondLook, "second_look", "Second look", true,
-           "Tests the cells around a strong target again, with its lobes left out of their "
-           "training cells, so that it hides no weaker one.");
+           "Tests the cells around a strong target or beside ground clutter again, with that left "
+           "out of their training cells, so that it hides no weaker target.");
     s.quantity(f.maxRange, "max_range", "Max. range", Unit::metre, {}, {1e-3, 1e9},
                "Where the search across pulse rates ends. Auto is what the rates tell apart.");
     s.integer(f.minBursts, "min_bursts", "Bursts that agree", {}, {1, 64},

@@ -82,6 +82,8 @@ private slots:
                 radarScenario(assignments + " cfar.pfa=1e-3 cfar.method=" + method.c_str()),
                 sensorNamed(sensor));
             const ChainPlan& plan = design.bursts.front().plan;
+            const double rate = plan.cfar.falseAlarmRate;
+            QVERIFY(rate >= asked && rate < 1.31 * asked);
             const std::vector<Complex> noise = noiseFor(plan);
             const auto atEdge = [&](int /*doppler*/, int range) {
                 return std::min(range, plan.ranges - 1 - range) < 8;
@@ -92,9 +94,9 @@ private slots:
             for (const auto& backend : backends()) {
                 const Processed processed(plan, *backend, noise);
                 // About 3000 crossings, and 300 of each kind, in clumps: 3.5 standard errors.
-                CW_COMPARE_NEAR(processed.rate() / asked, 1, 0.12);
-                CW_COMPARE_NEAR(processed.rate(atEdge) / asked, 1, 0.3);
-                CW_COMPARE_NEAR(processed.rate(atNotch) / asked, 1, 0.3);
+                CW_COMPARE_NEAR(processed.rate() / rate, 1, 0.12);
+                CW_COMPARE_NEAR(processed.rate(atEdge) / rate, 1, 0.3);
+                CW_COMPARE_NEAR(processed.rate(atNotch) / rate, 1, 0.3);
             }
         }
     }
@@ -143,7 +145,8 @@ private slots:
             }
         }
         const NoiseColour noise = measuredUnderEchoes(plan, samples);
-        CW_COMPARE_NEAR(rateWith(plan, noise, samples) / asked, 1, 0.2);
+        // So many crossings share a report that their rate is raised.
+        CW_COMPARE_NEAR(rateWith(plan, noise, samples) / asked, 1.3, 0.2);
         CW_VERIFY_BELOW(1.4, rateWith(plan, {}, samples) / asked);
     }
 
