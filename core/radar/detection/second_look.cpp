@@ -117,9 +117,9 @@ std::vector<Peak> groundOf(const BurstDesign& burst, const Chain& chain, int pit
         }
     }
     const std::vector<double> noise = noiseOf(burst, chain, loud);
-    std::vector<Peak> ground;
+    std::vector<Peak> ground(loud.size());
     for (std::size_t i = 0; i < loud.size(); ++i) {
-        ground.push_back({.cell = loud[i], .noise = noise[i]});
+        ground[i] = {.cell = loud[i], .noise = noise[i]};
     }
     return ground;
 }

@@ -138,12 +138,22 @@ struct Twins {
     }
 };
 
+/// A canceller's notch weighs the pulses differently from the other rows, so a leak there has no
+/// twin.
+bool inNotch(const BurstDesign& burst, const Peak& peak) {
+    const PointResponse& response = *burst.response;
+    return burst.plan.cancellerOrder > 0 &&
+           std::abs(std::remainder(velocityOf(burst, peak), burst.velocityFold())) <
+               response.doppler.firstNull() * response.row;
+}
+
 void dropThoseWithTwins(const BurstDesign& burst, const Chain& chain, std::span<Suspect> suspects) {
     const PointResponse& response = *burst.response;
     Twins twins;
     for (std::size_t i = 0; i < suspects.size(); ++i) {
         if (suspects[i].kept && explains(response, suspects[i].possible, suspects[i].peak)) {
             twins.add(burst, suspects[i], i);
+            suspects[i].kept = !inNotch(burst, suspects[i].peak);
         }
     }
     const std::vector<float> amplitudes = amplitudesOf(chain, twins.cells);
@@ -161,10 +171,25 @@ void dropThoseWithTwins(const BurstDesign& burst, const Chain& chain, std::span<
 bool partOfRidge(const RangeDesign& range, const Peak& peak, std::span<float> ridge) {
     std::ranges::sort(ridge, std::greater());
     // A short code's sidelobes are few and alike, but more than one neighbour would give.
-    const auto neighbour = static_cast<std::size_t>(2 * range.lobe.halfWidth() + 0.5);
+    const auto neighbour = std::lround(2 * range.lobe.halfWidth());
     return ridge[ridge.size() * 2 / 5] > std::max(2 * peak.noise, 0.2 * peak.amplitude) ||
            (range.samples == RangeDesign::Samples::code &&
             ridge[neighbour] > std::max(3 * peak.noise, 0.75 * peak.amplitude));
+}
+
+/// The cells of a peak's row out to one end of the map, and enough on its other side.
+void addRidge(const BurstDesign& burst, const Peak& peak, int end, std::vector<Cell>& cells) {
+    const Lobe& point = burst.response->range->lobe;
+    const int outwards = end == 0 ? -1 : 1;
+    const int length = std::abs(end - peak.cell.range);
+    // Migration widens a peak along both axes, and a cut echo only along range.
+    const double lobe =
+        point.firstNull() + std::min(peak.columnSpread, peak.rowSpread * point.halfWidth());
+    for (int k = std::min(length - static_cast<int>(9 * lobe), 0); k <= length; ++k) {
+        if (std::abs(k) >= lobe) {
+            cells.push_back(moved(burst.plan, peak.cell, 0, outwards * k));
+        }
+    }
 }
 
 /// An echo that begins before the samples or ends after them has its peak beyond the map, and only
@@ -175,24 +200,13 @@ void dropRidgesAtEnds(const BurstDesign& burst, const Chain& chain, std::span<Su
     std::vector<Cell> cells;
     std::vector<std::tuple<Suspect*, std::size_t, std::size_t>> ridges;
     for (Suspect& suspect : suspects) {
-        const Peak& peak = suspect.peak;
         for (const int end : {0, last}) {
-            const int outwards = end == 0 ? -1 : 1;
-            const int length = std::abs(end - peak.cell.range);
-            if (!suspect.kept || !range.hasPulse() || length >= burst.plan.range.taps) {
-                continue;
+            if (suspect.kept && range.hasPulse() &&
+                std::abs(end - suspect.peak.cell.range) < burst.plan.range.taps) {
+                const std::size_t first = cells.size();
+                addRidge(burst, suspect.peak, end, cells);
+                ridges.emplace_back(&suspect, first, cells.size() - first);
             }
-            const std::size_t first = cells.size();
-            // Migration widens a peak along both axes, and a cut echo only along range.
-            const double lobe =
-                range.lobe.firstNull() +
-                std::min(peak.columnSpread, peak.rowSpread * range.lobe.halfWidth());
-            for (int k = std::min(length - static_cast<int>(9 * lobe), 0); k <= length; ++k) {
-                if (std::abs(k) >= lobe) {
-                    cells.push_back(moved(burst.plan, peak.cell, 0, outwards * k));
-                }
-            }
-            ridges.emplace_back(&suspect, first, cells.size() - first);
         }
     }
     std::vector<float> amplitudes = amplitudesOf(chain, cells);

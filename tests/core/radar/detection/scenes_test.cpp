@@ -108,6 +108,19 @@ private slots:
         }
     }
 
+    static void reportsNoLeakInTheCancellersNotch() {
+        ClosedFormRadar radar = quiet(ClosedFormRadar::code(CodeFamily::barker, 13, 1), 200);
+        radar.settings.emplace_back("processing.mti=two-pulse");
+        const Design design = radar.design();
+        // The echo crosses 0.6 cells, and steps to the next sample at any time in the burst.
+        for (int part = 0; part < 40; ++part) {
+            const PointEcho echo = echoAt(design, 100 + part / 40.0, 19 * 32 + 11.6, 70);
+            for (const auto& backend : backends()) {
+                QCOMPARE(radar.detect(design, *backend, {echo}).size(), 1U);
+            }
+        }
+    }
+
     static void reportsNoOffsetOfDechirpedSamples() {
         const ClosedFormRadar radar = quiet(ClosedFormRadar::dechirped(), 128);
         verifyReports(radar, {echoAt(radar.design(), 40, 0, 30)}, {{0, 0, 60}});
