@@ -144,7 +144,7 @@ bool inNotch(const BurstDesign& burst, const Peak& peak) {
     const PointResponse& response = *burst.response;
     return burst.plan.cancellerOrder > 0 &&
            std::abs(std::remainder(velocityOf(burst, peak), burst.velocityFold())) <
-               response.doppler.firstNull() * response.row;
+               1.5 * response.doppler.firstNull() * response.row;
 }
 
 void dropThoseWithTwins(const BurstDesign& burst, const Chain& chain, std::span<Suspect> suspects) {
