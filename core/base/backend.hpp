@@ -46,6 +46,8 @@ public:
     /// The processor, in words.
     [[nodiscard]] virtual std::string device() const = 0;
 
+    /// Roughly how many processor cores it is worth. This sets the size of blocks.
+    [[nodiscard]] virtual double cores() const = 0;
     /// Whether device memory is host memory, so that nothing needs copying between them.
     [[nodiscard]] virtual bool sharesHostMemory() const = 0;
     /// Bytes of device memory that can still be allocated.

@@ -51,6 +51,8 @@ struct RasterInfo {
     /// False where the values are only amplitudes.
     bool hasPhase = true;
     std::vector<Marker> markers{};
+    /// Whether 0 dB is the noise. Most of such a raster is noise, and what matters stands above it.
+    bool isOverNoise = false;
 
     /// Whether a step along x is comparable to one along y, so that both take the same scale.
     [[nodiscard]] bool isMap() const { return x.unit == y.unit; }

@@ -1,6 +1,5 @@
 #include "core/run/blocks.hpp"
 
-#include "core/sar/engine/kernels.hpp"
 #include "core/scenario/units.hpp"
 
 #include <fmt/format.h>
@@ -36,14 +35,14 @@ std::size_t itemsInMemory(const Demand& demand, Backend& backend, std::size_t me
             formatFigure(budget, "B"), limited ? "raise it, or " : "", smaller));
     }
     // Larger blocks are no faster, and take longer to allocate.
-    const double room = std::min(budget - demand.fixedBytes,
-                                 std::max(256.0, 4 * backend.sarKernels().cores()) * mebibyte);
+    const double room =
+        std::min(budget - demand.fixedBytes, std::max(256.0, 4 * backend.cores()) * mebibyte);
     return static_cast<std::size_t>(std::max(room / demand.bytesPerItem, 1.0));
 }
 
 std::size_t itemsPerBlock(const Demand& demand, Backend& backend, std::size_t memory,
                           std::string_view smaller) {
-    const double cores = backend.sarKernels().cores();
+    const double cores = backend.cores();
     const double most =
         std::min(static_cast<double>(itemsInMemory(demand, backend, memory, smaller)),
                  std::ceil(blockSeconds / demand.secondsPerItem) * cores);

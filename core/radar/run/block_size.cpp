@@ -2,7 +2,6 @@
 
 #include "core/radar/engine/chain.hpp"
 #include "core/run/blocks.hpp"
-#include "core/sar/engine/kernels.hpp"
 
 #include <algorithm>
 
@@ -70,7 +69,7 @@ Block largestBlock(const Source& source, const Design& design, const RunContext&
     Backend& backend = *context.backend;
     const auto looks = static_cast<std::size_t>(design.bursts.front().plan.looks);
     const Demand demand = demandOf(source, design, context, extras);
-    const double cores = backend.sarKernels().cores();
+    const double cores = backend.cores();
     // The kernels share one stream among the cores, so a block needs no stream for each.
     double most = blockSeconds /
                   (hostStreamSeconds * static_cast<double>(looks) + demand.secondsPerItem / cores);

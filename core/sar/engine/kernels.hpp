@@ -26,9 +26,6 @@ class Kernels {
 public:
     virtual ~Kernels() = default;
 
-    /// Roughly how many processor cores this back end is worth. It sets the size of blocks.
-    [[nodiscard]] virtual double cores() const = 0;
-
     /// The plans outlive what is made from them.
     virtual std::unique_ptr<Synthesizer> synthesizer(const EchoPlan& plan) = 0;
     virtual std::unique_ptr<Compressor> compressor(const CompressionPlan& plan) = 0;
