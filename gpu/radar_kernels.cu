@@ -34,6 +34,12 @@ __global__ void cancelPulses(float2* profiles, std::size_t columns, std::size_t 
     column[kept * stride] = {0, 0};
 }
 
+__global__ void blendCells(const float* powers, std::size_t count, float share, float* mean) {
+    if (const std::size_t i = threadIndex(); i < count) {
+        mean[i] += share * (powers[i] - mean[i]);
+    }
+}
+
 __global__ void gatherCells(const float* maps, radar::MapGrid grid, const Cell* cells,
                             const radar::Step* steps, std::size_t stepCount, std::size_t count,
                             float* powers) {
@@ -77,6 +83,11 @@ public:
         const std::size_t columns = static_cast<std::size_t>(count) * plan.stride();
         device_.launch("cancelling clutter", cancelPulses, blocksFor(columns, threads), threads, 0,
                        asFloat2(profiles), columns, plan.stride(), plan.pulses, kept);
+    }
+
+    void blend(const float* powers, std::size_t count, float share, float* mean) override {
+        device_.launch("averaging maps", blendCells, blocksFor(count, threads), threads, 0, powers,
+                       count, share, mean);
     }
 
     std::vector<float> gather(const ChainPlan& plan, const float* maps, std::span<const Cell> cells,

@@ -20,6 +20,12 @@ void subtractStrip(Complex* __restrict from, const Complex* __restrict less) {
     }
 }
 
+void blendStrip(float* __restrict mean, const float* __restrict powers, float share) {
+    for (int r = 0; r < strip; ++r) {
+        mean[r] += share * (powers[r] - mean[r]);
+    }
+}
+
 class RadarKernels final : public radar::Kernels {
 public:
     explicit RadarKernels(tbb::task_arena& arena) : arena_(arena), workers_(arena, 0) {}
@@ -63,6 +69,12 @@ public:
             }
             std::fill_n(row, columns, Complex{});
         });
+    }
+
+    void blend(const float* powers, std::size_t count, float share, float* mean) override {
+        for (std::size_t first = 0; first < count; first += strip) {
+            blendStrip(mean + first, powers + first, share);
+        }
     }
 
     std::vector<float> gather(const ChainPlan& plan, const float* maps,

@@ -21,11 +21,18 @@ int batchOf(const ChainPlan& plan, const Backend& backend, int mostStreams) {
     return std::min(std::max(sets, 1) * plan.looks, mostStreams);
 }
 
+std::unique_ptr<const ChainPlan> partOf(const ChainPlan& plan, int parts) {
+    auto part = std::make_unique<ChainPlan>(plan);
+    part->looks /= parts;
+    return part;
+}
+
 } // namespace
 
-std::size_t Chain::bytesPerStream(const ChainPlan& plan, bool keepsLevels) {
+std::size_t Chain::bytesPerSet(const ChainPlan& plan, bool keepsLevels, int parts) {
     const std::size_t mapBytes = plan.hypotheses() * plan.mapSize() * sizeof(float);
-    return profileBytes(plan) + (keepsLevels ? 2 : 1) * mapBytes / plan.looks;
+    return profileBytes(plan) * (plan.looks / parts) +
+           (1 + (keepsLevels ? 1 : 0) + (parts > 1 ? 1 : 0)) * mapBytes;
 }
 
 std::size_t Chain::fixedBytes(const ChainPlan& plan) {
@@ -34,29 +41,36 @@ std::size_t Chain::fixedBytes(const ChainPlan& plan) {
     return 2 * (weights + plan.range.filters.size()) * sizeof(Complex);
 }
 
-Chain::Chain(const ChainPlan& plan, Backend& backend, int mostStreams, bool keepsLevels)
-    : plan_(&plan), backend_(&backend), range_(backend.radarKernels().rangeFilter(plan)),
-      doppler_(plan.usesBank() ? backend.radarKernels().dopplerBank(plan)
-                               : backend.radarKernels().dopplerFft(plan)),
-      detector_(backend.radarKernels().detector(plan)), batch_(batchOf(plan, backend, mostStreams)),
+Chain::Chain(const ChainPlan& plan, Backend& backend, int mostStreams, bool keepsLevels, int parts)
+    : plan_(&plan), partPlan_(parts > 1 ? partOf(plan, parts) : nullptr),
+      filterPlan_(partPlan_ ? partPlan_.get() : plan_), backend_(&backend),
+      range_(backend.radarKernels().rangeFilter(*filterPlan_)),
+      doppler_(plan.usesBank() ? backend.radarKernels().dopplerBank(*filterPlan_)
+                               : backend.radarKernels().dopplerFft(*filterPlan_)),
+      detector_(backend.radarKernels().detector(plan)),
+      batch_(batchOf(*filterPlan_, backend, mostStreams / parts)),
       profiles_(backend.allocate<Complex>(plan.profileSize() * plan.range.count() * batch_)),
       powers_(
           backend.allocate<float>(plan.mapSize() * plan.hypotheses() * mostStreams / plan.looks)) {
+    if (parts > 1) {
+        partPowers_ = backend.allocate<float>(powers_.size());
+    }
     if (keepsLevels) {
         levels_ = backend.allocate<float>(powers_.size());
     }
 }
 
-std::vector<Cell> Chain::process(const Complex* samples, int streams, const std::stop_token& stop) {
-    const ChainPlan& plan = *plan_;
+void Chain::filter(const Complex* samples, int streams, int part, const std::stop_token& stop) {
+    const ChainPlan& plan = *filterPlan_;
+    float* maps = (part == 0 ? powers_ : partPowers_).data();
     const auto throwIfStopped = [&] {
         if (stop.stop_requested() && backend_->sharesHostMemory()) {
             throw Cancelled();
         }
     };
+    throwIfStopped();
     for (int first = 0; first < streams; first += batch_) {
         const int count = std::min(batch_, streams - first);
-        throwIfStopped();
         range_->apply(samples + first * plan.samplesPerStream(), count, profiles_.data());
         for (int pass = 1; pass <= plan.cancellerOrder; ++pass) {
             backend_->radarKernels().cancel(plan, profiles_.data(), count * plan.range.count(),
@@ -64,11 +78,14 @@ std::vector<Cell> Chain::process(const Complex* samples, int streams, const std:
         }
         throwIfStopped();
         doppler_->apply(profiles_.data(), count,
-                        powers_.data() + plan.mapSize() * plan.hypotheses() * (first / plan.looks));
+                        maps + plan.mapSize() * plan.hypotheses() * (first / plan.looks));
+        throwIfStopped();
     }
-    throwIfStopped();
     maps_ = streams / plan.looks * plan.hypotheses();
-    return detect();
+    if (part > 0) {
+        backend_->radarKernels().blend(partPowers_.data(), powers_.size(),
+                                       1 / static_cast<float>(part + 1), powers_.data());
+    }
 }
 
 std::vector<Cell> Chain::detect() {

@@ -50,6 +50,8 @@ public:
     /// One pass of the canceller over `count` sets of profiles: each of the first `kept` pulses
     /// loses the next, and that after them becomes zero.
     virtual void cancel(const ChainPlan& plan, Complex* profiles, int count, int kept) = 0;
+    /// Moves the `count` cells of whole maps by `share` of the way from `mean` to `powers`.
+    virtual void blend(const float* powers, std::size_t count, float share, float* mean) = 0;
     /// MapGrid::powerAt, as [cell][step].
     virtual std::vector<float> gather(const ChainPlan& plan, const float* maps,
                                       std::span<const Cell> cells, std::span<const Step> steps) = 0;

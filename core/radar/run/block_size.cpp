@@ -18,6 +18,8 @@ constexpr double hostStreamSeconds = 10e-6;
 
 /// Enough to fill a GPU with the smallest frames.
 constexpr std::size_t mostStreams = 4096;
+/// Of the samples of averaged channels. More take longer to allocate than to process.
+constexpr std::size_t largestPart = std::size_t{32} << 20;
 /// A processor is fastest while a block stays in its caches.
 constexpr double bytesPerCore = 4 << 20;
 
@@ -34,11 +36,13 @@ Demand demandOf(const Source& source, const Design& design, const RunContext& co
                 Extras extras) {
     const ChainPlan& first = design.bursts.front().plan;
     const std::size_t sampleBytes = first.samplesPerStream() * sizeof(Complex);
-    std::size_t streamBytes = source.bytesPerStream() + (extras.samples ? 3 : 1) * sampleBytes;
+    const int parts = partsOfBeam(source, design);
+    std::size_t bytes =
+        (source.bytesPerStream() + (extras.samples ? 3 : 1) * sampleBytes) * (first.looks / parts);
     std::size_t mapBytes = 0;
     Demand demand;
     for (const BurstDesign& burst : design.bursts) {
-        streamBytes += Chain::bytesPerStream(burst.plan, extras.levels);
+        bytes += Chain::bytesPerSet(burst.plan, extras.levels, parts);
         mapBytes = std::max(mapBytes, burst.plan.mapSize() * sizeof(Complex));
         demand.fixedBytes += static_cast<double>(Chain::fixedBytes(burst.plan));
         demand.secondsPerItem =
@@ -47,7 +51,7 @@ Demand demandOf(const Source& source, const Design& design, const RunContext& co
     demand.secondsPerItem +=
         static_cast<double>(first.looks * first.samplesPerStream()) * feedSampleSeconds;
     demand.fixedBytes += (context.onFrame ? 1 + heldFrames : 1) * static_cast<double>(mapBytes);
-    demand.bytesPerItem = static_cast<double>(streamBytes) * first.looks;
+    demand.bytesPerItem = static_cast<double>(bytes);
     return demand;
 }
 
@@ -62,6 +66,18 @@ Cost costOf(const Design& design) {
         kernels += streams * kernelSeconds(burst.plan);
     }
     return splitCost(host, kernels);
+}
+
+int partsOfBeam(const Source& source, const Design& design) {
+    const ChainPlan& plan = design.bursts.front().plan;
+    const std::size_t streamBytes = plan.samplesPerStream() * sizeof(Complex);
+    int parts = 1;
+    // Each part of interleaved channels would read them all.
+    while (!source.interleaves() && parts < plan.looks &&
+           (plan.looks % parts != 0 || streamBytes * (plan.looks / parts) > largestPart)) {
+        ++parts;
+    }
+    return parts;
 }
 
 Block largestBlock(const Source& source, const Design& design, const RunContext& context,
@@ -81,6 +97,9 @@ Block largestBlock(const Source& source, const Design& design, const RunContext&
     }
     if (source.interleaves()) {
         most = std::max(most, static_cast<double>(design.beams()));
+    }
+    if (partsOfBeam(source, design) > 1) {
+        most = 1;
     }
     const std::size_t beams =
         std::clamp<std::size_t>(std::min(static_cast<std::size_t>(most), mostStreams / looks), 1,

@@ -14,6 +14,9 @@ struct Extras {
     bool samples = false;
 };
 
+/// Many large channels that are averaged pass through in this many equal parts.
+int partsOfBeam(const Source& source, const Design& design);
+
 /// The largest block: whole frames, or some channels of one. It fits the context's memory and
 /// takes some tens of milliseconds. Throws InputError if the memory cannot hold one map's streams.
 Block largestBlock(const Source& source, const Design& design, const RunContext& context,

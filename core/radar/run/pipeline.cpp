@@ -85,11 +85,12 @@ private:
     }
 
     std::vector<Sighting> processBlock(const Block& block, std::span<const Block> later) {
-        const std::vector<Cell> crossings = processor_.process(block, later, context_);
-        const Chain& chain = processor_.chain(block.burst);
+        Processor::SampleSink onSamples;
         if (outputs_.wantsSamples()) {
-            outputs_.writeSamples(block, processor_.samples(block));
+            onSamples = std::bind_front(&Outputs::writeSamples, &outputs_);
         }
+        const std::vector<Cell> crossings = processor_.process(block, later, context_, onSamples);
+        const Chain& chain = processor_.chain(block.burst);
         for (int map = 0; outputs_.wantsMaps() && map < chain.maps(); ++map) {
             outputs_.writeMap(mapIndexOf(design_, block, map), chain.levels(map));
         }

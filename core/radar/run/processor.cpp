@@ -1,5 +1,6 @@
 #include "core/radar/run/processor.hpp"
 
+#include "core/radar/run/block_size.hpp"
 #include "core/run/blocks.hpp"
 
 namespace cw::radar {
@@ -17,30 +18,43 @@ std::size_t sampleCount(const Sensor& sensor, const Block& block) {
 
 Processor::Processor(const Source& source, const Design& design, std::shared_ptr<Backend> backend,
                      const Block& largest, bool keepsLevels)
-    : design_(&design), backend_(std::move(backend)), largest_(largest), keepsLevels_(keepsLevels),
-      samples_(backend_->allocate<Complex>(sampleCount(design.sensor, largest))),
+    : design_(&design), backend_(std::move(backend)), largest_(largest),
+      parts_(partsOfBeam(source, design)), keepsLevels_(keepsLevels),
+      samples_(backend_->allocate<Complex>(sampleCount(design.sensor, partOf(largest, 0)))),
       feed_(source.open(*backend_)), stages_(design.bursts.size()) {}
 
-std::vector<Cell> Processor::process(const Block& block, std::span<const Block> later,
-                                     const RunContext& context) {
-    throwIfStopped(context);
-    Stage& stage = stages_[block.burst];
-    if (!stage.chain) {
-        stage.chain = std::make_unique<Chain>(design_->bursts[block.burst].plan, *backend_,
-                                              static_cast<int>(largest_.streams()), keepsLevels_);
-    }
-    if (!later.empty()) {
-        feed_->expect(later.front());
-    }
-    feed_->fill(block, samples_.data());
-    stage.held.frames = 0;
-    std::vector<Cell> crossings =
-        stage.chain->process(samples_.data(), static_cast<int>(block.streams()), context.stop);
-    stage.held = block;
-    return crossings;
+Block Processor::partOf(Block block, int part) const {
+    block.channels /= parts_;
+    block.firstChannel += part * block.channels;
+    return block;
 }
 
-std::span<const Complex> Processor::samples(const Block& block) {
+std::vector<Cell> Processor::process(const Block& block, std::span<const Block> later,
+                                     const RunContext& context, const SampleSink& onSamples) {
+    Stage& stage = stages_[block.burst];
+    stage.held.frames = 0;
+    for (int part = 0; part < parts_; ++part) {
+        throwIfStopped(context);
+        if (!stage.chain) {
+            stage.chain =
+                std::make_unique<Chain>(design_->bursts[block.burst].plan, *backend_,
+                                        static_cast<int>(largest_.streams()), keepsLevels_, parts_);
+        }
+        if (part + 1 < parts_ || !later.empty()) {
+            feed_->expect(part + 1 < parts_ ? partOf(block, part + 1) : partOf(later.front(), 0));
+        }
+        const Block piece = partOf(block, part);
+        feed_->fill(piece, samples_.data());
+        if (onSamples) {
+            onSamples(piece, samplesOnHost(piece));
+        }
+        stage.chain->filter(samples_.data(), static_cast<int>(piece.streams()), part, context.stop);
+    }
+    stage.held = block;
+    return stage.chain->detect();
+}
+
+std::span<const Complex> Processor::samplesOnHost(const Block& block) {
     const std::size_t count = sampleCount(design_->sensor, block);
     if (backend_->sharesHostMemory()) {
         return samples_.first(count);

@@ -15,12 +15,13 @@ public:
     [[nodiscard]] const std::shared_ptr<Backend>& backend() const { return backend_; }
     [[nodiscard]] const Block& largest() const { return largest_; }
 
+    /// Gets the samples of a block, or of each part of it, on the host.
+    using SampleSink = std::function<void(const Block&, std::span<const Complex>)>;
+
     /// Replaces the maps of the block's burst, and returns their crossings. `later` are the
     /// blocks that will follow, as far as they are known. Throws Cancelled.
     std::vector<Cell> process(const Block& block, std::span<const Block> later,
-                              const RunContext& context);
-    /// The samples of the last block, on the host, until the next.
-    [[nodiscard]] std::span<const Complex> samples(const Block& block);
+                              const RunContext& context, const SampleSink& onSamples = {});
     /// Of a burst that has been processed.
     [[nodiscard]] const Chain& chain(std::size_t burst) const { return *stages_[burst].chain; }
 
@@ -35,9 +36,13 @@ private:
         Block held{.frames = 0};
     };
 
+    [[nodiscard]] Block partOf(Block block, int part) const;
+    [[nodiscard]] std::span<const Complex> samplesOnHost(const Block& block);
+
     const Design* design_;
     std::shared_ptr<Backend> backend_;
     Block largest_;
+    int parts_;
     bool keepsLevels_;
     Buffer<Complex> samples_;
     Buffer<Complex> hostSamples_;

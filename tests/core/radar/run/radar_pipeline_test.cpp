@@ -1,3 +1,4 @@
+#include "core/run/reel.hpp"
 #include "tests/support/radar_runs.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/scratch.hpp"
@@ -121,6 +122,30 @@ private slots:
                 CW_VERIFY_BELOW(
                     relativeError(result.rasters[0]->values(), serial.rasters[0]->values()), 2e-3);
             }
+        }
+    }
+
+    static void averagesLargeChannelsInParts() {
+        // Six beams of 12 MB, which would need over 140 MB at once.
+        const Scenario scenario =
+            busy("radar.frames=2 radar.frame_period=1 radar.far_range=28km radar.pulses=2048 "
+                 "antenna.beams=6 processing.channels=average");
+        const Scenario apart = with(scenario, "processing.channels=separate");
+        for (const auto& backend : backends()) {
+            const RunContext context = contextFor(backend, std::size_t{90} << 20);
+            const auto mapOf = [&](const Scenario& one, std::size_t choice) {
+                return radar::kind().reel(one)->show({1, {choice}}, context).raster->values();
+            };
+            const std::vector<Complex> averaged = mapOf(scenario, 0);
+            std::vector<Complex> expected(averaged.size());
+            for (std::size_t beam = 1; beam <= 6; ++beam) {
+                std::ranges::transform(
+                    mapOf(apart, beam), expected, expected.begin(),
+                    [](Complex value, Complex sum) { return sum + value * value / 6.0F; });
+            }
+            std::ranges::transform(expected, expected.begin(),
+                                   [](Complex power) { return std::sqrt(power); });
+            CW_VERIFY_BELOW(relativeError(averaged, expected), 1e-5);
         }
     }
 
