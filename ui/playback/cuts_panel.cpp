@@ -12,6 +12,8 @@ namespace {
 
 /// Decibels. Little of the noise lies further from its mean.
 constexpr double noiseReach = 10;
+/// Nobody reads a curve faster, and its painting would slow the image.
+constexpr std::chrono::milliseconds shortestShowing(40);
 
 /// The level of the noise in the view's raster, if it is one over noise.
 std::optional<double> noiseIn(const RasterCanvas& view) {
@@ -96,7 +98,9 @@ CutsPanel::CutsPanel(const ImageView& view) : view_(view) {
 
 void CutsPanel::setTake(std::shared_ptr<const Take> take) {
     take_ = std::move(take);
-    refresh();
+    if (!playing_ || take_->subject != subject_ || Clock::now() - refreshed_ >= shortestShowing) {
+        refresh();
+    }
 }
 
 void CutsPanel::setPlaying(bool playing) {
@@ -117,6 +121,7 @@ void CutsPanel::refresh() {
     if (!take_ || !isVisible()) {
         return;
     }
+    refreshed_ = Clock::now();
     std::array cuts{cutOf(*take_, 0), cutOf(*take_, 1)};
     Interval levels = levelsOf(cuts, noiseIn(view_));
     if (std::exchange(subject_, take_->subject) == take_->subject && levels_) {

@@ -4,6 +4,8 @@
 
 #include <QWidget>
 
+#include <chrono>
+
 #include <array>
 
 namespace cw::ui {
@@ -33,6 +35,8 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    using Clock = std::chrono::steady_clock;
+
     void refresh();
     void followView();
 
@@ -43,6 +47,7 @@ private:
     std::optional<Interval> levels_;
     int subject_ = 0;
     bool playing_ = false;
+    Clock::time_point refreshed_;
     std::array<QRectF, 2> ranges_;
 };
 

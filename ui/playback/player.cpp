@@ -240,6 +240,9 @@ void Player::arrive(const std::shared_ptr<const Source>& source, std::shared_ptr
         }
     }
     runClock();
+    if (isLate_ && ticker_.isActive()) {
+        tick(); // so that the next frame is made while this one is painted
+    }
     emit shown();
 }
 
@@ -269,6 +272,7 @@ void Player::runClock() {
 void Player::tick() {
     const double seconds = 1e-9 * static_cast<double>(clock_.nsecsElapsed());
     clock_.start();
+    isLate_ = seconds > 1.15e-3 * tickInterval;
     const std::size_t before = frame();
     const auto count = static_cast<double>(take_->times.count);
     position_ += seconds * speed_ / take_->times.step;

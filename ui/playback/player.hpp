@@ -126,6 +126,8 @@ private:
     double speed_ = 1;
     QTimer ticker_;
     QElapsedTimer clock_;
+    /// Whether painting held up the last tick.
+    bool isLate_ = false;
     /// Touched only by the errand's thread.
     std::shared_ptr<Backend> backend_;
     /// Last, so that its thread ends before anything that it uses.
