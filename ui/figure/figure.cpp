@@ -132,7 +132,7 @@ private:
     /// A map has a whole number of pixels a cell, so that cells are even, until it must shrink.
     [[nodiscard]] QSize naturalFrame() const {
         if (!info_.isMap()) {
-            return {1400, isOverNoise(info_) ? 700 : 1000};
+            return {1400, info_.isOverNoise ? 700 : 1000};
         }
         const std::size_t cells = std::max(cells_.width, cells_.height);
         const auto side =

@@ -82,12 +82,8 @@ QImage paletteColours(const QString& name) {
         .convertToFormat(QImage::Format_RGBX8888);
 }
 
-bool isOverNoise(const RasterInfo& info) {
-    return !info.hasPhase && info.reference.find("noise") != std::string::npos;
-}
-
 Look usualLook(const RasterInfo& info) {
-    return isOverNoise(info) ? Look{"Viridis"} : Look{};
+    return info.isOverNoise ? Look{"Viridis"} : Look{};
 }
 
 double decibels(Complex value) {
@@ -125,7 +121,7 @@ void Sample::add(const Sample& other) {
 
 std::vector<Complex> sampleCells(const Raster& raster) {
     // Fewer cells find the level of noise, which is asked for in every frame.
-    const std::size_t thinning = isOverNoise(raster.info()) ? 2 : 1;
+    const std::size_t thinning = raster.info().isOverNoise ? 2 : 1;
     const std::size_t rows = std::min(raster.height(), 48 / thinning);
     const std::size_t stride = divideUp(raster.width(), 256 / thinning);
     std::vector<Complex> row(raster.width());
@@ -140,7 +136,7 @@ std::vector<Complex> sampleCells(const Raster& raster) {
 }
 
 Sample sampleOf(const Raster& raster) {
-    return {sampleCells(raster), raster.peak(), isOverNoise(raster.info())};
+    return {sampleCells(raster), raster.peak(), raster.info().isOverNoise};
 }
 
 Distribution::Distribution(const Sample& sample, Quantity shown)

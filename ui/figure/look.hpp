@@ -47,10 +47,6 @@ struct Look {
     Quantity quantity = Quantity::level;
 };
 
-/// Whether the raster's levels are taken against noise, as its reference says. Most of such a
-/// raster is noise, and what matters stands above it.
-bool isOverNoise(const RasterInfo& info);
-
 /// The look until the user chooses another.
 Look usualLook(const RasterInfo& info);
 

@@ -100,7 +100,7 @@ void RasterCanvas::changePlace(const Raster* next) {
 }
 
 void RasterCanvas::changePalette(const RasterInfo& next) {
-    if (std::exchange(overNoise_, isOverNoise(next)) != isOverNoise(next)) {
+    if (std::exchange(overNoise_, next.isOverNoise) != next.isOverNoise) {
         const QString wanted = sparePalette_.value_or(usualLook(next).palette);
         sparePalette_ = std::exchange(depiction_.look.palette, wanted);
     }

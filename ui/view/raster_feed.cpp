@@ -106,7 +106,7 @@ void RasterFeed::prepare(const Viewport& viewport, double ratio) {
         const auto whole =
             needsWhole ? reduced(*source, allCells(source->info()), wholeSize, stop) : nullptr;
         const Sample sample =
-            whole ? Sample{sampleCells(*source), whole->peak(), isOverNoise(source->info())}
+            whole ? Sample{sampleCells(*source), whole->peak(), source->info().isOverNoise}
                   : Sample{};
         const auto detail =
             part.size.isEmpty() ? nullptr : reduced(*source, cellsOf(part.cells), part.size, stop);

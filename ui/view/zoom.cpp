@@ -27,7 +27,7 @@ double between(double value, double low, double high) {
 
 Zoom Zoom::scaled(const RasterInfo& info, const Viewport& from, QPointF pixel, double factor) {
     Viewport to{from.area, from.centre, from.scale * factor, from.yScale * factor};
-    if (factor > 1 && isOverNoise(info) && !info.isMap()) {
+    if (factor > 1 && info.isOverNoise && !info.isMap()) {
         // Thousands of cells by a few dozen: the coarse axis waits until the cells are square.
         const double side = std::min(to.scale * info.x.values.step, to.yScale * info.y.values.step);
         to.scale = std::max(from.scale, side / info.x.values.step);
@@ -81,7 +81,7 @@ std::optional<Viewport> insetFor(const RasterInfo& info, const Viewport& viewpor
     const QRectF& area = viewport.area;
     const QRectF frame = viewport.frame(info);
     const double side = std::min(area.width(), area.height()) / 5;
-    QSizeF size((isOverNoise(info) ? 2 : 1.3) * side, side);
+    QSizeF size((info.isOverNoise ? 2 : 1.3) * side, side);
     if (info.isMap()) {
         size = extent.size().scaled(size, Qt::KeepAspectRatio).expandedTo({side / 5, side / 5});
     }

@@ -156,6 +156,7 @@ RasterInfo describeMap(const Setup& setup, const Finds& finds, const MapIndex& m
                     setup.study ? "the receiver's noise" : "white noise of power 1 in each sample",
                     {},
                     false};
+    info.isOverNoise = true;
     const std::span<const Detection> all = finds.in(map.frame);
     std::size_t trailPoints = mostTrailPoints;
     for (const Detection& detection : all.first(std::min(all.size(), mostMarkers))) {

@@ -24,7 +24,8 @@ std::shared_ptr<const Raster> marked(const std::vector<Marker>& markers, float p
                 "the noise",
                 {},
                 false,
-                markers};
+                markers,
+                true};
     });
 }
 

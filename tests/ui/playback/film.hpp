@@ -113,6 +113,7 @@ public:
         std::ranges::generate(values, [&] { return std::sqrt(power(random)); });
         RasterInfo info{"Map", {"Range", "m", ranges}, {"Velocity", "m/s", speeds}, "the noise", {},
                         false};
+        info.isOverNoise = true;
         for (std::size_t i = 0; i < 2; ++i) {
             const Marker::Place place = still.places[i];
             values[cellOf(speeds, place.y) * ranges.count + cellOf(ranges, place.x)] =
