@@ -98,7 +98,8 @@ CutsPanel::CutsPanel(const ImageView& view) : view_(view) {
 
 void CutsPanel::setTake(std::shared_ptr<const Take> take) {
     take_ = std::move(take);
-    if (!playing_ || take_->subject != subject_ || Clock::now() - refreshed_ >= shortestShowing) {
+    if (!playing_ || !take_ || take_->subject != subject_ ||
+        Clock::now() - refreshed_ >= shortestShowing) {
         refresh();
     }
 }
