@@ -19,6 +19,7 @@ from pathlib import Path
 import cupy
 import cupyx.signal
 import torch
+from torch import Tensor
 from torch.nn import functional
 
 STREAMS = 64
@@ -28,8 +29,6 @@ REACH = (2, 6)
 TRAINING_CELLS = 5 * 13 - 3 * 5
 FALSE_ALARM_RATE = 1e-6
 FACTOR = FALSE_ALARM_RATE ** (-1 / TRAINING_CELLS) - 1
-
-Tensor = torch.Tensor
 
 
 def noise(*shape: int) -> Tensor:
