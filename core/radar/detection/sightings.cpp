@@ -10,8 +10,24 @@
 namespace cw::radar {
 namespace {
 
+/// A faster hypothesis must be about 50 times as likely as the slowest.
+constexpr double leastEvidence = 4;
+/// How an echo falls on the samples moves its height in a map by up to this share.
+constexpr double heightError = 0.02;
+
 /// A target's heights in the hypotheses before its own, at it and after it; 0 where there is none.
 using Heights = std::array<double, 3>;
+
+/// Where a target would lie in the map `by` maps from its own.
+Cell cellInOtherMap(const BurstDesign& burst, const Peak& peak, int by) {
+    const Cell corner{peak.cell.map + by, 0, 0};
+    const Hypothesis& other = hypothesisOf(burst, corner);
+    const double row = (velocityOf(burst, peak) - other.velocity.start) / other.velocity.step;
+    const double shift =
+        burst.coupling * (hypothesisOf(burst, peak.cell).filterVelocity - other.filterVelocity);
+    return moved(burst.plan, corner, static_cast<int>(std::lround(row)),
+                 static_cast<int>(std::lround(peak.column + shift / burst.range.step)));
+}
 
 /// Of each target along one axis of hypotheses, on which neighbours are `stride` maps apart.
 std::vector<Heights> heightsAlong(const BurstDesign& burst, const Chain& chain,
@@ -24,15 +40,7 @@ std::vector<Heights> heightsAlong(const BurstDesign& burst, const Chain& chain,
         const Peak& peak = targets[i];
         const int own = peak.cell.map / stride % count;
         for (int k = std::max(-1, -own); k <= std::min(1, count - 1 - own); ++k) {
-            const Cell corner{peak.cell.map + k * stride, 0, 0};
-            const Hypothesis& other = hypothesisOf(burst, corner);
-            const double row =
-                (velocityOf(burst, peak) - other.velocity.start) / other.velocity.step;
-            const double shift = burst.coupling * (hypothesisOf(burst, peak.cell).filterVelocity -
-                                                   other.filterVelocity);
-            cells.push_back(
-                moved(burst.plan, corner, static_cast<int>(std::lround(row)),
-                      static_cast<int>(std::lround(peak.column + shift / burst.range.step))));
+            cells.push_back(cellInOtherMap(burst, peak, k * stride));
             places.push_back(&heights[i].at(1 + k));
         }
     }
@@ -58,17 +66,49 @@ double stepsFromOwn(const Heights& heights, int exponent, double kept) {
 }
 
 /// Where hypotheses are several folds apart, the heights in them tell the fold, as far as the noise
-/// allows.
-int velocityFoldsOf(const Design& design, const BurstDesign& burst, const Peak& peak,
-                    double steps) {
-    if (!burst.plan.usesBank() || burst.response->follow > 0) {
-        return 0;
+/// allows. In much doubt the slowest hypothesis is taken, unless they speak against it.
+std::vector<int> velocityFoldsOf(const Design& design, const BurstDesign& burst, const Chain& chain,
+                                 std::span<const Peak> peaks) {
+    std::vector<int> folds(peaks.size());
+    const Axis& velocities = design.search.velocities;
+    if (!burst.plan.usesBank() || burst.response->follow > 0 || velocities.count < 2) {
+        return folds;
     }
-    const double doubt = 0.02 + 1.5 * peak.noise / peak.summit;
-    const double velocity = hypothesisOf(burst, peak.cell).velocity.middle() +
-                            (std::abs(steps) > doubt ? steps : 0) * design.search.velocities.step;
-    return static_cast<int>(
-        std::lround((velocity - velocityOf(burst, peak)) / burst.velocityFold()));
+    const auto stride = static_cast<int>(design.search.accelerations.count);
+    const auto slowest =
+        static_cast<int>(std::lround((velocities.clamp(0) - velocities.start) / velocities.step));
+    std::vector<Cell> cells(peaks.size());
+    std::ranges::transform(peaks, cells.begin(), [&](const Peak& peak) {
+        const int own = peak.cell.map / stride % static_cast<int>(velocities.count);
+        return cellInOtherMap(burst, peak, (slowest - own) * stride);
+    });
+    const std::vector<double> slowHeights = heightsAt(burst, chain, cells);
+    const std::vector<Heights> heights = heightsAlong(burst, chain, peaks, velocities, stride);
+    const double kept = burst.response->keptAtVelocity(velocities.step);
+    // Hypotheses that differ less than the automatic ones leave a place between them in more doubt.
+    const double flatness = std::max(1.0, 0.36 / std::max(1 - kept * kept, 1e-9));
+    for (std::size_t i = 0; i < peaks.size(); ++i) {
+        const Peak& peak = peaks[i];
+        const double steps = stepsFromOwn(heights[i], 2, kept);
+        const double doubt = 0.02 * flatness + 1.5 * std::sqrt(flatness) * peak.noise / peak.summit;
+        // The difference of two powers, over the noise's, is the logarithm of their likelihood
+        // ratio.
+        const double evidence =
+            std::pow(heights[i][1] * (1 - heightError), 2) - std::pow(slowHeights[i], 2);
+        double velocity = hypothesisOf(burst, peak.cell).velocity.middle();
+        if (cells[i].map == peak.cell.map) {
+            // Most targets are slow, so a guess that cannot tell one fold needs a wide margin.
+            const double margin = doubt * velocities.step > burst.velocityFold() ? 3 : 1;
+            velocity += std::abs(steps) > margin * doubt ? steps * velocities.step : 0;
+        } else if (doubt > 0.25 && evidence < leastEvidence * std::pow(peak.noise, 2)) {
+            velocity = velocities.at(slowest);
+        } else if (std::abs(steps) > doubt) {
+            velocity += steps * velocities.step;
+        }
+        folds[i] = static_cast<int>(
+            std::lround((velocity - velocityOf(burst, peak)) / burst.velocityFold()));
+    }
+    return folds;
 }
 
 /// A constant added to dechirped samples is a beat of no frequency, which no echo has.
@@ -107,13 +147,11 @@ std::vector<Sighting> findSightings(const Design& design, const Block& block, co
     std::erase_if(peaks, [&](const Peak& peak) { return isOffset(burst, peak); });
     refineNoise(burst, chain, peaks);
     const Search& search = design.search;
-    const std::vector<Heights> byVelocity = heightsAlong(
-        burst, chain, peaks, search.velocities, static_cast<int>(search.accelerations.count));
+    const std::vector<int> folds = velocityFoldsOf(design, burst, chain, peaks);
     const std::vector<Heights> byAcceleration =
         heightsAlong(burst, chain, peaks, search.accelerations, 1);
-    const bool bank = burst.plan.usesBank();
-    const double velocityKept = bank ? response.keptAtVelocity(search.velocities.step) : 1;
-    const double accelerationKept = bank ? response.coherence(0, search.accelerations.step) : 1;
+    const double accelerationKept =
+        burst.plan.usesBank() ? response.coherence(0, search.accelerations.step) : 1;
 
     std::vector<Sighting> sightings;
     for (std::size_t i = 0; i < peaks.size(); ++i) {
@@ -130,8 +168,7 @@ std::vector<Sighting> findSightings(const Design& design, const Block& block, co
              .velocity = velocityOf(burst, peak),
              .power = peak.summit * peak.summit,
              .background = noise * noise,
-             .velocityFolds =
-                 velocityFoldsOf(design, burst, peak, stepsFromOwn(byVelocity[i], 2, velocityKept)),
+             .velocityFolds = folds[i],
              .acceleration =
                  hypothesisOf(burst, peak.cell).acceleration +
                  stepsFromOwn(byAcceleration[i], 4, accelerationKept) * search.accelerations.step,

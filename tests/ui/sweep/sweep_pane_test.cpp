@@ -119,7 +119,7 @@ class SweepPaneTest : public QObject {
 
 private slots:
     static void oneClickPlotsARadarsDetectionCurve() {
-        Bench bench(radar::kind(), smallRadar("radar.frames=100 target.1.range=11km"));
+        const Bench bench(radar::kind(), smallRadar("radar.frames=100 target.1.range=11km"));
         QCOMPARE(bench.find<QComboBox>("sweepField1").currentText(), "Target 1: SNR");
         QVERIFY(bench.run());
         QCOMPARE(bench.plot().y.label, "Detection probability");

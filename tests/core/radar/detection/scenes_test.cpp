@@ -153,6 +153,16 @@ private slots:
         CW_VERIFY_CONTAINS(processingWarnings(radar.design()).at(0).c_str(), "cannot tell");
     }
 
+    static void theBankKeepsTheSlowFoldWithoutEvidence() {
+        // The burst is so short that every hypothesis sees these targets equally well.
+        ClosedFormRadar radar = ClosedFormRadar::chirp(32, 0.8);
+        radar.settings = {"cfar.pfa=1e-8", "processing.doppler=bank",
+                          "processing.max_velocity=1000", "processing.velocity_step=500"};
+        for (const double range : {1500, 1700, 1900, 2100, 2300}) {
+            verifyReports(radar, {{range, -8, 24}});
+        }
+    }
+
     static void holdsTheRateUnderAJammerInAveragedBeams() {
         const RunResult result =
             run("jammer", "radar.frames=40 processing.channels=average cfar.pfa=1e-3");
