@@ -26,6 +26,11 @@ namespace {
 
 static_assert(lanes <= radar::rowPadding);
 
+/// The pulses that share each load of speckle, as far as the registers allow.
+constexpr int groupPulses = lanes == 16 ? 8 : 4;
+/// The rows of speckle that are read side by side, as far as prefetching follows them.
+constexpr int groupLines = 16;
+
 CW_INLINE Phasor<Floats> inEveryLane(Complex value) {
     return {splat<Floats>(value.real()), splat<Floats>(value.imag())};
 }
@@ -38,7 +43,7 @@ class Receiver final : public radar::Receiver {
 public:
     Receiver(const radar::ReceiverPlan& plan, tbb::task_arena& arena)
         : plan_(plan), timing_(plan.timing), rowLength_(roundUp(plan.speckleLength + lanes, 8)),
-          workers_(arena, std::size_t{4} * rowLength_) {
+          workers_(arena, std::size_t{2} * groupPulses * rowLength_) {
         if (plan.transformsSpeckle()) {
             fft_.emplace(plan.speckleLength, FftSign::inverse);
         }
@@ -56,39 +61,65 @@ public:
                              std::copy_n(spectrum + rowLength_, length, speckle + row * length);
                          });
         }
-        const double cycles = 4.0 * timing_.samples + 100.0 * static_cast<double>(targets());
-        workers_.run(streams * timing_.pulses, cycles, [&](std::ptrdiff_t row, float* scratch) {
-            const std::size_t stream = row / timing_.pulses;
-            const auto pulse = static_cast<int>(row % timing_.pulses);
+        const std::ptrdiff_t groups = divideUp(timing_.pulses, groupPulses);
+        const double cycles = groupPulses * ((4.0 + 0.2 * plan_.lines) * timing_.samples +
+                                             100.0 * static_cast<double>(targets()));
+        workers_.run(streams * groups, cycles, [&](std::ptrdiff_t task, float* scratch) {
+            const std::size_t stream = task / groups;
+            const int first = static_cast<int>(task % groups) * groupPulses;
             const std::size_t frame = block.firstFrame + stream / block.channels;
             const std::size_t beam = block.firstChannel + stream % block.channels;
-            auto* echoes = reinterpret_cast<Complex*>(scratch);
-            sumClutter(speckle, stream, streams, pulse, echoes);
-            for (std::size_t i = 0; i < targets(); ++i) {
-                addTarget(radar::trace(timing_, plan_.targets[i], timing_.timeOf(frame, pulse)),
-                          amplitudes[stream * targets() + i], echoes);
-            }
             const std::uint64_t number = radar::burstNumber(frame, block.burst);
-            finishRow(echoes,
-                      {plan_.thermalKey + number, plan_.jammerKey + number, static_cast<int>(beam),
-                       pulse, plan_.jammerAmplitude[beam]},
-                      samples + row * timing_.samples);
+            auto* echoes = reinterpret_cast<Complex*>(scratch);
+            sumClutter(speckle + stream * plan_.speckleLength, streams * plan_.speckleLength, first,
+                       echoes);
+            for (int pulse = first; pulse < std::min(first + groupPulses, timing_.pulses);
+                 ++pulse, echoes += rowLength_) {
+                for (std::size_t i = 0; i < targets(); ++i) {
+                    addTarget(radar::trace(timing_, plan_.targets[i], timing_.timeOf(frame, pulse)),
+                              amplitudes[stream * targets() + i], echoes);
+                }
+                finishRow(echoes,
+                          {plan_.thermalKey + number, plan_.jammerKey + number,
+                           static_cast<int>(beam), pulse, plan_.jammerAmplitude[beam]},
+                          samples + (stream * timing_.pulses + pulse) * timing_.samples);
+            }
         });
     }
 
 private:
     [[nodiscard]] std::size_t targets() const { return plan_.targets.size(); }
 
-    void sumClutter(const Complex* speckle, std::size_t stream, std::size_t streams, int pulse,
+    /// Fills a row of `echoes` for each pulse of the group.
+    void sumClutter(const Complex* speckle, std::ptrdiff_t lineStride, int firstPulse,
                     Complex* echoes) const {
-        const Complex* weights = plan_.lineWeights.data() + std::ptrdiff_t{pulse} * plan_.lines;
-        for (int n = 0; n < timing_.samples; n += lanes) {
-            Phasor<Floats> sum = inEveryLane({});
-            for (int line = 0; line < plan_.lines; ++line) {
-                const Complex* values = speckle + (line * streams + stream) * plan_.speckleLength;
-                sum = timesPlus(load(values + n), inEveryLane(weights[line]), sum);
+        std::array<const Complex*, groupPulses> weights;
+        for (std::ptrdiff_t i = 0; i < groupPulses; ++i) {
+            weights[i] = plan_.lineWeights.data() +
+                         std::min<std::ptrdiff_t>(firstPulse + i, timing_.pulses - 1) * plan_.lines;
+        }
+        for (int first = 0; first == 0 || first < plan_.lines; first += groupLines) {
+            const int end = std::min(first + groupLines, plan_.lines);
+            for (int n = 0; n < timing_.samples; n += lanes) {
+                std::array<Phasor<Floats>, groupPulses> sums;
+                CW_UNROLL
+                for (std::ptrdiff_t i = 0; i < groupPulses; ++i) {
+                    sums[i] = first > 0 ? load(echoes + i * rowLength_ + n) : inEveryLane({});
+                }
+                const Floats sign = load(&plan_.speckleSign[n]);
+                for (int line = first; line < end; ++line) {
+                    const Phasor<Floats> values =
+                        scaled(load(speckle + line * lineStride + n), sign);
+                    CW_UNROLL
+                    for (int i = 0; i < groupPulses; ++i) {
+                        sums[i] = timesPlus(values, inEveryLane(weights[i][line]), sums[i]);
+                    }
+                }
+                CW_UNROLL
+                for (std::ptrdiff_t i = 0; i < groupPulses; ++i) {
+                    store(sums[i], echoes + i * rowLength_ + n);
+                }
             }
-            store(scaled(sum, load(&plan_.speckleSign[n])), echoes + n);
         }
     }
 
