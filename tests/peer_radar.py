@@ -1,126 +1,30 @@
-"""Checks `chirpwright detect` from outside: NumPy writes echoes in closed form, and reads back.
+"""Checks `chirpwright detect` from outside, on echoes that NumPy writes in closed form.
 
 Usage: peer_radar.py PROGRAM [UNITTEST_ARGS...]
 """
 
-import csv
-import json
 import os
-import subprocess
-import sys
-import tempfile
-import tomllib
 import unittest
 from pathlib import Path
 
 import h5py
 import numpy as np
-
-PROGRAM = ""
-C = 299_792_458.0
-RATE, PRF, CARRIER = 5e6, 10e3, 3e9
-BANDWIDTH, LENGTH = 4e6, 12.8e-6
-RADAR = ("--rate", "5MHz", "--prf", "10kHz", "--carrier", "3GHz")
-PULSED = (*RADAR, "--waveform", "pulse.npy")
-# Range, velocity and amplitude.
-TARGETS = ((3010.0, 62.0, 1.0), (9120.0, -140.0, 0.7))
-
-SIMULATION = """kind = "radar"
-[radar]
-frames = 2
-pulses = 32
-[[target]]
-range = "8 km"
-velocity = 140
-rcs = 100
-[cfar]
-pfa = 1e-8
-method = "greatest-of"
-"""
-
-
-def pulse(time):
-    inside = (time >= 0) & (time < LENGTH)
-    return inside * np.exp(1j * np.pi * BANDWIDTH / LENGTH * (time - LENGTH / 2) ** 2)
-
-
-def noise(shape):
-    generator = np.random.default_rng(1)
-    return (generator.normal(size=shape) + 1j * generator.normal(size=shape)) / np.sqrt(2)
-
-
-def echoes(time, pulse_time, targets, middle):
-    """At `time` after a pulse that left at `pulse_time`."""
-    total = 0
-    for distance, velocity, amplitude in targets:
-        delay = 2 * (distance + velocity * (pulse_time + time - middle)) / C
-        total = total + amplitude * pulse(time - delay) * np.exp(-2j * np.pi * CARRIER * delay)
-    return total
-
-
-def burst(pulses=32, samples=500, channels=None):
-    shape = (pulses, channels or 1, samples)
-    starts = np.arange(pulses)[:, None, None] / PRF
-    cube = echoes(np.arange(samples) / RATE, starts, TARGETS, starts.mean()) + noise(shape)
-    return cube if channels else cube[:, 0]
-
-
-def pairs(samples, dtype, scale=1, middle=0):
-    parts = np.stack([samples.real, samples.imag], axis=-1) * scale + middle
-    return (parts if np.dtype(dtype).kind == "f" else np.round(parts)).astype(dtype)
-
-
-class Case(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-        self.save("pulse.npy", pulse(np.arange(64) / RATE))
-
-    def save(self, name, array):
-        np.save(self.folder / name, array)
-        return name
-
-    def save_sigmf(self, data, datatype="cf32_le", captures=None, **fields):
-        fields = {"datatype": datatype, "version": "1.2.0", "sample_rate": RATE} | fields
-        captures = captures or [{"sample_start": 0, "frequency": CARRIER}]
-        metadata = {
-            "global": {f"core:{key}": value for key, value in fields.items() if value},
-            "captures": [{f"core:{key}": value for key, value in c.items()} for c in captures],
-            "annotations": [],
-        }
-        (self.folder / "in.sigmf-meta").write_text(json.dumps(metadata))
-        data.tofile(self.folder / "in.sigmf-data")
-        return "in.sigmf-meta"
-
-    def call(self, *arguments, status=0):
-        result = subprocess.run(
-            [PROGRAM, *arguments], cwd=self.folder, capture_output=True, text=True, check=False
-        )
-        self.assertEqual(result.returncode, status, result.stderr)
-        return result
-
-    def table(self, name):
-        with (self.folder / name).open(newline="") as file:
-            header, *rows = csv.reader(file)
-        self.assertEqual(header[:3], ["range_m", "velocity_m_s", "snr_db"])
-        return np.array([[float(cell or "nan") for cell in row] for row in rows]).reshape(
-            -1, len(header)
-        )
-
-    def detect(self, *arguments):
-        self.warnings = self.call("detect", *arguments, "--quiet", "-o", "found.csv").stderr
-        return self.table("found.csv")
-
-    def assert_finds(self, *arguments, targets=TARGETS, within=(6, 2)):
-        found = self.detect(*arguments, "--pfa", "1e-9")
-        self.assertEqual(len(found), len(targets), found)
-        errors = np.abs(found[np.argsort(found[:, 0]), :2] - np.array(targets)[:, :2])
-        self.assertTrue(np.all(errors < within), found)
-
-    def assert_refused(self, message, *arguments, command="detect"):
-        self.assertIn(message, self.call(command, *arguments, "-o", "no.h5", status=2).stderr)
-        self.assertEqual([*self.folder.glob("no.h5"), *self.folder.glob("*.part")], [])
+from radar_case import (
+    CARRIER,
+    PRF,
+    PULSED,
+    RADAR,
+    RATE,
+    TARGETS,
+    C,
+    Case,
+    burst,
+    echoes,
+    main,
+    noise,
+    pairs,
+    pulse,
+)
 
 
 class Reading(Case):
@@ -289,148 +193,5 @@ class Reading(Case):
         self.assert_refused("use `chirpwright focus`", "cube.h5", *PULSED)
 
 
-class Writing(Case):
-    def simulate(self, *arguments):
-        (self.folder / "sim.toml").write_text(SIMULATION)
-        self.call("run", "sim.toml", "-o", "sim.csv", *arguments)
-        return self.table("sim.csv")
-
-    def test_maps_match_numpy(self):
-        data = burst()
-        plain = ("--set", "processing.range_window=none", "--set", "processing.doppler_window=none")
-        found = self.detect(self.save("in.npy", data), *PULSED, *plain, "-o", "out.h5")
-        taps = np.load(self.folder / "pulse.npy")
-        profiles = np.array([np.correlate(row, taps, "valid") for row in data]) / np.sqrt(64)
-        expected = np.abs(np.fft.fftshift(np.fft.ifft(profiles, axis=0, norm="ortho"), axes=0))
-        with h5py.File(self.folder / "out.h5") as file:
-            level = file["maps/0/level"]
-            self.assertEqual(level.shape, (1, 1, 1, *expected.shape))
-            np.testing.assert_allclose(10 ** (level[0, 0, 0] / 20), expected, atol=2e-3, rtol=1e-3)
-            np.testing.assert_allclose(level.dims[4][0], np.arange(437) * C / 2 / RATE)
-            velocities = np.arange(-16, 16) * C / CARRIER * PRF / 64
-            np.testing.assert_allclose(level.dims[3][0], velocities, rtol=1e-4)
-            np.testing.assert_array_equal(file["reports/snr_db"], found[:, 2])
-            self.assertNotIn("recording/samples", file)
-            self.assertEqual(tomllib.loads(file.attrs["scenario"])["kind"], "radar")
-            file.visititems(
-                lambda name, item: self.assertTrue(
-                    isinstance(item, h5py.Group) or "units" in item.attrs, name
-                )
-            )
-        self.assert_refused("holds results but no samples", "out.h5")
-        (self.folder / "pulse.npy").unlink()
-        os.environ["XDG_DATA_HOME"] = str(self.folder)
-        self.addCleanup(os.environ.pop, "XDG_DATA_HOME")
-        self.call("run", "out.h5", "-o", "again.csv")
-        np.testing.assert_array_equal(self.table("again.csv"), found)
-
-    def test_an_exported_simulation_gives_the_same_reports(self):
-        settings = ("--set", "antenna.beams=2", "--set", "radar.prf=2kHz,2.3kHz,2.7kHz")
-        outputs = ("-o", "sim.sigmf-meta", "-o", "sim.h5", "-o", "sim.npy")
-        found = self.simulate(*settings, *outputs)
-        self.assertGreater(len(found), 0)
-        for name in ("sim.sigmf-meta", "sim.h5"):
-            np.testing.assert_allclose(self.detect(name), found, rtol=1e-6, atol=1e-6)
-            self.assertEqual(self.warnings, "")
-
-        metadata = json.loads((self.folder / "sim.sigmf-meta").read_text())["global"]
-        self.assertEqual([e["name"] for e in metadata["core:extensions"]], ["chirpwright"])
-        shape = (
-            2 * 3 * 32,
-            metadata["chirpwright:samples_per_pulse"],
-            metadata["core:num_channels"],
-        )
-        samples = np.fromfile(self.folder / "sim.sigmf-data", "<c8").reshape(shape)
-        np.testing.assert_array_equal(np.load(self.folder / "sim.npy"), samples.transpose(0, 2, 1))
-        with h5py.File(self.folder / "sim.h5") as file:
-            np.testing.assert_array_equal(file["recording/samples"], samples.transpose(0, 2, 1))
-            self.assertGreater(len(file["truth/range_m"]), 0)
-
-    def test_a_copy_stands_in_for_its_recording(self):
-        pairs(burst(samples=400).conj(), "<i2", 2000).tofile(self.folder / "in.cs16")
-        given = ("in.cs16", *PULSED, "--samples", "400", "--set", "input.conjugate=true")
-        found = self.detect(*given, "--products", "samples", "-o", "copy.h5")
-        (self.folder / "in.cs16").unlink()
-        self.call("run", "copy.h5", "-o", "again.csv")
-        np.testing.assert_allclose(self.table("again.csv"), found, rtol=1e-5)
-
-    def test_reports_are_printed_and_have_a_header_without_rows(self):
-        given = ("detect", self.save("in.npy", burst()), *PULSED, "--pfa", "1e-9")
-        self.assertRegex(self.call(*given).stdout, r"range_m +velocity_m_s +snr_db.*\n +30\d\d")
-        self.assertTrue((self.folder / "in.png").exists())
-        found = json.loads(self.call(*given, "--json").stdout)["found"]
-        self.assertEqual([round(row["range_m"], -2) for row in found], [3000, 9100])
-        name = self.save("in.npy", noise((32, 500)))
-        self.assertEqual(len(self.detect(name, *PULSED, "--pfa", "1e-9", "-o", "none.h5")), 0)
-
-    def test_a_product_is_written_or_refused(self):
-        given = ("detect", self.save("in.npy", burst()), *PULSED, "--products")
-        for product, name in (("maps", "out.npy"), ("reports,samples", "out.csv")):
-            self.assertIn("can hold", self.call(*given, product, "-o", name, status=2).stderr)
-            self.assertFalse((self.folder / name).exists())
-        self.call(*given, "waveform", "-o", "out.npy")
-        np.testing.assert_allclose(
-            np.load(self.folder / "out.npy"), pulse(np.arange(64) / RATE), 1e-6
-        )
-
-    def test_what_is_too_large_is_refused_at_once(self):
-        many = ("run", "example:detection-curve", "--set", "radar.frames=10000000")
-        result = self.call(
-            *many, "--set", "target=2", "--products", "truth", "-o", "a.csv", status=2
-        )
-        self.assertIn("20000000 rows", result.stderr)
-        result = self.call(*many, "--set", "radar.pulses=16384", "-o", "a.h5", status=1)
-        self.assertIn("GB free", result.stderr)
-
-    def test_sigmf_names_no_folder(self):
-        self.detect(self.save("in.npy", burst()), *PULSED, "-o", "out.sigmf-meta")
-        self.assertNotIn(self.folder.name, (self.folder / "out.sigmf-meta").read_text())
-
-    def test_neither_file_of_a_pair_is_overwritten(self):
-        name = self.save_sigmf(burst().astype("c8"))
-        before = (self.folder / name).read_text()
-        self.assert_refused("would be overwritten", name, *PULSED, "-o", "in.sigmf-data")
-        self.assert_refused("would be overwritten", "in.sigmf-data", *PULSED, "-o", name)
-        self.assert_refused(
-            "named twice", name, *PULSED, "-o", "a.sigmf-meta", "-o", "a.sigmf-data"
-        )
-        self.assertEqual((self.folder / name).read_text(), before)
-
-
-class FirstFormat(Case):
-    """format1/radar.h5 comes from the first program to write it. Never write it again."""
-
-    dataset = Path(__file__).resolve().parent / "format1/radar.h5"
-
-    def test_an_export_opens_whole_and_gives_the_same_result(self):
-        with h5py.File(self.dataset) as old:
-            (self.folder / "old.toml").write_text(old.attrs["scenario"])
-            ways = (("run", "old.toml"), ("run", self.dataset), ("detect", self.dataset))
-            for command, source in ways:
-                self.call(command, source, "--products", "samples,maps,reports", "-o", "new.h5")
-                with h5py.File(self.folder / "new.h5") as new:
-                    self.assert_same(new, old)
-                    if command == "run":
-                        self.assert_holds(new.attrs["scenario"], old.attrs["scenario"])
-
-    def assert_same(self, new, old):
-        for name, tolerance in (
-            ("recording/samples", 0.01),
-            ("reports/range_m", 5),
-            ("reports/velocity_m_s", 2),
-        ):
-            np.testing.assert_allclose(new[name], old[name], atol=tolerance, err_msg=name)
-        for name in ("maps/0/level", "maps/1/level"):
-            np.testing.assert_allclose(*(10 ** (f[name][()] / 20) for f in (new, old)), atol=0.05)
-
-    def assert_holds(self, new, old):
-        whole, part = tomllib.loads(new), tomllib.loads(old)
-        for whole_target, target in zip(whole["target"], part.pop("target"), strict=True):
-            self.assertEqual(whole_target | target, whole_target)
-        for key, value in part.items():
-            self.assertEqual(whole[key] | value if isinstance(value, dict) else value, whole[key])
-
-
 if __name__ == "__main__":
-    PROGRAM = str(Path(sys.argv.pop(1)).resolve())
-    unittest.main()
+    main()
