@@ -25,13 +25,15 @@ double pitchOf(const RangeDesign& range, double factor) {
 }
 
 /// The mean power of speckle that has these powers, of which those beyond the map are negative.
-double levelOf(std::span<float> side) {
+/// It is 0 unless it stands `least` above the noise, or further for a side that is cut short.
+double levelOf(std::span<float> side, double noise, double least) {
     const auto count = std::ranges::count_if(side, [](float power) { return power >= 0; });
     // Even a side that the map cuts short has room for another target.
     const auto ranked =
         side.end() - std::max(std::lround((1 - quantile) * static_cast<double>(count)), 7L);
     std::ranges::nth_element(side, ranked);
-    return std::max(*ranked, 0.0F) / -std::log(1 - quantile);
+    const double level = std::max(*ranked, 0.0F) / -std::log(1 - quantile);
+    return (level - noise) * static_cast<double>(count) >= least * sideCells ? level : 0;
 }
 
 } // namespace
@@ -58,14 +60,16 @@ std::vector<Peak> withoutClutter(const BurstDesign& burst, const Chain& chain,
         const std::span<float> row =
             std::span(powers).subspan(2 * i * sideCells, std::size_t{2} * sideCells);
         // The greater side holds where the ridge ends.
-        levels[i] = std::max(levelOf(row.first(sideCells)), levelOf(row.last(sideCells)));
+        const double noise = peaks[i].noise * peaks[i].noise;
+        levels[i] = std::max(levelOf(row.first(sideCells), noise, (faintest - 1) * noise),
+                             levelOf(row.last(sideCells), noise, (faintest - 1) * noise));
     });
     std::vector<Peak> kept;
     for (std::size_t i = 0; i < peaks.size(); ++i) {
         const double noise = peaks[i].noise * peaks[i].noise;
         const double threshold =
             std::pow(response.threshold, 2) * noise + factor * (levels[i] - noise);
-        if (levels[i] < faintest * noise || std::pow(peaks[i].amplitude, 2) > threshold) {
+        if (levels[i] == 0 || std::pow(peaks[i].amplitude, 2) > threshold) {
             kept.push_back(peaks[i]);
         }
     }
