@@ -51,9 +51,6 @@ public:
     }
 
     void cancel(const ChainPlan& plan, Complex* profiles, int count, int kept) override {
-        if (kept < 0) {
-            return;
-        }
         constexpr std::ptrdiff_t mostColumns = 1024;
         const std::ptrdiff_t stride = plan.stride();
         const std::ptrdiff_t parts = divideUp(stride, mostColumns);

@@ -184,6 +184,14 @@ void checkBank(const Scenario& scenario, const Search& search, const ChainPlan& 
 
 } // namespace
 
+MapIndex mapIndexOf(const Design& design, const Block& block, int map) {
+    const BurstDesign& burst = design.bursts[block.burst];
+    const std::size_t stream = map / burst.hypotheses.size() * burst.plan.looks;
+    return {block.firstFrame + stream / block.channels, block.burst,
+            (block.firstChannel + stream % block.channels) / burst.plan.looks,
+            map % burst.hypotheses.size()};
+}
+
 Taper rangeTaper(const Scenario& scenario, const Sensor& sensor) {
     return designRange(sensor, rangeWindowOf(scenario), true).window;
 }

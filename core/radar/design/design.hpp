@@ -70,6 +70,18 @@ struct Design {
     }
 };
 
+struct MapIndex {
+    std::size_t frame = 0;
+    std::size_t burst = 0;
+    std::size_t beam = 0;
+    std::size_t hypothesis = 0;
+
+    bool operator==(const MapIndex&) const = default;
+};
+
+/// Which map of the run a block's chain has under this number.
+MapIndex mapIndexOf(const Design& design, const Block& block, int map);
+
 /// The filters and thresholds that a scenario asks for. Throws FieldError, or InputError for bursts
 /// that no setting can process. The thresholds are for the noise of a recording. Without one, they
 /// are for white noise and a jammer that every channel hears, whose powers sum to `jamming`.

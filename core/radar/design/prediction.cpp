@@ -10,10 +10,6 @@
 namespace cw::radar {
 namespace {
 
-std::size_t nearestIndex(const Axis& axis, double value) {
-    return static_cast<std::size_t>(std::lround((axis.clamp(value) - axis.start) / axis.step));
-}
-
 /// The window's peak amplitude over that of an even sum of all the pulses.
 double dopplerEfficiency(const BurstDesign& burst) {
     const std::vector<float>& window = burst.response->window;
@@ -26,21 +22,13 @@ double lossOf(double amplitude) {
 
 } // namespace
 
+int nearestIndex(const Axis& axis, double value) {
+    return static_cast<int>(std::lround((axis.clamp(value) - axis.start) / axis.step));
+}
+
 double foldedOnto(const Axis& axis, double fold, double value) {
     const double folds = std::floor((value - axis.start + 0.5 * axis.step) / fold);
     return folds == 0 ? value : value - folds * fold;
-}
-
-double idealGain(const Sensor& sensor) {
-    double gain = sensor.pulse.empty() ? 1 : 0;
-    for (const Complex value : sensor.pulse) {
-        gain += powerOf(value);
-    }
-    if (sensor.slope > 0) {
-        // Half the power of a real beat goes to its mirror image.
-        gain = static_cast<double>(sensor.samples) * (sensor.realSamples ? 0.5 : 1);
-    }
-    return gain * static_cast<double>(sensor.pulses);
 }
 
 Appearance appearanceOf(const Design& design, std::size_t burstIndex, const Kinematics& target) {
@@ -61,7 +49,7 @@ Appearance appearanceOf(const Design& design, std::size_t burstIndex, const Kine
     const double column = (seen.range - burst.range.start) / burst.range.step;
     const double row = (seen.velocity - hypothesis.velocity.start) / response.row;
     seen.onMap = column >= -0.5 && column < burst.plan.ranges - 0.5;
-    seen.column = static_cast<int>(nearestIndex(burst.range, seen.range));
+    seen.column = nearestIndex(burst.range, seen.range);
 
     const double passed =
         response.range->efficiency * dopplerEfficiency(burst) *

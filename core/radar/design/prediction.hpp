@@ -25,8 +25,8 @@ struct Appearance {
     /// Its strongest cell.
     int row = 0;
     int column = 0;
-    /// Decibels below idealGain, from windows, MTI, mismatch and migration. A report's SNR has the
-    /// loss at the peak. Detection has that in the cell, which adds straddling.
+    /// Decibels below a lossless map, from windows, MTI, mismatch and migration. A report's SNR has
+    /// the loss at the peak. Detection has that in the cell, which adds straddling.
     double peakLoss = 0;
     double cellLoss = 0;
     /// The same in the cells on both sides of the strongest.
@@ -34,9 +34,8 @@ struct Appearance {
     std::array<double, 2> nextRowLosses{};
 };
 
-/// A lossless map's SNR over that of one sample. A sample's signal is the echo's amplitude times
-/// Sensor::pulse, where there is one, so the gain is then that pulse's energy times the pulses.
-double idealGain(const Sensor& sensor);
+/// The first or the last for a value beyond the axis.
+int nearestIndex(const Axis& axis, double value);
 
 /// The value in a fold that begins half a step before the axis.
 double foldedOnto(const Axis& axis, double fold, double value);

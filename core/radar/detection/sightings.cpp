@@ -1,4 +1,5 @@
 #include "core/radar/design/point_response.hpp"
+#include "core/radar/design/prediction.hpp"
 #include "core/radar/detection/clutter.hpp"
 #include "core/radar/detection/detection.hpp"
 #include "core/radar/detection/patches.hpp"
@@ -75,8 +76,7 @@ std::vector<int> velocityFoldsOf(const Design& design, const BurstDesign& burst,
         return folds;
     }
     const auto stride = static_cast<int>(design.search.accelerations.count);
-    const auto slowest =
-        static_cast<int>(std::lround((velocities.clamp(0) - velocities.start) / velocities.step));
+    const int slowest = nearestIndex(velocities, 0);
     std::vector<Cell> cells(peaks.size());
     std::ranges::transform(peaks, cells.begin(), [&](const Peak& peak) {
         const int own = peak.cell.map / stride % static_cast<int>(velocities.count);
@@ -156,24 +156,23 @@ std::vector<Sighting> findSightings(const Design& design, const Block& block, co
     std::vector<Sighting> sightings;
     for (std::size_t i = 0; i < peaks.size(); ++i) {
         const Peak& peak = peaks[i];
-        const std::size_t stream = peak.cell.map / burst.hypotheses.size() * burst.plan.looks;
+        const MapIndex map = mapIndexOf(design, block, peak.cell.map);
         // Samples without noise still have that of rounding.
         const double noise = std::max(peak.noise, 1e-8 * peak.summit);
-        sightings.push_back(
-            {.frame = block.firstFrame + stream / block.channels,
-             .burst = block.burst,
-             .beam = (block.firstChannel + stream % block.channels) / burst.plan.looks,
-             .hypothesis = peak.cell.map % burst.hypotheses.size(),
-             .range = burst.range.start + peak.column * response.cell,
-             .velocity = velocityOf(burst, peak),
-             .power = peak.summit * peak.summit,
-             .background = noise * noise,
-             .velocityFolds = folds[i],
-             .acceleration =
-                 hypothesisOf(burst, peak.cell).acceleration +
-                 stepsFromOwn(byAcceleration[i], 4, accelerationKept) * search.accelerations.step,
-             .rangeSpread = peak.columnSpread * response.cell,
-             .velocitySpread = peak.rowSpread * response.row});
+        sightings.push_back({.frame = map.frame,
+                             .burst = map.burst,
+                             .beam = map.beam,
+                             .hypothesis = map.hypothesis,
+                             .range = burst.range.start + peak.column * response.cell,
+                             .velocity = velocityOf(burst, peak),
+                             .power = peak.summit * peak.summit,
+                             .background = noise * noise,
+                             .velocityFolds = folds[i],
+                             .acceleration = hypothesisOf(burst, peak.cell).acceleration +
+                                             stepsFromOwn(byAcceleration[i], 4, accelerationKept) *
+                                                 search.accelerations.step,
+                             .rangeSpread = peak.columnSpread * response.cell,
+                             .velocitySpread = peak.rowSpread * response.row});
     }
     return sightings;
 }

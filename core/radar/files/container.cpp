@@ -18,7 +18,7 @@ using enum Role;
 void rejectSet(const Scenario& scenario, std::initializer_list<const Field*> idle,
                const std::string& problem) {
     for (const Field* field : idle) {
-        if (scenario.value(*field) != Scenario(scenario.schema()).value(*field)) {
+        if (scenario.value(*field) != field->initial) {
             scenario.reject(*field, problem);
         }
     }

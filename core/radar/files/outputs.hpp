@@ -9,15 +9,6 @@ namespace cw::radar {
 std::vector<Format> outputFormats();
 std::vector<std::string> outputProducts();
 
-struct MapIndex {
-    std::size_t frame = 0;
-    std::size_t burst = 0;
-    std::size_t beam = 0;
-    std::size_t hypothesis = 0;
-
-    bool operator==(const MapIndex&) const = default;
-};
-
 /// The files of RunContext::datasets, of which there may be none. They are written on a thread of
 /// their own, so a failure may come from a later call. None appears before commit().
 class Outputs {

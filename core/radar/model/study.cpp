@@ -37,10 +37,6 @@ double Study::beamwidth() const {
     return beamwidthOf(world_->antenna.length);
 }
 
-double Study::pulseEnergy() const {
-    return world_->radar.energy.joules;
-}
-
 std::size_t Study::targets() const {
     return world_->targets.size();
 }

@@ -49,8 +49,6 @@ public:
     [[nodiscard]] double beamwidth() const;
     /// For FMCW, the sweep.
     [[nodiscard]] const Waveform& waveform() const;
-    /// Joules in a pulse.
-    [[nodiscard]] double pulseEnergy() const;
 
     [[nodiscard]] std::size_t targets() const;
     /// From 0 to 4.

@@ -1,6 +1,7 @@
 #include "core/radar/run/cuts.hpp"
 
 #include "core/radar/cfar/background.hpp"
+#include "core/radar/design/prediction.hpp"
 
 #include <algorithm>
 
@@ -12,10 +13,6 @@ constexpr int leastSearch = 2;
 constexpr int searchesAcross = 200;
 /// Keeps a null of the window or the canceller from squeezing the rest.
 constexpr double depthBelowThreshold = 40;
-
-int nearestIndex(const Axis& axis, double value) {
-    return static_cast<int>(std::lround((axis.clamp(value) - axis.start) / axis.step));
-}
 
 /// Reads the cells of a cut's training windows in one piece for each run of rows.
 std::vector<float> powersIn(const Raster& map, std::span<const Cell> cells) {

@@ -90,11 +90,4 @@ std::shared_ptr<const Raster> Processor::picture(const MapIndex& map, RasterInfo
     return chain->snapshot(static_cast<int>(number), std::move(info));
 }
 
-MapIndex mapIndexOf(const Design& design, const Block& block, int map) {
-    const std::size_t hypotheses = design.bursts[block.burst].hypotheses.size();
-    const std::size_t stream = map / hypotheses * looksOf(design);
-    return {block.firstFrame + stream / block.channels, block.burst,
-            (block.firstChannel + stream % block.channels) / looksOf(design), map % hypotheses};
-}
-
 } // namespace cw::radar

@@ -50,7 +50,4 @@ private:
     std::vector<Stage> stages_;
 };
 
-/// Which map of the run a block's chain has under this number.
-MapIndex mapIndexOf(const Design& design, const Block& block, int map);
-
 } // namespace cw::radar
