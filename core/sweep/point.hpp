@@ -28,6 +28,9 @@ struct Sample {
     std::optional<Truth> truth{};
 };
 
+/// Raise it when `pack` changes, so that an earlier journal is not resumed.
+inline constexpr int sampleLayout = 2;
+
 /// Bytes that only the same program can read back.
 std::string pack(const Sample& sample);
 Sample unpack(std::string_view bytes);

@@ -147,9 +147,10 @@ Scenario Sweep::scenario(std::size_t point) const {
 }
 
 void Sweep::resume(const std::function<void(const Point&)>& onPoint) {
-    const std::string identity = fmt::format(
-        "{} {} {} {} {}\n{}{}", CHIRPWRIGHT_VERSION, context_.backend->name(), settings_.images,
-        settings_.truth, settings_.shrink != nullptr, plan_->text(), toToml(plan_->base()));
+    const std::string identity =
+        fmt::format("{} {} {} {} {} {}\n{}{}", CHIRPWRIGHT_VERSION, sampleLayout,
+                    context_.backend->name(), settings_.images, settings_.truth,
+                    settings_.shrink != nullptr, plan_->text(), toToml(plan_->base()));
     journal_.emplace(settings_.keepBeside, inputs_.key(identity, context_.stop))
         .recover(
             [&](const Sample& sample) {
