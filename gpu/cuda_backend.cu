@@ -1,4 +1,5 @@
 #include "core/base/cuda_module.hpp"
+#include "gpu/burst_kernels.cuh"
 #include "gpu/device_raster.cuh"
 #include "gpu/radar_kernels.cuh"
 #include "gpu/sar_kernels.cuh"
@@ -30,6 +31,7 @@ public:
     void finish() override { device_->finish(); }
     sar::Kernels& sarKernels() override { return *this; }
     radar::Kernels& radarKernels() override { return *radar_; }
+    burst::Kernels& burstKernels() override { return *burst_; }
 
     [[nodiscard]] double cores() const override {
         return 2.0 * device_->properties().multiProcessorCount;
@@ -56,6 +58,7 @@ public:
 private:
     std::shared_ptr<Device> device_ = std::make_shared<Device>();
     std::unique_ptr<radar::Kernels> radar_ = makeRadarKernels(*device_);
+    std::unique_ptr<burst::Kernels> burst_ = makeBurstKernels(*device_);
 };
 
 } // namespace

@@ -7,6 +7,9 @@
 
 namespace cw {
 
+namespace burst {
+class Kernels;
+}
 namespace radar {
 class Kernels;
 }
@@ -60,6 +63,7 @@ public:
 
     virtual sar::Kernels& sarKernels() = 0;
     virtual radar::Kernels& radarKernels() = 0;
+    virtual burst::Kernels& burstKernels() = 0;
 
     template <class T>
     Buffer<T> allocate(std::size_t count, Memory where = Memory::device) {

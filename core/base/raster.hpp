@@ -53,6 +53,9 @@ struct RasterInfo {
     std::vector<Marker> markers{};
     /// Whether 0 dB is the noise. Most of such a raster is noise, and what matters stands above it.
     bool isOverNoise = false;
+    /// Whether the values are real, may be negative, and are shown as they are and not in decibels.
+    /// `reference` then names their unit, such as "σ".
+    bool isLinear = false;
 
     /// Whether a step along x is comparable to one along y, so that both take the same scale.
     [[nodiscard]] bool isMap() const { return x.unit == y.unit; }

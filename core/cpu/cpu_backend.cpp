@@ -1,5 +1,6 @@
 #include "core/cpu/cpu_backend.hpp"
 
+#include "core/cpu/burst_kernels.hpp"
 #include "core/cpu/highway.hpp"
 #include "core/cpu/radar_kernels.hpp"
 #include "core/cpu/sar_kernels.hpp"
@@ -51,6 +52,7 @@ public:
     void finish() override {}
     sar::Kernels& sarKernels() override { return *this; }
     radar::Kernels& radarKernels() override { return *radar_; }
+    burst::Kernels& burstKernels() override { return *burst_; }
 
     [[nodiscard]] double cores() const override { return arena_.max_concurrency(); }
 
@@ -86,6 +88,7 @@ public:
 private:
     tbb::task_arena arena_;
     std::unique_ptr<radar::Kernels> radar_ = makeRadarKernels(arena_);
+    std::unique_ptr<burst::Kernels> burst_ = makeBurstKernels(arena_);
 };
 
 } // namespace

@@ -40,6 +40,7 @@ struct LazyRaster {
 };
 
 class Reel;
+struct Sheet;
 
 struct RunResult {
     Report report;
@@ -53,6 +54,8 @@ struct RunResult {
     Listing found{};
     /// The run's frames, which know all that it found. Null for a kind without frames.
     std::shared_ptr<const Reel> reel{};
+    /// A page about one row of `found`. It may be empty. Any thread may call it.
+    std::function<Sheet(std::size_t row, const RunContext&)> portrait{};
 };
 
 /// What a data file holds, as labelled lines.

@@ -11,7 +11,7 @@ namespace cw {
 // GCC takes Unit::degree to shadow cw::degree, which a scoped name cannot do.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
-/// Values are held in SI units, except angles (degrees) and levels (decibels).
+/// Values are held in SI units, except angles (degrees), levels (decibels) and dispersion measures.
 enum class Unit {
     none,
     metre,
@@ -23,6 +23,7 @@ enum class Unit {
     metrePerSecond,
     metrePerSecondSquared,
     hertzPerSecond,
+    dispersionMeasure, ///< pc/cm³
     degree,
     decibel,
     byte
@@ -73,6 +74,8 @@ struct Field {
     /// The field has an effect, and the window shows it, only while this holds.
     Condition when{};
     std::string help;
+    /// A note, such as a verdict on a find, is saved with the scenario but needs no new run.
+    bool isNote = false;
 };
 
 /// A TOML table, or with `maximumItems` above 0 an array of tables such as [[satellite]].

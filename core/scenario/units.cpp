@@ -21,7 +21,7 @@ struct Measure {
     std::string_view example;
 };
 
-constexpr std::array<Measure, 13> measures{{
+constexpr std::array<Measure, 14> measures{{
     {Unit::none, "", "a plain number", "0.5, 2 % or 3 ppm"},
     {Unit::metre, "m", "a length", "0.5 m or 600 km"},
     {Unit::squareMetre, "m²", "an area", "2 m2 or -10 dBsm"},
@@ -32,6 +32,7 @@ constexpr std::array<Measure, 13> measures{{
     {Unit::metrePerSecond, "m/s", "a speed", "100 m/s or 7.5 km/s"},
     {Unit::metrePerSecondSquared, "m/s²", "an acceleration", "20 m/s2 or 3 g"},
     {Unit::hertzPerSecond, "Hz/s", "a sweep rate", "60 MHz/us or 6e13 Hz/s"},
+    {Unit::dispersionMeasure, "pc/cm³", "a dispersion measure", "475 or 475 pc/cm3"},
     {Unit::degree, "deg", "an angle", "10 deg or 0.2 rad"},
     {Unit::decibel, "dB", "a level", "3 dB"},
     {Unit::byte, "B", "a size", "2 GiB or 500 MB"},
@@ -92,6 +93,10 @@ std::vector<Spelling> listSpellings() {
                               {metrePerSecond, "km/h", 0, 1 / 3.6},
                               {metrePerSecond, "kt", 0, 1852 / 3600.0},
                               {metrePerSecondSquared, "g", 0, 9.80665},
+                              {dispersionMeasure, "pc/cm³"},
+                              {dispersionMeasure, "pc/cm3"},
+                              {dispersionMeasure, "pc/cm^3"},
+                              {dispersionMeasure, "pc/cc"},
                               {degree, "deg"},
                               {degree, "°"},
                               {degree, "degree"},

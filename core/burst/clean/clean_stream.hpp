@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/base/backend.hpp"
+#include "core/burst/channel_rows.hpp"
+#include "core/burst/clean/settings.hpp"
+#include "core/burst/source.hpp"
+#include "core/run/blocks.hpp"
+
+namespace cw::burst {
+
+/// A stream's needs, on the host and on its back end. An item is a tile.
+Demand cleaningDemand(const SourceInfo& source, const CleanSettings& settings);
+
+/// What cleaning has done so far.
+struct CleanRecord {
+    /// For each channel of the band: its level and noise in the source's units, and the share of
+    /// its samples that were masked.
+    std::vector<float> level;
+    std::vector<float> noise;
+    std::vector<float> masked;
+    /// The share of all samples that were clipped or filled.
+    double clipped = 0;
+};
+
+/// Reads a stretch of a source and cleans it, block by block. Another thread reads the next block
+/// meanwhile. The values do not depend on the size of the blocks. They depend a little on where the
+/// stream begins, since it learns each channel's level as it goes.
+class CleanStream {
+public:
+    /// From the tile `firstTile` of the source to before `endTile`. The source and the back end
+    /// outlive it.
+    CleanStream(const Source& source, const CleanSettings& settings, Backend& backend,
+                std::int64_t firstTile, std::int64_t endTile, int blockTiles);
+    ~CleanStream();
+
+    /// Writes the next block and returns its tiles: `blockTiles`, fewer at the end, and then 0.
+    /// Samples past the source's last are 0.
+    int next(const ChannelRows& rows);
+
+    [[nodiscard]] CleanRecord record() const;
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace cw::burst

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/base/backend.hpp"
+#include "core/burst/engine/search_plan.hpp"
+#include "core/run/blocks.hpp"
+
+namespace cw::burst {
+
+/// A boxcar that reached the threshold: the best in 64 samples of one trial at one resolution. A
+/// burst gives many.
+struct Hit {
+    float snr = 0;
+    double dm = 0;
+    /// When the boxcar's centre passes channel 0, in samples of the input. It may be before 0.
+    double sample = 0;
+    /// In samples of the input, without the sweep within a channel.
+    int width = 0;
+    /// Indices into the plan.
+    int level = 0;
+    int trial = 0;
+};
+
+/// A search's needs on its back end. An item is a tile of the input.
+Demand searchDemand(const SearchPlan& plan);
+
+/// Dedisperses and searches a stream of cleaned samples. The hits do not depend on the size of its
+/// blocks, but for their order.
+class Search {
+public:
+    /// The plan and the back end outlive it.
+    Search(const SearchPlan& plan, Backend& backend, int blockTiles, float threshold);
+    ~Search();
+
+    /// Where the next block is to be written.
+    [[nodiscard]] ChannelRows input() const;
+    /// Takes that block: at most `blockTiles` whole tiles, with zeros past the plan's last sample.
+    std::vector<Hit> push(int tiles);
+
+    /// After the last block, sweeps that run past the end are still to be finished. Each call of
+    /// drain() does a block's worth of that.
+    [[nodiscard]] bool isDrained() const;
+    std::vector<Hit> drain();
+
+private:
+    class Stream;
+    std::unique_ptr<Stream> stream_;
+};
+
+} // namespace cw::burst

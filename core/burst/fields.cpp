@@ -1,0 +1,26 @@
+#include "core/burst/fields.hpp"
+
+#include "core/scenario/section_builder.hpp"
+
+namespace cw::burst {
+namespace {
+
+void declare(Fields& f) {
+    const auto section = [&](std::string_view key, const char* label, const Condition& when) {
+        return SectionBuilder(f.schema, key, label, when);
+    };
+    f.schema.kind = "burst";
+    section("", "General", {})
+        .integer(f.seed, "seed", "Seed", 1, {0, 0x1p53}, "Picks all that is simulated.");
+}
+
+} // namespace
+
+const Fields& fields() {
+    // Declared in place, since conditions and the schema point at the fields.
+    static Fields all;
+    [[maybe_unused]] static const bool declared = (declare(all), true);
+    return all;
+}
+
+} // namespace cw::burst

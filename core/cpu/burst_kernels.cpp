@@ -1,0 +1,27 @@
+#include "core/cpu/burst_kernels.hpp"
+
+#include "core/burst/engine/dedisperser.hpp"
+
+namespace cw::cpu {
+namespace {
+
+class BurstKernels final : public burst::Kernels {
+public:
+    explicit BurstKernels(tbb::task_arena& arena) : arena_(&arena) {}
+
+    std::unique_ptr<burst::Dedisperser> dedisperser(const burst::SearchPlan& plan,
+                                                    const burst::Rings& rings) override {
+        return makeDedisperser(plan, rings, *arena_);
+    }
+
+private:
+    tbb::task_arena* arena_;
+};
+
+} // namespace
+
+std::unique_ptr<burst::Kernels> makeBurstKernels(tbb::task_arena& arena) {
+    return std::make_unique<BurstKernels>(arena);
+}
+
+} // namespace cw::cpu

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/burst/kernels.hpp"
+
+#include <tbb/task_arena.h>
+
+namespace cw::cpu {
+
+/// The arena outlives the kernels.
+std::unique_ptr<burst::Kernels> makeBurstKernels(tbb::task_arena& arena);
+
+std::unique_ptr<burst::Dedisperser>
+makeDedisperser(const burst::SearchPlan& plan, const burst::Rings& rings, tbb::task_arena& arena);
+
+} // namespace cw::cpu

@@ -1,0 +1,27 @@
+#include "gpu/burst_kernels.cuh"
+
+#include "core/burst/engine/dedisperser.hpp"
+
+namespace cw::gpu {
+namespace {
+
+class BurstKernels final : public burst::Kernels {
+public:
+    explicit BurstKernels(Device& device) : device_(&device) {}
+
+    std::unique_ptr<burst::Dedisperser> dedisperser(const burst::SearchPlan& plan,
+                                                    const burst::Rings& rings) override {
+        return makeDedisperser(plan, rings, *device_);
+    }
+
+private:
+    Device* device_;
+};
+
+} // namespace
+
+std::unique_ptr<burst::Kernels> makeBurstKernels(Device& device) {
+    return std::make_unique<BurstKernels>(device);
+}
+
+} // namespace cw::gpu

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/burst/kernels.hpp"
+#include "gpu/device.cuh"
+
+namespace cw::gpu {
+
+std::unique_ptr<burst::Kernels> makeBurstKernels(Device& device);
+
+std::unique_ptr<burst::Dedisperser> makeDedisperser(const burst::SearchPlan& plan,
+                                                    const burst::Rings& rings, Device& device);
+
+} // namespace cw::gpu
