@@ -26,7 +26,7 @@ struct SpectrumLayout {
 struct Observation {
     std::string target;
     std::string telescope;
-    /// The modified Julian date of sample 0.
+    /// The modified Julian date of time 0, which is the start of the whole recording.
     std::optional<double> startMjd;
     /// J2000, in degrees.
     std::optional<double> rightAscension;
@@ -47,6 +47,14 @@ struct SourceInfo {
     std::vector<std::string> warnings{};
     /// What one nominal core takes to deliver a spectrum.
     double secondsPerSample = 0;
+    /// Of a part of a recording: the samples that come before its sample 0. Times and samples that
+    /// people see count from the start of the whole.
+    std::int64_t skipped = 0;
+
+    /// The time to report for sample 0.
+    [[nodiscard]] double startTime() const {
+        return static_cast<double>(skipped) * band.sampleTime;
+    }
 };
 
 /// Total intensity in host memory, recorded or simulated. A stretch is the same however it is cut

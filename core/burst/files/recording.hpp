@@ -1,0 +1,21 @@
+#pragma once
+
+// SIGPROC filterbanks and time series, and search-mode PSRFITS.
+
+#include "core/burst/source.hpp"
+#include "core/run/kind.hpp"
+
+namespace cw::burst {
+
+/// Whether the file starts as one of these formats does, or else has one of their extensions.
+bool isRecording(const std::filesystem::path& file);
+
+/// The part of `input.files` that the scenario chooses. It reads little more than the headers.
+/// Throws InputError.
+std::shared_ptr<const Source> openRecording(const Scenario& scenario);
+
+/// For Kind::adopt and Kind::describe.
+std::optional<Scenario> adoptRecording(const std::vector<std::filesystem::path>& files);
+std::optional<Description> describeRecording(const std::filesystem::path& file);
+
+} // namespace cw::burst
