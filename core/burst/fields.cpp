@@ -12,6 +12,7 @@ void declare(Fields& f) {
     f.schema.kind = "burst";
     section("", "General", {})
         .integer(f.seed, "seed", "Seed", 1, {0, 0x1p53}, "Picks all that is simulated.");
+    declare(f.input, f.inputFiles, section("input", "Recording", {}));
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/burst/fields/input.hpp"
 #include "core/scenario/scenario.hpp"
 
 namespace cw::burst {
@@ -9,6 +10,7 @@ struct Fields {
     Field seed;
 
     Field inputFiles;
+    InputFields input;
 
     Schema schema;
 };
