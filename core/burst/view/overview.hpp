@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/burst/engine/search.hpp"
+#include "core/burst/view/scope.hpp"
+
+namespace cw::burst {
+
+/// The title of Overview::spectrogram(), by which it is found among a run's rasters.
+inline constexpr std::string_view overviewTitle = "Whole recording";
+
+/// A whole search at a glance, which fills as the blocks pass. It needs a few megabytes.
+class Overview {
+public:
+    /// The back end outlives it.
+    Overview(const SourceInfo& source, double lowestDm, double highestDm, Backend& backend);
+    ~Overview();
+
+    /// Takes the next block that a CleanStream from tile 0 has written.
+    void add(const ChannelRows& block, int tiles);
+    void add(std::span<const Hit> hits);
+
+    /// Frequency over time, cleaned and not dedispersed. A cell shows its mean in deviations of the
+    /// noise, or its highest sample if that stands out. It is 0 where no block has come yet.
+    [[nodiscard]] std::shared_ptr<const Raster> spectrogram(const Sightings& sightings) const;
+    /// The spectrogram, with a marker for each of the strongest groups of hits so far.
+    [[nodiscard]] std::shared_ptr<const Raster> frame() const;
+    /// The highest S/N of the hits, for DM over time.
+    [[nodiscard]] std::shared_ptr<const Raster> plane(const Sightings& sightings) const;
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+/// A run's rasters: the strongest burst dedispersed, if there is one, and then the overview's two.
+std::vector<std::shared_ptr<const Raster>> finishedRasters(const Overview& overview,
+                                                           const Scope& scope,
+                                                           const Sightings& sightings,
+                                                           const RunContext& context);
+
+} // namespace cw::burst
