@@ -13,6 +13,7 @@ void declare(Fields& f) {
     section("", "General", {})
         .integer(f.seed, "seed", "Seed", 1, {0, 0x1p53}, "Picks all that is simulated.");
     declare(f.input, f.inputFiles, section("input", "Recording", {}));
+    declare(f.clean, section("clean", "Cleaning", {}));
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/burst/fields/clean.hpp"
 #include "core/burst/fields/input.hpp"
 #include "core/scenario/scenario.hpp"
 
@@ -11,6 +12,7 @@ struct Fields {
 
     Field inputFiles;
     InputFields input;
+    CleanFields clean;
 
     Schema schema;
 };
