@@ -14,6 +14,8 @@ void declare(Fields& f) {
         .integer(f.seed, "seed", "Seed", 1, {0, 0x1p53}, "Picks all that is simulated.");
     declare(f.input, f.inputFiles, section("input", "Recording", {}));
     declare(f.clean, section("clean", "Cleaning", {}));
+    declare(f.search, section("search", "Search", {}));
+    declare(f.output, section("output", "Output", {}));
 }
 
 } // namespace

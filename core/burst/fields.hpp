@@ -2,6 +2,8 @@
 
 #include "core/burst/fields/clean.hpp"
 #include "core/burst/fields/input.hpp"
+#include "core/burst/fields/output.hpp"
+#include "core/burst/fields/search.hpp"
 #include "core/scenario/scenario.hpp"
 
 namespace cw::burst {
@@ -13,6 +15,8 @@ struct Fields {
     Field inputFiles;
     InputFields input;
     CleanFields clean;
+    SearchFields search;
+    OutputFields output;
 
     Schema schema;
 };
