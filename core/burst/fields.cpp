@@ -6,12 +6,18 @@ namespace cw::burst {
 namespace {
 
 void declare(Fields& f) {
+    const Condition simulated{&f.inputFiles, {""}};
     const auto section = [&](std::string_view key, const char* label, const Condition& when) {
         return SectionBuilder(f.schema, key, label, when);
     };
     f.schema.kind = "burst";
     section("", "General", {})
         .integer(f.seed, "seed", "Seed", 1, {0, 0x1p53}, "Picks all that is simulated.");
+    declare(f.telescope, section("telescope", "Telescope", simulated));
+    declare(f.interference,
+            {f.schema, interferenceSection, "Interference", simulated, 0, mostInterference});
+    declare(f.burst, {f.schema, burstSection, "Burst", {}, 0, mostBursts});
+    declare(f.pulsar, {f.schema, pulsarSection, "Pulsar", {}, 0, mostPulsars});
     declare(f.input, f.inputFiles, section("input", "Recording", {}));
     declare(f.clean, section("clean", "Cleaning", {}));
     declare(f.search, section("search", "Search", {}));

@@ -4,6 +4,8 @@
 #include "core/burst/fields/input.hpp"
 #include "core/burst/fields/output.hpp"
 #include "core/burst/fields/search.hpp"
+#include "core/burst/fields/sky.hpp"
+#include "core/burst/fields/telescope.hpp"
 #include "core/scenario/scenario.hpp"
 
 namespace cw::burst {
@@ -11,6 +13,10 @@ namespace cw::burst {
 /// The settings of a burst scenario. Their keys, ranges and help are in fields.cpp and fields/.
 struct Fields {
     Field seed;
+    TelescopeFields telescope;
+    InterferenceFields interference;
+    PulseFields burst;
+    PulsarFields pulsar;
 
     Field inputFiles;
     InputFields input;
