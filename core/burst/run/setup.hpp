@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/burst/clean/settings.hpp"
+#include "core/burst/detection/candidate.hpp"
+#include "core/burst/engine/search_plan.hpp"
+#include "core/burst/source.hpp"
+#include "core/scenario/scenario.hpp"
+
+#include <mutex>
+
+namespace cw::burst {
+
+/// Shorter data can be looked at, but their noise cannot be measured well enough to search them.
+inline constexpr std::int64_t fewestSamples = 256;
+
+/// A scenario's data, and how they are to be searched, with nothing left automatic. Any thread may
+/// use it.
+class Setup {
+public:
+    /// Reads little more than headers. Throws InputError.
+    explicit Setup(const Scenario& scenario);
+
+    [[nodiscard]] const SourceInfo& info() const { return source->info(); }
+    [[nodiscard]] const Band& band() const { return info().band; }
+    [[nodiscard]] bool isSearchable() const { return info().samples >= fewestSamples; }
+
+    /// Made when first asked for. Throws InputError.
+    [[nodiscard]] const SearchPlan& plan() const;
+    /// The S/N that a candidate has to reach. An automatic one needs the plan.
+    [[nodiscard]] double threshold() const;
+
+    std::shared_ptr<const Source> source;
+    /// Whether the source is only a copy of files, with nothing simulated in it.
+    bool isRecorded = false;
+    /// The pulses that the scenario puts in, in the order of time. `snr` is what an ideal boxcar
+    /// would get.
+    std::vector<Candidate> truth;
+    CleanSettings clean;
+    SearchSettings search;
+    /// The source's too.
+    std::vector<std::string> warnings;
+
+private:
+    std::optional<double> threshold_;
+    mutable std::mutex planning_;
+    mutable std::optional<SearchPlan> plan_;
+};
+
+} // namespace cw::burst
