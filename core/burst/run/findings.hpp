@@ -14,8 +14,10 @@ struct Findings {
     std::shared_ptr<const Scope> scope;
     /// In the order of time, as the rows of RunResult::found are.
     std::vector<Candidate> candidates{};
+    /// The setup's truth, to be marked on pictures.
+    std::vector<Candidate> known{};
 
-    [[nodiscard]] Sightings sightings() const { return {candidates, setup->truth}; }
+    [[nodiscard]] Sightings sightings() const { return {candidates, known}; }
 };
 
 /// Those of the run that made this reel, or with no candidates those of Kind::reel. Null for a reel

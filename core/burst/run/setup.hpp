@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/burst/clean/settings.hpp"
-#include "core/burst/detection/candidate.hpp"
 #include "core/burst/engine/search_plan.hpp"
+#include "core/burst/model/sky.hpp"
 #include "core/burst/source.hpp"
 #include "core/scenario/scenario.hpp"
 
@@ -24,6 +24,11 @@ public:
     [[nodiscard]] const Band& band() const { return info().band; }
     [[nodiscard]] bool isSearchable() const { return info().samples >= fewestSamples; }
 
+    /// The sky's pulses, of which there may be millions.
+    [[nodiscard]] std::vector<TruePulse> truth() const {
+        return listPulses(sky, band(), info().samples);
+    }
+
     /// Made when first asked for. Throws InputError.
     [[nodiscard]] const SearchPlan& plan() const;
     /// The S/N that a candidate has to reach. An automatic one needs the plan.
@@ -32,15 +37,16 @@ public:
     std::shared_ptr<const Source> source;
     /// Whether the source is only a copy of files, with nothing simulated in it.
     bool isRecorded = false;
-    /// The pulses that the scenario puts in, in the order of time. `snr` is what an ideal boxcar
-    /// would get.
-    std::vector<Candidate> truth;
+    /// What is simulated or injected.
+    Sky sky;
     CleanSettings clean;
     SearchSettings search;
     /// The source's too.
     std::vector<std::string> warnings;
 
 private:
+    /// Names the data in messages.
+    std::string name_;
     std::optional<double> threshold_;
     mutable std::mutex planning_;
     mutable std::optional<SearchPlan> plan_;
