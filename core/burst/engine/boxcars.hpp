@@ -11,6 +11,7 @@
 
 #include "core/burst/channel_rows.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -44,6 +45,19 @@ struct Trial {
     double dm = 0;
     /// The samples from a burst's passing channel 0 to its showing in the series.
     double latency = 0;
+};
+
+/// The usable cells of one tile, counted from its first. There are none if `end` is not above
+/// `first`.
+struct Cells {
+    int first = 0;
+    int end = 0;
+
+    CW_HOST_DEVICE Cells(const Trial& trial, std::int64_t tileStart)
+        : first(std::max(trial.firstCell - static_cast<int>(tileStart / cellSamples), 0)),
+          end(std::min(trial.endCell - static_cast<int>(tileStart / cellSamples), +tileCells)) {}
+
+    [[nodiscard]] CW_HOST_DEVICE int count() const { return end - first; }
 };
 
 /// Takes small values as 0, and leaves large ones nearly whole (Breiman's garrote).

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/numbers.hpp"
 #include "core/burst/engine/search_plan.hpp"
 
 namespace cw::burst {
@@ -8,9 +9,13 @@ namespace cw::burst {
 struct Ring {
     std::size_t start = 0;
     int length = 0;
+
+    [[nodiscard]] CW_HOST_DEVICE int placeOf(std::int64_t sample) const {
+        return static_cast<int>(wrap<std::int64_t>(sample, length));
+    }
 };
 
-/// Kernels may read this many samples before the first that they need, and as many after the last.
+/// A ring keeps this much more of the past than any term needs, for boxcars and aligned loads.
 inline constexpr int ringMargin = 64;
 
 /// Where a search keeps its rows.
@@ -22,6 +27,9 @@ struct Rings {
     /// The most tiles of each level that are worked on at once.
     std::vector<int> mostTiles{};
 };
+
+/// Without their memory.
+Rings layRings(const SearchPlan& plan, int blockTiles);
 
 /// Some samples of a level.
 struct Stretch {

@@ -55,7 +55,7 @@ struct SearchSettings {
     double highestDm = 0;
     /// The share of S/N that the narrowest possible burst may lose, on average, to the spacing of
     /// trials, to decimation and to sub-bands.
-    double tolerance = 0.05;
+    double tolerance = 0.1;
     /// In samples. Boxcars reach at least this width.
     double widest = widestBoxcar;
     /// If there are any, these ascending values are the trials, and none is decimated for its DM.
