@@ -19,6 +19,7 @@ void declare(Fields& f) {
     declare(f.burst, {f.schema, burstSection, "Burst", {}, 0, mostBursts});
     declare(f.pulsar, {f.schema, pulsarSection, "Pulsar", {}, 0, mostPulsars});
     declare(f.input, f.inputFiles, section("input", "Recording", {}));
+    declare(f.voltage, f.inputFiles, section("voltage", "Voltages", {}));
     declare(f.clean, section("clean", "Cleaning", {}));
     declare(f.search, section("search", "Search", {}));
     declare(f.output, section("output", "Output", {}));

@@ -6,6 +6,7 @@
 #include "core/burst/fields/search.hpp"
 #include "core/burst/fields/sky.hpp"
 #include "core/burst/fields/telescope.hpp"
+#include "core/burst/fields/voltage.hpp"
 #include "core/scenario/scenario.hpp"
 
 namespace cw::burst {
@@ -20,6 +21,7 @@ struct Fields {
 
     Field inputFiles;
     InputFields input;
+    VoltageFields voltage;
     CleanFields clean;
     SearchFields search;
     OutputFields output;

@@ -1,0 +1,29 @@
+#pragma once
+
+// A scenario's voltages, as spectra. All of these throw InputError.
+
+#include "core/burst/source.hpp"
+#include "core/run/kind.hpp"
+
+namespace cw::burst {
+
+struct Simulation;
+
+/// Whether the file starts as PSRDADA or GUPPI raw does. Other voltages are the radar's, unless a
+/// burst scenario names them.
+bool isTelescopeVoltages(const std::filesystem::path& file);
+
+/// Whether `input.files` names those, SigMF, .npy or raw samples.
+bool namesVoltages(const Scenario& scenario);
+
+/// The whole of `input.files`. It reads little more than the headers.
+std::shared_ptr<const Source> openVoltageRecording(const Scenario& scenario);
+
+/// For `voltage.simulate`. The simulation's channels are the coarse ones.
+std::shared_ptr<const Source> openVoltageSimulation(const Scenario& scenario,
+                                                    const Simulation& simulation);
+
+/// For Kind::describe. Nothing unless isTelescopeVoltages.
+std::optional<Description> describeVoltages(const std::filesystem::path& file);
+
+} // namespace cw::burst
