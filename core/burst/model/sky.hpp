@@ -64,6 +64,11 @@ struct TruePulse {
     bool isWhole = true;
 };
 
+/// Halfway between the highest and the lowest channel.
+inline double middleOf(const Band& band) {
+    return (band.frequencies.front() + band.frequencies.back()) / 2;
+}
+
 /// Every burst in its order, and then each pulsar's pulses whose sweep meets the data, by time.
 std::vector<TruePulse> listPulses(const Sky& sky, const Band& band, std::int64_t samples);
 
