@@ -31,8 +31,8 @@ void addNoise(const cpu::Spectrometer& spectrometer, const burst::Patch& patch,
     float* row = &patch.at(sample, patch.firstChannel);
     for (int group = 0; group < channels; group += 2 * partnerChannel) {
         for (int i = group; i < group + partnerChannel; i += lanes) {
-            const auto [re, im] = complexNormal<Floats>(
-                key, low, hn::Iota(BitsTag(), 0) + splat<Bits>(high + i));
+            const auto [re, im] =
+                complexNormal<Floats>(key, low, hn::Iota(BitsTag(), 0) + splat<Bits>(high + i));
             store(mulAdd(re, deviation, load(row + i)), row + i);
             store(mulAdd(im, deviation, load(row + i + partnerChannel)), row + i + partnerChannel);
         }
@@ -59,8 +59,9 @@ void recordPatch(const cpu::Spectrometer& spectrometer, const burst::Patch& patc
             if (isFloat) {
                 store(value, row + i);
             } else {
-                hn::StoreU(hn::DemoteTo(byteTag, hn::NearestInt(hn::Min(value, splat<Floats>(255)))),
-                           byteTag, reinterpret_cast<std::uint8_t*>(row) + i);
+                hn::StoreU(
+                    hn::DemoteTo(byteTag, hn::NearestInt(hn::Min(value, splat<Floats>(255)))),
+                    byteTag, reinterpret_cast<std::uint8_t*>(row) + i);
             }
         }
         std::memcpy(spectra + t * spectrometer.layout.bytes() + patch.firstChannel * size, row,

@@ -19,7 +19,8 @@ std::int64_t floorOf(double value) {
 Interferer::Interferer(const Simulation& simulation, std::size_t item)
     : source_(simulation.interference[item]), band_(&simulation.band),
       chance_(simulation.seed, "interference", static_cast<std::uint32_t>(item)),
-      power_({simulation.seed, "fluctuation", static_cast<std::uint32_t>(item)}, source_.fluctuation) {
+      power_({simulation.seed, "fluctuation", static_cast<std::uint32_t>(item)},
+             source_.fluctuation) {
     if (source_.frequency == 0) {
         source_.frequency = middleOf(*band_);
     }
@@ -55,8 +56,7 @@ void Interferer::paintLine(const Patch& patch) const {
             (source_.duty < 1 && chance_.uniform(floorOf(time / source_.period)) >= source_.duty)) {
             continue;
         }
-        spread(patch, sample, frequency,
-               source_.strength * power_.draw(sample));
+        spread(patch, sample, frequency, source_.strength * power_.draw(sample));
     }
 }
 
@@ -77,7 +77,8 @@ void Interferer::paintRandomImpulses(const Patch& patch, double from, double to)
     for (std::int64_t k = floorOf(from / source_.period); k <= floorOf(to / source_.period); ++k) {
         double phase = 0;
         for (std::uint64_t i = 0; i < mostInAPeriod; ++i) {
-            phase -= std::log1p(-chance_.uniform(static_cast<std::uint64_t>(k) * mostInAPeriod + i));
+            phase -=
+                std::log1p(-chance_.uniform(static_cast<std::uint64_t>(k) * mostInAPeriod + i));
             if (phase >= 1) {
                 break;
             }

@@ -41,9 +41,10 @@ public:
         }
         gains_.resize(roundUp(channels, 32));
         for (int channel = 0; channel < channels; ++channel) {
-            gains_[channel] = simulatedNoise * static_cast<float>(gainOf(
-                                                   simulation_.bandpass, band.frequencies[channel],
-                                                   1 - (channel + 0.5) / channels));
+            gains_[channel] =
+                simulatedNoise *
+                static_cast<float>(gainOf(simulation_.bandpass, band.frequencies[channel],
+                                          1 - (channel + 0.5) / channels));
         }
         info_.band = band;
         info_.layout = {simulation_.type, channels};

@@ -8,7 +8,8 @@ enum class PulseShape { gaussian, boxcar };
 
 /// A burst, or one pulse of a pulsar. Times are in seconds and frequencies in hertz.
 struct Pulse {
-    /// When its centre, before scattering, passes the centre of channel 0.
+    /// When its centre, before scattering, passes the centre of channel 0. It counts from the
+    /// source's sample 0, without SourceInfo::startTime.
     double time = 0;
     double dm = 0;
     /// At half its height, before scattering and smearing.

@@ -66,7 +66,8 @@ public:
 
     /// The first and the end of the pulses that may touch a patch.
     [[nodiscard]] std::pair<std::int64_t, std::int64_t> pulsesIn(const Patch& patch) const {
-        return pulsesIn(patch, swept_.delay(patch.firstChannel), swept_.delay(patch.endChannel - 1));
+        return pulsesIn(patch, swept_.delay(patch.firstChannel),
+                        swept_.delay(patch.endChannel - 1));
     }
 
     void paint(const Patch& patch) const {

@@ -1,0 +1,95 @@
+#include "core/burst/model/channel_noise.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace cw::burst {
+namespace {
+
+/// Each channel's deviation, without its values beyond 4 deviations. A median of deviations would
+/// be 0 or a whole step for samples of 1 or 2 bits.
+std::vector<double> clippedDeviations(std::span<const float> spectra, std::size_t channels) {
+    std::vector<double> mean(channels);
+    std::vector<double> deviation(channels);
+    for (int pass = 0; pass < 4; ++pass) {
+        // The count, the sum and the sum of squares. The first pass only finds a mean to sum about.
+        std::vector<std::array<double, 3>> sums(channels);
+        for (std::size_t at = 0; at < spectra.size(); at += channels) {
+            if (isLost(spectra.subspan(at, channels))) {
+                continue;
+            }
+            for (std::size_t i = 0; i < channels; ++i) {
+                const double value = spectra[at + i] - mean[i];
+                if (std::abs(value) < (pass < 2 ? HUGE_VAL : 4 * deviation[i])) {
+                    sums[i] = {sums[i][0] + 1, sums[i][1] + value, sums[i][2] + value * value};
+                }
+            }
+        }
+        for (std::size_t i = 0; i < channels; ++i) {
+            const auto [count, sum, squares] = sums[i];
+            const double spread = count > 1 ? squares - sum * sum / count : 0;
+            // Where only the rarer of two levels was clipped, the pass before stands.
+            if (pass == 0 || spread > 1e-9 * squares) {
+                mean[i] += sum / std::max(count, 1.0);
+                deviation[i] = pass > 0 ? std::sqrt(spread / (count - 1)) : 0;
+            }
+        }
+    }
+    return deviation;
+}
+
+} // namespace
+
+void readFloats(const Source& source, std::int64_t first, std::span<float> spectra) {
+    const SpectrumLayout& layout = source.info().layout;
+    if (layout.type == SampleType::float32) {
+        source.read(first, std::as_writable_bytes(spectra));
+        return;
+    }
+    const std::size_t piece = (std::size_t{1} << 22) / layout.bytes() * layout.bytes();
+    std::vector<std::uint8_t> bytes;
+    for (std::size_t at = 0; at < spectra.size(); at += piece) {
+        bytes.resize(std::min(piece, spectra.size() - at));
+        source.read(first + static_cast<std::int64_t>(at / layout.bytes()),
+                    std::as_writable_bytes(std::span(bytes)));
+        std::ranges::copy(bytes, &spectra[at]);
+    }
+}
+
+bool isLost(std::span<const float> spectrum) {
+    return std::ranges::all_of(spectrum, [](float value) { return value == 0; });
+}
+
+std::vector<float> measureNoise(const Source& source) {
+    const SourceInfo& info = source.info();
+    const int channels = info.layout.channels;
+    // Few channels need more stretches, since their errors do not average out.
+    const std::int64_t length = std::min<std::int64_t>(256, info.samples);
+    const std::int64_t stretches = std::min<std::int64_t>(
+        std::clamp(4096 / channels, 11, 255), info.samples / std::max<std::int64_t>(length, 1));
+    std::vector<float> spectra(length * channels);
+    std::vector<std::vector<float>> found(channels);
+    for (std::int64_t stretch = 0; stretch < stretches; ++stretch) {
+        readFloats(source, (info.samples - length) * (2 * stretch + 1) / (2 * stretches), spectra);
+        const std::vector<double> deviations = clippedDeviations(spectra, channels);
+        for (int i = 0; i < channels; ++i) {
+            if (deviations[i] > 0) {
+                found[info.layout.ascending ? channels - 1 - i : i].push_back(
+                    static_cast<float>(deviations[i]));
+            }
+        }
+    }
+    std::vector<float> noise(channels);
+    for (int channel = 0; channel < channels; ++channel) {
+        if (std::vector<float>& all = found[channel]; !all.empty()) {
+            std::ranges::sort(all);
+            noise[channel] = (all[(all.size() - 1) / 2] + all[all.size() / 2]) / 2;
+        }
+    }
+    for (const int channel : info.deadChannels) {
+        noise[channel] = 0;
+    }
+    return noise;
+}
+
+} // namespace cw::burst

@@ -1,0 +1,56 @@
+#include "core/burst/model/sources.hpp"
+
+#include "core/burst/fields.hpp"
+#include "core/burst/files/recording.hpp"
+#include "core/burst/model/injection.hpp"
+#include "core/burst/model/sky_settings.hpp"
+#include "core/burst/model/telescope.hpp"
+
+namespace cw::burst {
+namespace {
+
+/// A source with more warnings.
+class Warned final : public Source {
+public:
+    Warned(std::shared_ptr<const Source> source, const std::vector<std::string>& warnings)
+        : source_(std::move(source)), info_(source_->info()) {
+        info_.warnings.insert(info_.warnings.end(), warnings.begin(), warnings.end());
+    }
+
+    [[nodiscard]] const SourceInfo& info() const override { return info_; }
+    void read(std::int64_t first, std::span<std::byte> spectra) const override {
+        source_->read(first, spectra);
+    }
+
+private:
+    std::shared_ptr<const Source> source_;
+    SourceInfo info_;
+};
+
+} // namespace
+
+OpenedSource openSource(const Scenario& scenario) {
+    const Fields& f = fields();
+    OpenedSource opened;
+    bool saturates = false;
+    if (scenario.paths(f.inputFiles).empty()) {
+        const Simulation simulation = simulationOf(scenario);
+        opened = {simulate(simulation), simulation.sky};
+        saturates = scenario.word(f.telescope.sampleType) == "uint8" && maySaturate(simulation);
+    } else {
+        const auto recording = openRecording(scenario);
+        opened.sky = skyOf(scenario, recording->info().startTime());
+        opened.source = inject(recording, opened.sky);
+    }
+    std::vector<std::string> warnings = checkSky(scenario, opened.sky, opened.source->info());
+    if (saturates) {
+        warnings.emplace_back("A pulse may saturate the 8-bit samples and lose S/N. Set "
+                              "telescope.sample_type to auto to keep it whole.");
+    }
+    if (!warnings.empty()) {
+        opened.source = std::make_shared<Warned>(opened.source, warnings);
+    }
+    return opened;
+}
+
+} // namespace cw::burst
