@@ -1,0 +1,366 @@
+// Neighbouring rows of a stage read nearly the same samples. A block of threads copies those of a
+// group of rows to shared memory once, and each warp then sums whole rows, two samples to a lane.
+
+#include "core/burst/engine/tree.hpp"
+#include "gpu/burst_stages.cuh"
+
+#include <cuda_fp16.h>
+#include <cuda_pipeline.h>
+
+#include <algorithm>
+
+namespace cw::gpu {
+namespace {
+
+using namespace burst;
+
+#ifndef CW_THREADS
+#define CW_THREADS 384
+#endif
+#ifndef CW_BLOCKS
+#define CW_BLOCKS 4
+#endif
+#ifndef CW_PAIRS
+#define CW_PAIRS 8
+#endif
+constexpr int threads = CW_THREADS;
+constexpr int blocksPerProcessor = CW_BLOCKS;
+constexpr int pairsPerLane = CW_PAIRS;
+/// The samples of each row that a block sums.
+constexpr int span = 2 * pairsPerLane * warpLanes;
+constexpr int vectorSamples = sizeof(uint4) / sizeof(Half);
+constexpr int mostRows = 128;
+constexpr int mostStrands = 96;
+constexpr unsigned noTerm = 0xffff;
+static_assert(1 << (smoothings - 2) < span && mostStrands + mostRows <= threads);
+
+/// The samples of one source that a group reads.
+struct Strand {
+    Ring ring;
+    /// They begin this far before the block's first sample. Whole vectors, as are the others.
+    int back = 0;
+    int count = 0;
+    int place = 0;
+};
+
+struct alignas(uint4) Offsets {
+    /// In shared memory, of each term's first sample.
+    std::array<std::uint16_t, roundUp(widestBranching, vectorSamples)> ofTerms{};
+};
+
+struct Group {
+    int firstRow = 0;
+    int rows = 0;
+    int firstStrand = 0;
+    int strands = 0;
+};
+
+struct Tables {
+    const Group* groups;
+    const Strand* strands;
+    const Offsets* offsets;
+    const Ring* outputs;
+    /// The most that a row has.
+    int terms;
+};
+
+/// A ring, and a place in it.
+struct alignas(uint4) Cursor {
+    Half* row;
+    int place;
+    int length;
+
+    __device__ Half* at(int ahead) const {
+        const int sum = place + ahead;
+        return row + (sum < length ? sum : sum - length);
+    }
+};
+
+/// A term at an odd offset has its samples in the wrong halves of two words. Such terms are summed
+/// as they lie, and the sum is moved by one sample at the end.
+__device__ void sumRow(const Offsets& offsets, int terms, const half2* words, const Cursor& out,
+                       half2 gain) {
+    const int lane = threadIdx.x % warpLanes;
+    half2 even[pairsPerLane]{};
+    half2 odd[pairsPerLane + 1]{};
+    const auto add = [&](unsigned offset) {
+        const half2* from = words + offset / 2;
+        if (offset % 2 == 0) {
+#pragma unroll
+            for (int i = 0; i < pairsPerLane; ++i) {
+                even[i] = __hfma2(from[lane + i * warpLanes], gain, even[i]);
+            }
+        } else if (offset != noTerm) {
+#pragma unroll
+            for (int i = 0; i < pairsPerLane; ++i) {
+                odd[i] = __hfma2(from[lane + i * warpLanes], gain, odd[i]);
+            }
+            odd[pairsPerLane] = __hfma2(from[span / 2], gain, odd[pairsPerLane]);
+        }
+    };
+    const auto* packed = reinterpret_cast<const uint4*>(&offsets);
+#pragma unroll 1
+    for (int done = 0; done < terms; done += vectorSamples) {
+        const uint4 eight = __ldg(packed++);
+        const auto addTwo = [&](unsigned two) {
+            if (two % 0x10000 != noTerm) {
+                add(two % 0x10000);
+                add(two / 0x10000);
+            }
+        };
+        addTwo(eight.x);
+        addTwo(eight.y);
+        addTwo(eight.z);
+        addTwo(eight.w);
+    }
+#pragma unroll
+    for (int i = 0; i < pairsPerLane; ++i) {
+        const half2 next = __shfl_sync(~0U, lane == 0 ? odd[i + 1] : odd[i], lane + 1);
+        reinterpret_cast<half2*>(out.at(2 * i * warpLanes))[lane] =
+            even[i] + __halves2half2(__high2half(odd[i]), __low2half(next));
+    }
+}
+
+__global__ void __launch_bounds__(threads, blocksPerProcessor)
+    sumGroups(Tables tables, Half* memory, std::int64_t first, int spans, float gain) {
+    extern __shared__ uint4 vectors[];
+    __shared__ Cursor sources[mostStrands];
+    __shared__ int2 extents[mostStrands];
+    __shared__ Cursor outputs[mostRows];
+    const Group group = tables.groups[blockIdx.x / spans];
+    const std::int64_t start = first + blockIdx.x % spans * span;
+    const int thread = static_cast<int>(threadIdx.x);
+    if (thread < group.strands) {
+        const Strand strand = tables.strands[group.firstStrand + thread];
+        sources[thread] = {memory + strand.ring.start, strand.ring.placeOf(start - strand.back),
+                           strand.ring.length};
+        extents[thread] = {strand.place, strand.count};
+    } else if (const int row = thread - mostStrands; row >= 0 && row < group.rows) {
+        const Ring ring = tables.outputs[group.firstRow + row];
+        outputs[row] = {memory + ring.start, ring.placeOf(start), ring.length};
+    }
+    __syncthreads();
+
+    constexpr int warps = threads / warpLanes;
+    for (int strand = thread / warpLanes; strand < group.strands; strand += warps) {
+        const Cursor source = sources[strand];
+        const auto [place, count] = extents[strand];
+        for (int i = thread % warpLanes * vectorSamples; i < count;
+             i += warpLanes * vectorSamples) {
+            __pipeline_memcpy_async(vectors + (place + i) / vectorSamples, source.at(i),
+                                    sizeof(uint4));
+        }
+    }
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    __syncthreads();
+
+    for (int row = thread / warpLanes; row < group.rows; row += warps) {
+        sumRow(tables.offsets[group.firstRow + row], tables.terms,
+               reinterpret_cast<const half2*>(vectors), outputs[row], __float2half2_rn(gain));
+    }
+}
+
+/// Cuts a stage into the largest groups that fit shared memory.
+class Grouper {
+public:
+    Grouper(const Stage& stage, std::span<const Ring> rings, int room)
+        : rings_(rings), slots_(rings.size(), -1) {
+        for (std::size_t first = 0, end = 0; first < stage.rows.size(); first = end) {
+            for (; end < stage.rows.size() && end - first < mostRows; ++end) {
+                const std::span terms = stage.termsOf(end);
+                if (end > first && !fits(terms, room)) {
+                    break;
+                }
+                std::ranges::for_each(terms, [&](const Term& term) { add(term); });
+            }
+            close(stage, first, end);
+        }
+    }
+
+    std::vector<Group> groups;
+    std::vector<Strand> strands;
+    std::vector<Offsets> offsets;
+    std::vector<Ring> outputs;
+    int mostSamples = 0;
+    int mostTerms = 0;
+
+private:
+    struct Reach {
+        int source = 0;
+        int least = 0;
+        int most = 0;
+
+        [[nodiscard]] int back() const { return roundUp(most, vectorSamples); }
+        [[nodiscard]] int count() const { return roundUp(back() - least + span, vectorSamples); }
+        [[nodiscard]] Reach with(int lag) const {
+            return {source, std::min(least, lag), std::max(most, lag)};
+        }
+    };
+
+    /// A row that reads one source twice counts as two strands, which is never too little.
+    [[nodiscard]] bool fits(std::span<const Term> terms, int room) const {
+        std::int64_t samples = samples_;
+        std::size_t count = reaches_.size();
+        for (const auto [source, lag] : terms) {
+            if (const int slot = slots_[source]; slot >= 0) {
+                samples += reaches_[slot].with(lag).count() - reaches_[slot].count();
+            } else {
+                samples += Reach{source, lag, lag}.count();
+                ++count;
+            }
+        }
+        return samples <= room && count <= mostStrands;
+    }
+
+    void add(const Term& term) {
+        int& slot = slots_[term.source];
+        if (slot < 0) {
+            slot = static_cast<int>(reaches_.size());
+            reaches_.push_back({term.source, term.lag, term.lag});
+        } else {
+            samples_ -= reaches_[slot].count();
+        }
+        reaches_[slot] = reaches_[slot].with(term.lag);
+        samples_ += reaches_[slot].count();
+    }
+
+    void close(const Stage& stage, std::size_t first, std::size_t end) {
+        const int firstStrand = static_cast<int>(strands.size());
+        groups.push_back({static_cast<int>(first), static_cast<int>(end - first), firstStrand,
+                          static_cast<int>(reaches_.size())});
+        int place = 0;
+        for (const Reach& reach : reaches_) {
+            strands.push_back({rings_[reach.source], reach.back(), reach.count(), place});
+            place += reach.count();
+        }
+        mostSamples = std::max(mostSamples, place);
+        for (std::size_t row = first; row < end; ++row) {
+            outputs.push_back(rings_[stage.rows[row]]);
+            mostTerms = std::max(mostTerms, static_cast<int>(stage.termsOf(row).size()));
+            auto& own = offsets.emplace_back().ofTerms;
+            own.fill(noTerm);
+            std::ranges::transform(stage.termsOf(row), own.begin(), [&](const Term& term) {
+                const Strand& strand = strands[firstStrand + slots_[term.source]];
+                return static_cast<std::uint16_t>(strand.place + strand.back - term.lag);
+            });
+        }
+        for (const Reach& reach : reaches_) {
+            slots_[reach.source] = -1;
+        }
+        reaches_.clear();
+        samples_ = 0;
+    }
+
+    std::span<const Ring> rings_;
+    /// For each source, its place among the open group's reaches.
+    std::vector<int> slots_;
+    std::vector<Reach> reaches_;
+    int samples_ = 0;
+};
+
+class GroupedStage final : public StageKernel {
+public:
+    GroupedStage(const Stage& stage, std::span<const Ring> rings, Half* memory, Device& device)
+        : device_(&device), memory_(memory), gain_(stage.gain) {
+        // A single row always fits, and the rest of a block's share holds its cursors.
+        constexpr int least = widestBranching * (span + 2 * vectorSamples) * sizeof(Half);
+        constexpr int kept = 6 << 10;
+        const int bytes =
+            std::max(least, static_cast<int>(device.properties().sharedMemPerMultiprocessor) /
+                                    blocksPerProcessor -
+                                kept);
+        check(cudaFuncSetAttribute(sumGroups, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+              "reserving shared memory");
+        const Grouper grouper(stage, rings, bytes / sizeof(Half));
+        sharedBytes_ = grouper.mostSamples * sizeof(Half);
+        terms_ = grouper.mostTerms;
+        groups_ = device.upload(grouper.groups);
+        strands_ = device.upload(grouper.strands);
+        offsets_ = device.upload(grouper.offsets);
+        outputs_ = device.upload(grouper.outputs);
+    }
+
+    void sum(const Stretch& stretch) const override {
+        const int spans = stretch.count / span;
+        device_->launch(
+            "summing sub-bands", sumGroups, groups_.size() * spans, threads, sharedBytes_,
+            Tables{groups_.data(), strands_.data(), offsets_.data(), outputs_.data(), terms_},
+            memory_, stretch.first, spans, gain_);
+    }
+
+private:
+    Device* device_;
+    Half* memory_;
+    float gain_;
+    std::size_t sharedBytes_ = 0;
+    int terms_ = 0;
+    Buffer<Group> groups_;
+    Buffer<Strand> strands_;
+    Buffer<Offsets> offsets_;
+    Buffer<Ring> outputs_;
+};
+
+constexpr int plainThreads = 256;
+
+/// A block sums one tile of one row, in float.
+__global__ void sumPlainly(const Term* terms, const std::size_t* starts, const int* rows,
+                           const Ring* rings, half* memory, std::int64_t first, float gain) {
+    constexpr int each = tileSamples / plainThreads;
+    const auto cursor = [&](int row, int lag) {
+        const Ring ring = rings[row];
+        return Cursor{reinterpret_cast<Half*>(memory) + ring.start,
+                      ring.placeOf(first + blockIdx.y * tileSamples - lag), ring.length};
+    };
+    float sums[each]{};
+    for (std::size_t term = starts[blockIdx.x]; term < starts[blockIdx.x + 1]; ++term) {
+        const Cursor from = cursor(terms[term].source, terms[term].lag);
+#pragma unroll
+        for (int i = 0; i < each; ++i) {
+            sums[i] +=
+                __half2float(*reinterpret_cast<half*>(from.at(threadIdx.x + i * plainThreads)));
+        }
+    }
+    const Cursor to = cursor(rows[blockIdx.x], 0);
+#pragma unroll
+    for (int i = 0; i < each; ++i) {
+        *reinterpret_cast<half*>(to.at(threadIdx.x + i * plainThreads)) = gain * sums[i];
+    }
+}
+
+/// For rows of many terms, as brute force has.
+class PlainStage final : public StageKernel {
+public:
+    PlainStage(const Stage& stage, std::span<const Ring> rings, Half* memory, Device& device)
+        : device_(&device), memory_(reinterpret_cast<half*>(memory)), gain_(stage.gain),
+          terms_(device.upload(stage.terms)), starts_(device.upload(stage.starts)),
+          rows_(device.upload(stage.rows)), rings_(device.upload(rings)) {}
+
+    void sum(const Stretch& stretch) const override {
+        device_->launch("summing channels", sumPlainly,
+                        dim3(rows_.size(), stretch.count / tileSamples), plainThreads, 0,
+                        terms_.data(), starts_.data(), rows_.data(), rings_.data(), memory_,
+                        stretch.first, gain_);
+    }
+
+private:
+    Device* device_;
+    half* memory_;
+    float gain_;
+    Buffer<Term> terms_;
+    Buffer<std::size_t> starts_;
+    Buffer<int> rows_;
+    Buffer<Ring> rings_;
+};
+
+} // namespace
+
+std::unique_ptr<StageKernel> makeStageKernel(const Stage& stage, std::span<const Ring> rings,
+                                             Half* memory, Device& device) {
+    if (stage.termsOf(0).size() > widestBranching) {
+        return std::make_unique<PlainStage>(stage, rings, memory, device);
+    }
+    return std::make_unique<GroupedStage>(stage, rings, memory, device);
+}
+
+} // namespace cw::gpu
