@@ -69,8 +69,9 @@ std::vector<Hit> Waterfall::search(const SearchPlan& plan, Backend& backend, int
     while (!stream.isDrained()) {
         keep(stream.drain());
     }
-    std::ranges::sort(hits, {},
-                      [](const Hit& hit) { return std::tuple(hit.level, hit.trial, hit.sample); });
+    std::ranges::sort(hits, {}, [](const Hit& hit) {
+        return std::tuple(hit.level, hit.trial, hit.sample, hit.width);
+    });
     return hits;
 }
 

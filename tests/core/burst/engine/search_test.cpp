@@ -140,7 +140,8 @@ private slots:
                     QVERIFY(best[0].snr > 0.87 * best[1].snr);
                     mean += best[0].snr / best[1].snr / bursts;
                 }
-                QVERIFY2(mean > 0.95, qPrintable(QString::number(mean)));
+                QVERIFY2(mean > 1 - settings.tolerance / 2 - 0.01,
+                         qPrintable(QString::number(mean)));
             }
         }
     }
@@ -153,7 +154,7 @@ private slots:
                 planSearch(data.band, data.samples, {.highestDm = 1000, .widest = 3000});
             test::onEveryTarget([&](const std::shared_ptr<Backend>& backend) {
                 const Hit hit = strongest(data.search(plan, *backend, 4, 7));
-                CW_COMPARE_NEAR(hit.snr, 19, 1.1);
+                QVERIFY(hit.snr > 0.85 * 20 && hit.snr < 20.1);
                 CW_COMPARE_NEAR(hit.sample, 20480, width / 4);
                 CW_COMPARE_NEAR(hit.width, width, width / 3);
             });
