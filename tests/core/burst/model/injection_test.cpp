@@ -3,9 +3,8 @@
 #include "tests/support/memory_source.hpp"
 #include "tests/support/suite.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <random>
+#include <thread>
 
 using namespace cw::burst;
 using namespace cw::test;
@@ -69,7 +68,7 @@ private slots:
     }
 
     static void oneBitDataKeepFaintAndBrightPulses() {
-        for (const auto [threshold, ones] : {std::pair{0.0, 0.5}, {1.8808, 0.03}}) {
+        for (const auto& [threshold, ones] : {std::pair{0.0, 0.5}, {1.8808, 0.03}}) {
             const auto source = std::make_shared<MemorySource>(
                 band, made<std::uint8_t>([threshold](auto, std::size_t channel, double z) {
                     // With few channels, spectra of only zeros would count as lost.
@@ -118,10 +117,12 @@ private slots:
         const Sky sky{.pulsars = {{{.dm = 50, .scattering = 0.02}, 0.3, 0.5}}};
         const auto source = inject(noise, sky);
         std::vector<float> pieces(samples * channels);
-        tbb::parallel_for(0L, 20L, [&](std::int64_t i) {
-            readFloats(*source, i * 300,
-                       std::span(pieces).subspan(i * 300 * channels, 300 * channels));
-        });
+        std::vector<std::jthread> readers;
+        for (std::int64_t first = 0; first < std::int64_t{samples}; first += 1000) {
+            const std::span piece = std::span(pieces).subspan(first * channels, 1000 * channels);
+            readers.emplace_back([=] { readFloats(*source, first, piece); });
+        }
+        readers.clear();
         QVERIFY(pieces == valuesOf(*inject(noise, sky)));
         QVERIFY(pieces != valuesOf(*noise));
         QVERIFY(inject(noise, {}) == noise);

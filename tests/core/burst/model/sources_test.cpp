@@ -83,7 +83,7 @@ private slots:
     static void aBurstThatIsCutOffGetsAWarning() {
         const SourceInfo info = infoOf("burst.1.time=0.1 burst.2.time=0.9 telescope.duration=1");
         QCOMPARE(info.warnings.size(), 1);
-        CW_VERIFY_CONTAINS(QString::fromStdString(info.warnings[0]), "Burst 2 lasts from 899 ms");
+        CW_VERIFY_CONTAINS(QString::fromStdString(info.warnings[0]), "Burst 2 lasts from 0.899 s");
     }
 
     static void whatCannotBeSimulatedIsRefusedByName() {
