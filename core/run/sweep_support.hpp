@@ -37,6 +37,8 @@ struct SweepSupport {
     bool rowsShift = false;
     /// The key and values that the window offers first. It may be empty.
     std::pair<std::string, std::string> usualSweep{};
+    /// If set, it makes a dataset's image of a run, on `grid`, in place of the main raster.
+    std::shared_ptr<const Raster> (*image)(const RunResult&, const RunContext&) = nullptr;
 };
 
 } // namespace cw

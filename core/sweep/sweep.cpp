@@ -60,7 +60,7 @@ std::vector<Figure> figuresOf(const RunResult& result, std::size_t mostTargets) 
     std::vector<Figure> figures = report.figures;
     // The time differs from run to run, and a sweep's outputs must not.
     std::erase_if(figures, [](const Figure& figure) { return figure.key == "seconds"; });
-    if (!result.rasters.empty()) {
+    if (!result.rasters.empty() && !result.rasters.front()->info().isLinear) {
         figures.push_back(meanLevel(*result.rasters.front()));
     }
     for (std::size_t index = 0; index < std::min(report.targets.size(), mostTargets); ++index) {
@@ -177,7 +177,19 @@ void Sweep::requireRoom(std::size_t points) const {
     }
 }
 
-Point Sweep::conclude(std::size_t point, const Scenario& scenario, const RunResult& result) {
+/// Null if no dataset needs one.
+std::shared_ptr<const Raster> Sweep::imageOf(const RunResult& result) const {
+    if (!wantedGrid_) {
+        return nullptr;
+    }
+    RunContext quiet = context_;
+    quiet.onProgress = {};
+    return kind_.sweeps->image != nullptr ? kind_.sweeps->image(result, quiet)
+                                          : result.rasters.at(0);
+}
+
+Point Sweep::conclude(std::size_t point, const Scenario& scenario, const RunResult& result,
+                      const std::shared_ptr<const Raster>& image) {
     const std::size_t mostTargets = mostMeasuredTargets / plan_->size();
     Sample sample{{point, {}, figuresOf(result, mostTargets), result.report.warnings}};
     if (result.report.targets.size() > mostTargets) {
@@ -187,10 +199,9 @@ Point Sweep::conclude(std::size_t point, const Scenario& scenario, const RunResu
     if (settings_.shrink && !result.rasters.empty()) {
         sample.point.thumbnail = settings_.shrink(point, *result.rasters.front());
     }
-    if (wantedGrid_) {
-        const RasterInfo& info = result.rasters.at(0)->info();
-        sample.grid = {info.x, info.y};
-        sample.image = settings_.images ? result.rasters.front() : nullptr;
+    if (image) {
+        sample.grid = {image->info().x, image->info().y};
+        sample.image = settings_.images ? image : nullptr;
     }
     if (settings_.truth && kind_.sweeps->truth != nullptr) {
         sample.truth = kind_.sweeps->truth(scenario, result, context_.readPicture);
@@ -237,8 +248,10 @@ void Sweep::run(const std::function<void(const Point&)>& onPoint) {
         std::function<Point()> outcome;
         try {
             const Scenario scenario = this->scenario(point);
-            outcome = [this, point, scenario, result = kind_.run(scenario, context)] {
-                return conclude(point, scenario, result);
+            RunResult result = kind_.run(scenario, context);
+            const std::shared_ptr<const Raster> image = imageOf(result);
+            outcome = [this, point, scenario, image, result = std::move(result)] {
+                return conclude(point, scenario, result, image);
             };
         } catch (const InputError& error) {
             inputs_.requireUnchanged(plan_->scenario(point));

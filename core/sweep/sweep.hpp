@@ -49,7 +49,9 @@ private:
     void requireRoom(std::size_t points) const;
     [[nodiscard]] Scenario scenario(std::size_t point) const;
     [[nodiscard]] Point conclude(std::size_t point, const Scenario& scenario,
-                                 const RunResult& result);
+                                 const RunResult& result,
+                                 const std::shared_ptr<const Raster>& image);
+    [[nodiscard]] std::shared_ptr<const Raster> imageOf(const RunResult& result) const;
 
     const Kind& kind_;
     std::shared_ptr<const Plan> plan_;

@@ -1,5 +1,6 @@
 #include "core/burst/fields/search.hpp"
 
+#include "core/burst/engine/search_plan.hpp"
 #include "core/scenario/section_builder.hpp"
 
 namespace cw::burst {
@@ -17,7 +18,8 @@ void declare(SearchFields& f, SectionBuilder s) {
     s.quantity(f.maxWidth, "max_width", "Max. width", Unit::second, {}, {1e-9, 1e5},
                "The widest boxcar, which is an eighth of the data at most. Auto is the longer of "
                "2 s and 2048 samples.");
-    s.quantity(f.tolerance, "tolerance", "Tolerance", Unit::none, 0.05, {0.005, 0.3},
+    s.quantity(f.tolerance, "tolerance", "Tolerance", Unit::none, SearchSettings().tolerance,
+               {0.005, 0.3},
                "The share of S/N that the narrowest burst may lose in the first pass, to the "
                "spacing of trials, to decimation and to sub-bands.");
     s.integer(f.trials, "trials", "Trials", {}, {1, 65536},

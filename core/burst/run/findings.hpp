@@ -18,7 +18,15 @@ struct Findings {
     std::vector<Candidate> known{};
 
     [[nodiscard]] Sightings sightings() const { return {candidates, known}; }
+    /// Of the candidates, or else of the pulses put in. Without either, the middle of the data.
+    [[nodiscard]] Candidate strongest() const;
 };
+
+/// With no candidates yet. Throws InputError.
+Findings unsearched(const Scenario& scenario);
+
+/// The data in consecutive stretches, at the DM of the strongest burst.
+std::shared_ptr<const Reel> reelOf(std::shared_ptr<const Findings> findings, bool isSearched);
 
 /// Those of the run that made this reel, or with no candidates those of Kind::reel. Null for a reel
 /// of another kind.

@@ -31,12 +31,12 @@ public:
 
     /// Made when first asked for. Throws InputError.
     [[nodiscard]] const SearchPlan& plan() const;
+    /// How many boxcars on noise alone are expected above an S/N.
+    [[nodiscard]] double falseAlarms(double snr) const;
     /// The S/N that a candidate has to reach. An automatic one needs the plan.
     [[nodiscard]] double threshold() const;
 
     std::shared_ptr<const Source> source;
-    /// Whether the source is only a copy of files, with nothing simulated in it.
-    bool isRecorded = false;
     /// What is simulated or injected.
     Sky sky;
     CleanSettings clean;

@@ -2,6 +2,7 @@
 
 #include "core/io/hdf5_writer.hpp"
 #include "core/radar/files/container.hpp"
+#include "core/run/listing_files.hpp"
 
 namespace cw::radar {
 namespace {
@@ -44,10 +45,10 @@ public:
 
     void finish(const Listing& reports, const Listing& truth) override {
         if (products_.contains("reports")) {
-            storeListing("/reports", reports);
+            storeListing(out_, "/reports", reports);
         }
         if (products_.contains("truth")) {
-            storeListing("/truth", truth);
+            storeListing(out_, "/truth", truth);
         }
         samples_.reset();
         levels_.clear();
@@ -119,18 +120,6 @@ private:
                             {"hypothesis", middles.size(), &middle},
                             {"velocity", rows.count, &velocity},
                             {"range", burst.range.count, &range}});
-    }
-
-    void storeListing(const std::string& name, const Listing& listing) {
-        const hdf5::Object group = out_.file.createGroup(name);
-        std::vector<double> values(listing.rows.size());
-        for (std::size_t index = 0; index < listing.columns.size(); ++index) {
-            const Listing::Column& column = listing.columns[index];
-            std::ranges::transform(listing.rows, values.begin(),
-                                   [index](const std::vector<double>& row) { return row[index]; });
-            out_.store(name + '/' + column.key, values,
-                       column.unit.empty() ? "1" : column.unit.c_str(), {{"row", values.size()}});
-        }
     }
 
     const Design& design_;

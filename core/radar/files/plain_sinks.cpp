@@ -1,9 +1,8 @@
 #include "core/radar/files/sink.hpp"
 
-#include "core/io/csv.hpp"
 #include "core/io/npy.hpp"
-#include "core/io/whole_number.hpp"
 #include "core/radar/files/facts.hpp"
+#include "core/run/listing_files.hpp"
 
 #include <fmt/format.h>
 
@@ -124,22 +123,7 @@ public:
     CsvSink(const fs::path& file, bool ofTruth) : table_(file, {}), ofTruth_(ofTruth) {}
 
     void finish(const Listing& reports, const Listing& truth) override {
-        const Listing& listing = ofTruth_ ? truth : reports;
-        for (const Listing::Column& column : listing.columns) {
-            table_.text(column.key);
-        }
-        table_.endRow();
-        for (const std::vector<double>& row : listing.rows) {
-            for (const double value : row) {
-                if (const auto whole = asWhole(value)) {
-                    table_.whole(*whole);
-                } else {
-                    table_.number(value);
-                }
-            }
-            table_.endRow();
-        }
-        table_.flush();
+        writeListing(table_, ofTruth_ ? truth : reports);
     }
 
     void commit() override { table_.commit(); }

@@ -1,0 +1,50 @@
+#include "core/burst/kind.hpp"
+
+#include "core/burst/fields.hpp"
+#include "core/burst/files/recording.hpp"
+#include "core/burst/run/dataset.hpp"
+#include "core/burst/run/outlook.hpp"
+#include "core/burst/run/outputs.hpp"
+#include "core/burst/run/pipeline.hpp"
+#include "core/burst/sweeps.hpp"
+
+namespace cw::burst {
+namespace {
+
+Report check(const Scenario& scenario, const PictureReader& /*readPicture*/) {
+    return outlookOf(Setup(scenario));
+}
+
+RunResult run(const Scenario& scenario, const RunContext& context) {
+    const Stopwatch stopwatch;
+    RunResult result = search(scenario, context);
+    result.report.figures.push_back(stopwatch.figure());
+    return result;
+}
+
+std::optional<Description> describe(const std::filesystem::path& file) {
+    std::optional<Description> dataset = describeDataset(file);
+    return dataset ? dataset : describeRecording(file);
+}
+
+std::shared_ptr<const Reel> reel(const Scenario& scenario) {
+    return reelOf(std::make_shared<const Findings>(unsearched(scenario)), false);
+}
+
+} // namespace
+
+const Kind& kind() {
+    static const Kind burst{.schema = &fields().schema,
+                            .products = outputProducts(),
+                            .rasterProducts = searchProducts(),
+                            .check = check,
+                            .run = run,
+                            .adopt = adoptRecording,
+                            .describe = describe,
+                            .sweeps = &sweepSupport(),
+                            .formats = outputFormats(),
+                            .reel = reel};
+    return burst;
+}
+
+} // namespace cw::burst

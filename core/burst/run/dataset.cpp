@@ -1,0 +1,162 @@
+#include "core/burst/run/dataset.hpp"
+
+#include "core/burst/fields.hpp"
+#include "core/burst/run/score.hpp"
+#include "core/burst/run/tables.hpp"
+#include "core/run/blocks.hpp"
+#include "core/run/listing_files.hpp"
+#include "core/run/progress.hpp"
+#include "core/run/provenance.hpp"
+
+#include <fmt/format.h>
+
+namespace cw::burst {
+namespace {
+
+constexpr const char* searchGroup = "/search";
+
+void setNumber(const hdf5::Object& object, const char* key, std::optional<double> number) {
+    if (number) {
+        object.setNumbers(key, std::array{*number});
+    }
+}
+
+void storeObservation(hdf5::Writer& out, const SourceInfo& source) {
+    const hdf5::Object group = out.file.createGroup("/observation");
+    const Observation& observation = source.observation;
+    group.setAttribute("target", observation.target);
+    group.setAttribute("telescope", observation.telescope);
+    setNumber(group, "start_mjd", observation.startMjd);
+    setNumber(group, "right_ascension", observation.rightAscension);
+    setNumber(group, "declination", observation.declination);
+    setNumber(group, "sample_time", source.band.sampleTime);
+    setNumber(group, "channel_width", source.band.channelWidth);
+    setNumber(group, "coherent_dm", source.band.coherentDm);
+    out.store("/observation/frequency", source.band.frequencies, "Hz",
+              {{"channel", source.band.frequencies.size()}});
+}
+
+/// What the scenario may leave automatic.
+void storeSearch(hdf5::Writer& out, const Setup& setup) {
+    const hdf5::Object group = out.file.createGroup(searchGroup);
+    const Band& band = setup.band();
+    setNumber(group, "dispersion_constant", dispersionConstant / 1e12);
+    group.setAttribute("dispersion_constant_units", "s MHz^2 cm^3/pc");
+    setNumber(group, "reference_frequency", band.frequencies.front());
+    setNumber(group, "start", setup.info().startTime());
+    setNumber(group, "duration", static_cast<double>(setup.info().samples) * band.sampleTime);
+    setNumber(group, "min_dm", setup.search.lowestDm);
+    setNumber(group, "max_dm", setup.search.highestDm);
+    setNumber(group, "max_width", setup.search.widest * band.sampleTime);
+    if (setup.isSearchable()) {
+        setNumber(group, "threshold", setup.threshold());
+    }
+}
+
+/// In the order of time, in which a scope reads the least.
+std::vector<std::size_t> chooseCutouts(std::span<const Candidate> candidates,
+                                       std::span<const Verdict> verdicts, std::size_t most) {
+    std::vector<std::size_t> chosen;
+    for (std::size_t index = 0; index < candidates.size(); ++index) {
+        if (verdicts[index] != Verdict::reject) {
+            chosen.push_back(index);
+        }
+    }
+    std::ranges::stable_sort(chosen, std::greater(), [&](std::size_t index) {
+        return std::pair(verdicts[index], candidates[index].snr);
+    });
+    chosen.resize(std::min(chosen.size(), most));
+    std::ranges::sort(chosen);
+    return chosen;
+}
+
+void storePicture(hdf5::Writer& out, const std::string& group, const char* name,
+                  const Raster& picture, const char* rows, const hdf5::Dataset& time) {
+    const RasterAxis& y = picture.info().y;
+    const hdf5::Dataset scale = out.storeAxis(group, rows, y.values, y.unit.c_str());
+    std::vector<float> values(picture.width() * picture.height());
+    std::ranges::transform(picture.values(), values.begin(), [](Complex z) { return z.real(); });
+    const hdf5::Dataset stored =
+        out.create(group + '/' + name, hdf5::Element::float32, "sigma",
+                   {{rows, picture.height(), &scale}, {"time", picture.width(), &time}});
+    stored.write(stored.whole(), std::as_bytes(std::span(values)));
+}
+
+void storeCutouts(hdf5::Writer& out, const Findings& findings, std::span<const std::size_t> chosen,
+                  const RunContext& context) {
+    std::ignore = out.file.createGroup("/cutouts");
+    const Setup& setup = *findings.setup;
+    const Scope scope(setup.source, setup.clean);
+    const double step = 1 / static_cast<double>(std::max<std::size_t>(chosen.size(), 1));
+    double done = 0;
+    for (const std::size_t index : chosen) {
+        throwIfStopped(context);
+        const Candidate& candidate = findings.candidates[index];
+        const Pictures pictures =
+            scope.show(aimAt(candidate, setup.band()), {}, partOf(context, done, done + step));
+        done += step;
+        const std::string name = fmt::format("/cutouts/{}", index + 1);
+        const hdf5::Object group = out.file.createGroup(name);
+        setNumber(group, "snr", candidate.snr);
+        setNumber(group, "dm", candidate.dm);
+        setNumber(group, "time_s", candidate.time);
+        setNumber(group, "width_s", candidate.width);
+        const hdf5::Dataset time =
+            out.storeAxis(name, "time", pictures.dedispersed->info().x.values, "s");
+        storePicture(out, name, "dedispersed", *pictures.dedispersed, "frequency", time);
+        if (pictures.plane) {
+            storePicture(out, name, "dm_time", *pictures.plane, "dm", time);
+        }
+    }
+}
+
+} // namespace
+
+void fillDataset(hdf5::Writer& out, const Scenario& scenario, const Findings& findings,
+                 const std::set<std::string>& products, const RunContext& context) {
+    const Setup& setup = *findings.setup;
+    const std::vector<Verdict> verdicts = verdictsOn(scenario, setup.band(), findings.candidates);
+    writeProvenance(provenanceOf(scenario, context), out.file, out.output);
+    storeObservation(out, setup.info());
+    storeSearch(out, setup);
+    if (products.contains("candidates")) {
+        storeListing(out, "/candidates",
+                     candidateListing(setup.info(), findings.candidates, verdicts));
+    }
+    if (products.contains("truth")) {
+        storeListing(out, "/truth", truthListing(expectedPulses(setup)));
+    }
+    if (products.contains("cutouts")) {
+        const std::size_t most = countOf(scenario, fields().output.cutouts);
+        storeCutouts(out, findings, chooseCutouts(findings.candidates, verdicts, most), context);
+    }
+    out.file.close();
+}
+
+std::optional<Description> describeDataset(const std::filesystem::path& path) {
+    if (!hdf5::hasSignature(path)) {
+        return std::nullopt;
+    }
+    const hdf5::File file = openDatasetFile(path);
+    if (file.attribute("format") != runFormat || !file.has(searchGroup)) {
+        return std::nullopt;
+    }
+    Description lines{{"Format", "Search for bursts (HDF5)"}};
+    const hdf5::Object search = file.group(searchGroup);
+    for (const auto& [label, key] :
+         {std::pair{"Lowest DM", "min_dm"}, {"Highest DM", "max_dm"}, {"Least S/N", "threshold"}}) {
+        for (const double number : search.numbers(key)) {
+            lines.emplace_back(label, fmt::format("{:.6g}", number));
+        }
+    }
+    for (const auto& [label, name] :
+         {std::pair{"Candidates", "/candidates/snr"}, {"Pulses put in", "/truth/snr"}}) {
+        if (file.has(name)) {
+            lines.emplace_back(label, fmt::to_string(fmt::join(file.dataset(name).shape(), " x ")));
+        }
+    }
+    std::ranges::copy(describeProvenance(file), std::back_inserter(lines));
+    return lines;
+}
+
+} // namespace cw::burst

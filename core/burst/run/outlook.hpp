@@ -1,0 +1,18 @@
+#pragma once
+
+// What a search will be like, before it runs.
+
+#include "core/burst/run/setup.hpp"
+#include "core/run/blocks.hpp"
+
+namespace cw::burst {
+
+std::int64_t tilesOf(const Setup& setup);
+/// How many of them the pass through all the data takes at once. Throws InputError.
+int blockTiles(const Setup& setup, const RunContext& context);
+
+std::vector<Figure> dataFigures(const Setup& setup);
+/// Figures, warnings and cost. Throws InputError.
+Report outlookOf(const Setup& setup);
+
+} // namespace cw::burst

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/io/csv.hpp"
+#include "core/io/hdf5_writer.hpp"
+#include "core/run/report.hpp"
+
+namespace cw {
+
+/// The columns' keys, and then the rows. `table` has no header of its own.
+void writeListing(CsvWriter& table, const Listing& listing);
+
+/// A new group with a dataset for each column.
+void storeListing(hdf5::Writer& out, const std::string& group, const Listing& listing);
+
+} // namespace cw
