@@ -23,39 +23,40 @@ double distribution(double x) {
     return std::erfc(-x / std::numbers::sqrt2) / 2;
 }
 
-/// The standard normal density's first and second integrals.
-std::array<double, 2> exactIntegrals(double x) {
+constexpr double tableStep = 1.0 / 64;
+/// [point]{density, first integral, second integral}
+using NormalTable =
+    std::array<std::array<double, 3>, static_cast<std::size_t>(2 * gaussianEnd / tableStep) + 1>;
+
+NormalTable tabulate() {
+    NormalTable table;
+    for (std::size_t i = 0; i < table.size(); ++i) {
+        const double x = static_cast<double>(i) * tableStep - gaussianEnd;
+        table[i] = {density(x), distribution(x), x * distribution(x) + density(x)};
+    }
+    return table;
+}
+
+/// The standard normal density's first and second integrals, to 1e-15, from Taylor series about
+/// the table's points. That is several times faster than erfc and exp.
+CW_INLINE std::array<double, 2> normalIntegrals(double x) {
+    static const NormalTable table = tabulate();
     if (std::abs(x) >= gaussianEnd) {
         return {x > 0 ? 1.0 : 0.0, std::max(x, 0.0)};
     }
-    const double first = distribution(x);
-    return {first, x * first + density(x)};
-}
-
-/// The same within 1e-9, from Taylor series about tabled points.
-std::array<double, 2> quickIntegrals(double x) {
-    constexpr int steps = 128;
-    constexpr int points = static_cast<int>(2 * gaussianEnd * steps) + 1;
-    static const auto table = [] {
-        std::vector<std::array<double, 3>> all(points);
-        for (int i = 0; i < points; ++i) {
-            const double at = static_cast<double>(i) / steps - gaussianEnd;
-            const auto [first, second] = exactIntegrals(at);
-            all[i] = {density(at), first, second};
-        }
-        return all;
-    }();
-    if (std::abs(x) >= gaussianEnd) {
-        return exactIntegrals(x);
-    }
-    const auto i = static_cast<int>((x + gaussianEnd + 0.5 / steps) * steps);
-    const double at = static_cast<double>(i) / steps - gaussianEnd;
+    const auto i = static_cast<int>((x + gaussianEnd + tableStep / 2) / tableStep);
+    const double at = i * tableStep - gaussianEnd;
     const double h = x - at;
     const auto [height, first, second] = table[i];
-    const double slope = -at * h;
-    const double bend = (at * at - 1) * h * h;
-    return {first + height * h * (1 + slope * 0.5 + bend * (1.0 / 6)),
-            second + h * (first + height * h * (0.5 + slope * (1.0 / 6) + bend * (1.0 / 24)))};
+    // The density's derivatives are Hermite polynomials times itself.
+    const double square = at * at;
+    const double d1 = -at * h;
+    const double d2 = (square - 1) * h * h;
+    const double d3 = (square - 3) * d1 * h * h;
+    const double d4 = (square * (square - 6) + 3) * (h * h) * (h * h);
+    return {first + height * h * (1 + d1 / 2 + d2 * (1.0 / 6) + d3 * (1.0 / 24) + d4 * (1.0 / 120)),
+            second + h * (first + height * h *
+                                      (0.5 + d1 * (1.0 / 6) + d2 * (1.0 / 24) + d3 * (1.0 / 120)))};
 }
 
 /// The share of a standard normal pulse that a tail of rate `a` still holds back at x.
@@ -66,7 +67,7 @@ double heldBack(double x, double a) {
         const double u = 1 / (z * z);
         return density(x) / z * (1 - u * (1 - 3 * u * (1 - 5 * u)));
     }
-    return std::exp(a * (a / 2 - x)) * (z < -gaussianEnd ? 1 : distribution(-z));
+    return std::exp(a * (a / 2 - x)) * (z < 6 ? normalIntegrals(-z)[0] : distribution(-z));
 }
 
 /// The best boxcar's first bin and its end. A sum of profiles has one peak, so the best boxcar of
@@ -117,7 +118,7 @@ double Profile::extent() const {
 
 // A shape g scattered over the time T is the h with h + T h' = g. So each integral of h is that of
 // g, less T times the integral before.
-Profile::Integrals Profile::integrals(double t) const {
+CW_INLINE Profile::Integrals Profile::integrals(double t) const {
     double first = 0;
     double second = 0;
     if (shape_ == PulseShape::boxcar) {
@@ -132,8 +133,7 @@ Profile::Integrals Profile::integrals(double t) const {
     } else {
         const double sigma = width_ * widthsToSigma;
         const double x = t / sigma;
-        // A long tail would magnify the table's error.
-        const auto normal = scattering_ > 0 ? exactIntegrals(x) : quickIntegrals(x);
+        const auto normal = normalIntegrals(x);
         first = normal[0];
         second = normal[1] * sigma;
         if (scattering_ > 0 && x > -gaussianEnd) {

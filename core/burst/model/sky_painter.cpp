@@ -173,7 +173,7 @@ double paintingSeconds(const Sky& sky, const Band& band, std::int64_t samples) {
         const Profile profile = SweptPulse(pulse, band).profile(band.channels() * 2 / 3);
         const double core = std::min(2 * profile.lead() + 2, longest);
         const double tail = std::min(profile.end() - profile.lead(), longest);
-        return band.channels() * (core * (profile.scattering() > 0 ? 60e-9 : 12e-9) + tail * 2e-9);
+        return band.channels() * (core * (profile.scattering() > 0 ? 40e-9 : 20e-9) + tail * 2e-9);
     };
     double seconds = 0;
     for (const Pulse& burst : sky.bursts) {
