@@ -18,7 +18,8 @@ target_compile_definitions(chirpwright-core PUBLIC CHIRPWRIGHT_VERSION="${PROJEC
 target_compile_options(chirpwright-core PRIVATE $<$<CONFIG:Sanitized>:-O1>)
 # GCC turns the loops that convert and check samples into vectors only from -O3, and not with
 # headers that were precompiled below that.
-set_source_files_properties(io/sample_format.cpp cpu/radar_unpacker.cpp PROPERTIES
+set_source_files_properties(burst/files/spectra.cpp io/sample_format.cpp cpu/radar_unpacker.cpp
+  PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(chirpwright-core PRIVATE ${standard_headers} <fmt/format.h>)
 target_link_libraries(chirpwright-core
