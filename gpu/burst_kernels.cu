@@ -1,5 +1,6 @@
 #include "gpu/burst_kernels.cuh"
 
+#include "core/burst/detection/gather_kernel.hpp"
 #include "core/burst/engine/dedisperser.hpp"
 
 namespace cw::gpu {
@@ -8,6 +9,10 @@ namespace {
 class BurstKernels final : public burst::Kernels {
 public:
     explicit BurstKernels(Device& device) : device_(&device) {}
+
+    std::unique_ptr<burst::GatherKernel> gatherKernel() override {
+        return makeGatherKernel(*device_);
+    }
 
     std::unique_ptr<burst::Dedisperser> dedisperser(const burst::SearchPlan& plan,
                                                     const burst::Rings& rings) override {

@@ -7,12 +7,15 @@
 namespace cw::burst {
 
 class Dedisperser;
+class GatherKernel;
 struct SearchPlan;
 struct Rings;
 
 class Kernels {
 public:
     virtual ~Kernels() = default;
+
+    virtual std::unique_ptr<GatherKernel> gatherKernel() = 0;
 
     /// The plan and the rings outlive what is made from them.
     virtual std::unique_ptr<Dedisperser> dedisperser(const SearchPlan& plan,

@@ -1,5 +1,6 @@
 #include "core/cpu/burst_kernels.hpp"
 
+#include "core/burst/detection/gather_kernel.hpp"
 #include "core/burst/engine/dedisperser.hpp"
 
 namespace cw::cpu {
@@ -8,6 +9,10 @@ namespace {
 class BurstKernels final : public burst::Kernels {
 public:
     explicit BurstKernels(tbb::task_arena& arena) : arena_(&arena) {}
+
+    std::unique_ptr<burst::GatherKernel> gatherKernel() override {
+        return makeGatherKernel(*arena_);
+    }
 
     std::unique_ptr<burst::Dedisperser> dedisperser(const burst::SearchPlan& plan,
                                                     const burst::Rings& rings) override {

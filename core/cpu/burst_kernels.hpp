@@ -9,6 +9,8 @@ namespace cw::cpu {
 /// The arena outlives the kernels.
 std::unique_ptr<burst::Kernels> makeBurstKernels(tbb::task_arena& arena);
 
+std::unique_ptr<burst::GatherKernel> makeGatherKernel(tbb::task_arena& arena);
+
 std::unique_ptr<burst::Dedisperser>
 makeDedisperser(const burst::SearchPlan& plan, const burst::Rings& rings, tbb::task_arena& arena);
 
