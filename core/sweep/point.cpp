@@ -83,7 +83,7 @@ struct Transfer {
         RasterInfo info = raster ? raster->info() : RasterInfo{};
         std::vector<Complex> values = raster ? raster->values() : std::vector<Complex>();
         all(info.title, info.x, info.y, info.reference, info.bearings, info.hasPhase, info.markers,
-            info.isOverNoise, values);
+            info.isOverNoise, info.isLinear, values);
         if constexpr (Stream::reading) {
             if (!values.empty()) {
                 raster = std::make_shared<HostRaster>(std::move(info), std::move(values));

@@ -29,7 +29,7 @@ struct Sample {
 };
 
 /// Raise it when `pack` changes, so that an earlier journal is not resumed.
-inline constexpr int sampleLayout = 2;
+inline constexpr int sampleLayout = 3;
 
 /// Bytes that only the same program can read back.
 std::string pack(const Sample& sample);

@@ -99,9 +99,12 @@ public:
                   axisTitle(toQt(info_.y.label), y.symbol));
     }
 
-    void colourBar(const Stretch& stretch, const QImage& colours) {
-        const QRectF bar(span_.right() + barGap * line_, span_.top(), barWidth * line_,
-                         bearingsTop() - span_.top());
+    [[nodiscard]] QRectF barBeside() const {
+        return {span_.right() + barGap * line_, span_.top(), barWidth * line_,
+                bearingsTop() - span_.top()};
+    }
+
+    void colourBar(const QRectF& bar, const Stretch& stretch, const QImage& colours) {
         painter_.drawImage(bar, colours.transformed(QTransform().rotate(-90)));
         outline(bar);
         if (overflows(stretch)) {
@@ -191,7 +194,7 @@ private:
     }
 
     [[nodiscard]] QString quantityTitle(const Stretch& stretch) const {
-        return axisTitle(depiction_.quantityName(), unitOf(stretch.quantity));
+        return axisTitle(depiction_.quantityName(), unitOf(stretch.quantity, info_));
     }
 
     [[nodiscard]] const std::vector<Bearing>& allBearings() const {
@@ -262,6 +265,10 @@ private:
 
 PrefixedUnit unitFor(const RasterAxis& axis) {
     const double most = std::max(std::abs(axis.values.start), std::abs(axis.values.last()));
+    // Radio spectra are read in megahertz.
+    if (axis.unit == "Hz" && axis.values.start >= 1e6 && most < 5e9) {
+        return prefixedUnit(1e6, axis.unit);
+    }
     // Up to 9999 m reads better than a few kilometres with decimals.
     const bool inMetres = axis.unit == "m" || axis.unit == "m/s";
     return prefixedUnit(inMetres && most > 1 && most < 1e4 ? 1 : most, axis.unit);
@@ -294,6 +301,12 @@ QSize smallestAnnotatedArea(const QFontMetricsF& font) {
     return (QSizeF(smallestSide, smallestSide) * font.height()).toSize();
 }
 
+void paintColourBar(QPainter& painter, const Depiction& depiction, const QRectF& bar,
+                    const Stretch& stretch, const QImage& colours) {
+    const Viewport viewport{bar, {}};
+    Annotator(painter, depiction, viewport).colourBar(bar, stretch, colours);
+}
+
 void paintAnnotations(QPainter& painter, const Depiction& depiction, const Viewport& viewport,
                       const Stretch& stretch, const QImage& colours, KeyPlace key) {
     painter.setRenderHint(QPainter::Antialiasing);
@@ -303,7 +316,7 @@ void paintAnnotations(QPainter& painter, const Depiction& depiction, const Viewp
     annotator.axes();
     annotator.scaleBar();
     if (key == KeyPlace::beside) {
-        annotator.colourBar(stretch, colours);
+        annotator.colourBar(annotator.barBeside(), stretch, colours);
         annotator.bearings();
     } else {
         annotator.keyBelow(stretch, colours);

@@ -25,6 +25,10 @@ QMargins annotationMargins(const QFontMetricsF& font, const RasterInfo& info,
 /// The smallest area beside which they all fit. Beside less, some are left out or shortened.
 QSize smallestAnnotatedArea(const QFontMetricsF& font);
 
+/// Only an upright colour bar, with its labels to the right.
+void paintColourBar(QPainter& painter, const Depiction& depiction, const QRectF& bar,
+                    const Stretch& stretch, const QImage& colours);
+
 /// Draws title, axes, colour bar, bearings and scale bar around the raster, never over it, in the
 /// painter's font and pen colour. Figures and the screen both use it.
 void paintAnnotations(QPainter& painter, const Depiction& depiction, const Viewport& viewport,

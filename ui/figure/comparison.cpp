@@ -44,11 +44,18 @@ std::vector<std::size_t> nearestCells(const Axis& from, std::size_t first, std::
     return cells;
 }
 
+RasterInfo infoFor(const RasterInfo& present, const PixelRect& shared, Compare mode) {
+    RasterInfo info = partOf(present, shared, sizeOf(shared));
+    // A pixel then shows its largest change, of either sign.
+    info.isLinear = info.isLinear && !isDifference(mode);
+    return info;
+}
+
 class DifferenceRaster final : public Raster {
 public:
     DifferenceRaster(const PixelRect& shared, std::shared_ptr<const Raster> present,
                      std::shared_ptr<const Raster> reference, Compare mode)
-        : Raster(partOf(present->info(), shared, sizeOf(shared))), shared_(shared),
+        : Raster(infoFor(present->info(), shared, mode)), shared_(shared),
           present_(std::move(present)), reference_(std::move(reference)), mode_(mode) {}
 
     [[nodiscard]] float peak() const override {
@@ -79,7 +86,7 @@ private:
         if (!isDifference(mode_)) {
             return mode_ == Compare::reference ? reference : present;
         }
-        if (mode_ == Compare::residual) {
+        if (mode_ == Compare::residual || present_->info().isLinear) {
             return present - reference;
         }
         return mode_ == Compare::level ? levelChange(present, reference)
@@ -105,6 +112,10 @@ QString whyIncomparable(const RasterInfo& present, const RasterInfo& reference, 
     if (sizeOf(cellsWithin(present, extentOf(reference))).isEmpty()) {
         return "The reference covers another area, so the two cannot be laid over each other.";
     }
+    if (present.isLinear != reference.isLinear ||
+        (present.isLinear && present.reference != reference.reference)) {
+        return "The levels cannot be compared, because the reference has another unit.";
+    }
     if (present.reference != reference.reference) {
         return QString("The levels cannot be compared: 0 dB is %1 here, but %2 in the reference.")
             .arg(toQt(present.reference), toQt(reference.reference));
@@ -112,7 +123,7 @@ QString whyIncomparable(const RasterInfo& present, const RasterInfo& reference, 
     if (mode != Compare::phase && mode != Compare::residual) {
         return {};
     }
-    if (!present.hasPhase || !reference.hasPhase) {
+    if (present.isLinear || !present.hasPhase || !reference.hasPhase) {
         return "These values have no phase. Use the level difference.";
     }
     if (!cellsCoincide(present.x.values, reference.x.values) ||
@@ -131,6 +142,9 @@ std::shared_ptr<const Raster> differenceOf(std::shared_ptr<const Raster> present
 }
 
 Quantity quantityShown(const RasterInfo& info, Compare mode, Quantity wanted) {
+    if (info.isLinear) {
+        return isDifference(mode) ? Quantity::valueChange : Quantity::value;
+    }
     if (mode == Compare::level) {
         return Quantity::change;
     }

@@ -15,7 +15,17 @@ QString phaseText(Complex value) {
     return numberText(valueOf(value, Quantity::phase), 0.1) + "°";
 }
 
+/// With four digits or more, but no more than six decimals.
+QString linearText(Complex value, const RasterInfo& info) {
+    const double step = std::clamp(std::abs(value.real()) / 1e3, 1e-6, 1.0);
+    return (numberText(value.real(), value == Complex() ? 1 : step) + ' ' + toQt(info.reference))
+        .trimmed();
+}
+
 QString cellText(Complex value, const RasterInfo& info) {
+    if (info.isLinear) {
+        return linearText(value, info);
+    }
     return levelText(decibels(value)) + (info.hasPhase ? "   phase " + phaseText(value) : "");
 }
 
@@ -82,6 +92,10 @@ QString Depiction::quantityName() const {
     return isDifference(comparison.mode) ? name + " difference" : name;
 }
 
+std::string Depiction::unit() const {
+    return raster ? unitOf(quantity(), raster->info()) : unitOf(quantity(), {});
+}
+
 QString Depiction::meaning() const {
     const std::string& reference = raster->info().reference;
     return quantity() == Quantity::level && !reference.empty() ? "0 dB = " + toQt(reference) : "";
@@ -97,7 +111,9 @@ QString Depiction::readout(QPointF position) const {
     const QString text = positionText(info, position) + "   ";
     switch (comparison.mode) {
     case Compare::level:
-        return text + "level difference " + levelText(valueOf(*value, Quantity::change));
+        return text + "level difference " +
+               (isLinear(quantity()) ? linearText(*value, info)
+                                     : levelText(valueOf(*value, Quantity::change)));
     case Compare::phase:
         return text + "phase difference " + phaseText(*value);
     case Compare::residual:

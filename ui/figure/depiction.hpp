@@ -55,6 +55,7 @@ struct Depiction {
     [[nodiscard]] QString title() const;
     /// Such as "Level difference".
     [[nodiscard]] QString quantityName() const;
+    [[nodiscard]] std::string unit() const;
     /// Such as "0 dB = 1 m²". It may be empty.
     [[nodiscard]] QString meaning() const;
     /// Position and values of the cell there, from the data; empty if there is none.

@@ -5,6 +5,7 @@
 #include "core/scenario/words.hpp"
 #include "ui/figure/figure.hpp"
 #include "ui/figure/png.hpp"
+#include "ui/figure/portrait.hpp"
 #include "ui/plot/plot_drawing.hpp"
 
 #include <QBuffer>
@@ -124,6 +125,10 @@ void saveFigure(const Raster& raster, const std::filesystem::path& path) {
 
 void saveFigure(const Plot& plot, const std::filesystem::path& path) {
     withFonts([&] { saveAtNaturalSize(*drawingOf(plot), path); });
+}
+
+void saveFigure(const Sheet& sheet, const std::filesystem::path& path) {
+    withFonts([&] { saveAtNaturalSize(*drawingOf(sheet), path); });
 }
 
 } // namespace cw::ui

@@ -10,6 +10,10 @@
 
 class QImage;
 
+namespace cw {
+struct Sheet;
+}
+
 namespace cw::ui {
 
 class Drawing;
@@ -37,5 +41,6 @@ void withFonts(const std::function<void()>& work);
 /// and they start Qt for themselves if the program has not.
 void saveFigure(const Raster& raster, const std::filesystem::path& path);
 void saveFigure(const Plot& plot, const std::filesystem::path& path);
+void saveFigure(const Sheet& sheet, const std::filesystem::path& path);
 
 } // namespace cw::ui

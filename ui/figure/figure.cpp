@@ -14,26 +14,6 @@ namespace {
 
 constexpr int linesAlongSide = 44;
 
-/// Each cell is coloured once, however many pixels it fills.
-QImage colourCells(const Raster& raster, const PixelRect& cells, QSize size, const Stretch& stretch,
-                   const QImage& colours) {
-    QImage image(size.boundedTo(sizeOf(cells)), QImage::Format_Indexed8);
-    if (image.isNull()) {
-        throw std::bad_alloc();
-    }
-    image.setColorCount(colours.width());
-    for (int i = 0; i < colours.width(); ++i) {
-        image.setColor(i, colours.pixel(i, 0));
-    }
-    uchar* bottomRow = image.scanLine(image.height() - 1);
-    reduceKeepingPeaks(raster, cells, image.size(), [&](int row, std::span<const Complex> values) {
-        std::ranges::transform(values, bottomRow - row * image.bytesPerLine(), [&](Complex value) {
-            return static_cast<uchar>(stretch.colourIndex(value));
-        });
-    });
-    return image.scaled(size);
-}
-
 QRect wholePixels(const QRectF& rect) {
     return {rect.topLeft().toPoint(), rect.bottomRight().toPoint() - QPoint(1, 1)};
 }
@@ -231,6 +211,25 @@ private:
 };
 
 } // namespace
+
+QImage colourCells(const Raster& raster, const PixelRect& cells, QSize size, const Stretch& stretch,
+                   const QImage& colours) {
+    QImage image(size.boundedTo(sizeOf(cells)), QImage::Format_Indexed8);
+    if (image.isNull()) {
+        throw std::bad_alloc();
+    }
+    image.setColorCount(colours.width());
+    for (int i = 0; i < colours.width(); ++i) {
+        image.setColor(i, colours.pixel(i, 0));
+    }
+    uchar* bottomRow = image.scanLine(image.height() - 1);
+    reduceKeepingPeaks(raster, cells, image.size(), [&](int row, std::span<const Complex> values) {
+        std::ranges::transform(values, bottomRow - row * image.bytesPerLine(), [&](Complex value) {
+            return static_cast<uchar>(stretch.colourIndex(value));
+        });
+    });
+    return image.scaled(size);
+}
 
 std::shared_ptr<const Drawing> drawingOf(Depiction depiction, std::optional<QRectF> region) {
     return std::make_shared<RasterDrawing>(std::move(depiction), region);

@@ -27,13 +27,24 @@ Interval limitsOverNoise(const Distribution& levels) {
     return {low, low + std::clamp(step * std::ceil((levels.peak - low) / step), 30.0, widestRange)};
 }
 
+/// From two deviations below the median, so that noise stays dark, up to the peak, unless that is a
+/// few cells far above all others. Round ends seldom move.
+Interval valueLimits(const Distribution& values) {
+    if (values.values.empty()) {
+        return {0, std::max(1.0, values.peak)};
+    }
+    const double median = values.quantile(0.5);
+    const double deviation = median - values.quantile(0.1587);
+    const double low = median - 2 * deviation;
+    const double high =
+        std::max(median + 3 * deviation,
+                 std::min(values.peak, median + 1.6 * (values.quantile(0.999) - median)));
+    const double step = roundStep(std::max(high - low, leastSpan) / 16);
+    return {step * std::round(low / step), step * std::ceil(high / step)};
+}
+
 Interval levelLimits(const Distribution& levels, const Look& look) {
     const double peak = levels.peak;
-    if (look.percentiles && !levels.values.empty()) {
-        const double top = look.percentiles->high;
-        return {levels.quantile(look.percentiles->low / 100),
-                top < 100 ? levels.quantile(top / 100) : peak};
-    }
     if (look.range || levels.values.empty()) {
         return {peak - look.range.value_or(widestRange), peak};
     }
@@ -66,8 +77,16 @@ Interval limitsFor(const Distribution& distribution, const Look& look) {
     if (distribution.quantity == Quantity::phase) {
         return {-180, 180};
     }
+    if (!isPlain(distribution.quantity)) {
+        return changeLimits(distribution);
+    }
+    if (look.percentiles && !distribution.values.empty()) {
+        const double top = look.percentiles->high;
+        return {distribution.quantile(look.percentiles->low / 100),
+                top < 100 ? distribution.quantile(top / 100) : distribution.peak};
+    }
     return distribution.quantity == Quantity::level ? levelLimits(distribution, look)
-                                                    : changeLimits(distribution);
+                                                    : valueLimits(distribution);
 }
 
 } // namespace
@@ -86,6 +105,18 @@ Look usualLook(const RasterInfo& info) {
     return info.isOverNoise ? Look{"Viridis"} : Look{};
 }
 
+Quantity plainQuantity(const RasterInfo& info) {
+    return info.isLinear ? Quantity::value : Quantity::level;
+}
+
+bool isPlain(Quantity quantity) {
+    return quantity == Quantity::level || quantity == Quantity::value;
+}
+
+bool isLinear(Quantity quantity) {
+    return quantity == Quantity::value || quantity == Quantity::valueChange;
+}
+
 double decibels(Complex value) {
     return toDecibels(powerOf(value));
 }
@@ -94,10 +125,16 @@ double valueOf(Complex cell, Quantity quantity) {
     if (quantity == Quantity::level) {
         return decibels(cell);
     }
+    if (isLinear(quantity)) {
+        return cell.real();
+    }
     return cell == Complex() ? 0 : std::arg(cell) / degree;
 }
 
-std::string unitOf(Quantity quantity) {
+std::string unitOf(Quantity quantity, const RasterInfo& info) {
+    if (isLinear(quantity)) {
+        return info.reference;
+    }
     return quantity == Quantity::phase ? "deg" : "dB";
 }
 
@@ -107,7 +144,7 @@ int Stretch::colourIndex(Complex cell) const {
 }
 
 QString Stretch::palette(const QString& forLevels) const {
-    if (quantity == Quantity::level) {
+    if (isPlain(quantity)) {
         return forLevels;
     }
     return quantity == Quantity::phase && high - low >= 360 ? "Cyclic" : "Diverging";
@@ -121,7 +158,7 @@ void Sample::add(const Sample& other) {
 
 std::vector<Complex> sampleCells(const Raster& raster) {
     // Fewer cells find the level of noise, which is asked for in every frame.
-    const std::size_t thinning = raster.info().isOverNoise ? 2 : 1;
+    const std::size_t thinning = raster.info().isOverNoise && !raster.info().isLinear ? 2 : 1;
     const std::size_t rows = std::min(raster.height(), 48 / thinning);
     const std::size_t stride = divideUp(raster.width(), 256 / thinning);
     std::vector<Complex> row(raster.width());
@@ -143,7 +180,8 @@ Distribution::Distribution(const Sample& sample, Quantity shown)
     : quantity(shown), overNoise(sample.overNoise) {
     values.reserve(sample.cells.size());
     for (const Complex cell : sample.cells) {
-        if (const double value = valueOf(cell, quantity); std::isfinite(value)) {
+        const double value = valueOf(cell, quantity);
+        if (std::isfinite(value) && (value != 0 || quantity != Quantity::value)) {
             values.push_back(value);
         }
     }
@@ -151,6 +189,8 @@ Distribution::Distribution(const Sample& sample, Quantity shown)
     if (quantity == Quantity::level) {
         const double level = decibels(sample.peak);
         peak = std::isfinite(level) ? level : 0;
+    } else if (quantity == Quantity::value) {
+        peak = sample.peak;
     } else if (!values.empty()) {
         peak = values.back();
     }
@@ -174,7 +214,8 @@ Stretch steadied(const Stretch& before, const Stretch& own) {
 }
 
 Stretch stretchFor(const Raster& raster, const Look& look) {
-    return stretchFor(Distribution(sampleOf(raster), look.quantity), look);
+    const Quantity shown = raster.info().isLinear ? Quantity::value : look.quantity;
+    return stretchFor(Distribution(sampleOf(raster), shown), look);
 }
 
 } // namespace cw::ui

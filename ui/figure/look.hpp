@@ -21,13 +21,25 @@ enum class Quantity {
     phase, ///< degrees
     /// A difference in decibels, which the cell holds as its phase in degrees. That leaves the
     /// amplitude free to decide which of several cells a pixel shows.
-    change
+    change,
+    value,      ///< of a linear raster, in its own unit
+    valueChange ///< a difference of those
 };
+
+/// What a raster shows unless phase or a difference is asked for: its level or its value.
+Quantity plainQuantity(const RasterInfo& info);
+/// Whether it is one of those two, which take the user's palette and percentiles.
+bool isPlain(Quantity quantity);
+bool isLinear(Quantity quantity);
 
 double decibels(Complex value);
 double valueOf(Complex cell, Quantity quantity);
-/// "dB" or "deg".
-std::string unitOf(Quantity quantity);
+/// "dB", "deg" or the unit of a linear raster.
+std::string unitOf(Quantity quantity, const RasterInfo& info);
+/// Of several cells in one pixel, the one with the most of this is shown.
+inline double strengthOf(Complex cell, const RasterInfo& info) {
+    return info.isLinear ? cell.real() : powerOf(cell);
+}
 
 struct Interval {
     double low = 0;
@@ -37,7 +49,8 @@ struct Interval {
 };
 
 /// How the user wants cells turned into colours. Of `limits`, `percentiles` and `range`, the first
-/// that is set gives the stretch; the last two are for levels only. With none the data choose.
+/// that is set gives the stretch; the second is for levels and values, and the last for levels only.
+/// With none the data choose.
 struct Look {
     QString palette = paletteNames().first();
     /// Decibels below the peak that the palette spans.
@@ -60,7 +73,8 @@ struct Stretch {
 
     /// The place in the palette, from 0 to 255. raster.frag does the same on the screen.
     [[nodiscard]] int colourIndex(Complex cell) const;
-    /// The named palette for levels, the cyclic one for a whole turn, or else the diverging one.
+    /// The named palette for levels and values, the cyclic one for a whole turn, or else the
+    /// diverging one.
     [[nodiscard]] QString palette(const QString& forLevels) const;
 };
 
@@ -88,7 +102,7 @@ struct Distribution {
     [[nodiscard]] double quantile(double fraction) const;
 
     Quantity quantity = Quantity::level;
-    /// Finite and ascending.
+    /// Finite and ascending. A value of exactly 0 stands for no data, and is left out.
     std::vector<double> values;
     double peak = 0;
     bool overNoise = false;

@@ -50,6 +50,10 @@ float shownValue(Complex cell) {
 }
 
 std::vector<Column> columnsFor(const RasterInfo& info, Compare mode) {
+    if (info.isLinear) {
+        const QString name = isDifference(mode) ? "level difference" : "level";
+        return {{axisTitle(name, info.reference).toStdString(), shownValue<Quantity::value>}};
+    }
     if (mode == Compare::level) {
         return {{"level difference (dB)", shownValue<Quantity::change>}};
     }
@@ -132,10 +136,10 @@ void writeCells(const Depiction& depiction, const QRectF& region,
     const RasterInfo& info = layers.front().raster->info();
     const PixelRect cells = cellsTouching(info, region);
     const Compare mode = depiction.comparison.mode;
-    const std::vector<Column> columns = columnsFor(info, mode);
+    const std::vector<Column> columns = columnsFor(depiction.raster->info(), mode);
     if (lowerCase(file.extension().string()) == ".csv") {
         writeCsv(layers, cells, columns, file);
-    } else if (info.hasPhase && mode != Compare::level && mode != Compare::phase) {
+    } else if (info.hasPhase && !info.isLinear && mode != Compare::level && mode != Compare::phase) {
         writeArray<Complex>(layers, cells, [](Complex cell) { return cell; }, file);
     } else {
         writeArray<float>(layers, cells, columns.front().of, file);

@@ -1,6 +1,7 @@
 #include "ui/figure/peaks.hpp"
 
 #include "core/base/error.hpp"
+#include "ui/figure/look.hpp"
 #include "ui/figure/viewport.hpp"
 
 #undef emit // Qt's macro is the name of a function in TBB
@@ -22,12 +23,12 @@ std::vector<std::size_t> edgesOf(int pixels, std::size_t cells) {
 }
 
 void keepStrongest(std::span<const Complex> row, const std::vector<std::size_t>& edges,
-                   std::vector<Complex>& kept) {
+                   const RasterInfo& info, std::vector<Complex>& kept) {
     for (std::size_t pixel = 0; pixel < kept.size(); ++pixel) {
-        double most = powerOf(kept[pixel]);
+        double most = strengthOf(kept[pixel], info);
         for (std::size_t x = edges[pixel]; x < edges[pixel + 1]; ++x) {
-            if (const double power = powerOf(row[x]); power > most) {
-                most = power;
+            if (const double strength = strengthOf(row[x], info); strength > most) {
+                most = strength;
                 kept[pixel] = row[x];
             }
         }
@@ -56,11 +57,11 @@ void forEachStrip(const Raster& raster, const PixelRect& cells,
 QPointF strongestIn(const Raster& raster, const QRectF& region, const std::stop_token& stop) {
     const RasterInfo& info = raster.info();
     QPointF found = region.center();
-    double most = powerOf(valueAt(raster, found).value_or(0));
+    double most = strengthOf(valueAt(raster, found).value_or(0), info);
     const auto search = [&](const PixelRect& strip, std::span<const Complex> values) {
         for (std::size_t i = 0; i < values.size(); ++i) {
-            if (const double power = powerOf(values[i]); power > most) {
-                most = power;
+            if (const double strength = strengthOf(values[i], info); strength > most) {
+                most = strength;
                 found = {info.x.values.at(strip.x + i % strip.width),
                          info.y.values.at(strip.y + i / strip.width)};
             }
@@ -75,11 +76,12 @@ void reduceKeepingPeaks(const Raster& raster, const PixelRect& cells, QSize size
                         const std::stop_token& stop) {
     const std::vector<std::size_t> columns = edgesOf(size.width(), cells.width);
     const std::vector<std::size_t> rows = edgesOf(size.height(), cells.height);
+    const Complex weakest = raster.info().isLinear ? std::numeric_limits<float>::lowest() : 0;
     tbb::parallel_for(0, size.height(), [&](int y) {
-        std::vector<Complex> kept(columns.size() - 1);
+        std::vector<Complex> kept(columns.size() - 1, weakest);
         const auto keep = [&](const PixelRect& strip, std::span<const Complex> values) {
             for (std::size_t row = 0; row < strip.height; ++row) {
-                keepStrongest(values.subspan(row * strip.width), columns, kept);
+                keepStrongest(values.subspan(row * strip.width), columns, raster.info(), kept);
             }
         };
         forEachStrip(raster, {cells.x, cells.y + rows[y], cells.width, rows[y + 1] - rows[y]}, keep,

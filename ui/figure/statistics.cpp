@@ -8,13 +8,14 @@
 namespace cw::ui {
 namespace {
 
-struct Powers {
+/// Of the cells' strengths: their powers, or the values of a linear raster.
+struct Moments {
     /// Merges by the update of Chan, Golub and LeVeque, which keeps a small variance exact.
     void add(const PixelRect& strip, std::span<const Complex> values) {
         const auto added = static_cast<double>(values.size());
         double sum = 0;
         for (std::size_t i = 0; i < values.size(); ++i) {
-            const double power = powerOf(values[i]);
+            const double power = strengthOf(values[i], *info);
             sum += power;
             if (power > peak.power) {
                 peak = {strip.x + i % strip.width, strip.y + i / strip.width, power};
@@ -22,7 +23,7 @@ struct Powers {
         }
         const double stripMean = sum / added;
         for (const Complex value : values) {
-            const double offset = powerOf(value) - stripMean;
+            const double offset = strengthOf(value, *info) - stripMean;
             squares += offset * offset;
         }
         const double shift = stripMean - mean;
@@ -31,6 +32,7 @@ struct Powers {
         mean += shift * added / count;
     }
 
+    const RasterInfo* info = nullptr;
     double count = 0;
     double mean = 0;
     /// The sum of squared offsets from the mean.
@@ -53,8 +55,9 @@ std::vector<Figure> regionFigures(const Raster& raster, const QRectF& region,
                                   const std::stop_token& stop) {
     const RasterInfo& info = raster.info();
     const PixelRect cells = cellsWithin(info, region);
-    Powers powers{.peak = {cells.x, cells.y}};
-    forEachStrip(raster, cells, std::bind_front(&Powers::add, &powers), stop);
+    const double least = info.isLinear ? std::numeric_limits<double>::lowest() : 0;
+    Moments powers{.info = &info, .peak = {cells.x, cells.y, least}};
+    forEachStrip(raster, cells, std::bind_front(&Moments::add, &powers), stop);
     const Figure count{"cells", "Cells", powers.count, ""};
     if (powers.count == 0) {
         return {count};
@@ -64,6 +67,14 @@ std::vector<Figure> regionFigures(const Raster& raster, const QRectF& region,
         return Figure{std::string("peak_") + name, "Peak: " + (info.isMap() ? name : axis.label),
                       axis.values.at(index), axis.unit};
     };
+    if (info.isLinear) {
+        return {{"mean", "Mean", powers.mean, info.reference},
+                {"deviation", "Deviation", std::sqrt(variance), info.reference},
+                {"peak", "Peak", powers.peak.power, info.reference},
+                peakAt("x", info.x, powers.peak.x),
+                peakAt("y", info.y, powers.peak.y),
+                count};
+    }
     return {{"mean", "Mean power", toDecibels(powers.mean), "dB"},
             {"deviation", "Deviation of power", toDecibels(std::sqrt(variance)), "dB"},
             {"looks", "Equivalent looks", powers.mean * powers.mean / variance, ""},

@@ -163,18 +163,20 @@ private:
         const Interval limits = look.limits.value_or(Interval{});
         const QRect bar(figureWidth / 2 - 250,
                         cell(sheet_.points.size() - 1).bottom() + 3 * line / 2, 500, line * 2 / 3);
+        const Raster& first = *thumbnails_.begin()->second;
+        const RasterInfo& info = first.info();
+        const std::string unit = unitOf(plainQuantity(info), info);
         painter.drawImage(bar, paletteColours(look.palette));
         painter.drawRect(bar);
         write(painter, bar.translated(-bar.width() - gap, 0),
-              withMinusSigns(toQt(formatFigure(limits.low, "dB"))), Qt::AlignRight);
+              withMinusSigns(toQt(formatFigure(limits.low, unit))), Qt::AlignRight);
         write(painter, bar.translated(bar.width() + gap, 0),
-              withMinusSigns(toQt(formatFigure(limits.high, "dB"))), Qt::AlignLeft);
-        const Raster& first = *thumbnails_.begin()->second;
+              withMinusSigns(toQt(formatFigure(limits.high, unit))), Qt::AlignLeft);
         const bool alike = std::ranges::all_of(thumbnails_, [&](const auto& other) {
             return extentOf(*other.second) == extentOf(first);
         });
         write(painter, {margin, bar.bottom() + gap / 2, figureWidth - 2 * margin, line},
-              "0 dB is " + toQt(first.info().reference) + ". " +
+              (info.isLinear ? "" : "0 dB is " + toQt(info.reference) + ". ") +
                   (alike ? "Each image spans " + extentOf(first) + '.'
                          : "The images differ in extent."));
     }

@@ -17,7 +17,9 @@ Look commonLook(const Thumbnails& thumbnails) {
         sample.add(seen++ % stride == 0 ? sampleOf(*raster) : Sample{{}, raster->peak()});
     }
     Look look = thumbnails.empty() ? Look{} : usualLook(thumbnails.begin()->second->info());
-    const Stretch stretch = stretchFor(Distribution(sample, Quantity::level), look);
+    const Quantity shown =
+        thumbnails.empty() ? Quantity::level : plainQuantity(thumbnails.begin()->second->info());
+    const Stretch stretch = stretchFor(Distribution(sample, shown), look);
     look.limits = {std::round(stretch.low), std::ceil(stretch.high)};
     return look;
 }

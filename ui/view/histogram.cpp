@@ -30,7 +30,12 @@ Interval Histogram::span() const {
     const Stretch& stretch = view_.stretch();
     const Distribution& values = view_.distribution();
     Interval all{stretch.low, std::max(stretch.high, stretch.peak)};
-    if (stretch.quantity == Quantity::change) {
+    if (stretch.quantity == Quantity::value) {
+        // A lone peak must not squeeze the rest, and the axis holds still while frames pass.
+        const double reach = (stretch.high - stretch.low) / 3;
+        return {stretch.low - reach, stretch.high + reach};
+    }
+    if (stretch.quantity == Quantity::change || stretch.quantity == Quantity::valueChange) {
         all = {std::min(stretch.low, -stretch.high), std::max(stretch.high, -stretch.low)};
         return {1.5 * all.low, 1.5 * all.high};
     }

@@ -19,6 +19,9 @@ constexpr double gripReach = 7;
 constexpr double aimReach = 4;
 
 QPointF peakOf(const Raster& raster) {
+    if (raster.info().isLinear) {
+        return nearestCentre(raster.info(), strongestIn(raster, extentOf(raster.info())));
+    }
     const Survey cell = raster.survey();
     return {raster.info().x.values.at(cell.x), raster.info().y.values.at(cell.y)};
 }

@@ -1,6 +1,7 @@
 #include "ui/view/look_panel.hpp"
 
 #include "ui/figure/ticks.hpp"
+#include "ui/text.hpp"
 #include "ui/view/histogram.hpp"
 #include "ui/view/raster_canvas.hpp"
 
@@ -114,13 +115,13 @@ LookPanel::Rule LookPanel::rule() const {
     if (look.limits) {
         return Rule::limits;
     }
-    if (view_.stretch().quantity != Quantity::level) {
+    if (!isPlain(view_.stretch().quantity)) {
         return Rule::automatic;
     }
     if (look.percentiles) {
         return Rule::percentiles;
     }
-    return look.range ? Rule::belowPeak : Rule::automatic;
+    return look.range && view_.stretch().quantity == Quantity::level ? Rule::belowPeak : Rule::automatic;
 }
 
 void LookPanel::change(const std::function<void(Look&)>& edit) {
@@ -133,7 +134,7 @@ void LookPanel::chooseRule(Rule chosen) {
     if (chosen == rule()) {
         return;
     }
-    if (chosen == Rule::limits || view_.stretch().quantity != Quantity::level) {
+    if (chosen == Rule::limits || !isPlain(view_.stretch().quantity)) {
         setLocked(chosen == Rule::limits);
         return;
     }
@@ -175,7 +176,7 @@ void LookPanel::followSubject() {
     if (!shown.raster) {
         return;
     }
-    const QString subject = shown.quantityName() + shown.meaning() + axesKey(shown.raster->info());
+    const QString subject = shown.quantityName() + toQt(shown.unit()) + shown.meaning() + axesKey(shown.raster->info());
     if (subject != subject_) {
         limits_[std::exchange(subject_, subject)] = shown.look.limits;
         if (limits_[subject] != shown.look.limits) {
@@ -189,11 +190,11 @@ void LookPanel::showLook() {
     const Stretch& stretch = view_.stretch();
     const bool isLevel = stretch.quantity == Quantity::level;
     const Compare mode = shown.comparison.mode;
-    const bool hasChoice = shown.raster && shown.raster->info().hasPhase &&
+    const bool hasChoice = shown.raster && shown.raster->info().hasPhase && !isLinear(stretch.quantity) &&
                            mode != Compare::level && mode != Compare::phase;
     setEnabled(shown.raster != nullptr);
     palette_->setCurrentText(shown.look.palette);
-    palette_->setEnabled(isLevel);
+    palette_->setEnabled(isPlain(stretch.quantity));
     quantity_->setCurrentIndex(stretch.quantity == Quantity::phase ? 1 : 0);
     quantity_->setEnabled(hasChoice);
     phaseAction_->setChecked(stretch.quantity == Quantity::phase);
@@ -202,11 +203,10 @@ void LookPanel::showLook() {
     lockAction_->setChecked(lock_->isChecked());
     lockAction_->setEnabled(shown.raster != nullptr);
     rule_->setCurrentIndex(static_cast<int>(rule()));
-    for (const Rule forLevels : {Rule::belowPeak, Rule::percentiles}) {
-        qobject_cast<QStandardItemModel*>(rule_->model())
-            ->item(static_cast<int>(forLevels))
-            ->setEnabled(isLevel);
-    }
+    const auto* rules = qobject_cast<QStandardItemModel*>(rule_->model());
+    rules->item(static_cast<int>(Rule::belowPeak))->setEnabled(isLevel);
+    rules->item(static_cast<int>(Rule::percentiles))->setEnabled(isPlain(stretch.quantity));
+    range_->setVisible(!isLinear(stretch.quantity));
     range_->setEnabled(isLevel);
     if (isLevel && (!range_->hasFocus() || rule() != Rule::automatic)) {
         const QSignalBlocker blocker(range_);
@@ -223,14 +223,15 @@ void LookPanel::showEnds() {
     const bool inPercent = rule() == Rule::percentiles;
     const Interval ends = inPercent ? view_.look().percentiles.value_or(usualPercentiles)
                                     : Interval{stretch.low, stretch.high};
-    const QString unit = stretch.quantity == Quantity::phase ? "°" : " dB";
+    const QString unit = stretch.quantity == Quantity::phase ? "°" : ' ' + toQt(view_.depiction().unit());
     const QString suffix = inPercent ? " %" : unit;
     for (const auto& [box, value] : {std::pair(low_, ends.low), std::pair(high_, ends.high)}) {
         const QSignalBlocker blocker(box);
         const bool isNew = box->suffix() != suffix;
         if (isNew) {
             box->setSuffix(suffix);
-            box->setRange(inPercent ? 0 : -400, inPercent ? 100 : 400);
+            const double most = isLinear(stretch.quantity) ? 1e6 : 400;
+            box->setRange(inPercent ? 0 : -most, inPercent ? 100 : most);
         }
         // Frames that stream in must not overwrite what is being typed.
         const bool mayBeTyping = box->hasFocus() && rule() != Rule::limits;

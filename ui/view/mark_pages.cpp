@@ -16,7 +16,7 @@ Plot profilePlot(const Depiction& depiction, const QLineF& line) {
     const Quantity quantity = depiction.quantity();
     Plot plot{"Profile",
               profileAxis(info, line),
-              {depiction.quantityName().toStdString(), unitOf(quantity)},
+              {depiction.quantityName().toStdString(), depiction.unit()},
               {},
               quantity == Quantity::level ? 80.0 : 0.0};
     const auto add = [&](const Raster& raster, const QString& name) {

@@ -109,6 +109,9 @@ void RasterRenderer::draw(RasterTexture& texture, const QRect& pixels, const QRe
     const bool isLevel = stretch.quantity == Quantity::level;
     const double unity = isLevel ? stretch.high : 0;
     program_.setUniformValue("isLevel", static_cast<GLint>(isLevel));
+    program_.setUniformValue("isLinear", static_cast<GLint>(isLinear(stretch.quantity)));
+    program_.setUniformValue("keepsHighest",
+                             static_cast<GLint>(stretch.quantity == Quantity::value));
     program_.setUniformValue("gain", static_cast<float>(std::pow(10.0, -unity / 20)));
     program_.setUniformValue("low", static_cast<float>(stretch.low - unity));
     program_.setUniformValue("range", static_cast<float>(stretch.high - stretch.low));
