@@ -16,7 +16,7 @@ struct ClusterLimits {
 };
 
 struct Clusters {
-    /// The best hit of each, the strongest first.
+    /// The best hit of each, the strongest first. A width includes the sweep within a channel.
     std::vector<Candidate> strongest{};
     std::size_t hits = 0;
     /// Above 0 if a limit was reached: hits up to this S/N may have been left out.

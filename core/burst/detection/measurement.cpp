@@ -1,0 +1,202 @@
+#include "core/burst/detection/measurement.hpp"
+
+#include "core/base/numbers.hpp"
+#include "core/burst/detection/row_filter.hpp"
+#include "core/burst/engine/boxcars.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace cw::burst {
+namespace {
+
+constexpr int mostRows = 32;
+constexpr double columnsToAWidth = 8;
+/// The surroundings tell the baseline and the noise.
+constexpr double widthsToACutout = 40;
+/// With less left by the zero-DM filter, a burst is as good as undispersed.
+constexpr double leastKept = 0.1;
+
+double median(std::vector<double> values) {
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    return *middle;
+}
+
+/// Without the sweep within a channel, which it cannot fall far below.
+double ownWidth(const Spot& spot, const Band& band) {
+    const double smear = smearedWidth(band, spot.dm, 0);
+    return std::sqrt(std::max({spot.width * spot.width - smear * smear, smear * smear / 64, 1.0}));
+}
+
+int samplesPerColumn(const Spot& spot, const Band& band) {
+    const double atTop = std::hypot(ownWidth(spot, band), smearIn(band, spot.dm, 0));
+    return std::max(static_cast<int>(atTop / columnsToAWidth), 1);
+}
+
+/// What a filter finds before and after a burst, one of its widths apart, in deviations of the
+/// channels' noise.
+class Surroundings {
+public:
+    Surroundings(const RowFilter& rows, const Filter& filter, double kept) {
+        const double width = rows.widthIn(filter, rows.rows() / 2);
+        const double variance = rows.sum(filter).variance;
+        for (int side = 0; side < 2; ++side) {
+            const double step = side == 0 ? -width : width;
+            for (Filter at{filter.weighting, filter.time + 2 * step, filter.sweep, filter.width};
+                 at.time > 0 && at.time < rows.columns(); at.time += step) {
+                if (const Sum sum = rows.sum(at); sum.variance > variance / 2) {
+                    sides_[side].push_back(sum.snr() / std::sqrt(kept));
+                }
+            }
+        }
+    }
+
+    /// The higher flank, so that the edge of a step is no burst. It is 0 unless it is significant,
+    /// or if `trough`, the burst's own mark from the zero-DM filter, explains it.
+    [[nodiscard]] double baseline(double trough) const {
+        constexpr std::ptrdiff_t flank = 9;
+        std::optional<double> higher;
+        for (const std::vector<double>& side : sides_) {
+            if (std::ssize(side) >= flank) {
+                higher = std::max(higher.value_or(-HUGE_VAL),
+                                  median({side.begin(), side.begin() + flank}));
+            }
+        }
+        const double level = higher.value_or(0);
+        return significantPart(static_cast<float>(std::max(level, std::min(level + trough, 0.0))),
+                               1.25F / std::sqrt(float{flank}));
+    }
+
+    /// How many times noisier than its channels the series is, if that is significant. Other pulses
+    /// lie above the median and troughs are smooth, so one of two measures is blind to each.
+    [[nodiscard]] double excessNoise() const {
+        std::vector<double> all;
+        std::vector<double> bends;
+        for (const std::vector<double>& side : sides_) {
+            all.insert(all.end(), side.begin(), side.end());
+            for (std::size_t i = 4; i < side.size(); ++i) {
+                bends.push_back(std::abs(side[i - 4] - 2 * side[i - 2] + side[i]));
+            }
+        }
+        if (bends.size() < 4) {
+            return 1;
+        }
+        const double middle = median(all);
+        double squares = 0;
+        for (const double value : all) {
+            squares += value < middle ? (value - middle) * (value - middle) : 0;
+        }
+        const auto count = static_cast<double>(all.size());
+        const double ratio = std::min(std::sqrt(2 * squares / count),
+                                      median(std::move(bends)) / (0.6745 * std::sqrt(6.0)));
+        return 1 + significantPart(static_cast<float>(std::max(ratio - 1, 0.0)),
+                                   static_cast<float>(1 / std::sqrt(count)));
+    }
+
+private:
+    /// Each begins at the burst.
+    std::array<std::vector<double>, 2> sides_;
+};
+
+/// The squared S/N of a filter that fits any coarse spectrum.
+double energy(const RowFilter& rows, const Filter& filter) {
+    const int rowsToAPart = divideUp(rows.rows(), 8);
+    double energy = 0;
+    for (int first = 0; first < rows.rows(); first += rowsToAPart) {
+        Sum part;
+        for (int row = first; row < std::min(first + rowsToAPart, rows.rows()); ++row) {
+            part += rows.sum(filter, row);
+        }
+        energy += part.snr() * part.snr();
+    }
+    return energy;
+}
+
+bool isUndispersed(const RowFilter& rows, const Filter& filter, double snr) {
+    const double width = rows.widthIn(filter, rows.rows() / 2);
+    const double sweep = rows.wholeSweep(filter);
+    if (sweep > 16 * width) {
+        return false;
+    }
+    if (!rows.isZeroDm()) {
+        constexpr double significantGain = 6;
+        const double atZero = rows.score(rows.climb(rows.undispersed(filter, 0.5), false));
+        if (snr * snr - atZero * std::abs(atZero) < significantGain) {
+            return true;
+        }
+        if (sweep < width) {
+            return false;
+        }
+    }
+    // An impulse that is uneven across the band gets past the zero-DM filter, and peaks at some low
+    // DM. Its own spectrum fits it better at DM 0.
+    double most = 0;
+    for (const double share : {1.0, 0.5, 0.25}) {
+        const double step = std::max(share * width / 4, 0.5);
+        const int steps = static_cast<int>((sweep + width) / step);
+        for (int i = 0; i <= steps; ++i) {
+            Filter at = rows.undispersed(filter, 0);
+            at.time += i * step - width / 2;
+            at.width *= share;
+            most = std::max(most, energy(rows, at));
+        }
+    }
+    return most >= snr * snr && most >= 0.95 * energy(rows, filter);
+}
+
+std::vector<float> spectrumOf(const RowFilter& rows, const Filter& filter) {
+    const double all = rows.sum(filter).value;
+    std::vector<float> shares(rows.rows());
+    for (int row = 0; row < rows.rows() && all > 0; ++row) {
+        shares[row] = static_cast<float>(std::max(rows.sum(filter, row).value / all, 0.0));
+    }
+    return shares;
+}
+
+} // namespace
+
+CutoutRequest requestFor(const Spot& spot, const Band& band) {
+    const int binned = samplesPerColumn(spot, band);
+    const int columns =
+        static_cast<int>(std::clamp(widthsToACutout * spot.width / binned, 384.0, 1024.0));
+    return {spot.dm, std::llround(spot.sample) - std::int64_t{columns / 2} * binned, columns,
+            binned, divideUp(band.channels(), mostRows)};
+}
+
+Measured measure(const Spot& guess, const Cutout& cutout, const Band& band, bool zeroDm) {
+    const RowFilter rows(cutout, band, zeroDm);
+    const double binned = cutout.request.samplesPerColumn;
+    const bool hasDm = rows.rows() > 1;
+    const Filter plain = rows.climb(rows.filterAt(guess.dm, guess.sample, guess.width), hasDm);
+    Filter best = plain;
+    if (smearIn(band, guess.dm, band.channels() - 1) > guess.width / 2) {
+        for (const Weighting weighting : {Weighting::integrated, Weighting::matched}) {
+            Filter filter = rows.filterAt(guess.dm, guess.sample, ownWidth(guess, band));
+            filter.weighting = weighting;
+            filter = rows.climb(filter, hasDm);
+            best = rows.score(filter) > rows.score(best) ? filter : best;
+        }
+    }
+    const double exactlyKept = rows.kept(best);
+    const double kept = std::max(exactlyKept, leastKept);
+    const double snr = rows.sum(best).snr() / std::sqrt(kept);
+    const Surroundings surroundings(rows, best, kept);
+
+    Measured measured{guess};
+    Spot& spot = measured.spot;
+    spot.snr = (snr - surroundings.baseline(snr * (1 - kept) / kept)) / surroundings.excessNoise();
+    spot.dm = rows.dmOf(best);
+    spot.sample = rows.sampleOf(best);
+    spot.width = std::round(plain.width * binned);
+    spot.spectrum = spectrumOf(rows, best);
+    spot.channelsPerRow = cutout.request.channelsPerRow;
+    measured.isUndispersed = hasDm && (exactlyKept < leastKept || isUndispersed(rows, best, snr));
+    measured.isSettled = std::abs(best.sweep) < 3 * plain.width &&
+                         2 * samplesPerColumn(spot, band) >= binned &&
+                         plain.width < rows.columns() / 16.0 &&
+                         std::abs(best.time - rows.columns() / 2.0) < rows.columns() / 5.0;
+    return measured;
+}
+
+} // namespace cw::burst

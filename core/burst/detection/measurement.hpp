@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/burst/detection/bow_tie.hpp"
+#include "core/burst/detection/cutout.hpp"
+
+namespace cw::burst {
+
+/// The cut-out on which a spot can be measured.
+CutoutRequest requestFor(const Spot& spot, const Band& band);
+
+struct Measured {
+    Spot spot;
+    /// Whether DM 0 explains it as well.
+    bool isUndispersed = false;
+    /// If not, the burst lies so far from the guess that a new cut-out would measure it better.
+    bool isSettled = true;
+};
+
+/// The burst nearest to a guess, on the guess's cut-out.
+Measured measure(const Spot& guess, const Cutout& cutout, const Band& band, bool zeroDm);
+
+} // namespace cw::burst

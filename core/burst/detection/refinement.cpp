@@ -1,0 +1,125 @@
+#include "core/burst/detection/refinement.hpp"
+
+#include "core/burst/detection/clusters.hpp"
+#include "core/burst/detection/cutout_pass.hpp"
+#include "core/burst/detection/measurement.hpp"
+#include "core/run/blocks.hpp"
+
+#include <tbb/parallel_for_each.h>
+
+#include <algorithm>
+
+namespace cw::burst {
+namespace {
+
+constexpr int mostRounds = 3;
+/// Cut-outs are measured this many at a time, on all threads.
+constexpr std::size_t batchSize = 64;
+
+/// Measures again each that is not settled.
+void measureRound(const Source& source, const CleanSettings& cleaning, const RunContext& context,
+                  std::span<Measured> all) {
+    const Band& band = source.info().band;
+    std::vector<Measured*> open;
+    std::vector<CutoutRequest> requests;
+    for (Measured& measured : all) {
+        if (!measured.isSettled) {
+            open.push_back(&measured);
+            requests.push_back(requestFor(measured.spot, band));
+        }
+    }
+    std::vector<std::pair<Measured*, Cutout>> batch;
+    const auto measureBatch = [&] {
+        throwIfStopped(context);
+        tbb::parallel_for_each(batch, [&](const auto& item) {
+            *item.first = measure(item.first->spot, item.second, band, cleaning.zeroDm);
+        });
+        batch.clear();
+    };
+    gatherCutouts(source, cleaning, requests, context, [&](std::size_t index, Cutout cutout) {
+        batch.emplace_back(open[index], std::move(cutout));
+        if (batch.size() == batchSize) {
+            measureBatch();
+        }
+    });
+    measureBatch();
+}
+
+/// Leaves one for each burst that reaches `least`, the strongest first. Interference has wings too.
+void mergeMeasured(std::vector<Measured>& all, const Band& band, double least, bool splitsTrains) {
+    std::erase_if(all, [&](const Measured& measured) { return !(measured.spot.snr >= least); });
+    std::ranges::sort(all, isStronger, &Measured::spot);
+    std::vector<Spot> spots(all.size());
+    std::ranges::transform(all, spots.begin(), &Measured::spot);
+    std::vector<Measured> bursts;
+    for (const std::size_t index :
+         mergeBowTies(spots, band, {.splitsTrains = splitsTrains}).bursts) {
+        bursts.push_back({spots[index], all[index].isUndispersed, all[index].isSettled});
+    }
+    all = std::move(bursts);
+}
+
+/// Ascending: at each DM, those of the finest level that has any.
+std::vector<double> finestTrials(const SearchPlan& plan) {
+    std::vector<double> dms;
+    for (const Level& level : plan.levels) {
+        for (const Trial& trial : level.trials) {
+            if (dms.empty() || trial.dm > dms.back()) {
+                dms.push_back(trial.dm);
+            }
+        }
+    }
+    return dms;
+}
+
+int nearest(std::span<const double> ascending, double value) {
+    auto above = std::ranges::lower_bound(ascending, value);
+    if (above != ascending.begin() &&
+        (above == ascending.end() || value - above[-1] < *above - value)) {
+        --above;
+    }
+    return static_cast<int>(above - ascending.begin());
+}
+
+} // namespace
+
+Refined refine(const Source& source, const CleanSettings& cleaning, const SearchPlan& plan,
+               std::span<const Candidate> clusters, double threshold, const RunContext& context) {
+    const Band& band = source.info().band;
+    std::vector<Measured> all;
+    for (const Candidate& cluster : clusters) {
+        all.push_back({.spot{cluster.snr, cluster.dm, cluster.time / band.sampleTime,
+                             cluster.width / band.sampleTime, cluster.members, cluster.firstSample,
+                             cluster.lastSample},
+                       .isSettled = false});
+    }
+    RunContext silent = context;
+    silent.onProgress = nullptr;
+    for (int round = 0; round < mostRounds; ++round) {
+        measureRound(source, cleaning, round == 0 ? context : silent, all);
+        mergeMeasured(all, band, searchShare * threshold, false);
+        if (std::ranges::all_of(all, &Measured::isSettled)) {
+            break;
+        }
+    }
+    mergeMeasured(all, band, threshold, true);
+
+    const std::vector<double> trials = finestTrials(plan);
+    // A search of DM 0 alone asks for what is undispersed.
+    const bool asksForDispersion = !trials.empty() && band.sweep(trials.back()) >= 1;
+    Refined refined;
+    for (const Measured& measured : all) {
+        if (measured.isUndispersed && asksForDispersion) {
+            ++refined.undispersed;
+            continue;
+        }
+        Candidate& candidate = refined.candidates.emplace_back(measured.spot.candidate(band));
+        candidate.trial = nearest(trials, candidate.dm);
+        if (band.channels() == 1) {
+            candidate.dm = source.info().observation.dm.value_or(0);
+        }
+    }
+    return refined;
+}
+
+} // namespace cw::burst
