@@ -2,6 +2,7 @@
 
 #include "core/burst/detection/gather_kernel.hpp"
 #include "core/burst/engine/dedisperser.hpp"
+#include "core/burst/view/picture_kernel.hpp"
 
 namespace cw::gpu {
 namespace {
@@ -12,6 +13,10 @@ public:
 
     std::unique_ptr<burst::GatherKernel> gatherKernel() override {
         return makeGatherKernel(*device_);
+    }
+
+    std::unique_ptr<burst::PictureKernel> pictureKernel() override {
+        return makePictureKernel(*device_);
     }
 
     std::unique_ptr<burst::Dedisperser> dedisperser(const burst::SearchPlan& plan,

@@ -8,6 +8,7 @@ namespace cw::gpu {
 std::unique_ptr<burst::Kernels> makeBurstKernels(Device& device);
 
 std::unique_ptr<burst::GatherKernel> makeGatherKernel(Device& device);
+std::unique_ptr<burst::PictureKernel> makePictureKernel(Device& device);
 
 std::unique_ptr<burst::Dedisperser> makeDedisperser(const burst::SearchPlan& plan,
                                                     const burst::Rings& rings, Device& device);

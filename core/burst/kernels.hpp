@@ -8,6 +8,7 @@ namespace cw::burst {
 
 class Dedisperser;
 class GatherKernel;
+class PictureKernel;
 struct SearchPlan;
 struct Rings;
 
@@ -16,6 +17,7 @@ public:
     virtual ~Kernels() = default;
 
     virtual std::unique_ptr<GatherKernel> gatherKernel() = 0;
+    virtual std::unique_ptr<PictureKernel> pictureKernel() = 0;
 
     /// The plan and the rings outlive what is made from them.
     virtual std::unique_ptr<Dedisperser> dedisperser(const SearchPlan& plan,

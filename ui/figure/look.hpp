@@ -49,8 +49,8 @@ struct Interval {
 };
 
 /// How the user wants cells turned into colours. Of `limits`, `percentiles` and `range`, the first
-/// that is set gives the stretch; the second is for levels and values, and the last for levels only.
-/// With none the data choose.
+/// that is set gives the stretch; the second is for levels and values, and the last for levels
+/// only. With none the data choose.
 struct Look {
     QString palette = paletteNames().first();
     /// Decibels below the peak that the palette spans.

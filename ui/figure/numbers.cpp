@@ -139,7 +139,8 @@ void writeCells(const Depiction& depiction, const QRectF& region,
     const std::vector<Column> columns = columnsFor(depiction.raster->info(), mode);
     if (lowerCase(file.extension().string()) == ".csv") {
         writeCsv(layers, cells, columns, file);
-    } else if (info.hasPhase && !info.isLinear && mode != Compare::level && mode != Compare::phase) {
+    } else if (info.hasPhase && !info.isLinear && mode != Compare::level &&
+               mode != Compare::phase) {
         writeArray<Complex>(layers, cells, [](Complex cell) { return cell; }, file);
     } else {
         writeArray<float>(layers, cells, columns.front().of, file);

@@ -10,8 +10,8 @@
 namespace cw::ui {
 
 /// Reduces `cells` to `size`, which must be no larger. Where several cells fall into one the
-/// strongest is kept, so no point target vanishes; of a linear raster, the highest. raster.frag follows the same rule.
-/// Several threads call `onRow` at once. Throws Cancelled.
+/// strongest is kept, so no point target vanishes; of a linear raster, the highest. raster.frag
+/// follows the same rule. Several threads call `onRow` at once. Throws Cancelled.
 void reduceKeepingPeaks(const Raster& raster, const PixelRect& cells, QSize size,
                         const std::function<void(int row, std::span<const Complex>)>& onRow,
                         const std::stop_token& stop = {});

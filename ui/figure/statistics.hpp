@@ -11,8 +11,8 @@
 namespace cw::ui {
 
 /// The number of cells whose centres lie in the region and, if there are any, the mean, peak and
-/// standard deviation of their power and their equivalent number of looks. A linear raster gives those of its
-/// values, and no looks. Throws Cancelled.
+/// standard deviation of their power and their equivalent number of looks. A linear raster gives
+/// those of its values, and no looks. Throws Cancelled.
 std::vector<Figure> regionFigures(const Raster& raster, const QRectF& region,
                                   const std::stop_token& stop = {});
 

@@ -121,7 +121,8 @@ LookPanel::Rule LookPanel::rule() const {
     if (look.percentiles) {
         return Rule::percentiles;
     }
-    return look.range && view_.stretch().quantity == Quantity::level ? Rule::belowPeak : Rule::automatic;
+    return look.range && view_.stretch().quantity == Quantity::level ? Rule::belowPeak
+                                                                     : Rule::automatic;
 }
 
 void LookPanel::change(const std::function<void(Look&)>& edit) {
@@ -176,7 +177,8 @@ void LookPanel::followSubject() {
     if (!shown.raster) {
         return;
     }
-    const QString subject = shown.quantityName() + toQt(shown.unit()) + shown.meaning() + axesKey(shown.raster->info());
+    const QString subject =
+        shown.quantityName() + toQt(shown.unit()) + shown.meaning() + axesKey(shown.raster->info());
     if (subject != subject_) {
         limits_[std::exchange(subject_, subject)] = shown.look.limits;
         if (limits_[subject] != shown.look.limits) {
@@ -190,8 +192,9 @@ void LookPanel::showLook() {
     const Stretch& stretch = view_.stretch();
     const bool isLevel = stretch.quantity == Quantity::level;
     const Compare mode = shown.comparison.mode;
-    const bool hasChoice = shown.raster && shown.raster->info().hasPhase && !isLinear(stretch.quantity) &&
-                           mode != Compare::level && mode != Compare::phase;
+    const bool hasChoice = shown.raster && shown.raster->info().hasPhase &&
+                           !isLinear(stretch.quantity) && mode != Compare::level &&
+                           mode != Compare::phase;
     setEnabled(shown.raster != nullptr);
     palette_->setCurrentText(shown.look.palette);
     palette_->setEnabled(isPlain(stretch.quantity));
@@ -223,7 +226,8 @@ void LookPanel::showEnds() {
     const bool inPercent = rule() == Rule::percentiles;
     const Interval ends = inPercent ? view_.look().percentiles.value_or(usualPercentiles)
                                     : Interval{stretch.low, stretch.high};
-    const QString unit = stretch.quantity == Quantity::phase ? "°" : ' ' + toQt(view_.depiction().unit());
+    const QString unit =
+        stretch.quantity == Quantity::phase ? "°" : ' ' + toQt(view_.depiction().unit());
     const QString suffix = inPercent ? " %" : unit;
     for (const auto& [box, value] : {std::pair(low_, ends.low), std::pair(high_, ends.high)}) {
         const QSignalBlocker blocker(box);

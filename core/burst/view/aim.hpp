@@ -5,7 +5,8 @@
 
 namespace cw::burst {
 
-/// What a scope is to show. Times are in seconds, at the band's channel 0.
+/// What a scope is to show. Times are in seconds from the start of the whole recording, at the
+/// band's channel 0.
 struct Aim {
     /// The middle of the pictures. They may reach past either end of the recording.
     double time = 0;

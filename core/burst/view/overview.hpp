@@ -20,7 +20,7 @@ public:
     void add(std::span<const Hit> hits);
 
     /// Frequency over time, cleaned and not dedispersed. A cell shows its mean in deviations of the
-    /// noise, or its highest sample if that stands out. It is 0 where no block has come yet.
+    /// noise, or its highest short part if that stands out. It is 0 where no block has come yet.
     [[nodiscard]] std::shared_ptr<const Raster> spectrogram(const Sightings& sightings) const;
     /// The spectrogram, with a marker for each of the strongest groups of hits so far.
     [[nodiscard]] std::shared_ptr<const Raster> frame() const;

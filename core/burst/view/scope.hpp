@@ -13,7 +13,7 @@ struct Pictures {
     /// Over frequency in hertz. The raw one's x is the time of arrival at each frequency.
     std::shared_ptr<const Raster> raw;
     std::shared_ptr<const Raster> dedispersed;
-    /// The S/N of the boxcar over DM, around the aim's. It has the x of `dedispersed`.
+    /// The S/N of the boxcar over DM, around the aim's. Its x is that of `series`.
     std::shared_ptr<const Raster> plane;
     /// The S/N of the boxcar over time.
     Plot series;
@@ -37,12 +37,16 @@ public:
     Scope(std::shared_ptr<const Source> source, CleanSettings settings);
     ~Scope();
 
-    [[nodiscard]] const SourceInfo& info() const;
+    [[nodiscard]] const Source& source() const;
+    [[nodiscard]] const SourceInfo& info() const { return source().info(); }
+    [[nodiscard]] const CleanSettings& settings() const;
 
     /// Where there is much to read, it calls the context's `onProgress`, and throws Cancelled if
     /// stopped. What it has read by then is kept.
     [[nodiscard]] Pictures show(const Aim& aim, const Sightings& sightings,
                                 const RunContext& context) const;
+    /// Gives back the memory of what it has kept. It waits for a call of show().
+    void forget() const;
 
 private:
     class State;
