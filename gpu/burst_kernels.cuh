@@ -13,4 +13,6 @@ std::unique_ptr<burst::PictureKernel> makePictureKernel(Device& device);
 std::unique_ptr<burst::Dedisperser> makeDedisperser(const burst::SearchPlan& plan,
                                                     const burst::Rings& rings, Device& device);
 
+std::unique_ptr<burst::Cleaner> makeCleaner(const burst::SpectrumRules& rules, Device& device);
+
 } // namespace cw::gpu

@@ -6,10 +6,12 @@
 
 namespace cw::burst {
 
+class Cleaner;
 class Dedisperser;
 class GatherKernel;
 class PictureKernel;
 struct SearchPlan;
+struct SpectrumRules;
 struct Rings;
 
 class Kernels {
@@ -19,6 +21,7 @@ public:
     virtual std::unique_ptr<GatherKernel> gatherKernel() = 0;
     virtual std::unique_ptr<PictureKernel> pictureKernel() = 0;
 
+    virtual std::unique_ptr<Cleaner> cleaner(const SpectrumRules& rules) = 0;
     /// The plan and the rings outlive what is made from them.
     virtual std::unique_ptr<Dedisperser> dedisperser(const SearchPlan& plan,
                                                      const Rings& rings) = 0;

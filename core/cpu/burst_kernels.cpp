@@ -1,5 +1,6 @@
 #include "core/cpu/burst_kernels.hpp"
 
+#include "core/burst/clean/cleaner.hpp"
 #include "core/burst/detection/gather_kernel.hpp"
 #include "core/burst/engine/dedisperser.hpp"
 #include "core/burst/view/picture_kernel.hpp"
@@ -17,6 +18,10 @@ public:
 
     std::unique_ptr<burst::PictureKernel> pictureKernel() override {
         return makePictureKernel(*arena_);
+    }
+
+    std::unique_ptr<burst::Cleaner> cleaner(const burst::SpectrumRules& rules) override {
+        return makeCleaner(rules, *arena_);
     }
 
     std::unique_ptr<burst::Dedisperser> dedisperser(const burst::SearchPlan& plan,

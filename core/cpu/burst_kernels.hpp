@@ -15,4 +15,7 @@ std::unique_ptr<burst::PictureKernel> makePictureKernel(tbb::task_arena& arena);
 std::unique_ptr<burst::Dedisperser>
 makeDedisperser(const burst::SearchPlan& plan, const burst::Rings& rings, tbb::task_arena& arena);
 
+std::unique_ptr<burst::Cleaner> makeCleaner(const burst::SpectrumRules& rules,
+                                            tbb::task_arena& arena);
+
 } // namespace cw::cpu

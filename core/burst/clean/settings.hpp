@@ -26,7 +26,7 @@ struct CleanSettings {
     /// Whether outlying samples are filled.
     bool clip = true;
     /// In standard deviations.
-    float threshold = 5;
+    float threshold = 6;
     /// Whether channels are masked where they misbehave.
     bool findBadChannels = true;
     /// Whether each spectrum loses its mean.

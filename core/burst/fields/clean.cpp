@@ -8,7 +8,7 @@ void declare(CleanFields& f, SectionBuilder s) {
     s.flag(f.clip, "clip", "Clip outliers", true,
            "Replaces outlying samples by their channel's level, unless neighbouring channels show "
            "that they belong to a burst.");
-    s.quantity(f.threshold, "threshold", "Outliers from (sigma)", Unit::none, 5, {4, 1000},
+    s.quantity(f.threshold, "threshold", "Outliers from (sigma)", Unit::none, 6, {4, 1000},
                "How far from its channel's level a sample is an outlier, in standard deviations.");
     s.flag(f.badChannels, "bad_channels", "Find bad channels", true,
            "Masks each channel for as long as its level or its noise is unsteady.");

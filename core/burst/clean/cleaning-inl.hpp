@@ -1,0 +1,177 @@
+// Cleaning's per-sample maths, on lanes. Included inside a namespace of lane operations, after
+// cleaner.hpp and with `lesser`, `greater` and `magnitude` declared. NaN fails every comparison,
+// which is how missing samples drop out.
+
+inline constexpr float endless = std::numeric_limits<float>::infinity();
+inline constexpr float missing = std::numeric_limits<float>::quiet_NaN();
+
+/// The samples of a cell that give its median and MAD.
+inline constexpr int picks = 32;
+
+/// Unevenly spaced, so that periodic interference does not meet them all.
+CW_INLINE int placeOfPick(int pick) {
+    constexpr int stride = burst::segmentSamples / picks;
+    return pick * stride + (pick * pick + pick) / 2 % stride;
+}
+
+/// Orders each value and the one whose index differs by the bits of `Flip`, and goes on as a
+/// bitonic sort does.
+template <int Flip, int Next, class V>
+CW_INLINE void orderPairs(std::array<V, picks>& values) {
+    CW_UNROLL
+    for (int i = 0; i < picks; ++i) {
+        if (i < (i ^ Flip)) {
+            const V low = lesser(values[i], values[i ^ Flip]);
+            values[i ^ Flip] = greater(values[i], values[i ^ Flip]);
+            values[i] = low;
+        }
+    }
+    if constexpr (Next > 0) {
+        orderPairs<Next, Next / 2>(values);
+    }
+}
+
+template <int Run, class V>
+CW_INLINE void sortRuns(std::array<V, picks>& values) {
+    if constexpr (Run > 2) {
+        sortRuns<Run / 2>(values);
+    }
+    orderPairs<Run - 1, Run / 4>(values);
+}
+
+/// The moments of a cell's samples within some MADs of their median. They are summed in units of
+/// the MAD, so that floats of any size neither overflow nor lose their digits.
+template <class V>
+struct CellSums {
+    V median, inverseUnit, limit, count, sum, squares, peak;
+
+    /// `sampleAt(place)` gives a sample of the segment.
+    template <class SampleAt>
+    CW_INLINE void begin(const SampleAt& sampleAt) {
+        const V zero = splat<V>(0.0F);
+        const V most = splat<V>(endless);
+        // Missing samples go to either end in turn, which leaves the median where it is.
+        std::array<V, picks> sorted;
+        V end = zero - most;
+        CW_UNROLL
+        for (int pick = 0; pick < picks; ++pick) {
+            const V value = sampleAt(placeOfPick(pick));
+            sorted[pick] = selectBelow(magnitude(value), most, value, end);
+            end = selectBelow(magnitude(value), most, end, zero - end);
+        }
+        sortRuns<picks>(sorted);
+        median = sorted[picks / 2];
+        V mad = zero;
+        CW_UNROLL
+        for (int i = 0; i < picks / 2; ++i) {
+            mad = greater(mad, lesser(median - sorted[i], sorted[i + picks / 2] - median));
+        }
+        // Power that has been averaged little has a long tail, which the upper decile shows.
+        const V spread = greater(mad, (sorted[picks - 4] - median) * splat<V>(0.6F));
+        // Samples of one or two bits may have no spread, and cannot be far out.
+        const V known = selectBelow(spread, most, spread, zero);
+        inverseUnit = splat<V>(1.0F) / selectBelow(zero, known, known, splat<V>(1.0F));
+        limit = selectBelow(zero, known, splat<V>(10.0F), most);
+        count = sum = squares = peak = zero;
+    }
+
+    CW_INLINE void add(V sample) {
+        const V value = (sample - median) * inverseUnit;
+        const V kept = selectBelow(magnitude(value), limit, value, splat<V>(0.0F));
+        count = selectBelow(magnitude(value), limit, count + splat<V>(1.0F), count);
+        sum = sum + kept;
+        squares = mulAdd(kept, kept, squares);
+        peak = selectBelow(peak, value, value, peak);
+    }
+
+    /// Calls `put(column, value)` for each column.
+    template <class Put>
+    CW_INLINE void finish(const Put& put) const {
+        using burst::Measured;
+        const V zero = splat<V>(0.0F);
+        const V mean = sum / count;
+        const V variance = negMulAdd(mean, sum, squares) / (count - splat<V>(1.0F));
+        const V deviation = squareRoot(greater(variance, zero)) / inverseUnit;
+        const V fewest = splat<V>(8.0F);
+        const V share = selectBelow(count, fewest, zero, count / splat<V>(burst::segmentSamples));
+        put(Measured::median, median);
+        put(Measured::mean, mean / inverseUnit);
+        put(Measured::deviation, deviation);
+        put(Measured::peak, peak / inverseUnit);
+        put(Measured::share, selectBelow(squares, splat<V>(endless), share, zero));
+    }
+};
+
+/// A cell's row of the table of remedies.
+template <class V, bool Gaps>
+struct CellRemedy {
+    V base, gain, offset, limit, gapMiddle, gapReach;
+
+    /// `get(column)` gives a value of the table.
+    template <class Get>
+    CW_INLINE explicit CellRemedy(const Get& get)
+        : base(get(burst::Remedy::base)), gain(get(burst::Remedy::gain)),
+          offset(get(burst::Remedy::offset)), limit(get(burst::Remedy::limit)),
+          gapMiddle(Gaps ? get(burst::Remedy::gapMiddle) : base),
+          gapReach(Gaps ? get(burst::Remedy::gapReach) : base) {}
+
+    [[nodiscard]] CW_INLINE V normalised(V sample) const { return (sample - base) * gain - offset; }
+
+    /// `kept` if the normalised sample at `place` is kept.
+    [[nodiscard]] CW_INLINE V select(V value, int place, V kept, V otherwise) const {
+        const V result = selectBelow(magnitude(value), limit, kept, otherwise);
+        if constexpr (Gaps) {
+            return selectBelow(magnitude(splat<V>(place) - gapMiddle), gapReach, otherwise, result);
+        }
+        return result;
+    }
+
+    /// From the spectrum's shift and scale.
+    [[nodiscard]] CW_INLINE V cleaned(V sample, int place, V shift, V scale) const {
+        const V value = normalised(sample);
+        const V scaled = lesser(greater((value - shift) * scale, splat<V>(-burst::largestCleaned)),
+                                splat<V>(burst::largestCleaned));
+        return select(value, place, scaled, splat<V>(0.0F));
+    }
+};
+
+/// Over the samples of a spectrum that are kept.
+template <class V>
+struct SpectrumSums {
+    V count, sum, squares;
+
+    CW_INLINE void begin() { count = sum = squares = splat<V>(0.0F); }
+
+    template <bool Gaps>
+    CW_INLINE void add(const CellRemedy<V, Gaps>& remedy, V sample, int place) {
+        const V value = remedy.normalised(sample);
+        const V kept = remedy.select(value, place, value, splat<V>(0.0F));
+        count = remedy.select(value, place, count + splat<V>(1.0F), count);
+        sum = sum + kept;
+        squares = mulAdd(kept, kept, squares);
+    }
+};
+
+/// A spectrum's kept samples lose `shift`, and are then multiplied by `scale`.
+struct SpectrumFix {
+    float shift = 0;
+    float scale = 0;
+};
+
+CW_INLINE SpectrumFix fixOf(const burst::SpectrumRules& rules, float count, float sum,
+                            float squares) {
+    if (count < 1) {
+        return {};
+    }
+    // What is left makes up for what was masked, so that a sum over the band keeps its noise.
+    const float scale = std::sqrt(std::fmin(static_cast<float>(rules.searchedChannels) / count, 2));
+    if (!rules.zeroDm) {
+        return {0, scale};
+    }
+    // An impulse is never quite flat. Its mean holds most of its power, which that of a dispersed
+    // burst does not, and what the filter leaves of it is weighted as the noise that it is.
+    const float mean = sum / count;
+    const float left = squares / count - mean * mean;
+    const bool impulse = rules.damp && left > 1.5F && mean * mean > 2 * (left - 1);
+    return {mean, impulse ? scale / left : scale};
+}

@@ -1,0 +1,189 @@
+#include "core/burst/clean/levels.hpp"
+
+namespace cw::burst {
+namespace {
+
+/// The deviation of a sample over that of a cell's mean.
+constexpr float rootOfSegment = 16;
+static_assert(rootOfSegment * rootOfSegment == segmentSamples);
+
+constexpr float shortestMemory = 8;
+/// The noise is known to 0.4 % from this many cells.
+constexpr float shortestNoiseMemory = 64;
+/// As wide as the wide bursts of a usual search.
+constexpr int widestHole = 6;
+/// Keeps sums of squares finite.
+constexpr float largestReading = 1e9;
+
+} // namespace
+
+struct Levels::Cell {
+    double mean = 0;
+    double peak = 0;
+    float deviation = 0;
+    float share = 0;
+
+    Cell() = default;
+    Cell(const CellTable<Measured>& table, int channel)
+        : mean(static_cast<double>(table.row(0, Measured::median)[channel]) +
+               table.row(0, Measured::mean)[channel]),
+          peak(static_cast<double>(table.row(0, Measured::median)[channel]) +
+               table.row(0, Measured::peak)[channel]),
+          deviation(table.row(0, Measured::deviation)[channel]),
+          share(table.row(0, Measured::share)[channel]) {}
+};
+
+inline Reading Levels::Channel::read(const Cell& cell) const {
+    if (gain == 0) {
+        return {};
+    }
+    const auto bounded = [](float value) {
+        return std::min(largestReading, std::max(-largestReading, value));
+    };
+    const float peak = bounded(static_cast<float>(cell.peak - level) * gain);
+    if (cell.share == 0) {
+        return {level, gain, peak};
+    }
+    const float root = rootOfSegment * std::sqrt(cell.share);
+    return {level,
+            gain,
+            peak,
+            bounded(static_cast<float>(cell.mean - level) * gain * root),
+            bounded((cell.deviation * gain - 1) * root),
+            true};
+}
+
+inline bool Levels::Channel::agrees(const Cell& cell, const Reading& reading) const {
+    if (gain == 0) {
+        return cell.deviation == 0;
+    }
+    return std::abs(reading.rise) < gate && std::abs(reading.loudness) < rootOfSegment / 2;
+}
+
+inline void Levels::Channel::learn(const Cell& cell, const Reading& reading, float memory) {
+    levelWeight = std::min(levelWeight + cell.share, memory);
+    level += (cell.mean - level) * (cell.share / levelWeight);
+    if (reading.exists) {
+        // A running mean of the variance, to first order.
+        noiseWeight = std::min(noiseWeight + cell.share, std::max(memory, shortestNoiseMemory));
+        const float ratio = cell.deviation * gain;
+        gain *= 1 - (ratio * ratio - 1) * cell.share / (2 * noiseWeight);
+    }
+}
+
+inline void Levels::Channel::forget(const Cell& cell) {
+    if (cell.share > 0 && levelWeight > 2 * cell.share && agrees(cell, read(cell))) {
+        levelWeight -= cell.share;
+        level -= (cell.mean - level) * (cell.share / levelWeight);
+    }
+}
+
+Levels::Levels(int channels, const MeasuredRing& cells, double baselineSamples)
+    : cells_(cells), memory_(std::clamp(static_cast<float>(baselineSamples / segmentSamples),
+                                        shortestMemory, 1e6F)),
+      channels_(channels) {
+    for (int channel = 0; channel < channels; ++channel) {
+        start(channel, cells.first, std::min(static_cast<int>(memory_), 2 * segmentsAhead));
+    }
+}
+
+float Levels::noise(int channel) const {
+    return channels_[channel].gain > 0 ? 1 / channels_[channel].gain : 0;
+}
+
+void Levels::start(int channel, std::int64_t segment, int span) {
+    const int count = static_cast<int>(std::min<std::int64_t>(span, cells_.end - segment));
+    std::array<Cell, std::size_t{2} * segmentsAhead> cells;
+    std::array<double, cells.size()> means{};
+    std::array<float, cells.size()> deviations{};
+    std::size_t found = 0;
+    for (int i = 0; i < count; ++i) {
+        cells[i] = Cell(cells_.at(segment + i), channel);
+        if (cells[i].share > 0) {
+            means[found] = cells[i].mean;
+            deviations[found++] = cells[i].deviation;
+        }
+    }
+    Channel& state = channels_[channel] = {};
+    if (found == 0) {
+        return;
+    }
+    state.level = quantileOf(std::span(means).first(found), 0.5);
+    const float deviation = quantileOf(std::span(deviations).first(found), 0.5);
+    if (!std::isnormal(deviation)) {
+        return;
+    }
+    state.gain = 1 / deviation;
+    // The lower half shows how steady the channel is, whatever burst lies in the upper.
+    const double lowerQuartile = quantileOf(std::span(means).first((found + 1) / 2), 0.5);
+    const auto wander = static_cast<float>(state.level - lowerQuartile) * state.gain;
+    state.gate = 4 * std::max(1.0F, wander * rootOfSegment);
+
+    double offsets = 0;
+    float ratios = 0;
+    for (const Cell& cell : std::span(cells).first(count)) {
+        if (cell.share > 0 && state.agrees(cell, state.read(cell))) {
+            const float ratio = cell.deviation * state.gain;
+            offsets += cell.share * (cell.mean - state.level);
+            ratios += cell.share * ratio * ratio;
+            state.levelWeight += cell.share;
+        }
+    }
+    if (ratios > 0) {
+        state.level += offsets / state.levelWeight;
+        state.gain *= std::sqrt(state.levelWeight / ratios);
+    }
+    state.noiseWeight = std::max(state.levelWeight, 1.0F);
+    state.hole = std::min(widestHole, count / 3);
+    state.primedEnd = segment + count;
+    for (const Cell& cell : std::span(cells).first(state.hole)) {
+        state.forget(cell);
+    }
+}
+
+/// Whether the channel disagrees for half of the baseline, which is longer than a burst lasts.
+bool Levels::hasMoved(int channel, std::int64_t segment) const {
+    const Channel& state = channels_[channel];
+    if (state.gain == 0) {
+        return true;
+    }
+    const int patience = static_cast<int>(memory_) / 2;
+    const int ahead = std::min(patience, segmentsAhead);
+    if (state.strays + ahead <= patience || segment + ahead >= cells_.end) {
+        return false;
+    }
+    constexpr int probes = 4;
+    for (int probe = probes; probe > 0; --probe) {
+        const Cell cell(cells_.at(segment + probe * ahead / probes), channel);
+        if (cell.share == 0 || state.agrees(cell, state.read(cell))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void Levels::read(std::int64_t segment, std::span<Reading> readings) {
+    const CellTable<Measured> table = cells_.at(segment);
+    for (int channel = 0; channel < std::ssize(channels_); ++channel) {
+        Channel& state = channels_[channel];
+        const Cell cell(table, channel);
+        Reading reading = state.read(cell);
+        if (cell.share > 0 && !state.agrees(cell, reading)) [[unlikely]] {
+            ++state.strays;
+            if (hasMoved(channel, segment)) {
+                start(channel, segment, std::min(static_cast<int>(memory_), segmentsAhead));
+                reading = state.read(cell);
+            }
+        }
+        if (cell.share > 0 && state.agrees(cell, reading)) {
+            state.strays = 0;
+            state.learn(cell, reading, memory_);
+        }
+        if (segment + state.hole < state.primedEnd) {
+            state.forget(Cell(cells_.at(segment + state.hole), channel));
+        }
+        readings[channel] = reading;
+    }
+}
+
+} // namespace cw::burst

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "core/burst/clean/cleaner.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace cw::burst {
+
+/// The segments that each of the host's two steps looks ahead.
+inline constexpr int segmentsAhead = 32;
+
+/// A cell beside its channel's level and noise. It is all 0 in a dead channel.
+struct Reading {
+    double level = 0;
+    /// 1 over the noise.
+    float gain = 0;
+    /// The highest sample, in deviations of a sample.
+    float peak = 0;
+    /// How far the cell's mean and its deviation lie above the channel's, both in deviations of
+    /// that mean.
+    float rise = 0;
+    float loudness = 0;
+    /// Whether it has samples.
+    bool exists = false;
+};
+
+/// A ring of measured segments, of a stream that runs from `first` to before `end`.
+struct MeasuredRing {
+    CellTable<Measured> table;
+    int length = 0;
+    std::int64_t first = 0;
+    std::int64_t end = 0;
+
+    [[nodiscard]] CellTable<Measured> at(std::int64_t segment) const {
+        return table.from((segment - first) % length);
+    }
+};
+
+/// Follows each channel's level and noise. Both are running means of the past cells that agree
+/// with them, so that a burst does not take its own level away. They start from the medians of the
+/// cells ahead, and again whenever a channel has moved for good.
+class Levels {
+public:
+    /// The first 2 * segmentsAhead segments have been measured.
+    Levels(int channels, const MeasuredRing& cells, double baselineSamples);
+
+    /// For one segment after the other, once segmentsAhead more have been measured.
+    void read(std::int64_t segment, std::span<Reading> readings);
+
+    [[nodiscard]] double level(int channel) const { return channels_[channel].level; }
+    [[nodiscard]] float noise(int channel) const;
+
+private:
+    struct Cell;
+    struct Channel {
+        double level = 0;
+        float gain = 0;
+        /// In cells.
+        float levelWeight = 0;
+        float noiseWeight = 0;
+        /// The largest rise of a cell that agrees.
+        float gate = 0;
+        /// The cells in a row that did not.
+        int strays = 0;
+        /// The level began as the mean of the cells before `primedEnd`. Each of them leaves it
+        /// `hole` segments before its own turn.
+        int hole = 0;
+        std::int64_t primedEnd = 0;
+
+        [[nodiscard]] Reading read(const Cell& cell) const;
+        [[nodiscard]] bool agrees(const Cell& cell, const Reading& reading) const;
+        void learn(const Cell& cell, const Reading& reading, float memory);
+        void forget(const Cell& cell);
+    };
+
+    void start(int channel, std::int64_t segment, int span);
+    [[nodiscard]] bool hasMoved(int channel, std::int64_t segment) const;
+
+    MeasuredRing cells_;
+    /// In cells.
+    float memory_;
+    std::vector<Channel> channels_;
+};
+
+/// Reorders the values, of which there is at least one.
+template <class T>
+T quantileOf(std::span<T> values, double share) {
+    const auto nth = values.begin() +
+                     static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+    std::nth_element(values.begin(), nth, values.end());
+    return *nth;
+}
+
+} // namespace cw::burst

@@ -1,0 +1,241 @@
+#include "core/burst/clean/sieve.hpp"
+
+#include <numeric>
+
+namespace cw::burst {
+namespace {
+
+/// With fewer channels, nothing can be told from a burst.
+constexpr int fewestChannels = 8;
+/// The channels that stand for the whole band, and for one side of a channel.
+constexpr int bandProbes = 31;
+constexpr int sideProbes = 7;
+constexpr int shortestReach = 3;
+constexpr int longestHistory = 1024;
+constexpr int caseSegments = segmentsAhead + 1;
+constexpr int unrestSegments = 2 * segmentsAhead;
+/// A cell is masked from this excess.
+constexpr float maskThreshold = 6;
+/// No limit, but squares stay finite.
+constexpr float largestLimit = 1e15;
+
+std::vector<int> searchedChannels(const SourceInfo& source, const CleanSettings& settings) {
+    std::vector<int> channels(source.band.channels());
+    std::iota(channels.begin(), channels.end(), 0);
+    for (const std::vector<int>* masked : {&settings.masked, &source.deadChannels}) {
+        for (const int channel : *masked) {
+            channels[channel] = -1;
+        }
+    }
+    std::erase(channels, -1);
+    return channels;
+}
+
+int reachOf(std::size_t channels) {
+    return std::max(shortestReach, static_cast<int>(channels / 8));
+}
+
+int historyOf(const Band& band, const std::vector<int>& channels, double highestDm) {
+    const std::size_t reach = reachOf(channels.size());
+    double longest = 0;
+    for (std::size_t rank = reach; rank < channels.size(); ++rank) {
+        longest = std::max(longest, band.delay(highestDm, channels[rank]) -
+                                        band.delay(highestDm, channels[rank - reach]));
+    }
+    return static_cast<int>(std::min<double>(longest / segmentSamples + 3, longestHistory)) +
+           caseSegments;
+}
+
+/// How much further than usual a cell may stand out. Noise earns next to nothing, and a bright
+/// burst enough for its scintillation.
+float allowanceFor(float activity) {
+    return activity * std::min(activity, 10.0F);
+}
+
+/// The median of what `valueOf(rank)` gives for some ranks, or 0 if it gives nothing.
+template <class ValueOf>
+float bandMedian(std::size_t ranks, const ValueOf& valueOf) {
+    std::array<float, bandProbes> values{};
+    const std::size_t probes = std::min(values.size(), ranks);
+    std::size_t found = 0;
+    for (std::size_t probe = 0; probe < probes; ++probe) {
+        if (const std::optional<float> value = valueOf((2 * probe + 1) * ranks / (2 * probes))) {
+            values[found++] = *value;
+        }
+    }
+    return found > 0 ? quantileOf(std::span(values).first(found), 0.5) : 0;
+}
+
+} // namespace
+
+inline float Sieve::Common::ownRise(const Reading& reading) const {
+    const float shared =
+        std::min(std::max(reading.rise, std::min(rise, 0.0F)), std::max(rise, 0.0F));
+    return (reading.rise - shared) / scatter;
+}
+
+inline float Sieve::Common::activityOf(const Reading& reading) const {
+    // The highest of a cell's samples of noise is about 3.
+    return std::max({reading.peak - 3, ownRise(reading) - 1, reading.loudness - 1, 0.0F});
+}
+
+Sieve::Sieve(const SourceInfo& source, const CleanSettings& settings, std::int64_t first,
+             std::int64_t end)
+    : places_(searchedChannels(source, settings)), first_(first), end_(end),
+      clips_(settings.clip && places_.size() >= fewestChannels),
+      masks_(settings.findBadChannels && places_.size() >= fewestChannels),
+      threshold_(settings.threshold), reach_(reachOf(places_.size())),
+      history_(static_cast<int>(std::min<std::int64_t>(
+          historyOf(source.band, places_, settings.highestDm), end - first + caseSegments + 2))),
+      cases_(caseSegments * places_.size()), activity_(history_ * places_.size()),
+      bandActivity_(history_), unrest_(places_.size()) {
+    for (int& place : places_) {
+        delays_.push_back(source.band.delay(settings.highestDm, place) / segmentSamples);
+        place = source.layout.ascending ? source.band.channels() - 1 - place : place;
+    }
+}
+
+double Sieve::bytesFor(const SourceInfo& source, const CleanSettings& settings) {
+    const std::vector<int> channels = searchedChannels(source, settings);
+    return static_cast<double>(
+        channels.size() * (caseSegments * sizeof(Case) +
+                           historyOf(source.band, channels, settings.highestDm) * sizeof(float)));
+}
+
+Sieve::Common Sieve::commonOf(std::span<const Reading> readings) const {
+    const auto median = [&](const auto& valueOf) {
+        return bandMedian(places_.size(), [&](std::size_t rank) {
+            const Reading& reading = readings[places_[rank]];
+            return reading.exists ? std::optional(valueOf(reading)) : std::nullopt;
+        });
+    };
+    Common common;
+    common.rise = median([](const Reading& reading) { return reading.rise; });
+    common.scatter = std::max(
+        1.0F, median([&](const Reading& reading) { return std::abs(reading.rise - common.rise); }));
+    common.activity = median([&](const Reading& reading) { return common.activityOf(reading); });
+    return common;
+}
+
+void Sieve::add(std::int64_t segment, std::span<const Reading> readings) {
+    const std::size_t ranks = places_.size();
+    const bool judges = clips_ || masks_;
+    const Common common = judges ? commonOf(readings) : Common();
+    Case* cases = &cases_[segment % caseSegments * ranks];
+    float* activity = &activity_[segment % history_ * ranks];
+    const float step =
+        1 / static_cast<float>(std::min<std::int64_t>(segment - first_ + 1, unrestSegments));
+    for (std::size_t rank = 0; rank < ranks; ++rank) {
+        const Reading& reading = readings[places_[rank]];
+        const float rise = common.ownRise(reading);
+        cases[rank] = {reading.level, reading.gain, reading.peak,
+                       rise < -maskThreshold ? rise : std::max(rise, reading.loudness)};
+        activity[rank] = std::max(common.activityOf(reading) - 2 * common.activity, 0.0F);
+        const float drop = std::max(std::min(rise, 0.0F), -3.0F);
+        unrest_[rank] += step * (2 * drop * drop - unrest_[rank]);
+    }
+    // A drift of the whole band moves the samples too.
+    bandActivity_[segment % history_] =
+        std::max(common.activity, std::abs(common.rise) / std::sqrt(float{segmentSamples}));
+    findBadLimit(segment);
+}
+
+void Sieve::findBadLimit(std::int64_t segment) {
+    const auto cells =
+        static_cast<float>(std::min<std::int64_t>(segment - first_ + 1, unrestSegments));
+    const float usual =
+        bandMedian(unrest_.size(), [&](std::size_t rank) { return std::optional(unrest_[rank]); });
+    // On noise, one cell's unrest has a mean of 1 and a variance of 5.
+    badUnrest_ = masks_ ? std::max(usual, 1.0F) * (1 + 5 * std::sqrt(5 / cells)) : largestLimit;
+}
+
+/// The most segments that a burst takes between two channels.
+int Sieve::lag(int rank, int other) const {
+    return static_cast<int>(std::min(std::abs(delays_[rank] - delays_[other]) + 2, 1e6));
+}
+
+/// The activity that most channels reach, from here to `reach` ranks further on.
+float Sieve::side(int rank, int reach, std::int64_t segment) const {
+    if (rank + reach < 0 || rank + reach >= std::ssize(places_)) {
+        return 0;
+    }
+    const std::int64_t oldest = std::max(first_, segment + caseSegments - history_);
+    const std::int64_t newest = std::min(end_ - 1, segment + segmentsAhead);
+    const int probes = std::min(sideProbes, std::abs(reach));
+    std::array<float, sideProbes> highest{};
+    std::size_t found = 0;
+    for (int probe = 1; probe <= probes; ++probe) {
+        const int other = rank + probe * reach / probes;
+        if (unrest_[other] > badUnrest_ ||
+            cases_[segment % caseSegments * places_.size() + other].gain == 0) {
+            continue;
+        }
+        const std::int64_t from = std::max(oldest, segment - (reach < 0 ? lag(rank, other) : 1));
+        const std::int64_t to = std::min(newest, segment + (reach > 0 ? lag(rank, other) : 1));
+        std::size_t slot = from % history_;
+        for (std::int64_t left = to - from; left >= 0; --left) {
+            highest[found] = std::max(highest[found], activity_[slot * places_.size() + other]);
+            slot = slot + 1 == bandActivity_.size() ? 0 : slot + 1;
+        }
+        ++found;
+    }
+    return found > 1 ? quantileOf(std::span(highest).first(found), 0.5) : 0;
+}
+
+float Sieve::support(int rank, std::int64_t segment) const {
+    const float usual = std::max(side(rank, -reach_, segment), side(rank, reach_, segment));
+    // At the top of the band, or where the stream begins within a sweep, the burst's past cannot be
+    // seen. Then as many channels count as it crosses in the time that can.
+    const std::int64_t past = std::min<std::int64_t>(segment - first_, history_ - caseSegments);
+    const bool seesPast =
+        rank >= reach_ && (lag(rank, rank - reach_) <= past || (first_ == 0 && past == segment));
+    if (seesPast) {
+        return usual;
+    }
+    const std::int64_t future = std::min<std::int64_t>(end_ - 1 - segment, segmentsAhead);
+    const int way = future >= past || rank < reach_ ? 1 : -1;
+    const auto isTooFar = [&](int reach) {
+        const int other = std::clamp(rank + way * reach, 0, static_cast<int>(places_.size()) - 1);
+        return lag(rank, other) > (way > 0 ? future : past);
+    };
+    int reach = reach_;
+    while (reach >= 2 * shortestReach && isTooFar(reach)) {
+        reach /= 2;
+    }
+    return reach == reach_ ? usual : std::max(usual, side(rank, way * reach, segment));
+}
+
+float Sieve::limitOf(int rank, std::int64_t segment, const Case& cell, float bandAllowance) const {
+    if (cell.gain == 0 || unrest_[rank] > badUnrest_ || (masks_ && cell.excess < -maskThreshold)) {
+        return 0;
+    }
+    float allowance = bandAllowance;
+    if ((clips_ && cell.peak > threshold_ + allowance) ||
+        (masks_ && cell.excess > maskThreshold + allowance)) [[unlikely]] {
+        allowance = std::max(allowance, allowanceFor(support(rank, segment)));
+        if (masks_ && cell.excess > maskThreshold + allowance) {
+            return 0;
+        }
+    }
+    return clips_ ? threshold_ + allowance : largestLimit;
+}
+
+void Sieve::decide(std::int64_t segment, const CellTable<Remedy>& remedies) const {
+    float band = 0;
+    for (auto near = std::max(first_, segment - 1); near < std::min(end_, segment + 2); ++near) {
+        band = std::max(band, bandActivity_[near % history_]);
+    }
+    const float bandAllowance = allowanceFor(band);
+    const Case* cases = &cases_[segment % caseSegments * places_.size()];
+    for (int rank = 0; rank < std::ssize(places_); ++rank) {
+        const Case& cell = cases[rank];
+        const int place = places_[rank];
+        const auto base = static_cast<float>(cell.level);
+        remedies.row(0, Remedy::base)[place] = base;
+        remedies.row(0, Remedy::gain)[place] = cell.gain;
+        remedies.row(0, Remedy::offset)[place] = static_cast<float>(cell.level - base) * cell.gain;
+        remedies.row(0, Remedy::limit)[place] = limitOf(rank, segment, cell, bandAllowance);
+    }
+}
+
+} // namespace cw::burst

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/burst/clean/levels.hpp"
+#include "core/burst/clean/settings.hpp"
+
+namespace cw::burst {
+
+/// Tells interference from bursts, cell by cell. Both stand out of the noise. But interference
+/// stays in its channels, while a burst has come through the channels above and goes on to those
+/// below. So a cell may stand out as far as most of its neighbours on one side do, within the time
+/// that a burst would take to reach them.
+class Sieve {
+public:
+    /// For the segments from `first` to before `end`.
+    Sieve(const SourceInfo& source, const CleanSettings& settings, std::int64_t first,
+          std::int64_t end);
+
+    /// Takes the readings of one segment after the other.
+    void add(std::int64_t segment, std::span<const Reading> readings);
+    /// Fills all but the gaps, once exactly segmentsAhead more have been added, or all. A masked
+    /// cell has a limit of 0.
+    void decide(std::int64_t segment, const CellTable<Remedy>& remedies) const;
+
+    [[nodiscard]] int searched() const { return static_cast<int>(places_.size()); }
+    static double bytesFor(const SourceInfo& source, const CleanSettings& settings);
+
+private:
+    /// What is kept of a cell until its turn.
+    struct Case {
+        double level = 0;
+        float gain = 0;
+        float peak = 0;
+        /// Its rise or loudness, beyond what the whole band shares. It is negative for a drop.
+        float excess = 0;
+    };
+    /// What the whole band shares during a segment.
+    struct Common {
+        float rise = 0;
+        /// Of the channels' rises about it: at least 1.
+        float scatter = 1;
+        float activity = 0;
+
+        [[nodiscard]] float ownRise(const Reading& reading) const;
+        [[nodiscard]] float activityOf(const Reading& reading) const;
+    };
+
+    [[nodiscard]] Common commonOf(std::span<const Reading> readings) const;
+    void findBadLimit(std::int64_t segment);
+    [[nodiscard]] int lag(int rank, int other) const;
+    [[nodiscard]] float side(int rank, int reach, std::int64_t segment) const;
+    [[nodiscard]] float support(int rank, std::int64_t segment) const;
+    [[nodiscard]] float limitOf(int rank, std::int64_t segment, const Case& cell,
+                                float bandAllowance) const;
+
+    /// The searched channels by descending frequency, as places in a spectrum. All that follows is
+    /// indexed by their rank here.
+    std::vector<int> places_;
+    /// In segments, at the highest DM.
+    std::vector<double> delays_;
+    std::int64_t first_;
+    std::int64_t end_;
+    bool clips_;
+    bool masks_;
+    float threshold_;
+    /// The channels on each side that a burst has to fill.
+    int reach_;
+    /// The segments that the rings of activity hold.
+    int history_;
+
+    /// Rings, as [segment][rank].
+    std::vector<Case> cases_;
+    /// How far each cell stands out of both the noise and the whole band.
+    std::vector<float> activity_;
+    std::vector<float> bandActivity_;
+    /// The variance of each channel's recent rises, from the negative ones: no burst makes those.
+    std::vector<float> unrest_;
+    float badUnrest_ = 0;
+};
+
+} // namespace cw::burst
