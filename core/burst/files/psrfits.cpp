@@ -123,8 +123,7 @@ private:
             requireWithin(file_, "ZERO_OFF", keys_.number("ZERO_OFF").value_or(0), -1e9, 1e9) -
             data.zero;
         const std::string type = keys_.text("POL_TYPE");
-        if (type.starts_with("IQ") || type == "STOKE" || type == "STOKES" || type == "INTEN" ||
-            type == "AA+BB") {
+        if (type.starts_with("IQ") || type.starts_with("STOKE")) {
             stored_.products = Products::stokes;
         } else if (type.starts_with("AABB") || type.starts_with("XXYY") ||
                    type.starts_with("LLRR") || type.starts_with("RRLL") ||

@@ -3,7 +3,9 @@
 #include "core/base/numbers.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cstring>
 #include <limits>
 
 namespace cw::burst {
@@ -30,11 +32,32 @@ void swapBytes(std::span<T> values) {
 }
 
 template <unsigned Bits, bool HighFirst>
+constexpr auto valuesIn(unsigned byte) {
+    std::array<std::uint8_t, 8 / Bits> values{};
+    for (unsigned i = 0; i < values.size(); ++i) {
+        values[i] = (byte >> (HighFirst ? 8 - Bits * (i + 1) : Bits * i)) & ((1U << Bits) - 1);
+    }
+    return values;
+}
+
+template <unsigned Bits, bool HighFirst>
 void unpack(std::span<const std::uint8_t> bytes, std::uint8_t* __restrict values) {
-    constexpr unsigned perByte = 8 / Bits;
+    static constexpr auto table = [] {
+        std::array<std::array<std::uint8_t, 8 / Bits>, 256> all{};
+        for (unsigned byte = 0; byte < all.size(); ++byte) {
+            all[byte] = valuesIn<Bits, HighFirst>(byte);
+        }
+        return all;
+    }();
     for (const unsigned byte : bytes) {
-        for (unsigned i = 0; i < perByte; ++i) {
-            *values++ = (byte >> (Bits * (HighFirst ? perByte - 1 - i : i))) & ((1U << Bits) - 1);
+        // Only for two values a byte are vectors faster than the table.
+        if constexpr (Bits == 4) {
+            for (const std::uint8_t value : valuesIn<Bits, HighFirst>(byte)) {
+                *values++ = value;
+            }
+        } else {
+            std::memcpy(values, table[byte].data(), 8 / Bits);
+            values += 8 / Bits;
         }
     }
 }
