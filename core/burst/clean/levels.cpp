@@ -8,8 +8,8 @@ constexpr float rootOfSegment = 16;
 static_assert(rootOfSegment * rootOfSegment == segmentSamples);
 
 constexpr float shortestMemory = 8;
-/// The noise is known to 0.4 % from this many cells.
-constexpr float shortestNoiseMemory = 64;
+/// The noise is known to 0.3 % from this many cells.
+constexpr float noiseMemory = 128;
 /// As wide as the wide bursts of a usual search.
 constexpr int widestHole = 6;
 /// Keeps sums of squares finite.
@@ -60,15 +60,16 @@ inline bool Levels::Channel::agrees(const Cell& cell, const Reading& reading) co
     return std::abs(reading.rise) < gate && std::abs(reading.loudness) < rootOfSegment / 2;
 }
 
-inline void Levels::Channel::learn(const Cell& cell, const Reading& reading, float memory) {
+inline void Levels::Channel::learnLevel(const Cell& cell, float memory) {
     levelWeight = std::min(levelWeight + cell.share, memory);
     level += (cell.mean - level) * (cell.share / levelWeight);
-    if (reading.exists) {
-        // A running mean of the variance, to first order.
-        noiseWeight = std::min(noiseWeight + cell.share, std::max(memory, shortestNoiseMemory));
-        const float ratio = cell.deviation * gain;
-        gain *= 1 - (ratio * ratio - 1) * cell.share / (2 * noiseWeight);
-    }
+}
+
+/// A running mean of the variance, to first order.
+inline void Levels::Channel::learnNoise(const Cell& cell) {
+    noiseWeight = std::min(noiseWeight + cell.share, noiseMemory);
+    const float ratio = std::min(cell.deviation * gain, 1.5F);
+    gain *= 1 - (ratio * ratio - 1) * cell.share / (2 * noiseWeight);
 }
 
 inline void Levels::Channel::forget(const Cell& cell) {
@@ -141,28 +142,49 @@ void Levels::start(int channel, std::int64_t segment, int span) {
     }
 }
 
-/// Whether the channel disagrees for half of the baseline, which is longer than a burst lasts.
+bool Levels::strays(int channel, std::int64_t segment) const {
+    const Channel& state = channels_[channel];
+    const Cell cell(cells_.at(segment), channel);
+    return cell.share > 0 && !state.agrees(cell, state.read(cell));
+}
+
+/// Whether most of the band has just left its level. A dispersed burst takes longer.
+bool Levels::isJolted(std::int64_t segment) const {
+    const auto channels = static_cast<int>(channels_.size());
+    if (channels < fewestChannels) {
+        return false;
+    }
+    constexpr int probes = 16;
+    int votes = 0;
+    for (int probe = 0; probe < probes; ++probe) {
+        const int channel = (2 * probe + 1) * channels / (2 * probes);
+        if (channels_[channel].gain > 0) {
+            votes += channels_[channel].strays <= 1 && strays(channel, segment) ? 1 : -3;
+        }
+    }
+    return votes > 0;
+}
+
+/// Whether a straying channel stays away for longer than a burst lasts.
 bool Levels::hasMoved(int channel, std::int64_t segment) const {
     const Channel& state = channels_[channel];
     if (state.gain == 0) {
         return true;
     }
-    const int patience = static_cast<int>(memory_) / 2;
-    const int ahead = std::min(patience, segmentsAhead);
+    const int ahead = std::min(static_cast<int>(memory_) / 2, segmentsAhead);
+    const int patience = segment <= joltedUntil_ ? ahead : static_cast<int>(memory_) / 4;
     if (state.strays + ahead <= patience || segment + ahead >= cells_.end) {
         return false;
     }
-    constexpr int probes = 4;
-    for (int probe = probes; probe > 0; --probe) {
-        const Cell cell(cells_.at(segment + probe * ahead / probes), channel);
-        if (cell.share == 0 || state.agrees(cell, state.read(cell))) {
-            return false;
-        }
-    }
-    return true;
+    return std::ranges::all_of(std::array{4, 3, 2, 1}, [&](int quarters) {
+        return strays(channel, segment + quarters * ahead / 4);
+    });
 }
 
 void Levels::read(std::int64_t segment, std::span<Reading> readings) {
+    if (isJolted(segment)) {
+        joltedUntil_ = segment + 1;
+    }
     const CellTable<Measured> table = cells_.at(segment);
     for (int channel = 0; channel < std::ssize(channels_); ++channel) {
         Channel& state = channels_[channel];
@@ -173,11 +195,14 @@ void Levels::read(std::int64_t segment, std::span<Reading> readings) {
             if (hasMoved(channel, segment)) {
                 start(channel, segment, std::min(static_cast<int>(memory_), segmentsAhead));
                 reading = state.read(cell);
+            } else if (state.strays > segmentsAhead && cell.deviation > 0) {
+                state.learnNoise(cell);
             }
         }
-        if (cell.share > 0 && state.agrees(cell, reading)) {
+        if (reading.exists && state.agrees(cell, reading)) {
             state.strays = 0;
-            state.learn(cell, reading, memory_);
+            state.learnLevel(cell, memory_);
+            state.learnNoise(cell);
         }
         if (segment + state.hole < state.primedEnd) {
             state.forget(Cell(cells_.at(segment + state.hole), channel));

@@ -9,6 +9,8 @@ namespace cw::burst {
 
 /// The segments that each of the host's two steps looks ahead.
 inline constexpr int segmentsAhead = 32;
+/// With fewer channels, nothing can be told from a burst.
+inline constexpr int fewestChannels = 8;
 
 /// A cell beside its channel's level and noise. It is all 0 in a dead channel.
 struct Reading {
@@ -70,17 +72,21 @@ private:
 
         [[nodiscard]] Reading read(const Cell& cell) const;
         [[nodiscard]] bool agrees(const Cell& cell, const Reading& reading) const;
-        void learn(const Cell& cell, const Reading& reading, float memory);
+        void learnLevel(const Cell& cell, float memory);
+        void learnNoise(const Cell& cell);
         void forget(const Cell& cell);
     };
 
     void start(int channel, std::int64_t segment, int span);
+    [[nodiscard]] bool strays(int channel, std::int64_t segment) const;
+    [[nodiscard]] bool isJolted(std::int64_t segment) const;
     [[nodiscard]] bool hasMoved(int channel, std::int64_t segment) const;
 
     MeasuredRing cells_;
     /// In cells.
     float memory_;
     std::vector<Channel> channels_;
+    std::int64_t joltedUntil_ = -1;
 };
 
 /// Reorders the values, of which there is at least one.

@@ -5,8 +5,6 @@
 namespace cw::burst {
 namespace {
 
-/// With fewer channels, nothing can be told from a burst.
-constexpr int fewestChannels = 8;
 /// The channels that stand for the whole band, and for one side of a channel.
 constexpr int bandProbes = 31;
 constexpr int sideProbes = 7;
