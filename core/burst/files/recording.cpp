@@ -11,7 +11,9 @@
 #include "core/scenario/units.hpp"
 #include "core/scenario/words.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -268,6 +270,17 @@ std::shared_ptr<const Source> openRecording(const Scenario& scenario) {
         scenario.reject(fields().inputFiles, "names no file; give a filterbank or PSRFITS file");
     }
     return std::make_shared<Recording>(scenario, sequenceOf(paths));
+}
+
+std::string stampsOfRecording(const Scenario& scenario) {
+    std::string lines;
+    for (const std::string& path : scenario.paths(fields().inputFiles)) {
+        if (struct stat status{}; stat(path.c_str(), &status) == 0) {
+            lines += fmt::format("{}\t{:%FT%TZ}\t{}\n", status.st_size,
+                                 fmt::gmtime(status.st_mtime), path);
+        }
+    }
+    return lines;
 }
 
 std::optional<Scenario> adoptRecording(const std::vector<fs::path>& files) {

@@ -14,6 +14,10 @@ bool isRecording(const std::filesystem::path& file);
 /// Throws InputError.
 std::shared_ptr<const Source> openRecording(const Scenario& scenario);
 
+/// A line for each of `input.files`: its bytes, when it was last written, and its path, between
+/// tabs. A digest would mean reading gigabytes again.
+std::string stampsOfRecording(const Scenario& scenario);
+
 /// For Kind::adopt and Kind::describe.
 std::optional<Scenario> adoptRecording(const std::vector<std::filesystem::path>& files);
 std::optional<Description> describeRecording(const std::filesystem::path& file);

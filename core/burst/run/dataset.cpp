@@ -1,6 +1,7 @@
 #include "core/burst/run/dataset.hpp"
 
 #include "core/burst/fields.hpp"
+#include "core/burst/files/recording.hpp"
 #include "core/burst/run/score.hpp"
 #include "core/burst/run/tables.hpp"
 #include "core/run/blocks.hpp"
@@ -118,6 +119,7 @@ void fillDataset(hdf5::Writer& out, const Scenario& scenario, const Findings& fi
     const std::vector<Verdict> verdicts = verdictsOn(scenario, setup.band(), findings.candidates);
     writeProvenance(provenanceOf(scenario, context), out.file, out.output);
     storeObservation(out, setup.info());
+    out.file.group("/observation").setAttribute("files", stampsOfRecording(scenario));
     storeSearch(out, setup);
     if (products.contains("candidates")) {
         storeListing(out, "/candidates",

@@ -2,6 +2,8 @@
 #include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"
 
+#include <utime.h>
+
 using namespace cw;
 using namespace cw::burst;
 using namespace cw::test;
@@ -210,6 +212,15 @@ private slots:
         const auto source = openFiles({path});
         std::filesystem::resize_file(path, std::filesystem::file_size(path) - 5);
         CW_VERIFY_CONTAINS(refusal([&] { valuesOf(*source); }), "cut short");
+    }
+
+    void stampsItsFiles() {
+        const std::string path = folder_.add("12345");
+        const utimbuf times{0, 86'400 + 3661};
+        QCOMPARE(utime(path.c_str(), &times), 0);
+        Scenario scenario(fields().schema);
+        scenario.set(fields().inputFiles, std::vector{path});
+        QCOMPARE(stampsOfRecording(scenario), "5\t1970-01-02T01:01:01Z\t" + path + "\n");
     }
 
     void adoptsBySignature() {
