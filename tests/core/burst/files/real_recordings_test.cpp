@@ -7,7 +7,7 @@ using namespace cw;
 using namespace cw::burst;
 using namespace cw::test;
 
-class RecordingTest : public QObject {
+class RealRecordingsTest : public QObject {
     Q_OBJECT
 
     static std::shared_ptr<const Source> open(const std::string& name,
@@ -88,5 +88,5 @@ private slots:
     }
 };
 
-CW_TEST_SUITE(RecordingTest)
-#include "recording_test.moc"
+CW_TEST_SUITE(RealRecordingsTest)
+#include "real_recordings_test.moc"
