@@ -103,9 +103,9 @@ CleanStream::State::State(const Source& source, const CleanSettings& settings, B
       blockTiles_(static_cast<int>(std::min<std::int64_t>(blockTiles, read_.end - read_.first))),
       raw_(source, backend, read_.first, read_.end, blockTiles_ + tilesAhead, blockTiles_),
       sieve_(*info_, settings, read_.first * tileSegments, read_.end * tileSegments),
-      cleaner_(backend.burstKernels().cleaner({info_->layout, sieve_.searched(),
-                                               settings.zeroDm && sieve_.searched() > 1,
-                                               settings.clip, !settings.patches.empty()})),
+      cleaner_(backend.burstKernels().cleaner(
+          {info_->layout, settings.makesUpForMasks ? sieve_.searched() : 0,
+           settings.zeroDm && sieve_.searched() > 1, settings.clip, !settings.patches.empty()})),
       readings_(info_->layout.channels), nextMeasured_(read_.first),
       nextRead_(read_.first * tileSegments), unmasked_(info_->layout.channels) {
     const int pitch = pitchOf(*info_);

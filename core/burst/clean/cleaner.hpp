@@ -66,7 +66,7 @@ struct RawSegments {
 /// What is done with each spectrum.
 struct SpectrumRules {
     SpectrumLayout layout;
-    /// Those that the search counts on.
+    /// Those that the search counts on. With 0, no spectrum is scaled up.
     int searchedChannels = 0;
     bool zeroDm = false;
     /// Whether an impulse that the zero-DM filter cannot take out is turned down.

@@ -164,7 +164,8 @@ CW_INLINE SpectrumFix fixOf(const burst::SpectrumRules& rules, float count, floa
         return {};
     }
     // What is left makes up for what was masked, so that a sum over the band keeps its noise.
-    const float scale = std::sqrt(std::fmin(static_cast<float>(rules.searchedChannels) / count, 2));
+    const float wanted = std::fmax(static_cast<float>(rules.searchedChannels), count);
+    const float scale = std::sqrt(std::fmin(wanted / count, 2));
     if (!rules.zeroDm) {
         return {0, scale};
     }

@@ -38,6 +38,9 @@ struct CleanSettings {
     std::vector<MaskedPatch> patches{};
     /// The most dispersed burst that is to be told from interference.
     double highestDm = 0;
+    /// Whether a spectrum is scaled up for what is masked in it. Cut-outs count their samples
+    /// instead, and need each to have unit noise.
+    bool makesUpForMasks = true;
 
     bool operator==(const CleanSettings&) const = default;
 };

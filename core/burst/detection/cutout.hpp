@@ -46,7 +46,8 @@ struct Cutout {
     CutoutRequest request;
     int rows = 0;
     std::vector<float> sums{};
-    /// The samples in each sum that were neither masked nor missing, and so its noise's variance.
+    /// The samples in each sum that were neither masked nor missing. That is its noise's variance,
+    /// if the cleaning did not make up for masks.
     std::vector<float> counts{};
 
     /// In deviations of the noise.

@@ -45,10 +45,12 @@ std::vector<Run> runsOf(std::vector<Order> orders) {
 
 class Pass {
 public:
-    Pass(const Source& source, const CleanSettings& cleaning,
-         std::span<const CutoutRequest> requests, const RunContext& context, const CutoutSink& sink)
-        : source_(&source), cleaning_(&cleaning), requests_(requests), context_(&context),
-          sink_(&sink), gatherer_(source.info().band, *context.backend) {}
+    Pass(const Source& source, CleanSettings cleaning, std::span<const CutoutRequest> requests,
+         const RunContext& context, const CutoutSink& sink)
+        : source_(&source), cleaning_(std::move(cleaning)), requests_(requests), context_(&context),
+          sink_(&sink), gatherer_(source.info().band, *context.backend) {
+        cleaning_.makesUpForMasks = false;
+    }
 
     void serve(const std::vector<Run>& runs) {
         std::int64_t longest = 0;
@@ -70,7 +72,7 @@ private:
     void allocate(std::int64_t mostTiles) {
         Backend& backend = *context_->backend;
         const std::size_t tileValues = source_->info().band.frequencies.size() * tileSamples;
-        Demand demand = cleaningDemand(source_->info(), *cleaning_);
+        Demand demand = cleaningDemand(source_->info(), cleaning_);
         demand.bytesPerItem += static_cast<double>(tileValues * sizeof(Half));
         const std::size_t free = backend.freeMemory();
         const auto limit =
@@ -88,7 +90,7 @@ private:
         const int blockTiles =
             static_cast<int>(std::min<std::int64_t>(blockTiles_, run.endTile - run.firstTile));
         const ChannelRows rows{block_.data(), blockTiles * tileSamples};
-        CleanStream cleaned(*source_, *cleaning_, *context_->backend, run.firstTile, run.endTile,
+        CleanStream cleaned(*source_, cleaning_, *context_->backend, run.firstTile, run.endTile,
                             blockTiles);
         std::vector<Order> deferred;
         for (std::int64_t first = run.firstTile * tile; !waiting.empty() || !open_.empty();) {
@@ -155,7 +157,7 @@ private:
     }
 
     const Source* source_;
-    const CleanSettings* cleaning_;
+    CleanSettings cleaning_;
     std::span<const CutoutRequest> requests_;
     const RunContext* context_;
     const CutoutSink* sink_;

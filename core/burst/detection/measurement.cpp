@@ -164,7 +164,7 @@ CutoutRequest requestFor(const Spot& spot, const Band& band) {
             binned, divideUp(band.channels(), mostRows)};
 }
 
-Measured measure(const Spot& guess, const Cutout& cutout, const Band& band, bool zeroDm) {
+Estimate measure(const Spot& guess, const Cutout& cutout, const Band& band, bool zeroDm) {
     const RowFilter rows(cutout, band, zeroDm);
     const double binned = cutout.request.samplesPerColumn;
     const bool hasDm = rows.rows() > 1;
@@ -183,20 +183,20 @@ Measured measure(const Spot& guess, const Cutout& cutout, const Band& band, bool
     const double snr = rows.sum(best).snr() / std::sqrt(kept);
     const Surroundings surroundings(rows, best, kept);
 
-    Measured measured{guess};
-    Spot& spot = measured.spot;
+    Estimate estimate{guess};
+    Spot& spot = estimate.spot;
     spot.snr = (snr - surroundings.baseline(snr * (1 - kept) / kept)) / surroundings.excessNoise();
     spot.dm = rows.dmOf(best);
     spot.sample = rows.sampleOf(best);
     spot.width = std::round(plain.width * binned);
     spot.spectrum = spectrumOf(rows, best);
     spot.channelsPerRow = cutout.request.channelsPerRow;
-    measured.isUndispersed = hasDm && (exactlyKept < leastKept || isUndispersed(rows, best, snr));
-    measured.isSettled = std::abs(best.sweep) < 3 * plain.width &&
+    estimate.isUndispersed = hasDm && (exactlyKept < leastKept || isUndispersed(rows, best, snr));
+    estimate.isSettled = std::abs(best.sweep) < 3 * plain.width &&
                          2 * samplesPerColumn(spot, band) >= binned &&
                          plain.width < rows.columns() / 16.0 &&
                          std::abs(best.time - rows.columns() / 2.0) < rows.columns() / 5.0;
-    return measured;
+    return estimate;
 }
 
 } // namespace cw::burst

@@ -8,7 +8,7 @@ namespace cw::burst {
 /// The cut-out on which a spot can be measured.
 CutoutRequest requestFor(const Spot& spot, const Band& band);
 
-struct Measured {
+struct Estimate {
     Spot spot;
     /// Whether DM 0 explains it as well.
     bool isUndispersed = false;
@@ -17,6 +17,6 @@ struct Measured {
 };
 
 /// The burst nearest to a guess, on the guess's cut-out.
-Measured measure(const Spot& guess, const Cutout& cutout, const Band& band, bool zeroDm);
+Estimate measure(const Spot& guess, const Cutout& cutout, const Band& band, bool zeroDm);
 
 } // namespace cw::burst

@@ -197,8 +197,8 @@ double medianOf(std::span<const Candidate> candidates, std::vector<std::size_t> 
     return candidates[*middle].*member;
 }
 
-std::optional<PulseTrain> trainOf(std::span<const Candidate> candidates, const Band& band,
-                                  const std::vector<std::size_t>& group) {
+std::optional<Periodicity> trainOf(std::span<const Candidate> candidates, const Band& band,
+                                   const std::vector<std::size_t>& group) {
     // An error of DM moves a pulse at the top of the band, but hardly in the middle.
     const double dm = medianOf(candidates, group, &Candidate::dm);
     std::vector<std::pair<double, std::size_t>> arrivals;
@@ -215,7 +215,7 @@ std::optional<PulseTrain> trainOf(std::span<const Candidate> candidates, const B
     if (timing.logChance > highestLogChance) {
         return std::nullopt;
     }
-    PulseTrain train{.period = timing.line.period(), .logChance = timing.logChance};
+    Periodicity train{.period = timing.line.period(), .logChance = timing.logChance};
     double squares = 0;
     for (const std::size_t pulse : timing.pulses) {
         squares += std::pow(timing.line.miss(times[pulse]) * train.period, 2);
@@ -230,16 +230,16 @@ std::optional<PulseTrain> trainOf(std::span<const Candidate> candidates, const B
 
 } // namespace
 
-std::optional<PulseTrain> findPulseTrain(std::span<const Candidate> candidates, const Band& band) {
+std::optional<Periodicity> findPulseTrain(std::span<const Candidate> candidates, const Band& band) {
     std::vector<std::size_t> left(candidates.size());
     std::iota(left.begin(), left.end(), 0);
-    std::optional<PulseTrain> best;
+    std::optional<Periodicity> best;
     for (int turn = 0; turn < mostGroups; ++turn) {
         const std::vector<std::size_t> group = takeGroup(candidates, band, left);
         if (group.size() < fewestPulses) {
             break;
         }
-        std::optional<PulseTrain> train = trainOf(candidates, band, group);
+        std::optional<Periodicity> train = trainOf(candidates, band, group);
         if (train && (!best || train->logChance < best->logChance)) {
             best = std::move(train);
         }

@@ -9,7 +9,7 @@
 namespace cw::burst {
 
 /// Pulses at one dispersion measure that keep time.
-struct PulseTrain {
+struct Periodicity {
     /// Seconds, as seen at the telescope, and its standard error.
     double period = 0;
     double periodError = 0;
@@ -22,6 +22,6 @@ struct PulseTrain {
 };
 
 /// The most significant train, if its chance is below 1 in 1000.
-std::optional<PulseTrain> findPulseTrain(std::span<const Candidate> candidates, const Band& band);
+std::optional<Periodicity> findPulseTrain(std::span<const Candidate> candidates, const Band& band);
 
 } // namespace cw::burst

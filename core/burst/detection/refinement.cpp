@@ -18,17 +18,17 @@ constexpr std::size_t batchSize = 64;
 
 /// Measures again each that is not settled.
 void measureRound(const Source& source, const CleanSettings& cleaning, const RunContext& context,
-                  std::span<Measured> all) {
+                  std::span<Estimate> all) {
     const Band& band = source.info().band;
-    std::vector<Measured*> open;
+    std::vector<Estimate*> open;
     std::vector<CutoutRequest> requests;
-    for (Measured& measured : all) {
-        if (!measured.isSettled) {
-            open.push_back(&measured);
-            requests.push_back(requestFor(measured.spot, band));
+    for (Estimate& estimate : all) {
+        if (!estimate.isSettled) {
+            open.push_back(&estimate);
+            requests.push_back(requestFor(estimate.spot, band));
         }
     }
-    std::vector<std::pair<Measured*, Cutout>> batch;
+    std::vector<std::pair<Estimate*, Cutout>> batch;
     const auto measureBatch = [&] {
         throwIfStopped(context);
         tbb::parallel_for_each(batch, [&](const auto& item) {
@@ -46,12 +46,12 @@ void measureRound(const Source& source, const CleanSettings& cleaning, const Run
 }
 
 /// Leaves one for each burst that reaches `least`, the strongest first. Interference has wings too.
-void mergeMeasured(std::vector<Measured>& all, const Band& band, double least, bool splitsTrains) {
-    std::erase_if(all, [&](const Measured& measured) { return !(measured.spot.snr >= least); });
-    std::ranges::sort(all, isStronger, &Measured::spot);
+void mergeEstimates(std::vector<Estimate>& all, const Band& band, double least, bool splitsTrains) {
+    std::erase_if(all, [&](const Estimate& estimate) { return !(estimate.spot.snr >= least); });
+    std::ranges::sort(all, isStronger, &Estimate::spot);
     std::vector<Spot> spots(all.size());
-    std::ranges::transform(all, spots.begin(), &Measured::spot);
-    std::vector<Measured> bursts;
+    std::ranges::transform(all, spots.begin(), &Estimate::spot);
+    std::vector<Estimate> bursts;
     for (const std::size_t index :
          mergeBowTies(spots, band, {.splitsTrains = splitsTrains}).bursts) {
         bursts.push_back({spots[index], all[index].isUndispersed, all[index].isSettled});
@@ -86,7 +86,7 @@ int nearest(std::span<const double> ascending, double value) {
 Refined refine(const Source& source, const CleanSettings& cleaning, const SearchPlan& plan,
                std::span<const Candidate> clusters, double threshold, const RunContext& context) {
     const Band& band = source.info().band;
-    std::vector<Measured> all;
+    std::vector<Estimate> all;
     for (const Candidate& cluster : clusters) {
         all.push_back({.spot{cluster.snr, cluster.dm, cluster.time / band.sampleTime,
                              cluster.width / band.sampleTime, cluster.members, cluster.firstSample,
@@ -97,23 +97,23 @@ Refined refine(const Source& source, const CleanSettings& cleaning, const Search
     silent.onProgress = nullptr;
     for (int round = 0; round < mostRounds; ++round) {
         measureRound(source, cleaning, round == 0 ? context : silent, all);
-        mergeMeasured(all, band, searchShare * threshold, false);
-        if (std::ranges::all_of(all, &Measured::isSettled)) {
+        mergeEstimates(all, band, searchShare * threshold, false);
+        if (std::ranges::all_of(all, &Estimate::isSettled)) {
             break;
         }
     }
-    mergeMeasured(all, band, threshold, true);
+    mergeEstimates(all, band, threshold, true);
 
     const std::vector<double> trials = finestTrials(plan);
     // A search of DM 0 alone asks for what is undispersed.
     const bool asksForDispersion = !trials.empty() && band.sweep(trials.back()) >= 1;
     Refined refined;
-    for (const Measured& measured : all) {
-        if (measured.isUndispersed && asksForDispersion) {
+    for (const Estimate& estimate : all) {
+        if (estimate.isUndispersed && asksForDispersion) {
             ++refined.undispersed;
             continue;
         }
-        Candidate& candidate = refined.candidates.emplace_back(measured.spot.candidate(band));
+        Candidate& candidate = refined.candidates.emplace_back(estimate.spot.candidate(band));
         candidate.trial = nearest(trials, candidate.dm);
         if (band.channels() == 1) {
             candidate.dm = source.info().observation.dm.value_or(0);

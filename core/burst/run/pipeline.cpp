@@ -80,7 +80,7 @@ void addCandidates(Report& report, const Findings& findings) {
         figures.push_back({"highest_snr", "Highest S/N",
                            std::ranges::max(candidates, {}, &Candidate::snr).snr, ""});
     }
-    if (const std::optional<PulseTrain> train =
+    if (const std::optional<Periodicity> train =
             findPulseTrain(candidates, findings.setup->band())) {
         const std::vector<Pulsar>& pulsars = findings.setup->sky.pulsars;
         figures.insert(
