@@ -7,7 +7,7 @@ namespace cw::app {
 
 // Each throws InputError, Cancelled or another std::exception if it fails.
 
-/// `run`, `focus` and `detect`.
+/// `run`, `focus`, `detect` and `search`.
 void runCommand(const Options& options);
 void sweepCommand(const Options& options);
 void infoCommand(const Options& options);

@@ -23,6 +23,7 @@ int dispatch(const Options& options) {
     case Command::run:
     case Command::focus:
     case Command::detect:
+    case Command::search:
         runCommand(options);
         break;
     case Command::sweep:

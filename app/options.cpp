@@ -94,8 +94,9 @@ void addRunOptions(CLI::App& app, Options& options) {
     addRepeated(
         app, "-o,--output", "FILE",
         [&options](const std::string& file) { options.outputs.push_back(file); },
-        "Write a dataset (.h5), figure (.png, .svg, .pdf) or scenario (.toml), or a radar's "
-        "reports (.csv) or samples (.sigmf-meta, .npy); repeatable");
+        "Write a dataset (.h5), figure (.png, .svg, .pdf) or scenario (.toml), what was found "
+        "(.csv; of bursts also .cand, .singlepulse) or samples (.sigmf-meta, .npy, .fil); "
+        "repeatable");
     addSetOption(app, options);
     addNames(app, "--products", options.products, "What datasets hold");
     addBackendOptions(app, options);
@@ -178,6 +179,13 @@ void addDetectOptions(CLI::App& app, Options& options) {
     add("--axes", "A,B,C", "input.axes", "An array's axes (default: pulse,channel,sample)");
 }
 
+void addSearchOptions(CLI::App& app, Options& options) {
+    const ShorthandAdder add{app, options};
+    add("--dm", "MIN MAX", 2, {"search.min_dm", "search.max_dm"},
+        "Dispersion measures to try (default: 0 to 2000, or what suits the data)");
+    add("--snr", "S", 1, {"search.snr"}, "The least S/N of a candidate (default: 7 or a bit more)");
+}
+
 void addSweepOptions(CLI::App& app, Options& options) {
     addRepeated(
         app, "--vary", "KEY=VALUES",
@@ -228,6 +236,11 @@ void addCommands(CLI::App& app, Options& options) {
     addInputs(detect, options, "DATA", "SigMF, .npy, HDF5 or raw samples")->required();
     addDetectOptions(detect, options);
     addRunOptions(detect, options);
+
+    CLI::App& search = add(Command::search, "search", "Find dispersed bursts in recorded spectra");
+    addInputs(search, options, "DATA", "SIGPROC or PSRFITS files, in any order")->required();
+    addSearchOptions(search, options);
+    addRunOptions(search, options);
 
     CLI::App& info = add(Command::info, "info", "Tell what a scenario or data file holds");
     CLI::Option* files = addInputs(info, options, "FILE", "Data, a TOML file or example:NAME");
@@ -298,7 +311,8 @@ InputError usageError(const CLI::App& app, const CLI::ParseError& error) {
 
 std::optional<Options> parseCommandLine(int argc, const char* const* argv) {
     Options options;
-    CLI::App app("Simulates and processes radar data. With no command, it opens the window.",
+    CLI::App app("Simulates and processes radar and radio data. With no command, it opens the "
+                 "window.",
                  "chirpwright");
     app.set_version_flag("--version", "chirpwright " CHIRPWRIGHT_VERSION);
     app.require_subcommand(0, 1);

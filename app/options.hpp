@@ -8,7 +8,7 @@
 
 namespace cw::app {
 
-enum class Command { window, run, sweep, focus, detect, info, examples, bench };
+enum class Command { window, run, sweep, focus, detect, search, info, examples, bench };
 
 /// An option that stands for a field, as `--spacing` does for image.spacing.
 struct Shorthand {

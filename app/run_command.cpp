@@ -3,11 +3,13 @@
 #include "app/interrupt.hpp"
 #include "app/outputs.hpp"
 #include "app/printing.hpp"
+#include "core/burst/kind.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/io/sigmf.hpp"
 #include "core/radar/files/recording.hpp"
 #include "core/radar/kind.hpp"
 #include "core/run/catalog.hpp"
+#include "core/sar/kind.hpp"
 #include "core/scenario/words.hpp"
 #include "ui/figure/export.hpp"
 #include "ui/picture_reader.hpp"
@@ -26,26 +28,48 @@ struct Outcome {
     std::vector<std::string> written;
 };
 
-Scenario openNamed(const Options& options) {
-    const bool focuses = options.command == Command::focus;
-    if (!focuses && options.command != Command::detect) {
-        return openInputs(options.inputs);
-    }
-    const std::string& input = options.inputs.front();
-    if (namesScenario(input)) {
-        throw InputError(fmt::format("{0}: {1} takes data files; for a scenario, use "
-                                     "`chirpwright run {0}`",
-                                     input, focuses ? "focus" : "detect"));
-    }
-    if (!focuses) {
-        return radar::recordingScenario({options.inputs.begin(), options.inputs.end()});
-    }
-    Scenario scenario = openAsData(options.inputs);
-    if (&kindOf(scenario) == &radar::kind()) {
-        throw InputError(input + ": holds no SAR cube, which is /cube/samples in an HDF5 file; for "
-                                 "a radar's pulses, use `chirpwright detect`");
+Scenario openSpectra(const std::vector<std::string>& inputs) {
+    Scenario scenario = openAsData(inputs);
+    if (&kindOf(scenario) != &burst::kind()) {
+        throw InputError(inputs.front() + ": holds no spectra to search; give SIGPROC or PSRFITS "
+                                          "files, or see `chirpwright info FILE`");
     }
     return scenario;
+}
+
+Scenario openCubes(const std::vector<std::string>& inputs) {
+    Scenario scenario = openAsData(inputs);
+    if (&kindOf(scenario) != &sar::kind()) {
+        throw InputError(fmt::format(
+            "{}: holds no SAR cube, which is /cube/samples in an HDF5 file; for {}", inputs.front(),
+            &kindOf(scenario) == &radar::kind() ? "a radar's pulses, use `chirpwright detect`"
+                                                : "spectra, use `chirpwright search`"));
+    }
+    return scenario;
+}
+
+Scenario openNamed(const Options& options) {
+    const std::string& input = options.inputs.front();
+    const auto requireData = [&](const char* command) {
+        if (namesScenario(input)) {
+            throw InputError(fmt::format("{0}: {1} takes data files; for a scenario, use "
+                                         "`chirpwright run {0}`",
+                                         input, command));
+        }
+    };
+    switch (options.command) {
+    case Command::focus:
+        requireData("focus");
+        return openCubes(options.inputs);
+    case Command::detect:
+        requireData("detect");
+        return radar::recordingScenario({options.inputs.begin(), options.inputs.end()});
+    case Command::search:
+        requireData("search");
+        return openSpectra(options.inputs);
+    default:
+        return openInputs(options.inputs);
+    }
 }
 
 void checkProducts(const Kind& kind, const std::vector<std::string>& products) {

@@ -17,7 +17,7 @@ int windowCommand(const Options& options) {
     }
     if (!options.outputs.empty() || !options.products.empty() || options.json) {
         throw InputError("-o, --products and --json need a command; use `chirpwright run` for a "
-                         "scenario, or `focus` or `detect` for data");
+                         "scenario, or `focus`, `detect` or `search` for data");
     }
     Scenario scenario = openInputs(options.inputs);
     const Scenario opened = scenario;

@@ -1,5 +1,6 @@
 #include "core/run/catalog.hpp"
 
+#include "core/burst/kind.hpp"
 #include "core/radar/kind.hpp"
 #include "core/run/provenance.hpp"
 #include "core/sar/kind.hpp"
@@ -59,6 +60,7 @@ std::span<const Kind* const> kinds() {
     static const std::array all{
         &sar::kind(),
         &radar::kind(),
+        &burst::kind(),
     };
     return all;
 }
