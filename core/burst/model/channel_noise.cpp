@@ -1,41 +1,59 @@
 #include "core/burst/model/channel_noise.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace cw::burst {
 namespace {
 
-/// Each channel's deviation, without its values beyond 4 deviations. A median of deviations would
-/// be 0 or a whole step for samples of 1 or 2 bits.
-std::vector<double> clippedDeviations(std::span<const float> spectra, std::size_t channels) {
-    std::vector<double> mean(channels);
-    std::vector<double> deviation(channels);
-    for (int pass = 0; pass < 4; ++pass) {
-        // The count, the sum and the sum of squares. The first pass only finds a mean to sum about.
-        std::vector<std::array<double, 3>> sums(channels);
-        for (std::size_t at = 0; at < spectra.size(); at += channels) {
-            if (isLost(spectra.subspan(at, channels))) {
-                continue;
-            }
-            for (std::size_t i = 0; i < channels; ++i) {
-                const double value = spectra[at + i] - mean[i];
-                if (std::abs(value) < (pass < 2 ? HUGE_VAL : 4 * deviation[i])) {
-                    sums[i] = {sums[i][0] + 1, sums[i][1] + value, sums[i][2] + value * value};
-                }
-            }
+/// Of the values of one channel that lie within `limit` of `center`.
+struct Sums {
+    double center = 0;
+    double limit = HUGE_VAL;
+    double count = 0;
+    double sum = 0;
+    double squares = 0;
+
+    void add(float value) {
+        if (const double offset = value - center; std::abs(offset) < limit) {
+            ++count;
+            sum += offset;
+            squares += offset * offset;
         }
-        for (std::size_t i = 0; i < channels; ++i) {
-            const auto [count, sum, squares] = sums[i];
-            const double spread = count > 1 ? squares - sum * sum / count : 0;
-            // Where only the rarer of two levels was clipped, the pass before stands.
-            if (pass == 0 || spread > 1e-9 * squares) {
-                mean[i] += sum / std::max(count, 1.0);
-                deviation[i] = pass > 0 ? std::sqrt(spread / (count - 1)) : 0;
+    }
+    [[nodiscard]] double mean() const { return center + sum / std::max(count, 1.0); }
+    [[nodiscard]] double deviation() const {
+        const double spread = count > 1 ? squares - sum * sum / count : 0;
+        return spread > 1e-9 * squares ? std::sqrt(spread / (count - 1)) : 0;
+    }
+};
+
+void addSpectra(std::span<const float> spectra, std::vector<Sums>& sums) {
+    for (std::size_t at = 0; at < spectra.size(); at += sums.size()) {
+        if (!isLost(spectra.subspan(at, sums.size()))) {
+            for (std::size_t i = 0; i < sums.size(); ++i) {
+                sums[i].add(spectra[at + i]);
             }
         }
     }
-    return deviation;
+}
+
+/// Each channel's deviation, without its values beyond 4 deviations. A median of deviations would
+/// be 0 or a whole step for samples of 1 or 2 bits.
+std::vector<double> clippedDeviations(std::span<const float> spectra, std::size_t channels) {
+    std::vector<Sums> sums(channels);
+    std::vector<double> deviations(channels);
+    for (int pass = 0; pass < 4; ++pass) {
+        addSpectra(spectra, sums);
+        for (std::size_t i = 0; i < channels; ++i) {
+            // The first pass only finds a mean to sum about. Where clipping leaves one level alone,
+            // the pass before stands.
+            if (pass > 0 && sums[i].deviation() > 0) {
+                deviations[i] = sums[i].deviation();
+            }
+            sums[i] = {sums[i].mean(), pass > 0 ? 4 * deviations[i] : HUGE_VAL};
+        }
+    }
+    return deviations;
 }
 
 } // namespace

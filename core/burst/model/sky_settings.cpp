@@ -13,6 +13,8 @@ namespace {
 constexpr double mostPulses = 5e6;
 constexpr double mostInASweep = 1e5;
 constexpr double mostOverlapping = 200;
+/// In samples. A longer one would take more digits than a double has.
+constexpr double longestPulse = 1e8;
 
 Pulse pulseOf(const Scenario& s, const PulseFields& f, std::size_t item, double startTime) {
     const auto value = [&](const Field& field) {
@@ -32,8 +34,16 @@ Pulse pulseOf(const Scenario& s, const PulseFields& f, std::size_t item, double 
             .smeared = s.flag(f.smearing, item)};
 }
 
-void checkSubband(const Scenario& s, const PulseFields& f, std::size_t item, const Pulse& pulse,
-                  const Band& band) {
+void checkPulse(const Scenario& s, const PulseFields& f, std::size_t item, const Pulse& pulse,
+                const Band& band) {
+    if (const SweptPulse swept(pulse, band); swept.end() > longestPulse) {
+        const Field& cause = pulse.width > longestPulse * band.sampleTime / 4 ? f.width : f.dm;
+        s.reject(swept.end() > 2 * swept.lead() ? f.scattering : cause,
+                 fmt::format("makes the pulse last {} in the lowest channel, which is more than "
+                             "{:.0f} samples; give less",
+                             formatFigure(swept.end() * band.sampleTime, "s"), longestPulse),
+                 item);
+    }
     const double reach = std::max(pulse.subbandWidth, band.channelWidth);
     if (pulse.subbandWidth > 0 && pulse.subbandCenter > 0 &&
         (pulse.subbandCenter > band.frequencies.front() + reach ||
@@ -51,7 +61,7 @@ void checkPulsars(const Scenario& s, const Sky& sky, const SourceInfo& data) {
     double pulses = 0;
     for (std::size_t item = 0; item < sky.pulsars.size(); ++item) {
         const Pulse& pulse = sky.pulsars[item].pulse;
-        checkSubband(s, f, item, pulse, data.band);
+        checkPulse(s, f, item, pulse, data.band);
         const SweptPulse swept(pulse, data.band);
         const double period = sky.pulsars[item].period / data.band.sampleTime;
         const double sweep = data.band.sweep(pulse.dm);
@@ -99,7 +109,7 @@ std::vector<std::string> checkSky(const Scenario& scenario, const Sky& sky,
     checkPulsars(scenario, sky, data);
     std::vector<std::string> warnings;
     for (const TruePulse& burst : listPulses({sky.bursts}, data.band, data.samples)) {
-        checkSubband(scenario, fields().burst, burst.item, sky.bursts[burst.item], data.band);
+        checkPulse(scenario, fields().burst, burst.item, sky.bursts[burst.item], data.band);
         if (!burst.isWhole) {
             const auto at = [&](double time, double samples) {
                 return formatFigure(data.startTime() + time + samples * data.band.sampleTime, "s");

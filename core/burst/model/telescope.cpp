@@ -111,9 +111,10 @@ bool maySaturate(const Simulation& simulation) {
     const double room = (255 / (1 + simulation.drift) - simulatedLevel) / simulatedNoise - 2;
     const Sky& sky = simulation.sky;
     for (std::size_t item = 0; item < sky.pulsars.size(); ++item) {
-        if (SweptPulse(sky.pulsars[item].pulse, simulation.band).peak() *
-                PulseTrain(sky, item).highStrength() >
-            room) {
+        const SweptPulse swept(sky.pulsars[item].pulse, simulation.band);
+        const double overlapping =
+            swept.typicalExtent() * simulation.band.sampleTime / sky.pulsars[item].period;
+        if (swept.peak() * (PulseTrain(sky, item).highStrength() + overlapping) > room) {
             return true;
         }
     }

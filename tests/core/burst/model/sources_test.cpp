@@ -91,6 +91,8 @@ private slots:
         CW_VERIFY_CONTAINS(refusalOf("telescope.duration=1us"), "telescope.duration: makes 0");
         CW_VERIFY_CONTAINS(refusalOf("burst.1.subband_width=5MHz burst.1.subband_center=600MHz"),
                            "burst.1.subband_center");
+        CW_VERIFY_CONTAINS(refusalOf("burst.1.scattering=2h"),
+                           "burst.1.scattering: makes the pulse");
         CW_VERIFY_CONTAINS(refusalOf("pulsar.1.period=1ms pulsar.1.width=1s"), "is too short");
         CW_VERIFY_CONTAINS(refusalOf("pulsar.1.period=1ms telescope.duration=3h"), "pulses in all");
         CW_VERIFY_CONTAINS(refusalOf("interference.1.type=random interference.1.period=1us"),
