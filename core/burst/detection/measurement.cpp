@@ -1,7 +1,6 @@
 #include "core/burst/detection/measurement.hpp"
 
 #include "core/base/numbers.hpp"
-#include "core/burst/detection/row_filter.hpp"
 #include "core/burst/engine/boxcars.hpp"
 
 #include <algorithm>
@@ -70,13 +69,15 @@ public:
 
     /// How many times noisier than its channels the series is, if that is significant. Other pulses
     /// lie above the median and troughs are smooth, so one of two measures is blind to each.
-    [[nodiscard]] double excessNoise() const {
+    [[nodiscard]] double excessNoise(double trough) const {
+        // Slower noise counts too, where there are no troughs to take it for.
+        const std::size_t lag = trough > 0 ? 2 : 4;
         std::vector<double> all;
         std::vector<double> bends;
         for (const std::vector<double>& side : sides_) {
             all.insert(all.end(), side.begin(), side.end());
-            for (std::size_t i = 4; i < side.size(); ++i) {
-                bends.push_back(std::abs(side[i - 4] - 2 * side[i - 2] + side[i]));
+            for (std::size_t i = 2 * lag; i < side.size(); ++i) {
+                bends.push_back(std::abs(side[i - 2 * lag] - 2 * side[i - lag] + side[i]));
             }
         }
         if (bends.size() < 4) {
@@ -90,7 +91,9 @@ public:
         const auto count = static_cast<double>(all.size());
         const double ratio = std::min(std::sqrt(2 * squares / count),
                                       median(std::move(bends)) / (0.6745 * std::sqrt(6.0)));
-        return 1 + significantPart(static_cast<float>(std::max(ratio - 1, 0.0)),
+        // A very bright burst's own trough is not that smooth.
+        const double excess = std::max(ratio - 1 - trough / 50, 0.0);
+        return 1 + significantPart(static_cast<float>(excess),
                                    static_cast<float>(1 / std::sqrt(count)));
     }
 
@@ -158,14 +161,17 @@ std::vector<float> spectrumOf(const RowFilter& rows, const Filter& filter) {
 
 CutoutRequest requestFor(const Spot& spot, const Band& band) {
     const int binned = samplesPerColumn(spot, band);
+    // Few channels leave room for longer surroundings.
     const int columns =
-        static_cast<int>(std::clamp(widthsToACutout * spot.width / binned, 384.0, 1024.0));
+        static_cast<int>(std::clamp(widthsToACutout * spot.width / binned, 384.0, 1024.0)) *
+        std::max(mostRows / band.channels(), 1);
     return {spot.dm, std::llround(spot.sample) - std::int64_t{columns / 2} * binned, columns,
             binned, divideUp(band.channels(), mostRows)};
 }
 
-Estimate measure(const Spot& guess, const Cutout& cutout, const Band& band, bool zeroDm) {
-    const RowFilter rows(cutout, band, zeroDm);
+Estimate measure(const Spot& guess, const Cutout& cutout, const Band& band,
+                 const FilterRules& rules) {
+    const RowFilter rows(cutout, band, rules);
     const double binned = cutout.request.samplesPerColumn;
     const bool hasDm = rows.rows() > 1;
     const Filter plain = rows.climb(rows.filterAt(guess.dm, guess.sample, guess.width), hasDm);
@@ -185,7 +191,8 @@ Estimate measure(const Spot& guess, const Cutout& cutout, const Band& band, bool
 
     Estimate estimate{guess};
     Spot& spot = estimate.spot;
-    spot.snr = (snr - surroundings.baseline(snr * (1 - kept) / kept)) / surroundings.excessNoise();
+    const double trough = std::max(snr, 0.0) * (1 - kept) / kept;
+    spot.snr = (snr - surroundings.baseline(trough)) / surroundings.excessNoise(trough);
     spot.dm = rows.dmOf(best);
     spot.sample = rows.sampleOf(best);
     spot.width = std::round(plain.width * binned);

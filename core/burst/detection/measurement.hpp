@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/burst/detection/bow_tie.hpp"
-#include "core/burst/detection/cutout.hpp"
+#include "core/burst/detection/row_filter.hpp"
 
 namespace cw::burst {
 
@@ -17,6 +17,7 @@ struct Estimate {
 };
 
 /// The burst nearest to a guess, on the guess's cut-out.
-Estimate measure(const Spot& guess, const Cutout& cutout, const Band& band, bool zeroDm);
+Estimate measure(const Spot& guess, const Cutout& cutout, const Band& band,
+                 const FilterRules& rules);
 
 } // namespace cw::burst

@@ -17,8 +17,8 @@ constexpr int mostRounds = 3;
 constexpr std::size_t batchSize = 64;
 
 /// Measures again each that is not settled.
-void measureRound(const Source& source, const CleanSettings& cleaning, const RunContext& context,
-                  std::span<Estimate> all) {
+void measureRound(const Source& source, const CleanSettings& cleaning, const FilterRules& rules,
+                  const RunContext& context, std::span<Estimate> all) {
     const Band& band = source.info().band;
     std::vector<Estimate*> open;
     std::vector<CutoutRequest> requests;
@@ -32,7 +32,7 @@ void measureRound(const Source& source, const CleanSettings& cleaning, const Run
     const auto measureBatch = [&] {
         throwIfStopped(context);
         tbb::parallel_for_each(batch, [&](const auto& item) {
-            *item.first = measure(item.first->spot, item.second, band, cleaning.zeroDm);
+            *item.first = measure(item.first->spot, item.second, band, rules);
         });
         batch.clear();
     };
@@ -72,6 +72,22 @@ std::vector<double> finestTrials(const SearchPlan& plan) {
     return dms;
 }
 
+/// In samples, with the sweep within a channel.
+double widestOf(const SearchPlan& plan) {
+    double widest = 1;
+    for (const Level& level : plan.levels) {
+        for (const Trial& trial : level.trials) {
+            int boxcar = boxcarCount - 1;
+            while (boxcar > 0 && trial.noise[boxcar] == 0) {
+                --boxcar;
+            }
+            widest = std::max(widest, smearedWidth(plan.band, trial.dm,
+                                                   1.0 * boxcarWidth(boxcar) * level.decimation));
+        }
+    }
+    return widest;
+}
+
 int nearest(std::span<const double> ascending, double value) {
     auto above = std::ranges::lower_bound(ascending, value);
     if (above != ascending.begin() &&
@@ -93,10 +109,11 @@ Refined refine(const Source& source, const CleanSettings& cleaning, const Search
                              cluster.lastSample},
                        .isSettled = false});
     }
+    const FilterRules rules{cleaning.zeroDm && band.channels() > 1, widestOf(plan), plan.samples};
     RunContext silent = context;
     silent.onProgress = nullptr;
     for (int round = 0; round < mostRounds; ++round) {
-        measureRound(source, cleaning, round == 0 ? context : silent, all);
+        measureRound(source, cleaning, rules, round == 0 ? context : silent, all);
         mergeEstimates(all, band, searchShare * threshold, false);
         if (std::ranges::all_of(all, &Estimate::isSettled)) {
             break;

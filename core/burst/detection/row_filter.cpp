@@ -14,11 +14,14 @@ constexpr double leastKept = 0.25;
 
 } // namespace
 
-RowFilter::RowFilter(const Cutout& cutout, const Band& band, bool zeroDm)
-    : band_(&band), request_(cutout.request), zeroDm_(zeroDm),
+RowFilter::RowFilter(const Cutout& cutout, const Band& band, const FilterRules& rules)
+    : band_(&band), request_(cutout.request), rules_(rules),
       unitSweep_(band.sweep(1) / request_.samplesPerColumn), sweep_(unitSweep_ * request_.dm),
       rows_(cutout.rows) {
     const double binned = request_.samplesPerColumn;
+    dataBegin_ =
+        -(static_cast<double>(request_.first) + band.delay(request_.dm, band.channels() / 2)) /
+        binned;
     running_.reserve(cutout.sums.size() + rows_.size());
     for (int row = 0; row < rows(); ++row) {
         const int first = row * request_.channelsPerRow;
@@ -37,6 +40,7 @@ RowFilter::RowFilter(const Cutout& cutout, const Band& band, bool zeroDm)
         for (int column = 0; column < columns(); ++column) {
             const std::size_t cell = static_cast<std::size_t>(row) * columns() + column;
             running_.push_back(before += {cutout.sums[cell], cutout.counts[cell]});
+            rows_[row].fullest = std::max<double>(rows_[row].fullest, cutout.counts[cell]);
         }
     }
     for (Row& row : rows_) {
@@ -112,7 +116,7 @@ Sum RowFilter::sum(const Filter& filter) const {
 }
 
 double RowFilter::roughlyKept(const Filter& filter) const {
-    if (!zeroDm_) {
+    if (!rules_.zeroDm) {
         return 1;
     }
     // How far two channels' boxcars overlap on average, if the sweep were straight.
@@ -139,9 +143,7 @@ double RowFilter::kept(const Filter& filter) const {
         const double half = widthIn(filter, row) / 2;
         const double first = std::clamp<double>(centre - half, 0, columns());
         const double end = std::clamp<double>(centre + half, 0, columns());
-        const auto column = static_cast<std::size_t>(std::clamp<double>(centre, 0, columns() - 1));
-        const Sum* cell = &running_[static_cast<std::size_t>(row) * (columns() + 1) + column];
-        const double present = (cell[1].variance - cell[0].variance) / (members * binned);
+        const Sum* running = &running_[static_cast<std::size_t>(row) * (columns() + 1)];
         const double delay =
             static_cast<double>(wholeDelay(request_.dm, band_->delay(1, channel))) / binned;
         for (auto instant = static_cast<std::size_t>(first + delay);
@@ -149,10 +151,13 @@ double RowFilter::kept(const Filter& filter) const {
             const auto at = static_cast<double>(instant) - delay;
             const double weight =
                 weightIn(filter, row) * (std::min(end, at + 1) - std::max(first, at));
+            const int column = std::clamp(static_cast<int>(at + 0.5), 0, columns() - 1);
+            const double present =
+                (running[column + 1].variance - running[column].variance) / (members * binned);
             totals[instant] += present * weight;
             squares += present * weight * weight;
         }
-        live += present;
+        live += rows_[row].fullest / (members * binned);
     }
     double shared = 0;
     for (const double total : totals) {
@@ -167,10 +172,13 @@ double RowFilter::score(const Filter& filter) const {
 
 Filter RowFilter::withinBounds(Filter filter) const {
     const double length = columns();
+    const double binned = request_.samplesPerColumn;
+    filter.time = std::clamp(filter.time, dataBegin_,
+                             dataBegin_ + static_cast<double>(rules_.samples) / binned);
     filter.time = std::clamp(filter.time, length / 4, 3 * length / 4);
     filter.sweep = std::max(std::clamp(filter.sweep, -length / 2, length / 2), -sweep_);
-    filter.width =
-        std::clamp(filter.width, filter.weighting == Weighting::plain ? 1 : 0.5, length / 4);
+    filter.width = std::max(std::min({filter.width, length / 4, rules_.widest / binned}),
+                            filter.weighting == Weighting::plain ? 1 : 0.5);
     return filter;
 }
 

@@ -38,14 +38,22 @@ struct Sum {
     }
 };
 
+struct FilterRules {
+    bool zeroDm = false;
+    /// As in the search, no boxcar is wider, and the middle of the band lies within the data. Both
+    /// are in samples.
+    double widest = 0;
+    std::int64_t samples = 0;
+};
+
 class RowFilter {
 public:
     /// The band outlives it.
-    RowFilter(const Cutout& cutout, const Band& band, bool zeroDm);
+    RowFilter(const Cutout& cutout, const Band& band, const FilterRules& rules);
 
     [[nodiscard]] int rows() const { return static_cast<int>(rows_.size()); }
     [[nodiscard]] int columns() const { return request_.columns; }
-    [[nodiscard]] bool isZeroDm() const { return zeroDm_; }
+    [[nodiscard]] bool isZeroDm() const { return rules_.zeroDm; }
 
     /// The plain filter for a DM, a sample at channel 0 and a width in samples, and back.
     [[nodiscard]] Filter filterAt(double dm, double sample, double width) const;
@@ -75,6 +83,8 @@ private:
         /// How much later it is for the rounding of its delays.
         double offset = 0;
         double smear = 0;
+        /// The greatest count of a column.
+        double fullest = 0;
     };
 
     [[nodiscard]] double centreIn(const Filter& filter, int row) const;
@@ -84,12 +94,14 @@ private:
 
     const Band* band_;
     CutoutRequest request_;
-    bool zeroDm_;
+    FilterRules rules_;
     /// For a DM of 1, and for the cut-out's.
     double unitSweep_;
     double sweep_;
     /// The mean share of the sweep over the channels.
     double pivot_ = 0;
+    /// The time at which the middle channel's data begin.
+    double dataBegin_ = 0;
     std::vector<Row> rows_;
     /// [row][column + 1]: all that lies before each column.
     std::vector<Sum> running_;
