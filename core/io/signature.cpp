@@ -4,13 +4,18 @@
 
 namespace cw {
 
-bool fileStartsWith(const std::filesystem::path& path, std::string_view signature) {
-    std::error_code ignored;
-    std::string start(signature.size(), '\0');
-    if (std::filesystem::is_regular_file(path, ignored)) {
-        std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+std::string firstBytes(const std::filesystem::path& path, std::size_t count) {
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
+        return {};
     }
-    return start == signature;
+    std::string start(count, '\0');
+    start.resize(
+        std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+    return start;
+}
+
+bool fileStartsWith(const std::filesystem::path& path, std::string_view signature) {
+    return firstBytes(path, signature.size()) == signature;
 }
 
 } // namespace cw

@@ -5,7 +5,8 @@
 
 namespace cw {
 
-/// Never reads from a pipe, whose bytes its real reader would then miss.
+/// At most `count`. Neither reads from a pipe, whose bytes its real reader would then miss.
+std::string firstBytes(const std::filesystem::path& path, std::size_t count);
 bool fileStartsWith(const std::filesystem::path& path, std::string_view signature);
 
 } // namespace cw

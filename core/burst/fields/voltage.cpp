@@ -1,6 +1,9 @@
 #include "core/burst/fields/voltage.hpp"
 
+#include "core/io/file_type.hpp"
 #include "core/scenario/section_builder.hpp"
+
+#include <algorithm>
 
 namespace cw::burst {
 
@@ -21,10 +24,10 @@ void declare(VoltageFields& f, const Field& files, SectionBuilder s) {
     s.choice(f.sideband, "sideband", "Sideband", {"auto", "upper", "lower"},
              "In the lower one, the sky's frequency falls within each coarse channel and from one "
              "to the next. Auto is the file's, or upper.");
-    s.choice(f.format, "format", "Raw format",
-             {"auto", "cu8", "cs8", "cu16", "cs16", "cf32", "ru8", "rs8", "rs16", "rf32"},
+    s.choice(f.format, "format", "Raw format", {"auto"},
              "Of voltages without a header: complex or real; unsigned, signed or float; bits. Auto "
              "goes by the extension.");
+    std::ranges::copy(rawFormatNames, std::back_inserter(f.format.choices));
     s.integer(f.coarseChannels, "coarse_channels", "Coarse channels", {}, {1, 65536},
               "In raw or SigMF voltages. Auto is 1.");
     s.integer(f.polarizations, "polarizations", "Polarizations", {}, {1, 2},

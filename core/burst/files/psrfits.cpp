@@ -2,6 +2,7 @@
 
 #include "core/base/numbers.hpp"
 #include "core/burst/files/fits_header.hpp"
+#include "core/burst/files/observation.hpp"
 #include "core/burst/files/spectra.hpp"
 #include "core/scenario/words.hpp"
 
@@ -9,7 +10,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <sstream>
 
 namespace cw::burst {
 namespace {
@@ -17,18 +17,6 @@ namespace {
 constexpr std::size_t mostGaps = 10'000;
 /// The rows whose weights decide whether a channel is dead throughout.
 constexpr std::int64_t probedRows = 64;
-
-/// From "-dd:mm:ss.s".
-std::optional<double> sexagesimal(const std::string& text, double most) {
-    std::istringstream in(text);
-    double whole = 0;
-    double minutes = 0;
-    double seconds = 0;
-    char colon = 0;
-    in >> whole >> colon >> minutes >> colon >> seconds;
-    const double size = std::abs(whole) + minutes / 60 + seconds / 3600;
-    return in && std::abs(size) <= most ? std::optional(std::copysign(size, whole)) : std::nullopt;
-}
 
 class Reader {
 public:
@@ -272,12 +260,8 @@ private:
         Observation& observation = stored_.observation;
         observation.target = primary.text("SRC_NAME");
         observation.telescope = primary.text("TELESCOP");
-        const std::optional<double> hours = sexagesimal(primary.text("RA"), 24);
-        const std::optional<double> degrees = sexagesimal(primary.text("DEC"), 90);
-        if (hours && degrees) {
-            observation.rightAscension = 15 * *hours;
-            observation.declination = degrees;
-        }
+        observation.rightAscension = rightAscensionOf(primary.text("RA"));
+        observation.declination = declinationOf(primary.text("DEC"));
         if (const std::optional<double> day = primary.number("STT_IMJD")) {
             const double seconds = primary.number("STT_SMJD").value_or(0) +
                                    primary.number("STT_OFFS").value_or(0) +

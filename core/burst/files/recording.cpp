@@ -2,10 +2,12 @@
 
 #include "core/base/numbers.hpp"
 #include "core/burst/fields.hpp"
+#include "core/burst/files/observation.hpp"
 #include "core/burst/files/psrfits.hpp"
 #include "core/burst/files/sequence.hpp"
 #include "core/burst/files/sigproc.hpp"
 #include "core/burst/files/spectra.hpp"
+#include "core/burst/voltage/voltage_source.hpp"
 #include "core/io/file_cache.hpp"
 #include "core/io/signature.hpp"
 #include "core/scenario/units.hpp"
@@ -76,7 +78,8 @@ public:
         choosePolarization(scenario);
         info_.layout = {selection_.type, first.band.channels(),
                         first.ascending != scenario.flag(f.flipBand)};
-        choosePart(scenario);
+        info_.samples = sequence_.samples();
+        choosePart(scenario, info_);
         findDeadChannels();
         // About 5 GB/s from the page cache, and as much again for what is converted.
         info_.secondsPerSample = (static_cast<double>(first.storage.sampleBits()) / 8 +
@@ -130,22 +133,6 @@ private:
                                                held == 1 ? "one" : std::to_string(held)));
         }
         selection_ = selectionOf(storages_.front(), first, count);
-    }
-
-    void choosePart(const Scenario& scenario) {
-        const InputFields& f = fields().input;
-        const double sampleTime = info_.band.sampleTime;
-        const auto all = static_cast<double>(sequence_.samples());
-        const double skipped = std::round(scenario.quantity(f.start) / sampleTime);
-        if (skipped >= all) {
-            scenario.reject(f.start, fmt::format("the recording lasts only {}; start earlier",
-                                                 formatFigure(all * sampleTime, "s")));
-        }
-        const double wanted = scenario.isAuto(f.duration)
-                                  ? all
-                                  : std::round(scenario.quantity(f.duration) / sampleTime);
-        info_.skipped = static_cast<std::int64_t>(skipped);
-        info_.samples = static_cast<std::int64_t>(std::clamp(wanted, 1.0, all - skipped));
     }
 
     /// Those that are dead in every file.
@@ -239,23 +226,6 @@ void describeBand(const StoredFile& file, Description& lines) {
     }
 }
 
-void describeObservation(const Observation& observation, Description& lines) {
-    if (!observation.target.empty()) {
-        lines.emplace_back("Source", observation.target);
-    }
-    if (observation.rightAscension && observation.declination) {
-        lines.emplace_back("Position",
-                           fmt::format("RA {:.5f}°, Dec {:+.5f}°", *observation.rightAscension,
-                                       *observation.declination));
-    }
-    if (!observation.telescope.empty()) {
-        lines.emplace_back("Telescope", observation.telescope);
-    }
-    if (observation.startMjd) {
-        lines.emplace_back("Start", fmt::format("MJD {:.10f}", *observation.startMjd));
-    }
-}
-
 } // namespace
 
 bool isRecording(const fs::path& file) {
@@ -268,6 +238,9 @@ std::shared_ptr<const Source> openRecording(const Scenario& scenario) {
     const std::vector<std::string>& paths = scenario.paths(fields().inputFiles);
     if (paths.empty()) {
         scenario.reject(fields().inputFiles, "names no file; give a filterbank or PSRFITS file");
+    }
+    if (namesVoltages(scenario)) {
+        return openVoltageRecording(scenario);
     }
     return std::make_shared<Recording>(scenario, sequenceOf(paths));
 }
@@ -284,7 +257,8 @@ std::string stampsOfRecording(const Scenario& scenario) {
 }
 
 std::optional<Scenario> adoptRecording(const std::vector<fs::path>& files) {
-    if (files.empty() || !std::ranges::all_of(files, isRecording)) {
+    if (files.empty() || !(std::ranges::all_of(files, isRecording) ||
+                           std::ranges::all_of(files, isTelescopeVoltages))) {
         return std::nullopt;
     }
     Scenario scenario(fields().schema, files.front().string());
@@ -294,7 +268,7 @@ std::optional<Scenario> adoptRecording(const std::vector<fs::path>& files) {
 
 std::optional<Description> describeRecording(const fs::path& file) {
     if (!isRecording(file)) {
-        return std::nullopt;
+        return describeVoltages(file);
     }
     const std::shared_ptr<const StoredFile> stored = readHeader(file);
     const Sequence sequence = joinFiles({stored});

@@ -5,6 +5,7 @@
 #include "core/burst/model/injection.hpp"
 #include "core/burst/model/sky_settings.hpp"
 #include "core/burst/model/telescope.hpp"
+#include "core/burst/voltage/voltage_source.hpp"
 
 namespace cw::burst {
 namespace {
@@ -33,7 +34,11 @@ OpenedSource openSource(const Scenario& scenario) {
     const Fields& f = fields();
     OpenedSource opened;
     bool saturates = false;
-    if (scenario.paths(f.inputFiles).empty()) {
+    const bool simulated = scenario.paths(f.inputFiles).empty();
+    if (simulated && scenario.flag(f.voltage.simulate)) {
+        const Simulation simulation = simulationOf(scenario);
+        opened = {openVoltageSimulation(scenario, simulation), simulation.sky};
+    } else if (simulated) {
         const Simulation simulation = simulationOf(scenario);
         opened = {simulate(simulation), simulation.sky};
         saturates = scenario.word(f.telescope.sampleType) == "uint8" && maySaturate(simulation);
@@ -47,6 +52,7 @@ OpenedSource openSource(const Scenario& scenario) {
         warnings.emplace_back("A pulse may saturate the 8-bit samples and lose S/N. Set "
                               "telescope.sample_type to auto to keep it whole.");
     }
+    warnOfIdleVoltageFields(scenario, warnings);
     if (!warnings.empty()) {
         opened.source = std::make_shared<Warned>(opened.source, warnings);
     }

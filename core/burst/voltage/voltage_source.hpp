@@ -16,12 +16,15 @@ bool isTelescopeVoltages(const std::filesystem::path& file);
 /// Whether `input.files` names those, SigMF, .npy or raw samples.
 bool namesVoltages(const Scenario& scenario);
 
-/// The whole of `input.files`. It reads little more than the headers.
+/// The part of `input.files` that the scenario chooses. It reads little more than the headers.
 std::shared_ptr<const Source> openVoltageRecording(const Scenario& scenario);
 
 /// For `voltage.simulate`. The simulation's channels are the coarse ones.
 std::shared_ptr<const Source> openVoltageSimulation(const Scenario& scenario,
                                                     const Simulation& simulation);
+
+/// For a scenario of spectra that sets how voltages are to be processed.
+void warnOfIdleVoltageFields(const Scenario& scenario, std::vector<std::string>& warnings);
 
 /// For Kind::describe. Nothing unless isTelescopeVoltages.
 std::optional<Description> describeVoltages(const std::filesystem::path& file);

@@ -1,6 +1,9 @@
 #include "core/radar/fields/input.hpp"
 
+#include "core/io/file_type.hpp"
 #include "core/scenario/section_builder.hpp"
+
+#include <algorithm>
 
 namespace cw::radar {
 namespace {
@@ -47,11 +50,10 @@ void declareLayout(InputFields& f, SectionBuilder& s) {
 }
 
 void declareRaw(InputFields& f, SectionBuilder& s) {
-    s.choice(f.format, "format", "Raw format",
-             {"auto", "cu8", "cs8", "cu16", "cs16", "cs32", "cf16", "cf32", "cf64", "ru8", "rs8",
-              "ru16", "rs16", "rs32", "rf16", "rf32", "rf64"},
+    s.choice(f.format, "format", "Raw format", {"auto"},
              "Of a file without a header: complex or real; unsigned, signed or float; bits. Auto "
              "goes by the extension.");
+    std::ranges::copy(rawFormatNames, std::back_inserter(f.format.choices));
     s.flag(f.bigEndian, "big_endian", "Big-endian", false,
            "A raw file has the most significant byte first.");
     s.integer(f.headerBytes, "header_bytes", "Header bytes", 0, {0, 0x1p50},

@@ -1,7 +1,6 @@
 #include "core/radar/files/container.hpp"
 
 #include "core/io/npy.hpp"
-#include "core/io/signature.hpp"
 #include "core/radar/fields.hpp"
 #include "core/scenario/words.hpp"
 
@@ -25,7 +24,6 @@ void rejectSet(const Scenario& scenario, std::initializer_list<const Field*> idl
 }
 
 SampleFormat rawFormat(const Scenario& scenario, const fs::path& file) {
-    using Number = SampleFormat::Number;
     const InputFields& f = fields().input;
     const std::string name =
         scenario.word(f.format) == "auto" ? formatOfExtension(file) : scenario.word(f.format);
@@ -33,10 +31,8 @@ SampleFormat rawFormat(const Scenario& scenario, const fs::path& file) {
         scenario.reject(f.format, "is missing, and the file is not SigMF, .npy or HDF5; for raw "
                                   "samples give --format, such as cu8, cs16 or cf32");
     }
-    const Number integer = name[1] == 's' ? Number::signedInteger : Number::unsignedInteger;
-    return {name[1] == 'f' ? Number::floating : integer, std::stoul(name.substr(2)) / 8,
-            name[0] == 'c', scenario.flag(f.bigEndian) ? std::endian::big : std::endian::little,
-            true};
+    return rawFormatNamed(name,
+                          scenario.flag(f.bigEndian) ? std::endian::big : std::endian::little);
 }
 
 void openRaw(const Scenario& scenario, Container& container) {
@@ -176,35 +172,6 @@ void rejectIdleFields(const Scenario& scenario, FileType type) {
 void Container::refuse(std::string_view problem) const {
     throw InputError(
         fmt::format("{}: {}{}{}", file.string(), dataset, dataset.empty() ? "" : " ", problem));
-}
-
-FileType typeOf(const fs::path& file) {
-    const std::string extension = lowerCase(file.extension().string());
-    if (isSigmfFile(file) || extension == ".sigmf") {
-        return FileType::sigmf;
-    }
-    if (extension == ".npy" || extension == ".npz" || fileStartsWith(file, "\x93NUMPY")) {
-        return FileType::npy;
-    }
-    const bool isHdf5 = extension == ".h5" || extension == ".hdf5" || extension == ".mat" ||
-                        hdf5::hasSignature(file);
-    return isHdf5 ? FileType::hdf5 : FileType::raw;
-}
-
-std::string formatOfExtension(const fs::path& file) {
-    // The names that GNU Radio and UHD use.
-    const std::map<std::string, std::string> others{{".cfile", "cf32"},
-                                                    {".fc32", "cf32"},
-                                                    {".fc64", "cf64"},
-                                                    {".sc16", "cs16"},
-                                                    {".sc8", "cs8"}};
-    const std::string extension = lowerCase(file.extension().string());
-    for (const std::string& name : fields().input.format.choices) {
-        if (name != "auto" && extension == "." + name) {
-            return name;
-        }
-    }
-    return others.contains(extension) ? others.at(extension) : "";
 }
 
 Container openContainer(const Scenario& scenario) {

@@ -1,11 +1,10 @@
 #pragma once
 
+#include "core/io/file_type.hpp"
 #include "core/radar/files/facts.hpp"
 #include "core/radar/files/sample_array.hpp"
 
 namespace cw::radar {
-
-enum class FileType { sigmf, npy, hdf5, raw };
 
 /// The dataset of an export's samples.
 inline constexpr const char* exportedSamples = "/recording/samples";
@@ -23,12 +22,6 @@ struct Container {
     /// Throws InputError "FILE: problem".
     [[noreturn]] void refuse(std::string_view problem) const;
 };
-
-/// By its extension and its first bytes. What is nothing else is raw.
-FileType typeOf(const std::filesystem::path& file);
-
-/// The choice of input.format that a file's extension stands for; empty if none.
-std::string formatOfExtension(const std::filesystem::path& file);
 
 /// Opens the scenario's file. Throws InputError.
 Container openContainer(const Scenario& scenario);

@@ -1,0 +1,153 @@
+#include "core/burst/voltage/channelizer.hpp"
+
+#include "core/cpu/voltage_kernels.hpp"
+
+#include <algorithm>
+
+namespace cw::burst {
+namespace {
+
+/// The voltages that one thread holds of a group.
+constexpr std::ptrdiff_t groupValues = 1 << 22;
+
+/// A root raised cosine. Its square and its neighbours' add up to 1, so no power is lost between
+/// channels, and a channel's samples of white noise are independent.
+std::vector<Complex> windowOf(const SpectrometerPlan& plan, int skirt) {
+    const auto size = static_cast<double>(plan.segmentSize());
+    const auto gain = static_cast<float>(1 / std::sqrt(size * plan.length));
+    std::vector<Complex> window(plan.length + 2 * skirt, gain);
+    for (int i = 0; i < 2 * skirt; ++i) {
+        const double angle = pi / 4 * i / skirt;
+        window[i] *= static_cast<float>(std::sin(angle));
+        window[plan.length + i] *= static_cast<float>(std::cos(angle));
+    }
+    return window;
+}
+
+} // namespace
+
+Channelizer::Channelizer(const Voltages& voltages, const SpectrometerPlan& plan)
+    : voltages_(voltages), info_(voltages.info()), plan_(plan),
+      pitch_(static_cast<std::ptrdiff_t>(plan.segmentSize()) + cpu::voltagePadding),
+      groupChannels_(static_cast<int>(std::clamp<std::ptrdiff_t>(
+          info_.interleaved ? groupValues / (pitch_ * info_.polarizations) : 1, 1,
+          info_.channels()))),
+      skirt_(plan.stride > 1 ? static_cast<int>(plan.length * fineRollOff / 2) : 0) {
+    const std::vector<double>& band = plan.band.frequencies;
+    for (const double center : info_.frequencies) {
+        const double top = center + info_.channelWidth() / 2;
+        tops_.push_back(
+            static_cast<int>(std::ranges::lower_bound(band, top, std::greater()) - band.begin()));
+    }
+}
+
+std::size_t Channelizer::workspaceBytes() const {
+    return sizeof(Complex) *
+           ((groupChannels_ + 1) * pitch_ * info_.polarizations + std::size_t{3} * plan_.length);
+}
+
+void Channelizer::add(std::int64_t piece, int group, Workspace& work, float* power) const {
+    std::call_once(planned_, [&] {
+        forward_ = std::make_unique<Fft>(plan_.segmentSize(), FftSign::forward);
+        inverse_ = std::make_unique<Fft>(plan_.length, FftSign::inverse);
+        window_ = windowOf(plan_, skirt_);
+    });
+    const int polarizations = info_.polarizations;
+    work.voltages.resize(groupChannels_ * pitch_ * polarizations);
+    work.spectra.resize(pitch_ * polarizations);
+    work.response.resize(window_.size());
+    work.bins.resize(plan_.length);
+    work.fine.resize(plan_.length + cpu::voltagePadding);
+
+    const int firstChannel = group * groupChannels_;
+    const int channels = std::min(groupChannels_, info_.channels() - firstChannel);
+    const std::int64_t firstSpectrum = piece * plan_.pieceSpectra;
+    const std::int64_t fineSamples =
+        std::min<std::int64_t>(plan_.pieceSpectra, plan_.spectra - firstSpectrum) *
+        plan_.settings.average;
+    // The middle of a spectrum's fine samples is its time.
+    const std::int64_t start = firstSpectrum * plan_.hop() - (plan_.hop() - plan_.stride) / 2;
+    for (std::int64_t first = 0; first < fineSamples; first += plan_.keptLength()) {
+        read({start + (first - plan_.margin) * plan_.stride,
+              static_cast<std::ptrdiff_t>(plan_.segmentSize()), firstChannel,
+              channels * polarizations, work.voltages.data(), pitch_});
+        const Kept kept{first, static_cast<int>(std::min<std::int64_t>(plan_.keptLength(),
+                                                                       fineSamples - first))};
+        for (int channel = 0; channel < channels; ++channel) {
+            addSegment(&work.voltages[channel * pitch_ * polarizations], firstChannel + channel,
+                       kept, work, power);
+        }
+    }
+}
+
+// Past its ends the recording is mirrored and conjugated, which keeps its spectrum. Zeros would
+// dim the first and last spectra, for as long as a sweep.
+void Channelizer::read(const VoltageRows& rows) const {
+    const std::int64_t period = 2 * info_.samples;
+    for (std::ptrdiff_t done = 0; done < rows.count;) {
+        const std::int64_t place = wrap(rows.first + done, period);
+        const bool mirrored = place >= info_.samples;
+        VoltageRows part = rows.part(
+            done, std::min(rows.count - done, (mirrored ? period : info_.samples) - place));
+        part.first = mirrored ? period - place - part.count : place;
+        voltages_.read(part);
+        for (int index = 0; mirrored && index < part.rows; ++index) {
+            const std::span<Complex> row = part.row(index);
+            std::ranges::reverse(row);
+            std::ranges::transform(row, row.begin(), [](Complex z) { return std::conj(z); });
+        }
+        done += part.count;
+    }
+}
+
+void Channelizer::addSegment(const Complex* voltages, int coarse, Kept kept, Workspace& work,
+                             float* power) const {
+    const int average = plan_.settings.average;
+    const auto detect = [&](const Complex* samples, std::ptrdiff_t channel) {
+        cpu::addMeanPowers({samples + plan_.margin, static_cast<std::size_t>(kept.count)},
+                           static_cast<int>(kept.first % average), average,
+                           power + channel * plan_.pieceSpectra + kept.first / average);
+    };
+    for (int p = 0; p < info_.polarizations; ++p) {
+        if (plan_.transforms()) {
+            (*forward_)(voltages + p * pitch_, &work.spectra[p * pitch_]);
+        } else {
+            detect(voltages + p * pitch_, tops_[coarse]);
+        }
+    }
+    const int fineChannels = plan_.settings.fineChannels;
+    const double step = (info_.lowerSideband ? -1 : 1) * plan_.band.channelWidth / plan_.length;
+    for (int fine = 0; plan_.transforms() && fine < fineChannels; ++fine) {
+        const int channel = tops_[coarse] + (info_.lowerSideband ? fine : fineChannels - 1 - fine);
+        const Complex* response = window_.data();
+        if (plan_.settings.dm > 0) {
+            cpu::applyChirp({-plan_.settings.dm, plan_.band.frequencies[channel],
+                             -(plan_.length / 2.0 + skirt_) * step, step},
+                            window_, work.response.data());
+            response = work.response.data();
+        }
+        for (int p = 0; p < info_.polarizations; ++p) {
+            filter(&work.spectra[p * pitch_], fine, response, work.bins.data());
+            (*inverse_)(work.bins, work.fine);
+            detect(work.fine.data(), channel);
+        }
+    }
+}
+
+// The skirts fold back into the channel, as sampling it at its width makes them.
+void Channelizer::filter(const Complex* spectrum, int fine, const Complex* response,
+                         Complex* bins) const {
+    const int size = static_cast<int>(plan_.segmentSize());
+    const int length = plan_.length;
+    const int edge = fine * length + (info_.isReal ? 0 : size / 2);
+    std::fill_n(bins, length, Complex());
+    for (int i = -skirt_; i < length + skirt_;) {
+        const int from = wrap(edge + i, size);
+        const int to = wrap(i, length);
+        const int count = std::min({size - from, length - to, length + skirt_ - i});
+        cpu::addProducts(spectrum + from, response + skirt_ + i, count, bins + to);
+        i += count;
+    }
+}
+
+} // namespace cw::burst
