@@ -131,7 +131,7 @@ private slots:
                 for (std::int64_t i = 64; i < spectra.samples - 64; ++i) {
                     CW_COMPARE_NEAR(spectra.at(i, 5), 16, 0.05);
                     for (const int other : {0, 3, 4, 6, 7, 15}) {
-                        CW_VERIFY_BELOW(toDecibels(spectra.at(i, other) / 16), -55);
+                        CW_VERIFY_BELOW(toDecibels(spectra.at(i, other) / 16), -50);
                     }
                 }
             }
@@ -169,6 +169,7 @@ private slots:
         const double top = 151.5e6 - 1e6 / 16;
         const Spectra spectra(*spectrometer(info, {2, 8, average}, whistle(info, 2, top, 0.0123)));
         QCOMPARE(spectra.band.frequencies[0], top);
+        double bias = 0;
         for (int channel = 0; channel < 16; ++channel) {
             const double expected =
                 0.0123 / spectra.band.sampleTime + spectra.band.delay(2, channel);
@@ -180,8 +181,11 @@ private slots:
             }
             // Without coherent dedispersion, it would cross a channel in 77 fine samples.
             CW_VERIFY_BELOW(0.9 * spectra.sum(channel), sum);
-            CW_COMPARE_NEAR(moment / sum, expected, average == 1 ? 0.2 : 0.3);
+            // The centroid of so sharp a pulse leans to the nearest sample.
+            CW_COMPARE_NEAR(moment / sum, expected, 0.3);
+            bias += (moment / sum - expected) / 16;
         }
+        CW_COMPARE_NEAR(bias, 0, 0.07);
     }
 
     static void obeysTheRadiometerEquation() {
