@@ -57,6 +57,8 @@ int takeScreenshot(MainWindow& window, const WindowOptions& options) {
                      [&] { failure = {"the run was cancelled"}; });
     QObject::connect(&window.result().view(), &ImageView::failed, &listener,
                      [&](const QString& message) { failure = {message}; });
+    QObject::connect(&window, &MainWindow::editorFailed, &listener,
+                     [&](const Failure& why) { failure = why; });
     Player& player = window.result().playback().player();
     player.setPlaying(false);
     QObject::connect(

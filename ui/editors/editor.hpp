@@ -62,6 +62,8 @@ struct LazyEditor {
         return false;
     };
     ImportReader read = nullptr;
+    /// Whether it is a LeadingEditor, which is its kind's only one.
+    bool leads = false;
 };
 
 /// The editors that suit the document, which may be none. A file goes to the first that takes it.

@@ -1,9 +1,11 @@
+#include "core/burst/fields.hpp"
 #include "core/radar/fields.hpp"
 #include "core/sar/fields.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/editors/constellation/constellation_editor.hpp"
 #include "ui/editors/editor.hpp"
 #include "ui/editors/scene/scene_editor.hpp"
+#include "ui/editors/scope/scope_editor.hpp"
 #include "ui/editors/targets/target_editor.hpp"
 #include "ui/editors/waveform/waveform_editor.hpp"
 
@@ -50,10 +52,16 @@ std::vector<LazyEditor> makeEditors(const Document& document) {
     if (&scenario.schema() == &radar::fields().schema) {
         return radarEditors(scenario);
     }
+    if (&scenario.schema() == &burst::fields().schema) {
+        return {{.title = "Scope", .build = build<ScopeEditor>, .leads = true}};
+    }
     return {};
 }
 
 QString titleOf(const Schema& schema) {
+    if (&schema == &burst::fields().schema) {
+        return "Fast radio bursts";
+    }
     return &schema == &sar::fields().schema ? "Synthetic aperture radar" : "Pulse-Doppler radar";
 }
 

@@ -1,14 +1,9 @@
 #include "ui/playback/player.hpp"
 
-#include "ui/picture_reader.hpp"
-
 #include <cmath>
 
 namespace cw::ui {
 namespace {
-
-/// Milliseconds, for 60 frames a second.
-constexpr int tickInterval = 16;
 
 /// The frame that begins nearest to a time, unless the time lies outside the reel.
 std::optional<std::size_t> frameAt(const Axis& times, double time) {
@@ -35,10 +30,8 @@ struct Player::Source {
     }
 };
 
-Player::Player(const RunOptions& options) : options_(options) {
-    ticker_.setInterval(tickInterval);
-    ticker_.setTimerType(Qt::PreciseTimer);
-    connect(&ticker_, &QTimer::timeout, this, &Player::tick);
+Player::Player(const RunOptions& options) : backend_(options) {
+    connect(&pace_, &Pace::advanced, this, &Player::advance);
 }
 
 void Player::load(const SharedOutcome& run) {
@@ -194,7 +187,7 @@ void Player::submit() {
     errand_.submit([this, source = source_, cue, choices = choices_, blank,
                     asked = asked_](const std::stop_token& stop) -> Errand::Reply {
         try {
-            const RunContext context = contextFor(stop);
+            const RunContext context = backend_.contextFor(stop);
             const Reel& reel = source->reel();
             const auto take = std::make_shared<Take>(blank);
             take->times = reel.times();
@@ -218,18 +211,6 @@ void Player::submit() {
     });
 }
 
-RunContext Player::contextFor(const std::stop_token& stop) {
-    if (!backend_) {
-        backend_ = openBackend(options_.backend, options_.threads).backend;
-    }
-    RunContext context;
-    context.backend = backend_;
-    context.readPicture = readPicture;
-    context.memory = options_.memory;
-    context.stop = stop;
-    return context;
-}
-
 void Player::arrive(const std::shared_ptr<const Source>& source, std::shared_ptr<const Take> take) {
     take_ = std::move(take);
     shownSource_ = source;
@@ -240,9 +221,7 @@ void Player::arrive(const std::shared_ptr<const Source>& source, std::shared_ptr
         }
     }
     runClock();
-    if (isLate_ && ticker_.isActive()) {
-        tick(); // so that the next frame is made while this one is painted
-    }
+    pace_.catchUp();
     emit shown();
 }
 
@@ -260,22 +239,14 @@ void Player::fail(const std::shared_ptr<const Source>& source, const Failure& fa
 }
 
 void Player::runClock() {
-    if (!playing_ || held_ || !inSight_ || failed_ || !source_ || !take_ ||
-        take_->times.count < 2) {
-        ticker_.stop();
-    } else if (!ticker_.isActive()) {
-        clock_.start();
-        ticker_.start();
-    }
+    pace_.setRunning(playing_ && !held_ && inSight_ && !failed_ && source_ && take_ &&
+                     take_->times.count > 1);
 }
 
-void Player::tick() {
-    const double seconds = 1e-9 * static_cast<double>(clock_.nsecsElapsed());
-    clock_.start();
-    isLate_ = seconds > 1.15e-3 * tickInterval;
+void Player::advance(double seconds) {
     const std::size_t before = frame();
     const auto count = static_cast<double>(take_->times.count);
-    position_ += seconds * speed_ / take_->times.step;
+    position_ += seconds / take_->times.step;
     if (looping_) {
         position_ = std::fmod(position_, count);
     } else if (position_ >= count - 1) {

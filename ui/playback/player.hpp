@@ -1,13 +1,12 @@
 #pragma once
 
 #include "core/run/reel.hpp"
+#include "ui/playback/pace.hpp"
 #include "ui/run/history.hpp"
-#include "ui/run/run_controller.hpp"
+#include "ui/run/own_backend.hpp"
 #include "ui/view/errand.hpp"
 
-#include <QElapsedTimer>
 #include <QPointF>
-#include <QTimer>
 
 #include <map>
 
@@ -63,7 +62,7 @@ public:
     /// The clock waits while the user holds the slider.
     void setHeld(bool held);
     /// Seconds of the reel to one of the clock.
-    void setSpeed(double speed) { speed_ = speed; }
+    void setSpeed(double speed) { pace_.setSpeed(speed); }
     void setLooping(bool looping) { looping_ = looping; }
     /// Past the end means the last frame.
     void seek(std::size_t frame);
@@ -98,13 +97,11 @@ private:
     void setSource(std::shared_ptr<Source> source, bool patiently);
     void request();
     void submit();
-    [[nodiscard]] RunContext contextFor(const std::stop_token& stop);
     void arrive(const std::shared_ptr<const Source>& source, std::shared_ptr<const Take> take);
     void fail(const std::shared_ptr<const Source>& source, const Failure& failure);
     void runClock();
-    void tick();
+    void advance(double seconds);
 
-    RunOptions options_;
     std::shared_ptr<Source> source_;
     SharedOutcome reference_;
     std::shared_ptr<const Take> take_;
@@ -123,13 +120,8 @@ private:
     bool playing_ = true;
     bool held_ = false;
     bool looping_ = true;
-    double speed_ = 1;
-    QTimer ticker_;
-    QElapsedTimer clock_;
-    /// Whether painting held up the last tick.
-    bool isLate_ = false;
-    /// Touched only by the errand's thread.
-    std::shared_ptr<Backend> backend_;
+    Pace pace_;
+    OwnBackend backend_;
     /// Last, so that its thread ends before anything that it uses.
     Errand errand_;
 };

@@ -5,13 +5,13 @@
 #include <QAction>
 #include <QWidget>
 
-class QComboBox;
 class QLabel;
 class QSlider;
 
 namespace cw::ui {
 
 class Player;
+class SpeedBox;
 
 /// Plays, pauses, steps and scrubs. Its actions, which leave out playing, are for a menu.
 class TransportBar : public QWidget {
@@ -33,12 +33,11 @@ private:
     void stopAt(std::size_t frame);
     void showState();
     void showTake();
-    void chooseSpeed(const Axis& times);
 
     Player& player_;
     QSlider* slider_;
     QLabel* position_;
-    QComboBox* speed_;
+    SpeedBox* speed_;
     QAction* play_ = nullptr;
     QAction* previous_ = nullptr;
     QAction* next_ = nullptr;

@@ -1,5 +1,6 @@
 #include "ui/run/findings.hpp"
 
+#include "ui/edit/notes.hpp"
 #include "ui/edit/place.hpp"
 #include "ui/picture_reader.hpp"
 #include "ui/run/hand_over.hpp"
@@ -29,7 +30,7 @@ Findings::Findings(Document& document, Runner& runner) : document_(document) {
         checked_ = {};
         checkFault_ = {};
     });
-    connect(&document, &Document::changed, this, [this, &runner] {
+    followStudy(document, *this, [this, &runner] {
         measured_ = runner.outcome() ? runner.outcome()->result.report : Report();
         runFault_ = {};
         check(document_.scenario());

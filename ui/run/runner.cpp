@@ -1,6 +1,8 @@
 #include "ui/run/runner.hpp"
 
+#include "core/run/reel.hpp"
 #include "ui/edit/document.hpp"
+#include "ui/edit/notes.hpp"
 
 namespace cw::ui {
 namespace {
@@ -16,7 +18,7 @@ Runner::Runner(const Document& document, const RunOptions& options)
     : document_(document), started_(document.scenario()), controller_(options),
       history_(historyBudget(options)) {
     connect(&document, &Document::replaced, this, [this] { previous_.reset(); });
-    connect(&document, &Document::changed, this, &Runner::follow);
+    followStudy(document, *this, [this] { follow(); });
     connect(&document, &Document::gestureEnded, this, [this] {
         record();
         catchUp();
@@ -60,10 +62,20 @@ void Runner::start(std::vector<std::filesystem::path> datasets) {
     current_ = true;
     waiting_ = false;
     hasShownFrame_ = false;
-    outcome_.reset();
-    started_ = document_.scenario();
-    inputs_ = fileTimesOf(started_);
-    controller_.start(document_.kind(), started_, std::move(datasets));
+    started_ = withoutNotes(document_.scenario());
+    const FileTimes before = std::exchange(inputs_, fileTimesOf(started_));
+    // A finished run with frames may be able to write the files itself, and then stays the result.
+    const auto known =
+        outcome_ && !datasets.empty() && before == inputs_ ? outcome_->result.reel : nullptr;
+    if (!known) {
+        outcome_.reset();
+    }
+    controller_.start([&kind = document_.kind(), scenario = document_.scenario(),
+                       datasets = std::move(datasets), known](RunContext context) {
+        context.datasets = datasets;
+        return known && known->writeDatasets(scenario, context) ? RunResult()
+                                                                : kind.run(scenario, context);
+    });
 }
 
 void Runner::follow() {
@@ -85,7 +97,7 @@ void Runner::follow() {
 }
 
 bool Runner::recall() {
-    SharedOutcome known = history_.recall(document_.scenario());
+    SharedOutcome known = history_.recall(withoutNotes(document_.scenario()));
     if (!known) {
         return false;
     }
@@ -93,6 +105,7 @@ bool Runner::recall() {
     current_ = true;
     waiting_ = false;
     outcome_ = std::move(known);
+    inputs_ = fileTimesOf(outcome_->scenario);
     if (!document_.inGesture()) {
         previous_ = outcome_->scenario;
     }

@@ -1,4 +1,5 @@
 #include "ui/sweep/sweep_pane.hpp"
+#include "ui/edit/notes.hpp"
 
 #include "core/sweep/metric_plot.hpp"
 #include "ui/edit/document.hpp"
@@ -139,7 +140,8 @@ bool SweepPane::isStale() const {
     }
     const sweep::Plan& plan = sweeper_.results()->plan();
     const auto differsAt = [&](std::size_t point) {
-        return plan.applied(document_.scenario(), point) != plan.scenario(point);
+        return withoutNotes(plan.applied(document_.scenario(), point)) !=
+               withoutNotes(plan.scenario(point));
     };
     try {
         return sweeper_.kind() != &document_.kind() || differsAt(0) || differsAt(plan.size() - 1);

@@ -3,6 +3,7 @@
 #include "ui/figure/table.hpp"
 #include "ui/figure/ticks.hpp"
 #include "ui/text.hpp"
+#include "ui/view/list_style.hpp"
 #include "ui/widgets.hpp"
 
 #include <QBoxLayout>
@@ -95,25 +96,13 @@ FoundPage::FoundPage() : rows_(new Rows(this)), count_(plainLabel()), table_(new
     count_->setForegroundRole(QPalette::PlaceholderText);
     table_->setObjectName("found");
     table_->setModel(rows_);
-    table_->setFrameShape(QFrame::NoFrame);
-    table_->setShowGrid(false);
-    table_->setAlternatingRowColors(true);
-    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
+    styleAsList(*table_);
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
-    table_->setTabKeyNavigation(false);
     table_->setAutoScroll(false);
-    table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    table_->setMinimumHeight(4 * fontMetrics().height());
-    table_->verticalHeader()->hide();
-    table_->verticalHeader()->setMinimumSectionSize(1);
-    table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() * 4 / 3);
-    table_->horizontalHeader()->setHighlightSections(false);
     table_->horizontalHeader()->setSectionsClickable(false);
-    table_->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignTop);
     table_->setContextMenuPolicy(Qt::ActionsContextMenu);
     table_->addAction("&Copy Table", this, &FoundPage::copy);
     table_->installEventFilter(this);
-    slimScrollBars(*table_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 6, 0, 0);
     layout->addWidget(count_);

@@ -3,6 +3,7 @@
 #include "ui/figure/annotations.hpp"
 #include "ui/figure/markers.hpp"
 #include "ui/figure/marks.hpp"
+#include "ui/view/placement.hpp"
 
 #include <QBoxLayout>
 #include <QEvent>
@@ -325,7 +326,6 @@ void RasterCanvas::drawLayers() {
 void RasterCanvas::drawLayer(Layer& layer, const Viewport& view, const QRectF& clip,
                              bool withDetail) {
     const std::array rasters{layer.feed.whole(), withDetail ? layer.feed.detail() : nullptr};
-    const double ratio = devicePixelRatioF();
     for (std::size_t i = 0; i < rasters.size() && rasters[i]; ++i) {
         const QRectF extent = extentOf(rasters[i]->info());
         const QRectF target = view.toPixels(extent) & clip;
@@ -334,17 +334,8 @@ void RasterCanvas::drawLayer(Layer& layer, const Viewport& view, const QRectF& c
         if (target.isEmpty() || !upload(layer, texture, rasters[i])) {
             return;
         }
-        const QPoint topLeft = (target.topLeft() * ratio).toPoint();
-        const QPoint bottomRight = (target.bottomRight() * ratio).toPoint();
-        const QSize size =
-            QSize(bottomRight.x() - topLeft.x(), bottomRight.y() - topLeft.y()).expandedTo({1, 1});
-        const auto fraction = [&](QPointF pixel) {
-            const QPointF offset = view.toPosition(pixel) - extent.topLeft();
-            return QPointF(offset.x() / extent.width(), offset.y() / extent.height());
-        };
-        renderer_->draw(texture, {{topLeft.x(), qRound(height() * ratio) - bottomRight.y()}, size},
-                        {fraction(target.bottomLeft()), fraction(target.topRight())}, stretch_,
-                        colours_);
+        const Placement place(*this, view, extent, target);
+        renderer_->draw(texture, place.pixels, place.part, stretch_, colours_);
     }
 }
 

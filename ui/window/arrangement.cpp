@@ -86,11 +86,14 @@ QList<QAction*> Arrangement::panelActions() const {
 }
 
 Arrangement::Mode Arrangement::modeInEffect() const {
+    if (panes_.editors->hasLeader()) {
+        return ledMode_;
+    }
     return panes_.editors->count() > 0 ? mode_ : resultOnly;
 }
 
 void Arrangement::setMode(Mode mode) {
-    mode_ = mode;
+    (panes_.editors->hasLeader() ? ledMode_ : mode_) = mode;
     apply();
 }
 
@@ -113,16 +116,19 @@ void Arrangement::apply() {
     modeActions_.at(mode)->setChecked(true);
 }
 
-void Arrangement::revealEditor() {
-    if (mode_ == resultOnly) {
-        setMode(sideBySide);
+void Arrangement::leave(Mode other, Mode own) {
+    const bool isLed = panes_.editors->hasLeader();
+    if ((isLed ? ledMode_ : mode_) == other) {
+        setMode(isLed ? own : sideBySide);
     }
 }
 
+void Arrangement::revealEditor() {
+    leave(resultOnly, editorOnly);
+}
+
 void Arrangement::revealResult() {
-    if (mode_ == editorOnly) {
-        setMode(sideBySide);
-    }
+    leave(editorOnly, resultOnly);
 }
 
 void Arrangement::revealScenario() {
@@ -137,7 +143,7 @@ void Arrangement::revealInspector() {
     const int least =
         std::max(leastCentre * window_.fontMetrics().height(), centre_->minimumSizeHint().width());
     if (centre_->width() - panes_.inspector->sizeHint().width() < least) {
-        mode_ = resultOnly;
+        setMode(resultOnly);
     }
     inspectorIn_.at(modeInEffect()) = true;
     apply();
@@ -170,7 +176,9 @@ void Arrangement::reset() {
                         {(wide ? 25 : 24) * line, panes_.inspector->sizeHint().width()},
                         Qt::Horizontal);
     window_.resizeDocks({bottom_}, {1}, Qt::Vertical);
-    setMode(sideBySide);
+    mode_ = sideBySide;
+    ledMode_ = editorOnly;
+    apply();
     centre_->setSizes({43'000, 57'000}); // as shares
     panes_.scenario->resetSizes();
 }
@@ -203,7 +211,8 @@ void Arrangement::restore(const Profile& profile) {
     for (int mode = 0; bool& shown : inspectorIn_) {
         shown = kept["inspector"].toList().value(mode++).toBool();
     }
-    setMode(static_cast<Mode>(std::clamp<int>(kept["mode"].toInt(), editorOnly, resultOnly)));
+    mode_ = static_cast<Mode>(std::clamp<int>(kept["mode"].toInt(), editorOnly, resultOnly));
+    apply();
 }
 
 /// The history refers to the result pane, and that to its inspector.

@@ -54,6 +54,8 @@ private:
     void makeModeActions();
     [[nodiscard]] Mode modeInEffect() const;
     void setMode(Mode mode);
+    /// Brings one of the two into sight, if `other` has hidden it.
+    void leave(Mode other, Mode own);
     void apply();
     void fitBottom(int page);
 
@@ -65,6 +67,8 @@ private:
     QDockWidget* right_;
     QList<QAction*> modeActions_;
     Mode mode_ = sideBySide;
+    /// The same for a kind with a leading editor.
+    Mode ledMode_ = editorOnly;
     /// A small screen has no room for it beside an editor, so each mode has its own choice.
     std::array<bool, 3> inspectorIn_{};
     /// The bottom panel's height before sweeps made it taller; 0 while they have not.

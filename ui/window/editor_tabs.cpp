@@ -1,6 +1,7 @@
 #include "ui/window/editor_tabs.hpp"
 
 #include "ui/edit/document.hpp"
+#include "ui/editors/leading_editor.hpp"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -55,6 +56,7 @@ void EditorTabs::refresh() {
             addTab(page, entry.title);
         }
     }
+    setTabBarAutoHide(hasLeader());
     emit listChanged();
 }
 
@@ -65,8 +67,15 @@ Editor& EditorTabs::editor(int index) {
         connect(editor, &Editor::sweepProposed, this, &EditorTabs::sweepProposed);
         widget(index)->layout()->addWidget(editor);
         editor->show();
+        if (auto* leading = qobject_cast<LeadingEditor*>(editor)) {
+            emit leaderBuilt(leading);
+        }
     }
     return *editor;
+}
+
+LeadingEditor* EditorTabs::leader() const {
+    return isVisible() && hasLeader() ? qobject_cast<LeadingEditor*>(editors_.front()) : nullptr;
 }
 
 QList<QAction*> EditorTabs::commands(int index) {

@@ -6,6 +6,8 @@
 
 namespace cw::ui {
 
+class LeadingEditor;
+
 /// The document's editors. Each is built when it is first seen or asked for.
 class EditorTabs : public QTabWidget {
     Q_OBJECT
@@ -14,6 +16,9 @@ public:
     explicit EditorTabs(Document& document);
 
     Editor& editor(int index);
+    [[nodiscard]] bool hasLeader() const { return !list_.empty() && list_.front().leads; }
+    /// Null unless it is built and in sight.
+    [[nodiscard]] LeadingEditor* leader() const;
     /// Its actions, but for the one that play() stands for.
     QList<QAction*> commands(int index);
     void bringUp(int index);
@@ -26,6 +31,7 @@ public:
 
 signals:
     void listChanged();
+    void leaderBuilt(cw::ui::LeadingEditor* leader);
     /// An editor must come into sight.
     void wanted();
     void sweepProposed(const QStringList& varied, const QString& metric);

@@ -19,6 +19,10 @@
 namespace cw::ui {
 namespace {
 
+constexpr const char* dataFilters =
+    "Filterbanks, PSRFITS and time series (*.fil *.fits *.sf *.tim);;"
+    "Datasets and recordings (*.h5 *.hdf5 *.mat *.npy *.sigmf-meta)";
+
 QString folderOf(const Document& document) {
     return toQt(document.file().parent_path().string());
 }
@@ -54,14 +58,24 @@ void FileCommands::remember(const std::filesystem::path& file) {
     }
 }
 
+void FileCommands::create(const Kind& kind) {
+    if (mayLeave()) {
+        opener_.cancel();
+        opening_ = false;
+        runner_.controller().cancel();
+        document_.replace({&kind, Scenario(*kind.schema)});
+    }
+}
+
 void FileCommands::chooseAndTake() {
     take(toStd(QFileDialog::getOpenFileNames(&window_, "Open or Import", folderOf(document_),
-                                             "All files (*);;Scenarios (*.toml)")));
+                                             QString("All files (*);;Scenarios (*.toml);;") +
+                                                 dataFilters)));
 }
 
 void FileCommands::chooseAndOpen() {
-    const QStringList files =
-        QFileDialog::getOpenFileNames(&window_, "Open Recording", folderOf(document_));
+    const QStringList files = QFileDialog::getOpenFileNames(
+        &window_, "Open Recording", folderOf(document_), QString("All files (*);;") + dataFilters);
     if (!files.isEmpty()) {
         open(toStd(files));
     }

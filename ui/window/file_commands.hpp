@@ -6,6 +6,10 @@
 
 #include <filesystem>
 
+namespace cw {
+struct Kind;
+}
+
 namespace cw::ui {
 
 class Document;
@@ -25,6 +29,8 @@ public:
     FileCommands(QWidget& window, Document& document, Runner& runner, EditorTabs& editors,
                  Profile& profile);
 
+    /// A scenario with every field at its default.
+    void create(const Kind& kind);
     void chooseAndTake();
     /// For a recording so short that an editor would take it for a waveform.
     void chooseAndOpen();

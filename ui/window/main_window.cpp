@@ -2,6 +2,7 @@
 
 #include "ui/edit/field_form.hpp"
 #include "ui/edit/scenario_pane.hpp"
+#include "ui/editors/leading_editor.hpp"
 #include "ui/icons.hpp"
 #include "ui/sweep/sweep_pane.hpp"
 #include "ui/text.hpp"
@@ -44,6 +45,7 @@ MainWindow::MainWindow(Study study, const RunOptions& options, Profile profile)
     arrange();
     makeViewCommands();
     makeStatusBar();
+    serveLeader(options);
     addMenus();
     makeToolBar();
     arrangement_->restore(profile_);
@@ -73,8 +75,10 @@ ResultPane& MainWindow::result() const {
 }
 
 bool MainWindow::isIdle() const {
+    const LeadingEditor* leader = editors_->leader();
     return !runner_.isBusy() && !findings_.isChecking() && !files_->isOpening() &&
-           !editors_->isBuilding() && !result().isBusy() && !views_->isExporting();
+           !editors_->isBuilding() && !result().isBusy() && !views_->isExporting() &&
+           (leader == nullptr || !leader->isBusy());
 }
 
 void MainWindow::arrange() {
@@ -112,7 +116,10 @@ void MainWindow::arrange() {
 
 void MainWindow::makeViewCommands() {
     ViewCommands::Hooks hooks;
-    hooks.defaultViewer = [this] { return &result().view(); };
+    hooks.defaultViewer = [this] {
+        const LeadingEditor* leader = editors_->leader();
+        return leader != nullptr ? &leader->viewer() : &result().view();
+    };
     hooks.mayExport = [this](const Viewer& viewer) {
         return &viewer != &result().view() || result_->isUpToDate() ||
                confirm(*this, "Export", "The image is out of date or unfinished. Export it?");
@@ -132,6 +139,20 @@ void MainWindow::makeStatusBar() {
     connect(files_, &FileCommands::noted, status, &StatusBar::showState);
     connect(files_, &FileCommands::wrote, status, &StatusBar::showWritten);
     connect(&recovery_, &Recovery::failed, status, &StatusBar::showState);
+}
+
+void MainWindow::serveLeader(const RunOptions& options) {
+    connect(editors_, &EditorTabs::leaderBuilt, this, [this, options](LeadingEditor* leader) {
+        connect(leader, &LeadingEditor::uploaded, qobject_cast<StatusBar*>(statusBar()),
+                &StatusBar::showDisplayPath, Qt::QueuedConnection);
+        connect(leader, &LeadingEditor::failed, this, &MainWindow::editorFailed);
+        connect(leader, &LeadingEditor::datasetWanted, findChild<QAction*>("exportDataset"),
+                &QAction::trigger, Qt::QueuedConnection);
+        leader->watch(runner_, options);
+        if (document_.fault().field == nullptr) { // or else that field has the focus
+            leader->setFocus();
+        }
+    });
 }
 
 void MainWindow::updateTitle() {

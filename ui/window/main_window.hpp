@@ -34,6 +34,10 @@ public:
     /// Offers the edits that an earlier window did not live to save.
     void offerRecovery() { recovery_.offer(*this); }
 
+signals:
+    /// A leading editor cannot show the data.
+    void editorFailed(const cw::ui::Failure& failure);
+
 protected:
     bool event(QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
@@ -44,11 +48,13 @@ private:
     void arrange();
     void makeViewCommands();
     void makeStatusBar();
+    void serveLeader(const RunOptions& options);
     void updateTitle();
 
     // In menus.cpp
     void addMenus();
     void addFileMenu(QAction* gallery);
+    void addNewMenu(QMenu& parent);
     void addRecentMenu(QMenu& parent);
     void addEditMenu();
     void addRunMenu();

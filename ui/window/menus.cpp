@@ -71,6 +71,7 @@ void MainWindow::addFileMenu(QAction* gallery) {
         return makeAction(this, name, text, {key}, std::bind_front(member, files_));
     };
     QMenu* menu = menuBar()->addMenu("&File");
+    addNewMenu(*menu);
     menu->addAction(command("open", "&Open or Import…", "Ctrl+O", &FileCommands::chooseAndTake));
     menu->addAction(
         command("openRecording", "Open R&ecording…", "Ctrl+Shift+O", &FileCommands::chooseAndOpen));
@@ -88,6 +89,15 @@ void MainWindow::addFileMenu(QAction* gallery) {
     connect(&runs(), &RunController::runningChanged, dataset, [this, dataset](bool running) {
         dataset->setEnabled(!(running && runner_.isExporting()));
     });
+}
+
+void MainWindow::addNewMenu(QMenu& parent) {
+    QMenu* menu = parent.addMenu("Ne&w");
+    menu->setObjectName("new");
+    markAsList(*menu);
+    for (const Kind* kind : kinds()) {
+        menu->addAction(titleOf(*kind->schema), this, [this, kind] { files_->create(*kind); });
+    }
 }
 
 void MainWindow::addRecentMenu(QMenu& parent) {
@@ -161,7 +171,7 @@ void MainWindow::addViewMenu() {
 void MainWindow::addPlaybackMenu() {
     QMenu* menu = menuBar()->addMenu("&Playback");
     menu->addAction(makeAction(this, "playTimeLine", "&Play or Pause", {"Space"}, [this] {
-        if (!result().playback().togglePlaying()) {
+        if (editors_->leader() != nullptr || !result().playback().togglePlaying()) {
             editors_->play();
         }
     }));

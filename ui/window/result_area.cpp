@@ -1,5 +1,6 @@
 #include "ui/window/result_area.hpp"
 
+#include "ui/edit/notes.hpp"
 #include "ui/playback/playback.hpp"
 #include "ui/run/findings.hpp"
 #include "ui/view/image_view.hpp"
@@ -30,7 +31,7 @@ ResultArea::ResultArea(Document& document, Runner& runner, const RunOptions& opt
         endVisit();
         setPresent(nullptr, nullptr);
     });
-    connect(&document, &Document::changed, this, [this] {
+    followStudy(document, *this, [this] {
         endVisit();
         if (runner_.isAutomatic()) { // in a drag or an export, the run may have to wait
             draft();
@@ -51,7 +52,8 @@ void ResultArea::makeActions() {
     restore_ =
         makeAction(this, "restore", "Restore This Run's &Scenario", {"Ctrl+Shift+R"}, [this] {
             const SharedOutcome outcome = shown();
-            document_.change(outcome->scenario, "Restore " + nameOf(*outcome));
+            document_.change(withNotesOf(outcome->scenario, document_.scenario()),
+                             "Restore " + nameOf(*outcome));
         });
     restore_->setIconText("Restore");
     earlier_ = makeAction(this, "earlier", "Show E&arlier Run", {"Alt+Left"}, [this] { step(-1); });
@@ -132,7 +134,7 @@ void ResultArea::watchPlayer() {
 }
 
 void ResultArea::draft() {
-    const Scenario& scenario = document_.scenario();
+    const Scenario scenario = withoutNotes(document_.scenario());
     if (document_.kind().reel != nullptr && !(finished_ && finished_->scenario == scenario)) {
         finished_ = nullptr;
         draft_ = scenario;
@@ -141,7 +143,8 @@ void ResultArea::draft() {
 }
 
 bool ResultArea::isUpToDate() const {
-    return visited_ || runner_.outcome() || pane_->playback().player().shows(document_.scenario());
+    return visited_ || runner_.outcome() ||
+           pane_->playback().player().shows(withoutNotes(document_.scenario()));
 }
 
 void ResultArea::showStale() {
@@ -242,13 +245,13 @@ void ResultArea::togglePin() {
 
 void ResultArea::refresh() {
     const History& history = runner_.history();
-    const Scenario& scenario = document_.scenario();
+    const Scenario scenario = withoutNotes(document_.scenario());
     bar_->setVisible(visited_ != nullptr);
     pin_->setEnabled(shown() != nullptr);
     pin_->setChecked(shown() && shown() == history.pinned());
     unpin_->setEnabled(history.pinned() != nullptr);
     restore_->setEnabled(visited_ && &visited_->scenario.schema() == &scenario.schema() &&
-                         visited_->scenario != scenario);
+                         withoutNotes(visited_->scenario) != scenario);
     earlier_->setEnabled(!history.entries().empty());
     later_->setEnabled(!history.entries().empty());
     present_->setEnabled(visited_ != nullptr);

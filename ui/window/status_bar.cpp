@@ -46,13 +46,7 @@ StatusBar::StatusBar(Runner& runner, ImageView& view)
     backend_->setLine("Opening the back end…");
 
     // Queued, because the view uploads while painting, when the layout must not change.
-    connect(
-        &view, &ImageView::uploaded, this,
-        [this](const DisplayPath& path) {
-            display_->setLine(
-                withReason(path.interop ? "CUDA-GL interop" : "host copy", path.reason));
-        },
-        Qt::QueuedConnection);
+    connect(&view, &ImageView::uploaded, this, &StatusBar::showDisplayPath, Qt::QueuedConnection);
     pace_.setSingleShot(true);
     pace_.setInterval(200);
     connect(&pace_, &QTimer::timeout, this, &StatusBar::showProgress);
@@ -115,6 +109,10 @@ void StatusBar::showWritten(const std::filesystem::path& file) {
 
 void StatusBar::showReadout(const QString& text) {
     readout_->setLine(text);
+}
+
+void StatusBar::showDisplayPath(const DisplayPath& path) {
+    display_->setLine(withReason(path.interop ? "CUDA-GL interop" : "host copy", path.reason));
 }
 
 void StatusBar::showProgress() {

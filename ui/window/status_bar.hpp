@@ -13,6 +13,7 @@ namespace cw::ui {
 class ElidedLabel;
 class ImageView;
 class Runner;
+struct DisplayPath;
 
 /// Readout, progress, back end and display path.
 class StatusBar : public QStatusBar {
@@ -25,6 +26,7 @@ public:
     void showState(const QString& text);
     void showWritten(const std::filesystem::path& file);
     void showReadout(const QString& text);
+    void showDisplayPath(const DisplayPath& path);
 
 private:
     void watch(Runner& runner);
