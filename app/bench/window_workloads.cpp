@@ -2,6 +2,8 @@
 
 #include "app/bench/workloads.hpp"
 #include "core/run/catalog.hpp"
+#include "ui/editors/scope/navigator.hpp"
+#include "ui/editors/scope/scope_view.hpp"
 #include "ui/launch.hpp"
 #include "ui/playback/playback.hpp"
 #include "ui/view/image_view.hpp"
@@ -10,6 +12,7 @@
 
 #include <QApplication>
 #include <QElapsedTimer>
+#include <QSlider>
 #include <QTimer>
 
 namespace cw::bench {
@@ -38,13 +41,16 @@ public:
         connect(runs, &ui::RunController::failed, this, fail);
         connect(&player_, &ui::Player::failed, this, fail);
         connect(&view_, &ui::ImageView::uploaded, this, [this] { framesDrawn_ = framesMade_; });
-        connect(&view_, &QOpenGLWidget::frameSwapped, this, [this] {
-            images_ += std::exchange(framesShown_, framesDrawn_) != framesDrawn_ ? 1 : 0;
-            ++paints_;
-        });
+        connect(&view_, &QOpenGLWidget::frameSwapped, this, &WindowTrial::countPaint);
         pulse_.start(1); // not every worker ends with an event
         window_.show();
         settle();
+        if (scope_ = window_.findChild<ui::ScopeView*>(); scope_ != nullptr) {
+            connect(&window_, &ui::MainWindow::editorFailed, this, fail);
+            connect(scope_, &ui::ScopeView::uploaded, this,
+                    [this] { framesDrawn_ = ++framesMade_; });
+            connect(scope_, &QOpenGLWidget::frameSwapped, this, &WindowTrial::countPaint);
+        }
     }
 
     /// From an edit until its first frame is on the screen.
@@ -123,7 +129,42 @@ public:
         return seconds;
     }
 
+    /// The mean time between new spectrograms on the screen, while 4096 samples are in view and
+    /// scroll in real time.
+    double scroll() {
+        ui::Navigator& navigator = scope_->navigator();
+        const burst::Aim before = navigator.aim();
+        navigator.showTimes({0, 4096 * navigator.setup()->band().sampleTime});
+        settle();
+        navigator.pace().setSpeed(1);
+        navigator.setPlaying(true);
+        const double seconds = betweenImages();
+        navigator.setPlaying(false);
+        navigator.showTimes(ui::timesOf(before));
+        settle();
+        return seconds;
+    }
+
+    /// From a move of the slider, on the strongest burst, until that DM is on the screen.
+    double slideDm() {
+        auto* slider = window_.findChild<QSlider*>("scope.dmSlider");
+        const int by = (++seed_ % 2 == 0 ? 1 : -1) * slider->maximum() / 100;
+        return timed([&] {
+            const int before = framesMade_;
+            slider->setValue(slider->value() + by);
+            waitFor([&] {
+                return framesShown_ > before &&
+                       scope_->scene().shot->aim.dm == scope_->navigator().aim().dm;
+            });
+        });
+    }
+
 private:
+    void countPaint() {
+        images_ += std::exchange(framesShown_, framesDrawn_) != framesDrawn_ ? 1 : 0;
+        ++paints_;
+    }
+
     /// The mean over a second.
     double betweenImages() {
         const int before = images_;
@@ -181,6 +222,7 @@ private:
     ui::MainWindow window_;
     ui::ImageView& view_;
     ui::Player& player_;
+    ui::ScopeView* scope_ = nullptr;
     Scenario example_;
     QTimer pulse_;
     std::optional<QString> failure_;
@@ -215,6 +257,8 @@ std::vector<Result> window(const Trial& trial) {
                   {"cancel", &WindowTrial::cancel}});
         open({"example:radar"}, {{"playback", &WindowTrial::playback},
                                  {"playback-edit", &WindowTrial::editDuringPlayback}});
+        open({"example:burst"},
+             {{"dm-slider", &WindowTrial::slideDm}, {"scroll", &WindowTrial::scroll}});
     });
     return results;
 }
