@@ -78,7 +78,7 @@ struct alignas(uint4) Cursor {
 
 /// A term at an odd offset has its samples in the wrong halves of two words. Such terms are summed
 /// as they lie, and the sum is moved by one sample at the end.
-__device__ void sumRow(const Offsets& offsets, int terms, const half2* words, const Cursor& out,
+__device__ void sumRow(const Offsets& offsets, int terms, const half2* words, Cursor out,
                        half2 gain) {
     const int lane = threadIdx.x % warpLanes;
     half2 even[pairsPerLane]{};
@@ -115,9 +115,13 @@ __device__ void sumRow(const Offsets& offsets, int terms, const half2* words, co
     }
 #pragma unroll
     for (int i = 0; i < pairsPerLane; ++i) {
-        const half2 next = __shfl_sync(~0U, lane == 0 ? odd[i + 1] : odd[i], lane + 1);
-        reinterpret_cast<half2*>(out.at(2 * i * warpLanes))[lane] =
-            even[i] + __halves2half2(__high2half(odd[i]), __low2half(next));
+        half2 next = odd[i];
+        if (lane == 0) {
+            next = odd[i + 1];
+        }
+        next = __shfl_sync(~0U, next, lane + 1);
+        __stwb(reinterpret_cast<half2*>(out.at(2 * i * warpLanes)) + lane,
+               even[i] + __halves2half2(__high2half(odd[i]), __low2half(next)));
     }
 }
 
