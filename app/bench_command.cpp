@@ -30,6 +30,9 @@ std::string rateText(const bench::Result& result) {
     if (result.plainRate > 0) {
         text += fmt::format(", {:.0f} times a plain loop", result.rate / result.plainRate);
     }
+    if (result.snrKept) {
+        text += fmt::format(", {:.1f} % of brute force's S/N", 100 * *result.snrKept);
+    }
     return text;
 }
 
@@ -60,6 +63,7 @@ void benchCommand(const Options& options) {
                  {"rate", result.rate},
                  {"rate_unit", result.rateUnit},
                  {"plain_rate", result.plainRate > 0 ? Json(result.plainRate) : Json()},
+                 {"snr_kept", result.snrKept ? Json(*result.snrKept) : Json()},
                  {"error", result.error ? Json(*result.error) : Json()}});
             if (!options.json) {
                 printRow(result.name, formatFigure(result.seconds, "s"),

@@ -17,7 +17,7 @@ struct Workload {
     bool opensWindow = false;
 };
 
-constexpr std::array<Workload, 7> workloads{{
+constexpr std::array<Workload, 10> workloads{{
     {"datacube", [](const Trial& trial) { return std::vector{datacube(trial)}; }},
     {"backprojection", [](const Trial& trial) { return std::vector{backprojection(trial, 0)}; }},
     {"backprojection-oblique",
@@ -25,6 +25,9 @@ constexpr std::array<Workload, 7> workloads{{
     {"range-doppler", [](const Trial& trial) { return std::vector{rangeDoppler(trial)}; }},
     {"doppler-bank", [](const Trial& trial) { return std::vector{dopplerBank(trial)}; }},
     {"cfar", cfar},
+    {"burst-l-band", [](const Trial& trial) { return std::vector{burstLBand(trial, false)}; }},
+    {"burst-full", [](const Trial& trial) { return std::vector{burstLBand(trial, true)}; }},
+    {"burst-low-band", [](const Trial& trial) { return std::vector{burstLowBand(trial)}; }},
     {"window", window, true},
 }};
 

@@ -19,6 +19,8 @@ struct Result {
     double plainRate = 0;
     /// Relative L2, against a sum in double. A latency has none.
     std::optional<double> error;
+    /// Of a search for bursts: the median of its S/N over that of brute force.
+    std::optional<double> snrKept;
 };
 
 /// Those that run when none is named: all that open no window.

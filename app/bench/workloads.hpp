@@ -20,6 +20,8 @@ Result datacube(const Trial& trial);
 Result backprojection(const Trial& trial, double trackDegrees);
 Result rangeDoppler(const Trial& trial);
 Result dopplerBank(const Trial& trial);
+Result burstLBand(const Trial& trial, bool everySample);
+Result burstLowBand(const Trial& trial);
 std::vector<Result> cfar(const Trial& trial);
 std::vector<Result> window(const Trial& trial);
 

@@ -8,14 +8,6 @@ namespace cw::test {
 
 using namespace burst;
 
-Band evenBand(int channels, double lowest, double highest, double sampleTime) {
-    Band band{{}, (highest - lowest) / channels, sampleTime};
-    for (int i = 0; i < channels; ++i) {
-        band.frequencies.push_back(highest - (i + 0.5) * band.channelWidth);
-    }
-    return band;
-}
-
 Waterfall::Waterfall(Band grid, int count)
     : band(std::move(grid)), samples(count), values(band.channels(), std::vector<float>(count)) {}
 

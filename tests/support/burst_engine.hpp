@@ -4,8 +4,6 @@
 
 namespace cw::test {
 
-burst::Band evenBand(int channels, double lowest, double highest, double sampleTime);
-
 /// Cleaned samples on the host, as [channel][sample].
 struct Waterfall {
     Waterfall(burst::Band grid, int count);

@@ -1,4 +1,5 @@
 #include "core/base/error.hpp"
+#include "core/burst/model/simulation.hpp"
 #include "core/cpu/cpu_backend.hpp"
 #include "tests/support/burst_engine.hpp"
 #include "tests/support/engine_fixtures.hpp"
@@ -9,7 +10,6 @@
 
 using namespace cw;
 using namespace cw::burst;
-using test::evenBand;
 using test::strongest;
 using test::Waterfall;
 
@@ -17,11 +17,11 @@ namespace {
 
 Band lBand(int channels) {
     // Smear within a channel as in a band of 4096, sampled every 64 us.
-    return evenBand(channels, 1.2e9, 1.6e9, 64e-6 * 4096 / channels);
+    return evenBand(1.2e9, 1.6e9, channels, 64e-6 * 4096 / channels);
 }
 
 Band lowBand(int channels) {
-    return evenBand(channels, 40e6, 85e6, 5.24288e-3 * 768 / channels);
+    return evenBand(40e6, 85e6, channels, 5.24288e-3 * 768 / channels);
 }
 
 /// The S/N of a boxcar on the plainly dedispersed series.
@@ -66,7 +66,7 @@ class SearchTest : public QObject {
 private slots:
     static void bruteForceIsTheDirectSum() {
         for (const int channels : {1, 7, 70}) {
-            Waterfall data(evenBand(channels, 1.2e9, 1.6e9, 1e-4), 9000);
+            Waterfall data(evenBand(1.2e9, 1.6e9, channels, 1e-4), 9000);
             data.addNoise();
             const SearchPlan plan = planSearch(
                 data.band, data.samples,
@@ -200,7 +200,7 @@ private slots:
     }
 
     static void offsetsAndRedNoiseRaiseNoFalseAlarm() {
-        Waterfall data(evenBand(1, 1.2e9, 1.6e9, 1e-4), 16 * tileSamples);
+        Waterfall data(evenBand(1.2e9, 1.6e9, 1, 1e-4), 16 * tileSamples);
         data.addNoise();
         std::vector<float>& series = data.values[0];
         float wander = 0;
