@@ -56,9 +56,12 @@ __global__ void measureCells(Spectra<T> spectra, CellTable<Measured> table) {
     const int first = segment * segmentSamples;
     CellSums<float> sums;
     sums.begin([&](int place) { return spectra.at(first + place, channel); });
+    for (int slice = first; slice < first + segmentSamples; slice += burst::sliceSamples) {
 #pragma unroll 16
-    for (int place = 0; place < segmentSamples; ++place) {
-        sums.add(spectra.at(first + place, channel));
+        for (int i = 0; i < burst::sliceSamples; ++i) {
+            sums.add(spectra.at(slice + i, channel));
+        }
+        sums.endSlice();
     }
     sums.finish([&](Measured column, float value) { table.row(segment, column)[channel] = value; });
 }

@@ -95,6 +95,9 @@ void measureCells(const Segment<T>& segment, const CellTable<Measured>& table,
             cells[group].sum = sums.sum;
             cells[group].squares = sums.squares;
             cells[group].peak = sums.peak;
+            if ((first + spectraAtOnce) % burst::sliceSamples == 0) {
+                cells[group].endSlice();
+            }
         }
     }
     for (int channel = 0; channel < segment.channels; channel += lanes) {
@@ -211,11 +214,14 @@ HWY_EXPORT(applySegment);
 
 namespace {
 
+/// For each channel.
+constexpr std::size_t sumFloats = sizeof(HWY_NAMESPACE::CellSums<float>) / sizeof(float);
+
 class CpuCleaner final : public burst::Cleaner {
 public:
     CpuCleaner(const burst::SpectrumRules& rules, tbb::task_arena& arena)
         : rules_(rules),
-          workers_(arena, std::size_t{8} * roundUp(rules.layout.channels, burst::channelGroup)) {}
+          workers_(arena, sumFloats * roundUp(rules.layout.channels, burst::channelGroup)) {}
 
     void measure(const burst::RawSegments& raw,
                  const burst::CellTable<burst::Measured>& cells) override {

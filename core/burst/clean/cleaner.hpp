@@ -14,6 +14,7 @@ namespace cw::burst {
 
 inline constexpr int segmentSamples = 256;
 inline constexpr int tileSegments = tileSamples / segmentSamples;
+inline constexpr int sliceSamples = 32;
 
 /// Rows of tables hold a multiple of this many channels, and as many values may be read after the
 /// last spectrum.
@@ -25,6 +26,9 @@ enum class Measured {
     /// Above the median, so that a large level costs it no digits.
     mean,
     deviation,
+    /// The root of the sum of squares between the means of its slices. On white noise, its square
+    /// is the variance times one less than their number.
+    swell,
     /// Above the median.
     peak,
     /// Of the segment's samples.
@@ -66,7 +70,7 @@ struct RawSegments {
 /// What is done with each spectrum.
 struct SpectrumRules {
     SpectrumLayout layout;
-    /// Those that the search counts on. With 0, no spectrum is scaled up.
+    /// A spectrum with fewer samples left is scaled up to their noise.
     int searchedChannels = 0;
     bool zeroDm = false;
     /// Whether an impulse that the zero-DM filter cannot take out is turned down.

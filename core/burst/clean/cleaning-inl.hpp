@@ -44,6 +44,8 @@ CW_INLINE void sortRuns(std::array<V, picks>& values) {
 template <class V>
 struct CellSums {
     V median, inverseUnit, limit, count, sum, squares, peak;
+    /// Of the slices so far.
+    V slicedCount, slicedSum, slicedSquares;
 
     /// `sampleAt(place)` gives a sample of the segment.
     template <class SampleAt>
@@ -72,7 +74,7 @@ struct CellSums {
         const V known = selectBelow(spread, most, spread, zero);
         inverseUnit = splat<V>(1.0F) / selectBelow(zero, known, known, splat<V>(1.0F));
         limit = selectBelow(zero, known, splat<V>(10.0F), most);
-        count = sum = squares = peak = zero;
+        count = sum = squares = peak = slicedCount = slicedSum = slicedSquares = zero;
     }
 
     CW_INLINE void add(V sample) {
@@ -82,6 +84,13 @@ struct CellSums {
         sum = sum + kept;
         squares = mulAdd(kept, kept, squares);
         peak = selectBelow(peak, value, value, peak);
+    }
+
+    CW_INLINE void endSlice() {
+        const V part = sum - slicedSum;
+        slicedSquares = slicedSquares + part * part / greater(count - slicedCount, splat<V>(1.0F));
+        slicedCount = count;
+        slicedSum = sum;
     }
 
     /// Calls `put(column, value)` for each column.
@@ -97,6 +106,8 @@ struct CellSums {
         put(Measured::median, median);
         put(Measured::mean, mean / inverseUnit);
         put(Measured::deviation, deviation);
+        put(Measured::swell,
+            squareRoot(greater(negMulAdd(mean, sum, slicedSquares), zero)) / inverseUnit);
         put(Measured::peak, peak / inverseUnit);
         put(Measured::share, selectBelow(squares, splat<V>(endless), share, zero));
     }
@@ -163,9 +174,8 @@ CW_INLINE SpectrumFix fixOf(const burst::SpectrumRules& rules, float count, floa
     if (count < 1) {
         return {};
     }
-    // What is left makes up for what was masked, so that a sum over the band keeps its noise.
-    const float wanted = std::fmax(static_cast<float>(rules.searchedChannels), count);
-    const float scale = std::sqrt(std::fmin(wanted / count, 2));
+    const float thinning = static_cast<float>(rules.searchedChannels) / count;
+    const float scale = std::sqrt(std::fmin(std::fmax(thinning, 1.0F), 2.0F));
     if (!rules.zeroDm) {
         return {0, scale};
     }

@@ -21,6 +21,7 @@ struct Levels::Cell {
     double mean = 0;
     double peak = 0;
     float deviation = 0;
+    float swell = 0;
     float share = 0;
 
     Cell() = default;
@@ -30,6 +31,7 @@ struct Levels::Cell {
           peak(static_cast<double>(table.row(0, Measured::median)[channel]) +
                table.row(0, Measured::peak)[channel]),
           deviation(table.row(0, Measured::deviation)[channel]),
+          swell(table.row(0, Measured::swell)[channel]),
           share(table.row(0, Measured::share)[channel]) {}
 };
 
@@ -45,11 +47,14 @@ inline Reading Levels::Channel::read(const Cell& cell) const {
         return {level, gain, peak};
     }
     const float root = rootOfSegment * std::sqrt(cell.share);
+    const float mean = bounded(static_cast<float>(cell.mean - level) * gain);
     return {level,
             gain,
             peak,
-            bounded(static_cast<float>(cell.mean - level) * gain * root),
-            bounded((cell.deviation * gain - 1) * root),
+            mean,
+            bounded(cell.swell * gain),
+            mean * root,
+            bounded(cell.deviation * gain - 1) * root,
             true};
 }
 

@@ -17,10 +17,11 @@ struct Reading {
     double level = 0;
     /// 1 over the noise.
     float gain = 0;
-    /// The highest sample, in deviations of a sample.
+    /// Its highest sample, its mean and its swell, in deviations of a sample.
     float peak = 0;
-    /// How far the cell's mean and its deviation lie above the channel's, both in deviations of
-    /// that mean.
+    float mean = 0;
+    float swell = 0;
+    /// How far its mean and its deviation lie above the channel's, both in deviations of that mean.
     float rise = 0;
     float loudness = 0;
     /// Whether it has samples.

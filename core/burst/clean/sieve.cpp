@@ -11,7 +11,8 @@ constexpr int sideProbes = 7;
 constexpr int shortestReach = 3;
 constexpr int longestHistory = 1024;
 constexpr int caseSegments = segmentsAhead + 1;
-constexpr int unrestSegments = 2 * segmentsAhead;
+constexpr int habitSegments = 2 * segmentsAhead;
+constexpr int slices = segmentSamples / sliceSamples;
 /// A cell is masked from this excess.
 constexpr float maskThreshold = 6;
 /// No limit, but squares stay finite.
@@ -50,6 +51,11 @@ float allowanceFor(float activity) {
     return activity * std::min(activity, 10.0F);
 }
 
+/// How uneven a cell is within itself, on the scale of a rise: noise is about as likely to reach 6.
+float roughnessOf(const Reading& reading) {
+    return std::max(reading.loudness, reading.swell - 1.3F);
+}
+
 /// The median of what `valueOf(rank)` gives for some ranks, or 0 if it gives nothing.
 template <class ValueOf>
 float bandMedian(std::size_t ranks, const ValueOf& valueOf) {
@@ -74,7 +80,7 @@ inline float Sieve::Common::ownRise(const Reading& reading) const {
 
 inline float Sieve::Common::activityOf(const Reading& reading) const {
     // The highest of a cell's samples of noise is about 3.
-    return std::max({reading.peak - 3, ownRise(reading) - 1, reading.loudness - 1, 0.0F});
+    return std::max({reading.peak - 3, ownRise(reading) - 1, roughnessOf(reading) - 1, 0.0F});
 }
 
 Sieve::Sieve(const SourceInfo& source, const CleanSettings& settings, std::int64_t first,
@@ -86,7 +92,7 @@ Sieve::Sieve(const SourceInfo& source, const CleanSettings& settings, std::int64
       history_(static_cast<int>(std::min<std::int64_t>(
           historyOf(source.band, places_, settings.highestDm), end - first + caseSegments + 2))),
       cases_(caseSegments * places_.size()), activity_(history_ * places_.size()),
-      bandActivity_(history_), unrest_(places_.size()) {
+      bandActivity_(history_), habits_(places_.size()), worstHabits_{largestLimit, largestLimit} {
     for (int& place : places_) {
         delays_.push_back(source.band.delay(settings.highestDm, place) / segmentSamples);
         place = source.layout.ascending ? source.band.channels() - 1 - place : place;
@@ -121,30 +127,57 @@ void Sieve::add(std::int64_t segment, std::span<const Reading> readings) {
     const Common common = judges ? commonOf(readings) : Common();
     Case* cases = &cases_[segment % caseSegments * ranks];
     float* activity = &activity_[segment % history_ * ranks];
-    const float step =
-        1 / static_cast<float>(std::min<std::int64_t>(segment - first_ + 1, unrestSegments));
+    const auto cells =
+        static_cast<float>(std::min<std::int64_t>(segment - first_ + 1, habitSegments));
+    const float step = 1 / cells;
+    float steadySum = 0;
+    int steady = 0;
     for (std::size_t rank = 0; rank < ranks; ++rank) {
         const Reading& reading = readings[places_[rank]];
         const float rise = common.ownRise(reading);
         cases[rank] = {reading.level, reading.gain, reading.peak,
-                       rise < -maskThreshold ? rise : std::max(rise, reading.loudness)};
+                       reading.mean,  rise,         roughnessOf(reading)};
         activity[rank] = std::max(common.activityOf(reading) - 2 * common.activity, 0.0F);
+        Habits& habits = habits_[rank];
         const float drop = std::max(std::min(rise, 0.0F), -3.0F);
-        unrest_[rank] += step * (2 * drop * drop - unrest_[rank]);
+        habits.wander += step * (2 * drop * drop - habits.wander);
+        habits.swell +=
+            step * (std::min(reading.swell * reading.swell / (slices - 1), 4.0F) - habits.swell);
+        if (reading.exists && habits.wander <= worstHabits_.wander &&
+            std::abs(rise) < maskThreshold) {
+            steadySum += reading.mean;
+            ++steady;
+        }
+    }
+    const float steadyMean = steadySum / static_cast<float>(std::max(steady, 1));
+    for (std::size_t rank = 0; rank < ranks; ++rank) {
+        cases[rank].stray -= readings[places_[rank]].exists ? steadyMean : 0;
     }
     // A drift of the whole band moves the samples too.
-    bandActivity_[segment % history_] =
-        std::max(common.activity, std::abs(common.rise) / std::sqrt(float{segmentSamples}));
-    findBadLimit(segment);
+    bandActivity_[segment % history_] = std::max(common.activity, std::abs(steadyMean));
+    if (masks_) {
+        limitHabits(cells);
+    }
 }
 
-void Sieve::findBadLimit(std::int64_t segment) {
-    const auto cells =
-        static_cast<float>(std::min<std::int64_t>(segment - first_ + 1, unrestSegments));
-    const float usual =
-        bandMedian(unrest_.size(), [&](std::size_t rank) { return std::optional(unrest_[rank]); });
-    // On noise, one cell's unrest has a mean of 1 and a variance of 5.
-    badUnrest_ = masks_ ? std::max(usual, 1.0F) * (1 + 5 * std::sqrt(5 / cells)) : largestLimit;
+void Sieve::limitHabits(float cells) {
+    const auto usual = [&](float Habits::* habit) {
+        return std::max(1.0F, bandMedian(habits_.size(), [&](std::size_t rank) {
+                            return std::optional(habits_[rank].*habit);
+                        }));
+    };
+    // On noise, one cell's wander has a variance of 5.
+    worstHabits_ = {usual(&Habits::wander) * (1 + 4 * std::sqrt(5 / cells)),
+                    usual(&Habits::swell) * 2.5F};
+}
+
+/// Whether a channel is dead, always uneven, or a line that is far noisier than its surroundings.
+inline bool Sieve::isBad(int rank, const Case* cases) const {
+    constexpr int distance = 4;
+    const float gain = cases[rank].gain;
+    return gain == 0 || habits_[rank].swell > worstHabits_.swell ||
+           (masks_ && rank >= distance && rank + distance < std::ssize(places_) &&
+            std::min(cases[rank - distance].gain, cases[rank + distance].gain) > 3 * gain);
 }
 
 /// The most segments that a burst takes between two channels.
@@ -164,8 +197,7 @@ float Sieve::side(int rank, int reach, std::int64_t segment) const {
     std::size_t found = 0;
     for (int probe = 1; probe <= probes; ++probe) {
         const int other = rank + probe * reach / probes;
-        if (unrest_[other] > badUnrest_ ||
-            cases_[segment % caseSegments * places_.size() + other].gain == 0) {
+        if (isBad(other, &cases_[segment % caseSegments * places_.size()])) {
             continue;
         }
         const std::int64_t from = std::max(oldest, segment - (reach < 0 ? lag(rank, other) : 1));
@@ -203,15 +235,13 @@ float Sieve::support(int rank, std::int64_t segment) const {
     return reach == reach_ ? usual : std::max(usual, side(rank, way * reach, segment));
 }
 
-float Sieve::limitOf(int rank, std::int64_t segment, const Case& cell, float bandAllowance) const {
-    if (cell.gain == 0 || unrest_[rank] > badUnrest_ || (masks_ && cell.excess < -maskThreshold)) {
-        return 0;
-    }
+inline float Sieve::limitOf(int rank, std::int64_t segment, float peak, float excess,
+                            float bandAllowance) const {
     float allowance = bandAllowance;
-    if ((clips_ && cell.peak > threshold_ + allowance) ||
-        (masks_ && cell.excess > maskThreshold + allowance)) [[unlikely]] {
+    if ((clips_ && peak > threshold_ + allowance) || (masks_ && excess > maskThreshold + allowance))
+        [[unlikely]] {
         allowance = std::max(allowance, allowanceFor(support(rank, segment)));
-        if (masks_ && cell.excess > maskThreshold + allowance) {
+        if (masks_ && excess > maskThreshold + allowance) {
             return 0;
         }
     }
@@ -227,12 +257,21 @@ void Sieve::decide(std::int64_t segment, const CellTable<Remedy>& remedies) cons
     const Case* cases = &cases_[segment % caseSegments * places_.size()];
     for (int rank = 0; rank < std::ssize(places_); ++rank) {
         const Case& cell = cases[rank];
+        // A channel that wanders is levelled cell by cell, and so still serves narrow bursts.
+        const bool wanders = habits_[rank].wander > worstHabits_.wander;
+        const float shift = wanders ? cell.stray : 0;
+        const float rise = wanders ? 0 : cell.rise;
+        const bool masked = isBad(rank, cases) || (masks_ && rise < -maskThreshold);
         const int place = places_[rank];
         const auto base = static_cast<float>(cell.level);
         remedies.row(0, Remedy::base)[place] = base;
         remedies.row(0, Remedy::gain)[place] = cell.gain;
-        remedies.row(0, Remedy::offset)[place] = static_cast<float>(cell.level - base) * cell.gain;
-        remedies.row(0, Remedy::limit)[place] = limitOf(rank, segment, cell, bandAllowance);
+        remedies.row(0, Remedy::offset)[place] =
+            static_cast<float>(cell.level - base) * cell.gain + shift;
+        remedies.row(0, Remedy::limit)[place] =
+            masked ? 0
+                   : limitOf(rank, segment, cell.peak - shift, std::max(rise, cell.roughness),
+                             bandAllowance);
     }
 }
 

@@ -30,8 +30,11 @@ private:
         double level = 0;
         float gain = 0;
         float peak = 0;
-        /// Its rise or loudness, beyond what the whole band shares. It is negative for a drop.
-        float excess = 0;
+        /// How far its mean lies above that of the band's steady channels.
+        float stray = 0;
+        /// In deviations, and the rise beyond what the whole band shares.
+        float rise = 0;
+        float roughness = 0;
     };
     /// What the whole band shares during a segment.
     struct Common {
@@ -44,12 +47,21 @@ private:
         [[nodiscard]] float activityOf(const Reading& reading) const;
     };
 
+    /// Running means over a channel's recent cells, which are 1 on white noise.
+    struct Habits {
+        /// The variance of its rises, from the negative ones: no burst makes those.
+        float wander = 0;
+        /// The square of its swell. No cell counts for much, so a burst does not either.
+        float swell = 0;
+    };
+
     [[nodiscard]] Common commonOf(std::span<const Reading> readings) const;
-    void findBadLimit(std::int64_t segment);
+    void limitHabits(float cells);
+    [[nodiscard]] bool isBad(int rank, const Case* cases) const;
     [[nodiscard]] int lag(int rank, int other) const;
     [[nodiscard]] float side(int rank, int reach, std::int64_t segment) const;
     [[nodiscard]] float support(int rank, std::int64_t segment) const;
-    [[nodiscard]] float limitOf(int rank, std::int64_t segment, const Case& cell,
+    [[nodiscard]] float limitOf(int rank, std::int64_t segment, float peak, float excess,
                                 float bandAllowance) const;
 
     /// The searched channels by descending frequency, as places in a spectrum. All that follows is
@@ -72,9 +84,8 @@ private:
     /// How far each cell stands out of both the noise and the whole band.
     std::vector<float> activity_;
     std::vector<float> bandActivity_;
-    /// The variance of each channel's recent rises, from the negative ones: no burst makes those.
-    std::vector<float> unrest_;
-    float badUnrest_ = 0;
+    std::vector<Habits> habits_;
+    Habits worstHabits_;
 };
 
 } // namespace cw::burst
