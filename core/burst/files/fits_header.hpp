@@ -11,8 +11,8 @@ namespace cw::burst {
 /// The keywords of one header of a FITS file.
 class FitsKeywords {
 public:
-    void set(const std::string& key, std::string text, std::optional<double> number) {
-        values_.try_emplace(key, std::move(text), number);
+    void set(const std::string& key, const std::string& text, std::optional<double> number) {
+        values_.try_emplace(key, text, number);
     }
     /// Empty if it is absent.
     [[nodiscard]] std::string text(const std::string& key) const;

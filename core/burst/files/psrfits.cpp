@@ -99,9 +99,10 @@ private:
     void readEncoding() {
         const FitsTable::Column& data = dataColumn();
         const bool isBytes = data.type == 'B' || data.type == 'X';
-        if (data.scale != 1 ||
-            !((isBytes && storage_.bits < 32) || (data.type == 'I' && storage_.bits == 16) ||
-              (data.type == 'E' && storage_.bits == 32))) {
+        const bool suits = (isBytes && storage_.bits < 32) ||
+                           (data.type == 'I' && storage_.bits == 16) ||
+                           (data.type == 'E' && storage_.bits == 32);
+        if (data.scale != 1 || !suits) {
             file_.refuse(fmt::format("its column DATA, of type {} and scale {}, does not suit "
                                      "NBITS = {}; write it again as bytes",
                                      data.type, data.scale, storage_.bits));

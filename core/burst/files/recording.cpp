@@ -114,14 +114,13 @@ private:
         const StoredFile& file = *sequence_.files.front();
         const int held = file.storage.polarizations;
         const auto choice = chosen<Polarization>(scenario, field);
+        const bool hasTwoHands = held > 1 && file.products == Products::powers;
         int first = 0;
         int count = 1;
-        if (choice == Polarization::firstTwo) {
+        if (choice == Polarization::firstTwo || (choice == Polarization::total && hasTwoHands)) {
             count = 2;
         } else if (choice != Polarization::total) {
             first = static_cast<int>(choice) - static_cast<int>(Polarization::first);
-        } else if (held > 1 && file.products == Products::powers) {
-            count = 2;
         } else if (held > 1 && file.products == Products::unknown) {
             info_.warnings.push_back(fmt::format(
                 "{}: does not say what its {} polarizations are, so the first counts as Stokes I; "

@@ -144,8 +144,9 @@ void reviewGaps(Sequence& sequence) {
 } // namespace
 
 Sequence joinFiles(std::vector<std::shared_ptr<const StoredFile>> files) {
-    std::ranges::stable_sort(files, {},
-                             [](const auto& file) { return file->observation.startMjd; });
+    std::ranges::sort(files, {}, [](const auto& file) {
+        return std::tie(file->observation.startMjd, file->path);
+    });
     Sequence sequence{std::move(files)};
     for (std::size_t index = 0; index < sequence.files.size(); ++index) {
         append(sequence, index);

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <map>
 #include <numeric>
 
@@ -110,7 +109,7 @@ private:
     template <class T>
     T take() {
         T value{};
-        std::memcpy(&value, takeBytes(sizeof value).data(), sizeof value);
+        std::ranges::copy(takeBytes(sizeof value), reinterpret_cast<char*>(&value));
         return value;
     }
 
@@ -271,7 +270,7 @@ Products productsOf(const SampleFile& file, const Storage& storage) {
 }
 
 template <class T>
-void put(std::string& header, T value) {
+void put(std::string& header, const T& value) {
     if constexpr (std::is_arithmetic_v<T>) {
         header.append(reinterpret_cast<const char*>(&value), sizeof value);
     } else {
@@ -323,7 +322,7 @@ std::string sigprocHeader(const SourceInfo& source) {
     const Band& band = source.band;
     const Observation& observation = source.observation;
     std::string header(sigprocSignature);
-    const auto add = [&](const char* key, auto... value) {
+    const auto add = [&](const char* key, const auto&... value) {
         put(header, key);
         (put(header, value), ...);
     };
