@@ -78,9 +78,10 @@ inline float Sieve::Common::ownRise(const Reading& reading) const {
     return (reading.rise - shared) / scatter;
 }
 
-inline float Sieve::Common::activityOf(const Reading& reading) const {
+inline Sieve::Activity Sieve::Common::activityOf(const Reading& reading) const {
     // The highest of a cell's samples of noise is about 3.
-    return std::max({reading.peak - 3, ownRise(reading) - 1, roughnessOf(reading) - 1, 0.0F});
+    const float peak = std::max(reading.peak - 3, 0.0F);
+    return {peak, std::max(peak, std::max(ownRise(reading), roughnessOf(reading)) - 1)};
 }
 
 Sieve::Sieve(const SourceInfo& source, const CleanSettings& settings, std::int64_t first,
@@ -102,8 +103,9 @@ Sieve::Sieve(const SourceInfo& source, const CleanSettings& settings, std::int64
 double Sieve::bytesFor(const SourceInfo& source, const CleanSettings& settings) {
     const std::vector<int> channels = searchedChannels(source, settings);
     return static_cast<double>(
-        channels.size() * (caseSegments * sizeof(Case) +
-                           historyOf(source.band, channels, settings.highestDm) * sizeof(float)));
+        channels.size() *
+        (caseSegments * sizeof(Case) +
+         historyOf(source.band, channels, settings.highestDm) * sizeof(Activity)));
 }
 
 Sieve::Common Sieve::commonOf(std::span<const Reading> readings) const {
@@ -117,7 +119,10 @@ Sieve::Common Sieve::commonOf(std::span<const Reading> readings) const {
     common.rise = median([](const Reading& reading) { return reading.rise; });
     common.scatter = std::max(
         1.0F, median([&](const Reading& reading) { return std::abs(reading.rise - common.rise); }));
-    common.activity = median([&](const Reading& reading) { return common.activityOf(reading); });
+    for (const Measure measure : {&Activity::peak, &Activity::any}) {
+        common.activity.*measure =
+            median([&](const Reading& reading) { return common.activityOf(reading).*measure; });
+    }
     return common;
 }
 
@@ -126,7 +131,7 @@ void Sieve::add(std::int64_t segment, std::span<const Reading> readings) {
     const bool judges = clips_ || masks_;
     const Common common = judges ? commonOf(readings) : Common();
     Case* cases = &cases_[segment % caseSegments * ranks];
-    float* activity = &activity_[segment % history_ * ranks];
+    Activity* activity = &activity_[segment % history_ * ranks];
     const auto cells =
         static_cast<float>(std::min<std::int64_t>(segment - first_ + 1, habitSegments));
     const float step = 1 / cells;
@@ -137,7 +142,8 @@ void Sieve::add(std::int64_t segment, std::span<const Reading> readings) {
         const float rise = common.ownRise(reading);
         cases[rank] = {reading.level, reading.gain, reading.peak,
                        reading.mean,  rise,         roughnessOf(reading)};
-        activity[rank] = std::max(common.activityOf(reading) - 2 * common.activity, 0.0F);
+        const Activity own = common.activityOf(reading);
+        activity[rank] = {own.peak - 2 * common.activity.peak, own.any - 2 * common.activity.any};
         Habits& habits = habits_[rank];
         const float drop = std::max(std::min(rise, 0.0F), -3.0F);
         habits.wander += step * (2 * drop * drop - habits.wander);
@@ -154,7 +160,8 @@ void Sieve::add(std::int64_t segment, std::span<const Reading> readings) {
         cases[rank].stray -= readings[places_[rank]].exists ? steadyMean : 0;
     }
     // A drift of the whole band moves the samples too.
-    bandActivity_[segment % history_] = std::max(common.activity, std::abs(steadyMean));
+    bandActivity_[segment % history_] = {std::max(common.activity.peak, std::abs(steadyMean)),
+                                         common.activity.any};
     if (masks_) {
         limitHabits(cells);
     }
@@ -186,7 +193,7 @@ int Sieve::lag(int rank, int other) const {
 }
 
 /// The activity that most channels reach, from here to `reach` ranks further on.
-float Sieve::side(int rank, int reach, std::int64_t segment) const {
+float Sieve::side(Measure measure, int rank, int reach, std::int64_t segment) const {
     if (rank + reach < 0 || rank + reach >= std::ssize(places_)) {
         return 0;
     }
@@ -204,7 +211,8 @@ float Sieve::side(int rank, int reach, std::int64_t segment) const {
         const std::int64_t to = std::min(newest, segment + (reach > 0 ? lag(rank, other) : 1));
         std::size_t slot = from % history_;
         for (std::int64_t left = to - from; left >= 0; --left) {
-            highest[found] = std::max(highest[found], activity_[slot * places_.size() + other]);
+            highest[found] =
+                std::max(highest[found], activity_[slot * places_.size() + other].*measure);
             slot = slot + 1 == bandActivity_.size() ? 0 : slot + 1;
         }
         ++found;
@@ -212,8 +220,9 @@ float Sieve::side(int rank, int reach, std::int64_t segment) const {
     return found > 1 ? quantileOf(std::span(highest).first(found), 0.5) : 0;
 }
 
-float Sieve::support(int rank, std::int64_t segment) const {
-    const float usual = std::max(side(rank, -reach_, segment), side(rank, reach_, segment));
+float Sieve::support(Measure measure, int rank, std::int64_t segment) const {
+    const float usual =
+        std::max(side(measure, rank, -reach_, segment), side(measure, rank, reach_, segment));
     // At the top of the band, or where the stream begins within a sweep, the burst's past cannot be
     // seen. Then as many channels count as it crosses in the time that can.
     const std::int64_t past = std::min<std::int64_t>(segment - first_, history_ - caseSegments);
@@ -232,28 +241,32 @@ float Sieve::support(int rank, std::int64_t segment) const {
     while (reach >= 2 * shortestReach && isTooFar(reach)) {
         reach /= 2;
     }
-    return reach == reach_ ? usual : std::max(usual, side(rank, way * reach, segment));
+    return reach == reach_ ? usual : std::max(usual, side(measure, rank, way * reach, segment));
 }
 
+/// `usual` holds the limits that the whole band has earned.
 inline float Sieve::limitOf(int rank, std::int64_t segment, float peak, float excess,
-                            float bandAllowance) const {
-    float allowance = bandAllowance;
-    if ((clips_ && peak > threshold_ + allowance) || (masks_ && excess > maskThreshold + allowance))
-        [[unlikely]] {
-        allowance = std::max(allowance, allowanceFor(support(rank, segment)));
-        if (masks_ && excess > maskThreshold + allowance) {
-            return 0;
-        }
+                            const Activity& usual) const {
+    if (masks_ && excess > usual.any &&
+        excess > maskThreshold + allowanceFor(support(&Activity::any, rank, segment))) {
+        return 0;
     }
-    return clips_ ? threshold_ + allowance : largestLimit;
+    if (!clips_) {
+        return largestLimit;
+    }
+    return peak < usual.peak
+               ? usual.peak
+               : std::max(usual.peak,
+                          threshold_ + allowanceFor(support(&Activity::peak, rank, segment)));
 }
 
 void Sieve::decide(std::int64_t segment, const CellTable<Remedy>& remedies) const {
-    float band = 0;
+    Activity usual;
     for (auto near = std::max(first_, segment - 1); near < std::min(end_, segment + 2); ++near) {
-        band = std::max(band, bandActivity_[near % history_]);
+        const Activity& band = bandActivity_[near % history_];
+        usual = {std::max(usual.peak, threshold_ + allowanceFor(band.peak)),
+                 std::max(usual.any, maskThreshold + allowanceFor(band.any))};
     }
-    const float bandAllowance = allowanceFor(band);
     const Case* cases = &cases_[segment % caseSegments * places_.size()];
     for (int rank = 0; rank < std::ssize(places_); ++rank) {
         const Case& cell = cases[rank];
@@ -269,9 +282,9 @@ void Sieve::decide(std::int64_t segment, const CellTable<Remedy>& remedies) cons
         remedies.row(0, Remedy::offset)[place] =
             static_cast<float>(cell.level - base) * cell.gain + shift;
         remedies.row(0, Remedy::limit)[place] =
-            masked ? 0
-                   : limitOf(rank, segment, cell.peak - shift, std::max(rise, cell.roughness),
-                             bandAllowance);
+            masked
+                ? 0
+                : limitOf(rank, segment, cell.peak - shift, std::max(rise, cell.roughness), usual);
     }
 }
 

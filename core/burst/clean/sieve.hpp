@@ -36,15 +36,21 @@ private:
         float rise = 0;
         float roughness = 0;
     };
+    /// How far a cell stands out of the noise, by its highest sample and by any measure.
+    struct Activity {
+        float peak = 0;
+        float any = 0;
+    };
+    using Measure = float Activity::*;
     /// What the whole band shares during a segment.
     struct Common {
         float rise = 0;
         /// Of the channels' rises about it: at least 1.
         float scatter = 1;
-        float activity = 0;
+        Activity activity{};
 
         [[nodiscard]] float ownRise(const Reading& reading) const;
-        [[nodiscard]] float activityOf(const Reading& reading) const;
+        [[nodiscard]] Activity activityOf(const Reading& reading) const;
     };
 
     /// Running means over a channel's recent cells, which are 1 on white noise.
@@ -59,10 +65,10 @@ private:
     void limitHabits(float cells);
     [[nodiscard]] bool isBad(int rank, const Case* cases) const;
     [[nodiscard]] int lag(int rank, int other) const;
-    [[nodiscard]] float side(int rank, int reach, std::int64_t segment) const;
-    [[nodiscard]] float support(int rank, std::int64_t segment) const;
+    [[nodiscard]] float side(Measure measure, int rank, int reach, std::int64_t segment) const;
+    [[nodiscard]] float support(Measure measure, int rank, std::int64_t segment) const;
     [[nodiscard]] float limitOf(int rank, std::int64_t segment, float peak, float excess,
-                                float bandAllowance) const;
+                                const Activity& usual) const;
 
     /// The searched channels by descending frequency, as places in a spectrum. All that follows is
     /// indexed by their rank here.
@@ -81,9 +87,9 @@ private:
 
     /// Rings, as [segment][rank].
     std::vector<Case> cases_;
-    /// How far each cell stands out of both the noise and the whole band.
-    std::vector<float> activity_;
-    std::vector<float> bandActivity_;
+    /// Beyond the whole band's.
+    std::vector<Activity> activity_;
+    std::vector<Activity> bandActivity_;
     std::vector<Habits> habits_;
     Habits worstHabits_;
 };
