@@ -48,8 +48,8 @@ std::size_t Channelizer::workspaceBytes() const {
 
 void Channelizer::add(std::int64_t piece, int group, Workspace& work, float* power) const {
     std::call_once(planned_, [&] {
-        forward_ = std::make_unique<Fft>(plan_.segmentSize(), FftSign::forward);
-        inverse_ = std::make_unique<Fft>(plan_.length, FftSign::inverse);
+        forward_ = std::make_unique<cpu::LongFft>(plan_.segmentSize(), FftSign::forward);
+        inverse_ = std::make_unique<cpu::LongFft>(plan_.length, FftSign::inverse);
         window_ = windowOf(plan_, skirt_);
     });
     const int polarizations = info_.polarizations;
@@ -100,7 +100,7 @@ void Channelizer::read(const VoltageRows& rows) const {
     }
 }
 
-void Channelizer::addSegment(const Complex* voltages, int coarse, Kept kept, Workspace& work,
+void Channelizer::addSegment(Complex* voltages, int coarse, Kept kept, Workspace& work,
                              float* power) const {
     const int average = plan_.settings.average;
     const auto detect = [&](const Complex* samples, std::ptrdiff_t channel) {
@@ -128,7 +128,7 @@ void Channelizer::addSegment(const Complex* voltages, int coarse, Kept kept, Wor
         }
         for (int p = 0; p < info_.polarizations; ++p) {
             filter(&work.spectra[p * pitch_], fine, response, work.bins.data());
-            (*inverse_)(work.bins, work.fine);
+            (*inverse_)(work.bins.data(), work.fine.data());
             detect(work.fine.data(), channel);
         }
     }

@@ -6,7 +6,7 @@
 // segments overlap only by the sweep within one fine channel.
 
 #include "core/burst/voltage/spectrometer_plan.hpp"
-#include "core/signal/fft.hpp"
+#include "core/cpu/long_fft.hpp"
 
 #include <mutex>
 
@@ -37,8 +37,7 @@ private:
     };
 
     void read(const VoltageRows& rows) const;
-    void addSegment(const Complex* voltages, int coarse, Kept kept, Workspace& work,
-                    float* power) const;
+    void addSegment(Complex* voltages, int coarse, Kept kept, Workspace& work, float* power) const;
     void filter(const Complex* spectrum, int fine, const Complex* response, Complex* bins) const;
 
     const Voltages& voltages_;
@@ -53,7 +52,7 @@ private:
     std::vector<int> tops_;
     /// Making these can take a second, which checking a scenario must not.
     mutable std::once_flag planned_;
-    mutable std::unique_ptr<const Fft> forward_, inverse_;
+    mutable std::unique_ptr<const cpu::LongFft> forward_, inverse_;
     mutable std::vector<Complex> window_;
 };
 

@@ -25,7 +25,7 @@ double secondsPerSpectrum(const VoltageInfo& voltages, const SpectrometerPlan& p
     const double passes = std::log2(static_cast<double>(plan.segmentSize()) * plan.length);
     const double values = static_cast<double>(plan.hop()) * voltages.channels() *
                           voltages.polarizations * plan.length / plan.keptLength();
-    return values * (voltages.secondsPerValue + (plan.transforms() ? 0.15e-9 * passes : 0.2e-9));
+    return values * (voltages.secondsPerValue + (plan.transforms() ? 0.08e-9 * passes : 0.2e-9));
 }
 
 class Spectrometer final : public Source {

@@ -126,7 +126,10 @@ void chooseSegments(const VoltageInfo& voltages, SpectrometerPlan& plan) {
             formatFigure(static_cast<double>(voltages.samples) / voltages.rate, "s")));
     }
     plan.margin = static_cast<int>(std::ceil(margin));
-    const unsigned wanted = std::bit_ceil<unsigned>(std::max(8 * plan.margin, 4096 / plan.stride));
+    // Less overlap pays only while a segment stays in the cache.
+    const int margins = plan.margin * plan.stride < 1 << 16 ? 8 : 4;
+    const auto wanted =
+        std::bit_ceil<unsigned>(std::max(margins * plan.margin, 4096 / plan.stride));
     plan.length =
         static_cast<int>(std::min(wanted, std::bit_floor<unsigned>(longestSegment / plan.stride)));
 }

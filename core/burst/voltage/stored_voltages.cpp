@@ -13,7 +13,7 @@ namespace cw::burst {
 namespace {
 
 /// The values that are read at once, so that they stay in the cache.
-constexpr std::size_t batchValues = 1 << 17;
+constexpr std::size_t batchValues = 1 << 14;
 
 /// The real part comes first, in the high bits.
 Complex unpack(const char* bytes, std::size_t value, int bits) {
@@ -25,6 +25,16 @@ Complex unpack(const char* bytes, std::size_t value, int bits) {
     const unsigned pair = static_cast<unsigned char>(bytes[value / 2]) >> (value % 2 == 0 ? 4 : 0);
     return {levels[pair >> 2 & 3], levels[pair & 3]};
 }
+
+template <std::size_t Size>
+void gather(const char* from, std::size_t step, std::size_t count, char* to) {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < count; ++i) {
+        std::memcpy(to + i * Size, from + i * step * Size, Size);
+    }
+}
+
+constexpr std::array gatherers{gather<1>, gather<2>, gather<4>, gather<8>, gather<16>};
 
 /// One such value would spoil a whole segment.
 void zeroNonFinite(std::span<Complex> values) {
@@ -82,14 +92,13 @@ public:
         : file_(std::move(file)), info_(infoOf(file_)),
           conversion_(file_.blocks.front().file.format()) {
         conversion_.scale *= safeGain(*arrayOf(file_.blocks.front().file));
-        conversion_.toNextSample *= static_cast<std::ptrdiff_t>(file_.layout.toNextSample);
     }
 
     [[nodiscard]] const VoltageInfo& info() const override { return info_; }
 
     void read(const VoltageRows& rows) const override {
         const auto longest = static_cast<std::ptrdiff_t>(
-            std::max<std::size_t>(batchValues / file_.layout.toNextSample, 16));
+            std::max<std::size_t>(batchValues / file_.layout.toNextSample, 64));
         std::vector<char> bytes;
         for (std::ptrdiff_t done = 0; done < rows.count;) {
             const std::int64_t first = rows.first + done;
@@ -146,7 +155,16 @@ private:
             }
             return;
         }
-        convertSamples(conversion_, bytes + start * conversion_.format.size(), row);
+        // Values that lie together are converted as vectors.
+        const std::size_t size = conversion_.format.size();
+        std::array<char, 4096> together;
+        for (std::size_t done = 0; done < row.size(); done += together.size() / size) {
+            const std::size_t count = std::min(row.size() - done, together.size() / size);
+            gatherers.at(std::countr_zero(size))(bytes +
+                                                     (start + done * layout.toNextSample) * size,
+                                                 layout.toNextSample, count, together.data());
+            convertSamples(conversion_, together.data(), row.subspan(done, count));
+        }
         if (conversion_.format.number == SampleFormat::Number::floating) {
             zeroNonFinite(row);
         }
