@@ -158,11 +158,24 @@ void writeCells(const SpectrumRules& rules, const Segment<T>& segment,
                 const CellTable<Remedy>& table, const Fixes& fixes, const burst::ChannelRows& rows,
                 int sample) {
     constexpr int stripChannels = 64 / sizeof(T);
+    constexpr int lineSamples = 64 / sizeof(Half);
     alignas(64) std::array<std::array<Half, segmentSamples>, stripChannels> strip;
     const int channels = rules.layout.channels;
     for (int top = 0; top < channels; top += stripChannels) {
         const int count = std::min(stripChannels, channels - top);
+        std::array<Half*, stripChannels> outs{};
+        for (int i = 0; i < count; ++i) {
+            outs[i] = rows.at(rules.layout.ascending ? channels - 1 - top - i : top + i, sample);
+        }
         for (int first = 0; first < segmentSamples; first += lanes) {
+            // No processor foresees where the next strip begins, or where this one goes.
+            CW_UNROLL
+            for (int i = 0; i < lanes; ++i) {
+                __builtin_prefetch(segment.at(first + i, top + stripChannels), 0, 2);
+            }
+            for (int i = 0; first % lineSamples == 0 && i < count; ++i) {
+                __builtin_prefetch(outs[i] + first, 1, 2);
+            }
             for (int group = 0; group < count; group += lanes) {
                 const auto remedy = remedyAt<Gaps>(table, top + group);
                 Square square;
@@ -180,8 +193,7 @@ void writeCells(const SpectrumRules& rules, const Segment<T>& segment,
             }
         }
         for (int i = 0; i < count; ++i) {
-            const int channel = rules.layout.ascending ? channels - 1 - top - i : top + i;
-            std::ranges::copy(strip[i], rows.at(channel, sample));
+            std::ranges::copy(strip[i], outs[i]);
         }
     }
 }

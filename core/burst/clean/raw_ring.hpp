@@ -3,12 +3,14 @@
 #include "core/base/backend.hpp"
 #include "core/burst/clean/cleaner.hpp"
 
+#include <tbb/task_arena.h>
+
 #include <future>
 #include <vector>
 
 namespace cw::burst {
 
-/// Brings a source's tiles to a back end in order, and keeps the latest. Other threads read.
+/// Brings a source's tiles to a back end in order, and keeps the latest. Another thread reads.
 class RawRing {
 public:
     /// For the tiles from `first` to before `end`. It keeps `keptTiles`, and reads at most
@@ -26,7 +28,8 @@ private:
     [[nodiscard]] std::size_t slot(std::int64_t tile) const { return (tile - first_) % tiles_; }
     void request(std::int64_t end);
     void receive();
-    void read(std::int64_t sample, int count, std::byte* to);
+    void read(std::int64_t tile, int tiles, std::byte* to);
+    [[nodiscard]] int runLength(std::int64_t first, std::int64_t end) const;
 
     const Source* source_;
     Backend* backend_;
@@ -42,8 +45,10 @@ private:
     /// Empty if the back end shares the host's memory.
     Buffer<std::byte> staging_;
     std::vector<std::uint8_t> lost_;
-    /// Last, so that they end before their memory does.
-    std::vector<std::future<void>> readers_;
+    /// Sources share their work among these threads.
+    tbb::task_arena arena_;
+    /// Last, so that it ends before its memory does.
+    std::future<void> reader_;
 };
 
 } // namespace cw::burst

@@ -68,7 +68,8 @@ std::vector<MaskedPatch> maskedPatches(const Scenario& scenario, const SourceInf
     const Field& field = fields().clean.maskedPatches;
     const std::vector<double>& rows = scenario.numbers(field);
     const auto within = [&](double sample) {
-        return static_cast<std::int64_t>(std::min(sample, static_cast<double>(source.samples)));
+        return static_cast<std::int64_t>(std::clamp(sample - static_cast<double>(source.skipped),
+                                                    0.0, static_cast<double>(source.samples)));
     };
     std::vector<MaskedPatch> patches;
     for (std::size_t i = 0; i < rows.size(); i += 4) {

@@ -73,14 +73,12 @@ float bandMedian(std::size_t ranks, const ValueOf& valueOf) {
 } // namespace
 
 inline float Sieve::Common::ownRise(const Reading& reading) const {
-    const float shared =
-        std::min(std::max(reading.rise, std::min(rise, 0.0F)), std::max(rise, 0.0F));
-    return (reading.rise - shared) / scatter;
+    return (reading.rise - std::min(std::max(reading.rise, low), high)) * sharpness;
 }
 
 inline Sieve::Activity Sieve::Common::activityOf(const Reading& reading) const {
     // The highest of a cell's samples of noise is about 3.
-    const float peak = std::max(reading.peak - 3, 0.0F);
+    const float peak = reading.peak - 3;
     return {peak, std::max(peak, std::max(ownRise(reading), roughnessOf(reading)) - 1)};
 }
 
@@ -116,12 +114,16 @@ Sieve::Common Sieve::commonOf(std::span<const Reading> readings) const {
         });
     };
     Common common;
-    common.rise = median([](const Reading& reading) { return reading.rise; });
-    common.scatter = std::max(
-        1.0F, median([&](const Reading& reading) { return std::abs(reading.rise - common.rise); }));
+    const float rise = median([](const Reading& reading) { return reading.rise; });
+    common.low = std::min(rise, 0.0F);
+    common.high = std::max(rise, 0.0F);
+    common.sharpness =
+        1 / std::max(1.0F,
+                     median([&](const Reading& reading) { return std::abs(reading.rise - rise); }));
     for (const Measure measure : {&Activity::peak, &Activity::any}) {
-        common.activity.*measure =
-            median([&](const Reading& reading) { return common.activityOf(reading).*measure; });
+        common.activity.*measure = std::max(0.0F, median([&](const Reading& reading) {
+                                                return common.activityOf(reading).*measure;
+                                            }));
     }
     return common;
 }
@@ -145,10 +147,11 @@ void Sieve::add(std::int64_t segment, std::span<const Reading> readings) {
         const Activity own = common.activityOf(reading);
         activity[rank] = {own.peak - 2 * common.activity.peak, own.any - 2 * common.activity.any};
         Habits& habits = habits_[rank];
-        const float drop = std::max(std::min(rise, 0.0F), -3.0F);
+        const float drop = std::min((std::abs(rise) - rise) / 2, 3.0F);
         habits.wander += step * (2 * drop * drop - habits.wander);
         habits.swell +=
-            step * (std::min(reading.swell * reading.swell / (slices - 1), 4.0F) - habits.swell);
+            step *
+            (std::min(reading.swell * reading.swell * (1.0F / (slices - 1)), 4.0F) - habits.swell);
         if (reading.exists && habits.wander <= worstHabits_.wander &&
             std::abs(rise) < maskThreshold) {
             steadySum += reading.mean;

@@ -44,9 +44,11 @@ private:
     using Measure = float Activity::*;
     /// What the whole band shares during a segment.
     struct Common {
-        float rise = 0;
-        /// Of the channels' rises about it: at least 1.
-        float scatter = 1;
+        /// Its rise and 0, in order.
+        float low = 0;
+        float high = 0;
+        /// 1 over the scatter of the channels' rises, but at most 1.
+        float sharpness = 1;
         Activity activity{};
 
         [[nodiscard]] float ownRise(const Reading& reading) const;

@@ -25,7 +25,7 @@ void declare(CleanFields& f, SectionBuilder s) {
               "Channels to leave out, counted from 0 in the file's order.");
     s.numbers(f.maskedPatches, "masked_patches", "Masked patches", Unit::none, 4, {}, {0, 1e13},
               "Rectangles of the spectrogram to leave out. Each is [start, end, low, high], in "
-              "seconds and hertz.");
+              "seconds from the start of the whole recording, and hertz.");
     f.threshold.when = {&f.clip, {"true"}};
 }
 

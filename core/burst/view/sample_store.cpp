@@ -48,6 +48,7 @@ SampleStore::SampleStore(const Source& source, CleanSettings settings, const Run
       decimator_(source.info().band, *backend_),
       pictures_(decimated(source.info().band, decimation), *backend_),
       kernel_(backend_->burstKernels().pictureKernel()) {
+    settings_.makesUpForMasks = false;
     const Band& band = source.info().band;
     const std::int64_t grain = grainOf(band);
     pitch_ = static_cast<int>(std::min(
