@@ -61,6 +61,19 @@ inline std::shared_ptr<const Raster> times(const Raster& raster, Complex factor)
     return std::make_shared<HostRaster>(raster.info(), std::move(values));
 }
 
+/// The same values as a linear raster in σ, on steps of 1 ms from 2 s, and of 1 MHz from 1400 MHz.
+inline std::shared_ptr<const Raster> spectrogram(const Raster& raster) {
+    return relabelled(raster, [&](RasterInfo& info) {
+        info = {"Spectrogram",
+                {"Time", "s", {2, 1e-3, raster.width()}},
+                {"Frequency", "Hz", {1.4e9, 1e6, raster.height()}},
+                "σ",
+                {},
+                false};
+        info.isOverNoise = info.isLinear = true;
+    });
+}
+
 /// Amplitudes on steps of 10 ns from 0, and of 1 kHz from -20 kHz.
 inline std::shared_ptr<const Raster> delayDoppler(const Raster& raster) {
     return relabelled(raster, [&](RasterInfo& info) {

@@ -136,6 +136,22 @@ class ImageViewTest : public QObject {
 private slots:
     static void initTestCase() { CW_REQUIRE_DISPLAY(); }
 
+    static void drawsSignedValuesAndKeepsTheHighest() {
+        Screen screen;
+        screen.view.setRaster(spectrogram(*rasterOf(4000, 2, [](std::size_t x, std::size_t y) {
+            const float background = y == 0 ? -9 : -2;
+            return Complex(x == 2001 ? 5 : background);
+        })));
+        screen.view.setLook({.palette = "Grey", .limits = Interval{-4, 4}});
+        const QImage picture = screen.view.grab().toImage();
+        QCOMPARE(screen.colourIn(picture, 500, 0).red(), 0);
+        CW_COMPARE_NEAR(screen.colourIn(picture, 500, 1).red(), 64, 1);
+        const double height = screen.view.viewport().area.height() * screen.view.devicePixelRatioF();
+        CW_COMPARE_NEAR(screen.whitePixels(), height, 3);
+        screen.view.showPeak();
+        QVERIFY2(screen.readout.endsWith("5.000 σ"), qPrintable(screen.readout));
+    }
+
     static void drawsTheFiguresColoursInTheFiguresPlaces() {
         Screen screen;
         screen.view.setRaster(staircase());
