@@ -16,6 +16,8 @@ struct Sheet {
     /// A plot along a raster's y, as the labels tell, stands beside it. The others stand above the
     /// rasters, and share the first one's x if they can.
     std::vector<Plot> plots;
+    /// Tells it from the run's other sheets in the name of a file.
+    std::string tag{};
 };
 
 } // namespace cw

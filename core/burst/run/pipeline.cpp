@@ -147,8 +147,7 @@ RunResult search(const Scenario& scenario, const RunContext& context) {
         result = searchAll(*findings, partOf(context, 0, searched));
         result.reel = reelOf(findings, true);
         result.portrait = [findings](std::size_t row, const RunContext& drawing) {
-            return portray(*findings->scope, findings->candidates.at(row),
-                           fmt::format("Candidate {}", row + 1), drawing);
+            return portray(*findings->scope, findings->candidates, {&row, 1}, drawing).front();
         };
     } else {
         result.report = {dataFigures(*findings->setup), findings->setup->info().warnings};

@@ -18,12 +18,6 @@ Framing framingOf(const Scope& scope, const Candidate& burst) {
     return framing;
 }
 
-Dedispersed gather(const Scope& scope, const Framing& framing, const RunContext& context) {
-    const std::array request{framing.dedispersed()};
-    return {framing,
-            std::move(gatherCutouts(scope.source(), scope.settings(), request, context).front())};
-}
-
 /// With the decimals that tell values `step` apart.
 std::string fixed(double value, double step) {
     return fmt::format("{:.{}f}", value,
@@ -36,13 +30,17 @@ std::string dmText(const Candidate& burst, const Band& band) {
     return fixed(burst.dm, std::min(smearing / 10, 0.1));
 }
 
+std::string timeText(const Candidate& burst, const Band& band) {
+    return fixed(burst.time, band.sampleTime / 2);
+}
+
 Description factsOf(const Candidate& burst, const SourceInfo& info) {
     constexpr double day = 86400;
     const Band& band = info.band;
     Description facts{{"S/N", fixed(burst.snr, 0.1)},
                       {"DM", dmText(burst, band) + ' ' + dmUnit},
                       {"Width", formatFigure(burst.width, "s")},
-                      {"Time", fixed(burst.time, band.sampleTime / 2) + " s"}};
+                      {"Time", timeText(burst, band) + " s"}};
     if (const auto& start = info.observation.startMjd) {
         facts.emplace_back("MJD", fixed(*start + burst.time / day, band.sampleTime / day));
     }
@@ -104,28 +102,16 @@ void countTimeFrom(double time, Sheet& sheet) {
     }
 }
 
-} // namespace
-
-std::shared_ptr<const Raster> closeUp(const Scope& scope, const Candidate& burst,
-                                      const Sightings& sightings, const RunContext& context) {
-    const Framing framing = framingOf(scope, burst);
-    const Dedispersed dedispersed = gather(scope, framing, context);
-    RasterInfo info = dedispersed.spectrogramInfo(sightings);
-    info.title = "Dedispersed at DM " + dmText(burst, scope.info().band);
-    return dedispersed.spectrogram(std::move(info));
-}
-
-Sheet portray(const Scope& scope, const Candidate& burst, const std::string& name,
-              const RunContext& context) {
-    const SourceInfo& info = scope.info();
-    const Framing framing = framingOf(scope, burst);
-    const Dedispersed dedispersed = gather(scope, framing, context);
+Sheet sheetOf(const Candidate& burst, std::size_t number, const Framing& framing, Cutout cutout) {
+    const SourceInfo& info = *framing.source;
+    const Dedispersed dedispersed(framing, std::move(cutout));
     const std::string& target = info.observation.target;
-    Sheet sheet{target.empty() ? name : name + " in " + target,
+    Sheet sheet{fmt::format("Candidate {}{}{}", number, target.empty() ? "" : "  ·  ", target),
                 subtitleOf(info, framing),
                 factsOf(burst, info),
                 {},
-                {stepped(dedispersed.series(1), framing.times().step)}};
+                {stepped(dedispersed.series(1), framing.times().step)},
+ fmt::format("t{}_dm{}", timeText(burst, info.band), dmText(burst, info.band))};
     if (info.band.channels() > 1) {
         sheet.rasters = {dedispersed.spectrogram(dedispersed.spectrogramInfo({})),
                          dedispersed.plane(framing.boxcar, {})};
@@ -135,6 +121,38 @@ Sheet portray(const Scope& scope, const Candidate& burst, const std::string& nam
     }
     countTimeFrom(burst.time, sheet);
     return sheet;
+}
+
+} // namespace
+
+std::shared_ptr<const Raster> closeUp(const Scope& scope, const Candidate& burst,
+                                      const Sightings& sightings, const RunContext& context) {
+    const Framing framing = framingOf(scope, burst);
+    const std::array request{framing.dedispersed()};
+    const Dedispersed dedispersed(
+        framing, gatherCutouts(scope.source(), scope.settings(), request, context).front());
+    RasterInfo info = dedispersed.spectrogramInfo(sightings);
+    info.title = "Dedispersed at DM " + dmText(burst, scope.info().band);
+    return dedispersed.spectrogram(std::move(info));
+}
+
+std::vector<Sheet> portray(const Scope& scope, std::span<const Candidate> candidates,
+                           std::span<const std::size_t> indices, const RunContext& context) {
+    std::vector<Framing> framings;
+    std::vector<CutoutRequest> requests;
+    for (const std::size_t index : indices) {
+        if (index >= candidates.size()) {
+ throw std::out_of_range("there is no such candidate");
+ }
+        requests.push_back(framings.emplace_back(framingOf(scope, candidates[index])).dedispersed());
+    }
+    std::vector<Sheet> sheets(indices.size());
+    gatherCutouts(scope.source(), scope.settings(), requests, context,
+                  [&](std::size_t i, Cutout cutout) {
+                      sheets[i] = sheetOf(candidates[indices[i]], indices[i] + 1, framings[i],
+                                          std::move(cutout));
+                  });
+    return sheets;
 }
 
 } // namespace cw::burst

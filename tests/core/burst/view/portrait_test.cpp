@@ -30,9 +30,11 @@ private slots:
         const Scope scope(std::make_shared<WatchedSource>(simulation, 82'400),
                           {.zeroDm = false, .highestDm = 500});
         for (const auto& backend : backends()) {
-            const Sheet sheet =
-                portray(scope, {40, 200, 86.4025, 8e-3}, "Candidate 2", contextFor(backend));
-            QCOMPARE(sheet.title, "Candidate 2 in J0000");
+            const std::vector<Candidate> found{{7, 50, 83, 1e-3}, {40, 200, 86.4025, 8e-3}};
+            const std::array<std::size_t, 2> indices{1, 0};
+            const Sheet sheet = portray(scope, found, indices, contextFor(backend)).at(0);
+            QCOMPARE(sheet.title, "Candidate 2  ·  J0000");
+            QCOMPARE(sheet.tag, "t86.4025_dm200.0");
             QCOMPARE(sheet.facts, (Description{{"S/N", "40.0"},
                                                {"DM", "200.0 pc/cm³"},
                                                {"Width", "8 ms"},
@@ -52,8 +54,8 @@ private slots:
     static void aTimeSeriesHasOnlyItsProfile() {
         Simulation simulation{evenBand(1e9, 1.001e9, 1, 1e-3), 9000};
         simulation.sky.bursts = {sharpPulse(4, 0, 1e-3, 12)};
-        const Sheet sheet = portray(Scope(simulate(simulation), {.clip = false, .zeroDm = false}),
-                                    {12, 0, 4, 1e-3}, "Pulse", contextFor(backends().back()));
+        const Scope scope(simulate(simulation), {.clip = false, .zeroDm = false});
+        const Sheet sheet = portray(scope, std::array{Candidate{12, 0, 4, 1e-3}}, std::array<std::size_t, 1>{0}, contextFor(backends().back())).at(0);
         QVERIFY(sheet.rasters.empty());
         QCOMPARE(sheet.plots.size(), 1U);
         CW_COMPARE_NEAR(std::ranges::max(sheet.plots.front().curves.at(0).y), 12, 3);

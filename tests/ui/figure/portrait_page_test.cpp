@@ -98,4 +98,4 @@ private slots:
 };
 
 CW_TEST_SUITE(PortraitDrawingTest)
-#include "portrait_test.moc"
+#include "portrait_page_test.moc"

@@ -47,7 +47,7 @@ double errorOf(const Raster& raster, const CleanedWhole& cleaned, const Band& ba
 
 } // namespace
 
-class ScopeTest : public QObject {
+class ScopePicturesTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -251,5 +251,5 @@ private slots:
     }
 };
 
-CW_TEST_SUITE(ScopeTest)
-#include "scope_test.moc"
+CW_TEST_SUITE(ScopePicturesTest)
+#include "scope_pictures_test.moc"
