@@ -1,5 +1,8 @@
 #include "app/outputs.hpp"
 
+#include "core/burst/run/dataset.hpp"
+#include "core/burst/view/portrait.hpp"
+#include "core/run/blocks.hpp"
 #include "core/run/catalog.hpp"
 #include "core/scenario/words.hpp"
 #include "ui/figure/export.hpp"
@@ -7,10 +10,47 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 
 namespace cw::app {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// Null unless the run is a search that found something.
+std::shared_ptr<const burst::Findings> burstsOf(const RunResult& result) {
+    const auto findings = result.reel ? burst::findingsOf(*result.reel) : nullptr;
+    return findings && !findings->candidates.empty() ? findings : nullptr;
+}
+
+fs::path nameFor(const Sheet& sheet, fs::path file) {
+    return file.replace_filename(file.stem().string() + '_' + sheet.tag +
+                                 file.extension().string());
+}
+
+/// On threads of its own, since Qt's fonts must not outlive its application, as TBB's threads do.
+void saveAll(std::span<const Sheet> sheets, const std::vector<fs::path>& files,
+             const RunContext& context) {
+    const auto threads = static_cast<std::size_t>(std::clamp<double>(
+        std::thread::hardware_concurrency(), 1, context.backend->cores()));
+    std::vector<std::future<void>> shares;
+    for (std::size_t first = 0; first < std::min(threads, sheets.size()); ++first) {
+        shares.push_back(std::async(std::launch::async, [&, first] {
+            for (std::size_t i = first; i < sheets.size(); i += threads) {
+                for (const fs::path& file : files) {
+                    throwIfStopped(context);
+                    ui::saveFigure(sheets[i], nameFor(sheets[i], file));
+                }
+            }
+        }));
+    }
+    for (std::future<void>& share : shares) {
+        share.get();
+    }
+}
+
+} // namespace
 
 Outputs sortOutputs(const std::vector<std::string>& files, const Kind& kind) {
     std::vector<std::string> known;
@@ -36,6 +76,48 @@ Outputs sortOutputs(const std::vector<std::string>& files, const Kind& kind) {
         }
     }
     return outputs;
+}
+
+void writeMainFigure(const std::vector<fs::path>& files, const RunResult& result,
+                     const RunContext& context) {
+    std::optional<Sheet> sheet;
+    if (const auto findings = burstsOf(result); findings && !files.empty()) {
+        const std::vector<burst::Candidate>& all = findings->candidates;
+        sheet = result.portrait(
+            std::ranges::max_element(all, {}, &burst::Candidate::snr) - all.begin(), context);
+    }
+    for (const fs::path& file : files) {
+        throwIfStopped(context);
+        if (sheet) {
+            ui::saveFigure(*sheet, file);
+        } else {
+            ui::saveFigure(*result.rasters.at(0), file);
+        }
+    }
+}
+
+std::vector<std::string> writeCandidateFigures(const std::vector<fs::path>& files,
+                                               const Scenario& scenario, const RunResult& result,
+                                               const RunContext& context) {
+    constexpr std::size_t mostHeld = 256; // pages of a quarter of a megabyte
+    const auto findings = burstsOf(result);
+    if (!findings || files.empty()) {
+        return {};
+    }
+    const std::vector<std::size_t> chosen = burst::chooseCutouts(scenario, *findings);
+    std::vector<std::string> written;
+    for (std::size_t first = 0; first < chosen.size(); first += mostHeld) {
+        const std::vector<Sheet> sheets = burst::portray(
+            *findings->scope, findings->candidates,
+            std::span(chosen).subspan(first, std::min(mostHeld, chosen.size() - first)), context);
+        ui::withFonts([&] { saveAll(sheets, files, context); });
+        for (const Sheet& sheet : sheets) {
+            for (const fs::path& file : files) {
+                written.push_back(nameFor(sheet, file).string());
+            }
+        }
+    }
+    return written;
 }
 
 fs::path freshFigureName(const std::string& input) {

@@ -14,6 +14,16 @@ struct Outputs {
 /// Sorts the files by extension. Throws InputError for an unknown one.
 Outputs sortOutputs(const std::vector<std::string>& files, const Kind& kind);
 
+/// Draws a run in each file: its main raster, or the page of a search's strongest candidate.
+void writeMainFigure(const std::vector<std::filesystem::path>& files, const RunResult& result,
+                     const RunContext& context);
+
+/// Beside each file, a page for each of a search's candidates that would get a cut-out, named as in
+/// "file_t2.0289_dm474.8.png". Returns the names. Other kinds have none.
+std::vector<std::string> writeCandidateFigures(const std::vector<std::filesystem::path>& files,
+                                               const Scenario& scenario, const RunResult& result,
+                                               const RunContext& context);
+
 /// A PNG in the current folder, named after the input, that does not exist yet.
 std::filesystem::path freshFigureName(const std::string& input);
 

@@ -11,7 +11,6 @@
 #include "core/run/catalog.hpp"
 #include "core/sar/kind.hpp"
 #include "core/scenario/words.hpp"
-#include "ui/figure/export.hpp"
 #include "ui/picture_reader.hpp"
 
 #include <fmt/format.h>
@@ -156,11 +155,14 @@ void runCommand(const Options& options) {
     for (const fs::path& file : outputs.scenarios) {
         writeFile(file, toToml(scenario, fs::absolute(file).parent_path()));
     }
-    for (const fs::path& file : outputs.figures) {
-        if (interrupt.token().stop_requested()) {
-            throw Cancelled();
-        }
-        ui::saveFigure(*outcome.result.rasters.at(0), file);
+    RunContext drawing;
+    drawing.backend = outcome.opened.backend;
+    drawing.memory = options.memory;
+    drawing.stop = interrupt.token();
+    writeMainFigure(outputs.figures, outcome.result, drawing);
+    if (!ownFigure) {
+        std::ranges::copy(writeCandidateFigures(outputs.figures, scenario, outcome.result, drawing),
+                          std::back_inserter(outcome.written));
     }
     std::ranges::copy(idleSettings(scenario), std::back_inserter(outcome.result.report.warnings));
     printOutcome(scenario, outcome, options);

@@ -54,23 +54,6 @@ void storeSearch(hdf5::Writer& out, const Setup& setup) {
     }
 }
 
-/// In the order of time, in which a scope reads the least.
-std::vector<std::size_t> chooseCutouts(std::span<const Candidate> candidates,
-                                       std::span<const Verdict> verdicts, std::size_t most) {
-    std::vector<std::size_t> chosen;
-    for (std::size_t index = 0; index < candidates.size(); ++index) {
-        if (verdicts[index] != Verdict::reject) {
-            chosen.push_back(index);
-        }
-    }
-    std::ranges::stable_sort(chosen, std::greater(), [&](std::size_t index) {
-        return std::pair(verdicts[index], candidates[index].snr);
-    });
-    chosen.resize(std::min(chosen.size(), most));
-    std::ranges::sort(chosen);
-    return chosen;
-}
-
 void storePicture(hdf5::Writer& out, const std::string& group, const char* name,
                   const Raster& picture, const char* rows, const hdf5::Dataset& time) {
     const RasterAxis& y = picture.info().y;
@@ -113,6 +96,24 @@ void storeCutouts(hdf5::Writer& out, const Findings& findings, std::span<const s
 
 } // namespace
 
+std::vector<std::size_t> chooseCutouts(const Scenario& scenario, const Findings& findings) {
+    const std::vector<Candidate>& candidates = findings.candidates;
+    const std::vector<Verdict> verdicts = verdictsOn(scenario, findings.setup->band(), candidates);
+    const std::size_t most = countOf(scenario, fields().output.cutouts);
+    std::vector<std::size_t> chosen;
+    for (std::size_t index = 0; index < candidates.size(); ++index) {
+        if (verdicts[index] != Verdict::reject) {
+            chosen.push_back(index);
+        }
+    }
+    std::ranges::stable_sort(chosen, std::greater(), [&](std::size_t index) {
+        return std::pair(verdicts[index], candidates[index].snr);
+    });
+    chosen.resize(std::min(chosen.size(), most));
+    std::ranges::sort(chosen);
+    return chosen;
+}
+
 void fillDataset(hdf5::Writer& out, const Scenario& scenario, const Findings& findings,
                  const std::set<std::string>& products, const RunContext& context) {
     const Setup& setup = *findings.setup;
@@ -129,8 +130,7 @@ void fillDataset(hdf5::Writer& out, const Scenario& scenario, const Findings& fi
         storeListing(out, "/truth", truthListing(expectedPulses(setup)));
     }
     if (products.contains("cutouts")) {
-        const std::size_t most = countOf(scenario, fields().output.cutouts);
-        storeCutouts(out, findings, chooseCutouts(findings.candidates, verdicts, most), context);
+        storeCutouts(out, findings, chooseCutouts(scenario, findings), context);
     }
     out.file.close();
 }

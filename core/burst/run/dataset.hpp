@@ -9,6 +9,10 @@
 
 namespace cw::burst {
 
+/// The candidates that get a cut-out or a figure: in the order of time, in which a scope reads the
+/// least.
+std::vector<std::size_t> chooseCutouts(const Scenario& scenario, const Findings& findings);
+
 /// Writes and closes the file, and leaves it to be committed.
 void fillDataset(hdf5::Writer& out, const Scenario& scenario, const Findings& findings,
                  const std::set<std::string>& products, const RunContext& context);
