@@ -26,7 +26,7 @@ private slots:
 
     static void centresEveryPictureOnTheBurst() {
         Simulation simulation = lBandSky(9000, {sharpPulse(4.0025, 200, 8e-3, 40)});
-        simulation.observation = {"J0000", "Dish", 60000};
+        simulation.observation = {"J0000", "Dish", 60000, {}, {}, {}};
         const Scope scope(std::make_shared<WatchedSource>(simulation, 82'400),
                           {.zeroDm = false, .highestDm = 500});
         for (const auto& backend : backends()) {

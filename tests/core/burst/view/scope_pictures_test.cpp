@@ -101,7 +101,7 @@ private slots:
             QCOMPARE(std::ranges::max(right.series.curves.at(0).y), right.peak.snr);
             const std::vector<double>& spectrum = right.spectrum.curves.at(0).y;
             CW_COMPARE_NEAR(std::reduce(spectrum.begin(), spectrum.end()) / 4, right.peak.snr, 0.5);
-            QCOMPARE(right.bandpass.curves.at(1).x, {source->info().band.frequencies[5]});
+            QCOMPARE(right.bandpass.curves.at(1).x, std::vector{source->info().band.frequencies[5]});
             CW_COMPARE_NEAR(right.bandpass.curves.at(0).y.at(0), simulatedLevel, 1);
 
             // At a wrong DM the plane still leads to the right one.
