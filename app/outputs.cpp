@@ -32,8 +32,8 @@ fs::path nameFor(const Sheet& sheet, fs::path file) {
 /// On threads of its own, since Qt's fonts must not outlive its application, as TBB's threads do.
 void saveAll(std::span<const Sheet> sheets, const std::vector<fs::path>& files,
              const RunContext& context) {
-    const auto threads = static_cast<std::size_t>(std::clamp<double>(
-        std::thread::hardware_concurrency(), 1, context.backend->cores()));
+    const auto threads = static_cast<std::size_t>(
+        std::clamp<double>(std::thread::hardware_concurrency(), 1, context.backend->cores()));
     std::vector<std::future<void>> shares;
     for (std::size_t first = 0; first < std::min(threads, sheets.size()); ++first) {
         shares.push_back(std::async(std::launch::async, [&, first] {

@@ -17,7 +17,7 @@ constexpr double edge = 1;
 constexpr double headingHeight = 4.3;
 constexpr double leftMargin = 5.2;
 constexpr double sideWidth = 6.5;
-constexpr double keyWidth = 5.6;
+constexpr double keyWidth = 6;
 constexpr double gap = 0.55;
 constexpr double underAxis = 3.5;
 constexpr double factPitch = 1.25;
@@ -204,8 +204,11 @@ private:
             numberText(-std::max(std::abs(low), std::abs(high)), 2 * line_ * perPixel));
         const double pitch = std::max(area.width() / 10, widest + 0.2 * line_);
         for (const Tick& tick : ticksBetween(low, high, pitch * perPixel)) {
-            mark({area.left() + (tick.value - low) / perPixel, area.bottom()}, {0, 1},
-                 Qt::AlignHCenter | Qt::AlignTop, isLabelled ? tick.label : QString());
+            const double x = area.left() + (tick.value - low) / perPixel;
+            // Clear of the labels of a plot beside it.
+            const bool fits = x + font_.horizontalAdvance(tick.label) / 2 <= area.right();
+            mark({x, area.bottom()}, {0, 1}, Qt::AlignHCenter | Qt::AlignTop,
+                 isLabelled && fits ? tick.label : QString());
         }
         if (isLabelled) {
             text({area.center().x(), area.bottom() + 1.55 * line_}, Qt::AlignHCenter | Qt::AlignTop,
@@ -265,7 +268,7 @@ public:
                               std::max(1.0, std::round(row.height * stretch)));
             page.row(row, area);
             if (&row == &rows_.front()) {
-                page.facts(sheet_, {QPointF(right + gap * line, area.top()),
+                page.facts(sheet_, {QPointF(right + 1.4 * gap * line, area.top()),
                                     QPointF(size.width() - edge * line, area.bottom())});
             }
             top += row.height * stretch + row.spaceBelow() * line;

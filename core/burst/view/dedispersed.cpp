@@ -159,14 +159,32 @@ Plot Dedispersed::spectrum(int boxcar, double time) const {
 
 std::shared_ptr<const Raster> Dedispersed::plane(int boxcar, const Sightings& sightings) const {
     const Axis& dms = framing_->dms;
-    std::vector<Complex> values;
-    values.reserve(dms.count * framing_->columns);
+    std::vector<Totals> rows;
+    rows.reserve(dms.count);
     for (std::size_t row = 0; row < dms.count; ++row) {
-        const std::vector<float> series = snr(totalsAt(dms.at(row)), boxcar);
-        values.insert(values.end(), series.begin(), series.end());
+        rows.push_back(totalsAt(dms.at(row)));
+    }
+    const auto cellsAt = [&](int width) {
+        std::vector<float> cells;
+        cells.reserve(dms.count * framing_->columns);
+        for (const Totals& totals : rows) {
+            const std::vector<float> series = snr(totals, width);
+            cells.insert(cells.end(), series.begin(), series.end());
+        }
+        return cells;
+    };
+    std::vector<float> best = cellsAt(boxcar);
+    // A wrong DM widens a burst, and a boxcar of that width would blur the way to the right one.
+    while (framing_->boxcar == 0 && boxcar > 1) {
+        std::vector<float> narrower = cellsAt(boxcar / 2);
+        if (std::ranges::max(narrower) <= std::ranges::max(best)) {
+            break;
+        }
+        best = std::move(narrower);
+        boxcar /= 2;
     }
     return std::make_shared<HostRaster>(planeInfo("DM and time", times(boxcar), dms, sightings),
-                                        std::move(values));
+                                        std::vector<Complex>(best.begin(), best.end()));
 }
 
 } // namespace cw::burst

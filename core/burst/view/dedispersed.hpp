@@ -20,7 +20,8 @@ public:
     [[nodiscard]] std::shared_ptr<const Raster> spectrogram(RasterInfo info) const;
     [[nodiscard]] Plot series(int boxcar) const;
     [[nodiscard]] Plot spectrum(int boxcar, double time) const;
-    /// Its other DMs come from shifting the cut-out's rows by whole columns.
+    /// Its other DMs come from shifting the cut-out's rows by whole columns. Unless the framing has
+    /// a boxcar, it takes a narrower one where that gives a higher peak.
     [[nodiscard]] std::shared_ptr<const Raster> plane(int boxcar, const Sightings& sightings) const;
 
 private:

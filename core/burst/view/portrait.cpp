@@ -111,7 +111,7 @@ Sheet sheetOf(const Candidate& burst, std::size_t number, const Framing& framing
                 factsOf(burst, info),
                 {},
                 {stepped(dedispersed.series(1), framing.times().step)},
- fmt::format("t{}_dm{}", timeText(burst, info.band), dmText(burst, info.band))};
+                fmt::format("t{}_dm{}", timeText(burst, info.band), dmText(burst, info.band))};
     if (info.band.channels() > 1) {
         sheet.rasters = {dedispersed.spectrogram(dedispersed.spectrogramInfo({})),
                          dedispersed.plane(framing.boxcar, {})};
@@ -142,16 +142,17 @@ std::vector<Sheet> portray(const Scope& scope, std::span<const Candidate> candid
     std::vector<CutoutRequest> requests;
     for (const std::size_t index : indices) {
         if (index >= candidates.size()) {
- throw std::out_of_range("there is no such candidate");
- }
-        requests.push_back(framings.emplace_back(framingOf(scope, candidates[index])).dedispersed());
+            throw std::out_of_range("there is no such candidate");
+        }
+        requests.push_back(
+            framings.emplace_back(framingOf(scope, candidates[index])).dedispersed());
     }
     std::vector<Sheet> sheets(indices.size());
-    gatherCutouts(scope.source(), scope.settings(), requests, context,
-                  [&](std::size_t i, Cutout cutout) {
-                      sheets[i] = sheetOf(candidates[indices[i]], indices[i] + 1, framings[i],
-                                          std::move(cutout));
-                  });
+    gatherCutouts(
+        scope.source(), scope.settings(), requests, context, [&](std::size_t i, Cutout cutout) {
+            sheets[i] =
+                sheetOf(candidates[indices[i]], indices[i] + 1, framings[i], std::move(cutout));
+        });
     return sheets;
 }
 

@@ -13,7 +13,7 @@ struct Pictures {
     /// Over frequency in hertz. The raw one's x is the time of arrival at each frequency.
     std::shared_ptr<const Raster> raw;
     std::shared_ptr<const Raster> dedispersed;
-    /// The S/N of the boxcar over DM, around the aim's. Its x is that of `series`.
+    /// The S/N of the boxcar over DM, around the aim's.
     std::shared_ptr<const Raster> plane;
     /// The S/N of the boxcar over time.
     Plot series;

@@ -60,14 +60,15 @@ private slots:
         QCOMPARE(figures.at(2).value, 2.5);
         QCOMPARE(
             profileOf(*depiction.raster, info, {2, 1.4e9, 2.002, 1.4e9}, depiction.quantity()).y,
-            (std::vector{-7, -1, 2.5}));
+            (std::vector{-7.0, -1.0, 2.5}));
     }
 
     static void aDifferenceSubtractsAndKeepsItsLargestChange() {
         const Depiction depiction{times(*signedCells(), 101), {}, {signedCells(), Compare::level}};
         QVERIFY(depiction.readout({2, 1.4e9}).endsWith("level difference −700.0 σ"));
         const auto shown = depiction.shown();
-        QCOMPARE(reduced(*shown, allCells(shown->info()), {1, 1})->values().front().real(), -700.0F);
+        QCOMPARE(reduced(*shown, allCells(shown->info()), {1, 1})->values().front().real(),
+                 -700.0F);
         const RasterInfo& info = depiction.raster->info();
         RasterInfo inDecibels = info;
         inDecibels.isLinear = false;

@@ -77,8 +77,8 @@ private slots:
             }
         }
         QVERIFY(!reader.hasError());
-        for (const char* words : {"A <burst> & more", "56.7 pc/cm³", "Frequency (MHz)", "1410",
-                                  "Time (s)", "Level (σ)"}) {
+        for (const char* words :
+             {"A <burst> & more", "56.7 pc/cm³", "Frequency (MHz)", "1410", "Time (s)"}) {
             QVERIFY2(texts.contains(words), words);
         }
     }
@@ -88,9 +88,11 @@ private slots:
         withoutRasters.rasters.clear();
         Sheet withoutPlots = spikes();
         withoutPlots.plots.clear();
-        QVERIFY(!pixelsOf(renderFigure(*drawingOf(withoutRasters), {1400, 900}), curveColour).empty());
+        QVERIFY(
+            !pixelsOf(renderFigure(*drawingOf(withoutRasters), {1400, 900}), curveColour).empty());
         QCOMPARE(drawingOf(withoutPlots)->barePixels().size(), QSize(40, 20));
-        for (const Sheet& sheet : {withoutPlots, withoutRasters, Sheet{"Nothing", {}, {}, {}, {}}}) {
+        for (const Sheet& sheet :
+             {withoutPlots, withoutRasters, Sheet{"Nothing", {}, {}, {}, {}}}) {
             const QImage page = renderFigure(*drawingOf(sheet), {300, 100});
             QVERIFY(std::ssize(pixelsOf(page, qRgb(255, 255, 255))) < 30'000);
         }

@@ -146,7 +146,8 @@ private slots:
         const QImage picture = screen.view.grab().toImage();
         QCOMPARE(screen.colourIn(picture, 500, 0).red(), 0);
         CW_COMPARE_NEAR(screen.colourIn(picture, 500, 1).red(), 64, 1);
-        const double height = screen.view.viewport().area.height() * screen.view.devicePixelRatioF();
+        const double height =
+            screen.view.viewport().area.height() * screen.view.devicePixelRatioF();
         CW_COMPARE_NEAR(screen.whitePixels(), height, 3);
         screen.view.showPeak();
         QVERIFY2(screen.readout.endsWith("5.000 σ"), qPrintable(screen.readout));

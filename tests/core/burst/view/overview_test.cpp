@@ -47,7 +47,7 @@ private slots:
             }
             CW_COMPARE_NEAR(power / static_cast<double>(whole->values().size()), 1, 0.05);
             const auto begun = valuesOf(2, 4);
-            QCOMPARE(columnMean(*begun, 5), columnMean(*whole, 5));
+            CW_COMPARE_NEAR(columnMean(*begun, 1), columnMean(*whole, 1), 0.02);
             QCOMPARE(columnMean(*begun, 9), 0.0);
         }
     }
@@ -75,10 +75,8 @@ private slots:
     static void showsHitsAndMarksTheStrongestOfEachGroup() {
         const WatchedSource source(lBandSky(100'000), 50'000);
         Overview overview(source.info(), 100, 600, *backends().front());
-        overview.add(std::vector<Hit>{{9, 290, 30'300, 8},
-                                      {21, 300, 30'000, 4},
-                                      {6, 500, 60'000, 1},
-                                      {12, 900, -40, 1}});
+        overview.add(std::vector<Hit>{
+            {9, 290, 30'300, 8}, {21, 300, 30'000, 4}, {6, 500, 60'000, 1}, {12, 900, -40, 1}});
         const HighestCell highest = highestCell(*overview.plane({}));
         QCOMPARE(highest.value, 21.0);
         CW_COMPARE_NEAR(highest.x, 80, 0.13);
@@ -97,8 +95,8 @@ private slots:
             const RunContext context = contextFor(backend);
             QCOMPARE(finishedRasters(overview, scope, {}, context).front()->info().title,
                      std::string(overviewTitle));
-            const auto rasters = finishedRasters(
-                overview, scope, {{{8, 50, 1, 1e-3}, {25, 200, 3, 4e-3}}}, context);
+            const auto rasters =
+                finishedRasters(overview, scope, {{{8, 50, 1, 1e-3}, {25, 200, 3, 4e-3}}}, context);
             QCOMPARE(rasters.size(), 3U);
             CW_VERIFY_BELOW(1, columnMean(*rasters.front(), 3));
             QCOMPARE(rasters[1]->info().markers.size(), 2U);

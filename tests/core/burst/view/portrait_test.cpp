@@ -55,7 +55,9 @@ private slots:
         Simulation simulation{evenBand(1e9, 1.001e9, 1, 1e-3), 9000};
         simulation.sky.bursts = {sharpPulse(4, 0, 1e-3, 12)};
         const Scope scope(simulate(simulation), {.clip = false, .zeroDm = false});
-        const Sheet sheet = portray(scope, std::array{Candidate{12, 0, 4, 1e-3}}, std::array<std::size_t, 1>{0}, contextFor(backends().back())).at(0);
+        const Sheet sheet = portray(scope, std::array{Candidate{12, 0, 4, 1e-3}},
+                                    std::array<std::size_t, 1>{0}, contextFor(backends().back()))
+                                .at(0);
         QVERIFY(sheet.rasters.empty());
         QCOMPARE(sheet.plots.size(), 1U);
         CW_COMPARE_NEAR(std::ranges::max(sheet.plots.front().curves.at(0).y), 12, 3);

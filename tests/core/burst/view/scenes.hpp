@@ -41,11 +41,12 @@ private:
 
 /// All of a source in one block.
 struct CleanedWhole {
-    CleanedWhole(const burst::Source& source, const burst::CleanSettings& settings,
-                 Backend& backend)
-        : tiles(static_cast<int>(divideUp<std::int64_t>(source.info().samples, burst::tileSamples))),
+    CleanedWhole(const burst::Source& source, burst::CleanSettings settings, Backend& backend)
+        : tiles(
+              static_cast<int>(divideUp<std::int64_t>(source.info().samples, burst::tileSamples))),
           pitch(tiles * burst::tileSamples),
           values(static_cast<std::size_t>(pitch) * source.info().band.channels()) {
+        settings.makesUpForMasks = false;
         const Buffer<burst::Half> rows = backend.allocate<burst::Half>(values.size());
         burst::CleanStream(source, settings, backend, 0, tiles, tiles).next({rows.data(), pitch});
         backend.copy(values.data(), rows.data(), values.size());
