@@ -238,7 +238,7 @@ void addCommands(CLI::App& app, Options& options) {
     addRunOptions(detect, options);
 
     CLI::App& search = add(Command::search, "search", "Find dispersed bursts in recorded spectra");
-    addInputs(search, options, "DATA", "SIGPROC or PSRFITS files, in any order")->required();
+    addInputs(search, options, "DATA", "SIGPROC, PSRFITS or voltages, in any order")->required();
     addSearchOptions(search, options);
     addRunOptions(search, options);
 

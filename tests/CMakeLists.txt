@@ -42,7 +42,7 @@ set_property(SOURCE app/commands_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS
 
 # The system's own Python is the one that sees the python3-h5py package.
 find_program(CHIRPWRIGHT_PYTHON python3 HINTS /usr/bin)
-foreach(check peer_check peer_radar peer_radar_outputs peer_sweep)
+foreach(check peer_check peer_radar peer_radar_outputs peer_sweep peer_voltage)
   add_test(NAME ${check} COMMAND ${CHIRPWRIGHT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${check}.py
                                  $<TARGET_FILE:chirpwright>)
 endforeach()

@@ -65,6 +65,12 @@ class Voltages(Case):
         np.save(self.folder / "a.npy", self.samples)
         self.check("a.npy", "--set", "voltage.rate=16MHz", "--set", "voltage.frequency=800MHz")
 
+    def test_raw_with_the_defaults(self):
+        self.samples.tofile(self.folder / "a.bin")
+        settings = ("format=cf32", "polarizations=2", "rate=16MHz", "frequency=800MHz", f"dm={DM}")
+        (found,) = self.search("a.bin", *(f"--set=voltage.{setting}" for setting in settings))
+        self.assertAlmostEqual(float(found["dm"]), DM, delta=0.5)
+
 
 if __name__ == "__main__":
     peer_check.PROGRAM = str(Path(sys.argv.pop(1)).resolve())

@@ -255,14 +255,18 @@ std::string stampsOfRecording(const Scenario& scenario) {
     return lines;
 }
 
+Scenario recordingScenario(const std::vector<fs::path>& files) {
+    Scenario scenario(fields().schema, files.front().string());
+    scenario.set(fields().inputFiles, std::vector<std::string>(files.begin(), files.end()));
+    return scenario;
+}
+
 std::optional<Scenario> adoptRecording(const std::vector<fs::path>& files) {
     if (files.empty() || !(std::ranges::all_of(files, isRecording) ||
                            std::ranges::all_of(files, isTelescopeVoltages))) {
         return std::nullopt;
     }
-    Scenario scenario(fields().schema, files.front().string());
-    scenario.set(fields().inputFiles, std::vector<std::string>(files.begin(), files.end()));
-    return scenario;
+    return recordingScenario(files);
 }
 
 std::optional<Description> describeRecording(const fs::path& file) {

@@ -18,6 +18,9 @@ std::shared_ptr<const Source> openRecording(const Scenario& scenario);
 /// tabs. A digest would mean reading gigabytes again.
 std::string stampsOfRecording(const Scenario& scenario);
 
+/// The scenario that searches these files, whatever they hold.
+Scenario recordingScenario(const std::vector<std::filesystem::path>& files);
+
 /// For Kind::adopt and Kind::describe.
 std::optional<Scenario> adoptRecording(const std::vector<std::filesystem::path>& files);
 std::optional<Description> describeRecording(const std::filesystem::path& file);
