@@ -117,6 +117,21 @@ __global__ void findFixes(SpectrumRules rules, Spectra<T> spectra, CellTable<Rem
     }
 }
 
+/// A warp takes a segment.
+__global__ void boostFixes(SpectrumFix* fixes) {
+    SpectrumFix* own = fixes + static_cast<std::size_t>(blockIdx.x) * segmentSamples;
+    float squares = 0;
+    float freedom = 0;
+    for (unsigned place = threadIdx.x; place < segmentSamples; place += warpLanes) {
+        squares += own[place].squares;
+        freedom += own[place].freedom;
+    }
+    const float boost = boostOf(overWarp(squares), overWarp(freedom));
+    for (unsigned place = threadIdx.x; place < segmentSamples; place += warpLanes) {
+        own[place].scale *= boost;
+    }
+}
+
 /// A block turns a warp's width of cells in shared memory. The grid is (segments, channels).
 template <class T, bool Gaps>
 __global__ void writeCells(Spectra<T> spectra, CellTable<Remedy> table,
@@ -132,7 +147,7 @@ __global__ void writeCells(Spectra<T> spectra, CellTable<Remedy> table,
     if (top + lane < spectra.channels) {
         const auto remedy = remedyAt<Gaps>(table, segment, top + lane);
         const auto cleaned = [&](int place) {
-            const SpectrumFix fix = fixes[first + place];
+            const SpectrumFix& fix = fixes[first + place];
             return remedy.cleaned(spectra.at(first + place, top + lane), place, fix.shift,
                                   fix.scale);
         };
@@ -179,6 +194,7 @@ public:
         device_->launch("summing spectra", rules_.gaps ? findFixes<T, true> : findFixes<T, false>,
                         samples / (warps * spectraPerWarp), warps * warpLanes, 0, rules_,
                         spectraOf(raw, lost), table, fixes.data(), kept_.data());
+        device_->launch("scaling segments", boostFixes, raw.count, warpLanes, 0, fixes.data());
         device_->launch("cleaning", rules_.gaps ? writeCells<T, true> : writeCells<T, false>,
                         dim3(raw.count, blocksFor(rules_.layout.channels, warpLanes)),
                         warps * warpLanes, 0, spectraOf(raw, lost), table, fixes.data(),

@@ -49,6 +49,10 @@ struct Segment {
     [[nodiscard]] CW_INLINE const T* at(int place, int channel) const {
         return values + place * channels + channel;
     }
+    /// Asks for samples, which need not exist, to be brought to the second cache.
+    CW_INLINE void foresee(int place, int channel) const {
+        __builtin_prefetch(at(place, channel), 0, 2);
+    }
     [[nodiscard]] CW_INLINE Floats samples(int place, int channel) const {
         if (lost[place] != 0) [[unlikely]] {
             return splat<Floats>(missing);
@@ -89,6 +93,7 @@ void measureCells(const Segment<T>& segment, const CellTable<Measured>& table,
             CellSums<Floats> sums = cells[group];
             CW_UNROLL
             for (int i = 0; i < spectraAtOnce; ++i) {
+                segment.foresee(first + i + spectraAtOnce, group * lanes);
                 sums.add(segment.samples(first + i, group * lanes));
             }
             cells[group].count = sums.count;
@@ -125,17 +130,19 @@ using Fixes = std::array<SpectrumFix, segmentSamples>;
 template <bool Gaps, class T>
 int findFixes(const SpectrumRules& rules, const Segment<T>& segment, const CellTable<Remedy>& table,
               Fixes& fixes) {
+    constexpr int together = 4;
     int kept = 0;
-    for (int first = 0; first < segmentSamples; first += 4) {
-        std::array<SpectrumSums<Floats>, 4> sums;
+    for (int first = 0; first < segmentSamples; first += together) {
+        std::array<SpectrumSums<Floats>, together> sums;
         CW_UNROLL
-        for (int i = 0; i < 4; ++i) {
+        for (int i = 0; i < together; ++i) {
             sums[i].begin();
         }
         for (int channel = 0; channel < segment.channels; channel += lanes) {
             const auto remedy = remedyAt<Gaps>(table, channel);
             CW_UNROLL
-            for (int i = 0; i < 4; ++i) {
+            for (int i = 0; i < together; ++i) {
+                segment.foresee(first + i + spectraAtOnce, channel);
                 sums[i].add(remedy, segment.samples(first + i, channel), first + i);
             }
         }
@@ -143,11 +150,21 @@ int findFixes(const SpectrumRules& rules, const Segment<T>& segment, const CellT
             return hn::GetLane(hn::SumOfLanes(FloatTag(), parts));
         };
         CW_UNROLL
-        for (int i = 0; i < 4; ++i) {
+        for (int i = 0; i < together; ++i) {
             const float count = total(sums[i].count);
             fixes[first + i] = fixOf(rules, count, total(sums[i].sum), total(sums[i].squares));
             kept += static_cast<int>(count);
         }
+    }
+    float squares = 0;
+    float freedom = 0;
+    for (const SpectrumFix& fix : fixes) {
+        squares += fix.squares;
+        freedom += fix.freedom;
+    }
+    const float boost = boostOf(squares, freedom);
+    for (SpectrumFix& fix : fixes) {
+        fix.scale *= boost;
     }
     return kept;
 }
@@ -171,7 +188,7 @@ void writeCells(const SpectrumRules& rules, const Segment<T>& segment,
             // No processor foresees where the next strip begins, or where this one goes.
             CW_UNROLL
             for (int i = 0; i < lanes; ++i) {
-                __builtin_prefetch(segment.at(first + i, top + stripChannels), 0, 2);
+                segment.foresee(first + i, top + stripChannels);
             }
             for (int i = 0; first % lineSamples == 0 && i < count; ++i) {
                 __builtin_prefetch(outs[i] + first, 1, 2);

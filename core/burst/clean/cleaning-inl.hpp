@@ -103,12 +103,12 @@ struct CellSums {
         const V deviation = squareRoot(greater(variance, zero)) / inverseUnit;
         const V fewest = splat<V>(8.0F);
         const V share = selectBelow(count, fewest, zero, count / splat<V>(burst::segmentSamples));
-        put(Measured::median, median);
+        put(Measured::median, selectBelow(zero, count, median, zero));
         put(Measured::mean, mean / inverseUnit);
         put(Measured::deviation, deviation);
         put(Measured::swell,
             squareRoot(greater(negMulAdd(mean, sum, slicedSquares), zero)) / inverseUnit);
-        put(Measured::peak, peak / inverseUnit);
+        put(Measured::peak, selectBelow(zero, count, peak / inverseUnit, splat<V>(-endless)));
         put(Measured::share, selectBelow(squares, splat<V>(endless), share, zero));
     }
 };
@@ -167,6 +167,9 @@ struct SpectrumSums {
 struct SpectrumFix {
     float shift = 0;
     float scale = 0;
+    /// What the zero-DM filter leaves of its noise: the sum of squares, and what that should be.
+    float squares = 0;
+    float freedom = 0;
 };
 
 CW_INLINE SpectrumFix fixOf(const burst::SpectrumRules& rules, float count, float sum,
@@ -183,6 +186,16 @@ CW_INLINE SpectrumFix fixOf(const burst::SpectrumRules& rules, float count, floa
     // burst does not, and what the filter leaves of it is weighted as the noise that it is.
     const float mean = sum / count;
     const float left = squares / count - mean * mean;
-    const bool impulse = rules.damp && left > 1.5F && mean * mean > 2 * (left - 1);
-    return {mean, impulse ? scale / left : scale};
+    if (rules.damp && left > 1.5F && mean * mean > 2 * (left - 1)) {
+        return {mean, scale / left};
+    }
+    return {mean, scale, left * count, count - 1};
+}
+
+/// A factor for a whole segment, from the sums over its fixes. Hum that all channels share is part
+/// of each one's noise, and the zero-DM filter then leaves less than a variance of 1.
+CW_INLINE float boostOf(float squares, float freedom) {
+    constexpr float least = 0.01F;
+    const bool isQuiet = squares < 0.98F * freedom - 5 * std::sqrt(2 * freedom);
+    return isQuiet ? 1 / std::sqrt(std::fmax(squares / freedom, least)) : 1;
 }

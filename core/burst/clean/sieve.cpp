@@ -30,18 +30,21 @@ std::vector<int> searchedChannels(const SourceInfo& source, const CleanSettings&
     return channels;
 }
 
-int reachOf(std::size_t channels) {
-    return std::max(shortestReach, static_cast<int>(channels / 8));
+/// The channels on one side that a burst has to fill. Transmitters stay on for longer than most
+/// bursts last, so more is asked of what lasts.
+int reachOf(std::size_t channels, bool lasts) {
+    return std::max(shortestReach, static_cast<int>(channels / (lasts ? 3 : 8)));
 }
 
 int historyOf(const Band& band, const std::vector<int>& channels, double highestDm) {
-    const std::size_t reach = reachOf(channels.size());
+    const std::size_t reach = reachOf(channels.size(), true);
     double longest = 0;
     for (std::size_t rank = reach; rank < channels.size(); ++rank) {
         longest = std::max(longest, band.delay(highestDm, channels[rank]) -
                                         band.delay(highestDm, channels[rank - reach]));
     }
-    return static_cast<int>(std::min<double>(longest / segmentSamples + 3, longestHistory)) +
+    return static_cast<int>(
+               std::clamp<double>(longest / segmentSamples + 3, segmentsAhead, longestHistory)) +
            caseSegments;
 }
 
@@ -87,7 +90,7 @@ Sieve::Sieve(const SourceInfo& source, const CleanSettings& settings, std::int64
     : places_(searchedChannels(source, settings)), first_(first), end_(end),
       clips_(settings.clip && places_.size() >= fewestChannels),
       masks_(settings.findBadChannels && places_.size() >= fewestChannels),
-      threshold_(settings.threshold), reach_(reachOf(places_.size())),
+      threshold_(settings.threshold),
       history_(static_cast<int>(std::min<std::int64_t>(
           historyOf(source.band, places_, settings.highestDm), end - first + caseSegments + 2))),
       cases_(caseSegments * places_.size()), activity_(history_ * places_.size()),
@@ -195,6 +198,16 @@ int Sieve::lag(int rank, int other) const {
     return static_cast<int>(std::min(std::abs(delays_[rank] - delays_[other]) + 2, 1e6));
 }
 
+/// Whether a channel stands out for about a tile, within some tiles of a segment.
+bool Sieve::lasts(int rank, std::int64_t segment) const {
+    int active = 0;
+    const std::int64_t end = std::min(end_, segment + caseSegments);
+    for (auto near = std::max(first_, segment - segmentsAhead); near < end; ++near) {
+        active += activity_[near % history_ * places_.size() + rank].any > 3 ? 1 : 0;
+    }
+    return active >= tileSegments;
+}
+
 /// The activity that most channels reach, from here to `reach` ranks further on.
 float Sieve::side(Measure measure, int rank, int reach, std::int64_t segment) const {
     if (rank + reach < 0 || rank + reach >= std::ssize(places_)) {
@@ -224,27 +237,28 @@ float Sieve::side(Measure measure, int rank, int reach, std::int64_t segment) co
 }
 
 float Sieve::support(Measure measure, int rank, std::int64_t segment) const {
+    const int full = reachOf(places_.size(), lasts(rank, segment));
     const float usual =
-        std::max(side(measure, rank, -reach_, segment), side(measure, rank, reach_, segment));
+        std::max(side(measure, rank, -full, segment), side(measure, rank, full, segment));
     // At the top of the band, or where the stream begins within a sweep, the burst's past cannot be
     // seen. Then as many channels count as it crosses in the time that can.
     const std::int64_t past = std::min<std::int64_t>(segment - first_, history_ - caseSegments);
     const bool seesPast =
-        rank >= reach_ && (lag(rank, rank - reach_) <= past || (first_ == 0 && past == segment));
+        rank >= full && (lag(rank, rank - full) <= past || (first_ == 0 && past == segment));
     if (seesPast) {
         return usual;
     }
     const std::int64_t future = std::min<std::int64_t>(end_ - 1 - segment, segmentsAhead);
-    const int way = future >= past || rank < reach_ ? 1 : -1;
+    const int way = future >= past || rank < full ? 1 : -1;
     const auto isTooFar = [&](int reach) {
         const int other = std::clamp(rank + way * reach, 0, static_cast<int>(places_.size()) - 1);
         return lag(rank, other) > (way > 0 ? future : past);
     };
-    int reach = reach_;
+    int reach = full;
     while (reach >= 2 * shortestReach && isTooFar(reach)) {
         reach /= 2;
     }
-    return reach == reach_ ? usual : std::max(usual, side(measure, rank, way * reach, segment));
+    return reach == full ? usual : std::max(usual, side(measure, rank, way * reach, segment));
 }
 
 /// `usual` holds the limits that the whole band has earned.

@@ -67,6 +67,7 @@ private:
     void limitHabits(float cells);
     [[nodiscard]] bool isBad(int rank, const Case* cases) const;
     [[nodiscard]] int lag(int rank, int other) const;
+    [[nodiscard]] bool lasts(int rank, std::int64_t segment) const;
     [[nodiscard]] float side(Measure measure, int rank, int reach, std::int64_t segment) const;
     [[nodiscard]] float support(Measure measure, int rank, std::int64_t segment) const;
     [[nodiscard]] float limitOf(int rank, std::int64_t segment, float peak, float excess,
@@ -82,8 +83,6 @@ private:
     bool clips_;
     bool masks_;
     float threshold_;
-    /// The channels on each side that a burst has to fill.
-    int reach_;
     /// The segments that the rings of activity hold.
     int history_;
 

@@ -146,6 +146,33 @@ private slots:
         }
     }
 
+    static void masksAWideTransmitterThatStaysOn() {
+        Spectra raw = quiet();
+        const MaskedPatch spell{2048, 5120, 25, 35};
+        raw.add(spell, 10);
+        for (const auto& backend : backends()) {
+            QCOMPARE(cleaned(raw, {.highestDm = 1000}, *backend).power(spell), 0.0);
+        }
+    }
+
+    static void lostSpectraExcuseNoSpike() {
+        Spectra raw = quiet();
+        raw.edit({1024, 2048, 0, channels}, [](float, int, int) { return 0; });
+        raw.at(2100, 30) = 50;
+        for (const auto& backend : backends()) {
+            QCOMPARE(cleaned(raw, {.highestDm = 1000}, *backend).at(2100, 30), 0.0F);
+        }
+    }
+
+    static void humInAllChannelsCostsNoSensitivity() {
+        Spectra raw = quiet();
+        raw.edit(raw.all(), [](float x, int t, int) { return x + 3 * std::sin(t / 6.0); });
+        for (const auto& backend : backends()) {
+            const Cleaned out = cleaned(raw, {}, *backend);
+            CW_COMPARE_NEAR(out.power(out.all()), 1 - 1.0 / channels, 0.01);
+        }
+    }
+
     static void aTimeSeriesKeepsItsPulses() {
         Spectra raw = noise(lBand(1), 20 * tileSamples);
         for (int first = 500; first < 20000; first += 1000) {
