@@ -1,12 +1,13 @@
 #include "core/burst/run/dataset.hpp"
 
+#include "core/burst/detection/cutout_pass.hpp"
 #include "core/burst/fields.hpp"
 #include "core/burst/files/recording.hpp"
 #include "core/burst/run/score.hpp"
 #include "core/burst/run/tables.hpp"
+#include "core/burst/view/dedispersed.hpp"
 #include "core/run/blocks.hpp"
 #include "core/run/listing_files.hpp"
-#include "core/run/progress.hpp"
 #include "core/run/provenance.hpp"
 
 #include <fmt/format.h>
@@ -66,32 +67,50 @@ void storePicture(hdf5::Writer& out, const std::string& group, const char* name,
     stored.write(stored.whole(), std::as_bytes(std::span(values)));
 }
 
+/// Finer than a figure's, and of one size for all the candidates of a recording.
+Framing framingOf(const Setup& setup, const Candidate& candidate) {
+    constexpr int side = 256;
+    Aim aim = aimAt(candidate, setup.band());
+    aim.span = aim.span * side / aim.columns;
+    aim.columns = aim.rows = side;
+    Framing framing(aim, setup.info(), setup.search.highestDm);
+    framing.centreOn(candidate.time);
+    return framing;
+}
+
+void storeCutout(hdf5::Writer& out, std::size_t number, const Candidate& candidate,
+                 const Framing& framing, Cutout cutout) {
+    const std::string name = fmt::format("/cutouts/{}", number);
+    const hdf5::Object group = out.file.createGroup(name);
+    setNumber(group, "snr", candidate.snr);
+    setNumber(group, "dm", candidate.dm);
+    setNumber(group, "time_s", candidate.time);
+    setNumber(group, "width_s", candidate.width);
+    const Dedispersed data(framing, std::move(cutout));
+    storePicture(out, name, "dedispersed", *data.spectrogram(data.spectrogramInfo({})), "frequency",
+                 out.storeAxis(name, "time", framing.times(), "s"));
+    if (framing.dms.count > 1) {
+        const std::shared_ptr<const Raster> plane = data.plane(framing.boxcar, {});
+        storePicture(out, name, "dm_time", *plane, "dm",
+                     out.storeAxis(name, "plane_time", plane->info().x.values, "s"));
+    }
+}
+
 void storeCutouts(hdf5::Writer& out, const Findings& findings, std::span<const std::size_t> chosen,
                   const RunContext& context) {
     std::ignore = out.file.createGroup("/cutouts");
     const Setup& setup = *findings.setup;
-    const Scope scope(setup.source, setup.clean);
-    const double step = 1 / static_cast<double>(std::max<std::size_t>(chosen.size(), 1));
-    double done = 0;
+    std::vector<Framing> framings;
+    std::vector<CutoutRequest> requests;
     for (const std::size_t index : chosen) {
-        throwIfStopped(context);
-        const Candidate& candidate = findings.candidates[index];
-        const Pictures pictures =
-            scope.show(aimAt(candidate, setup.band()), {}, partOf(context, done, done + step));
-        done += step;
-        const std::string name = fmt::format("/cutouts/{}", index + 1);
-        const hdf5::Object group = out.file.createGroup(name);
-        setNumber(group, "snr", candidate.snr);
-        setNumber(group, "dm", candidate.dm);
-        setNumber(group, "time_s", candidate.time);
-        setNumber(group, "width_s", candidate.width);
-        const hdf5::Dataset time =
-            out.storeAxis(name, "time", pictures.dedispersed->info().x.values, "s");
-        storePicture(out, name, "dedispersed", *pictures.dedispersed, "frequency", time);
-        if (pictures.plane) {
-            storePicture(out, name, "dm_time", *pictures.plane, "dm", time);
-        }
+        framings.push_back(framingOf(setup, findings.candidates[index]));
+        requests.push_back(framings.back().dedispersed());
     }
+    gatherCutouts(*setup.source, setup.clean, requests, context, [&](std::size_t i, Cutout cutout) {
+        throwIfStopped(context);
+        storeCutout(out, chosen[i] + 1, findings.candidates[chosen[i]], framings[i],
+                    std::move(cutout));
+    });
 }
 
 } // namespace

@@ -3,13 +3,12 @@
 #include "core/base/numbers.hpp"
 #include "core/burst/clean/clean_stream.hpp"
 #include "core/burst/engine/search.hpp"
+#include "core/burst/view/spectrogram.hpp"
 
 #include <fmt/format.h>
 
 namespace cw::burst {
 namespace {
-
-constexpr const char* dmUnit = "pc/cm³";
 
 std::vector<Figure> dmFigures(const Setup& setup) {
     const Band& band = setup.band();
