@@ -182,7 +182,8 @@ void addDetectOptions(CLI::App& app, Options& options) {
 void addSearchOptions(CLI::App& app, Options& options) {
     const ShorthandAdder add{app, options};
     add("--dm", "MIN MAX", 2, {"search.min_dm", "search.max_dm"},
-        "Dispersion measures to try (default: 0 to 2000, or what suits the data)");
+        "Dispersion measures to try (default: 0 to 2000, or what suits the data)")
+        ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
     add("--snr", "S", 1, {"search.snr"}, "The least S/N of a candidate (default: 7 or a bit more)");
 }
 

@@ -126,8 +126,14 @@ void printOutcome(const Scenario& scenario, const Outcome& outcome, const Option
     if (!options.quiet) {
         Description lines = figureLines(report);
         std::ranges::copy(backendLines(outcome.opened), std::back_inserter(lines));
-        for (const std::string& file : outcome.written) {
+        // A search may write a page for each of a hundred candidates.
+        const std::size_t named = std::min(outcome.written.size(), 2 * options.outputs.size() + 4);
+        for (const std::string& file : std::span(outcome.written).first(named)) {
             lines.emplace_back("Wrote", file);
+        }
+        if (named < outcome.written.size()) {
+            lines.emplace_back("More files",
+                               fmt::format("{}; --json lists all", outcome.written.size() - named));
         }
         printLines(lines);
         printListing(outcome.result.found);

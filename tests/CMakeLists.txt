@@ -46,3 +46,7 @@ foreach(check peer_check peer_radar peer_radar_outputs peer_sweep peer_voltage)
   add_test(NAME ${check} COMMAND ${CHIRPWRIGHT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${check}.py
                                  $<TARGET_FILE:chirpwright>)
 endforeach()
+
+# ./run-tests names a Python that also has sigpyproc.
+add_test(NAME peer_burst COMMAND sh -c [[exec "${CHIRPWRIGHT_SIGPYPROC:-$0}" -B "$@"]]
+  ${CHIRPWRIGHT_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/peer_burst.py $<TARGET_FILE:chirpwright>)

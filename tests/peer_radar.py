@@ -9,6 +9,7 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+from program_case import main
 from radar_case import (
     CARRIER,
     PRF,
@@ -20,7 +21,6 @@ from radar_case import (
     Case,
     burst,
     echoes,
-    main,
     noise,
     pairs,
     pulse,

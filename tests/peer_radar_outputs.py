@@ -10,7 +10,8 @@ from pathlib import Path
 
 import h5py
 import numpy as np
-from radar_case import CARRIER, PRF, PULSED, RATE, C, Case, burst, main, noise, pairs, pulse
+from program_case import main
+from radar_case import CARRIER, PRF, PULSED, RATE, C, Case, burst, noise, pairs, pulse
 
 SIMULATION = """kind = "radar"
 [radar]

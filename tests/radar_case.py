@@ -1,14 +1,9 @@
 """What the radar's checks from outside share: echoes in closed form, and calls of the program."""
 
-import csv
 import json
-import subprocess
-import sys
-import tempfile
-import unittest
-from pathlib import Path
 
 import numpy as np
+from program_case import ProgramCase
 
 C = 299_792_458.0
 RATE, PRF, CARRIER = 5e6, 10e3, 3e9
@@ -50,13 +45,11 @@ def pairs(samples, dtype, scale=1, middle=0):
     return (parts if np.dtype(dtype).kind == "f" else np.round(parts)).astype(dtype)
 
 
-class Case(unittest.TestCase):
-    program = ""
+class Case(ProgramCase):
+    columns = ("range_m", "velocity_m_s", "snr_db")
 
     def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
+        super().setUp()
         self.save("pulse.npy", pulse(np.arange(64) / RATE))
 
     def save(self, name, array):
@@ -75,21 +68,6 @@ class Case(unittest.TestCase):
         data.tofile(self.folder / "in.sigmf-data")
         return "in.sigmf-meta"
 
-    def call(self, *arguments, status=0):
-        result = subprocess.run(
-            [self.program, *arguments], cwd=self.folder, capture_output=True, text=True, check=False
-        )
-        self.assertEqual(result.returncode, status, result.stderr)
-        return result
-
-    def table(self, name):
-        with (self.folder / name).open(newline="") as file:
-            header, *rows = csv.reader(file)
-        self.assertEqual(header[:3], ["range_m", "velocity_m_s", "snr_db"])
-        return np.array([[float(cell or "nan") for cell in row] for row in rows]).reshape(
-            -1, len(header)
-        )
-
     def detect(self, *arguments):
         self.warnings = self.call("detect", *arguments, "--quiet", "-o", "found.csv").stderr
         return self.table("found.csv")
@@ -103,8 +81,3 @@ class Case(unittest.TestCase):
     def assert_refused(self, message, *arguments, command="detect"):
         self.assertIn(message, self.call(command, *arguments, "-o", "no.h5", status=2).stderr)
         self.assertEqual([*self.folder.glob("no.h5"), *self.folder.glob("*.part")], [])
-
-
-def main():
-    Case.program = str(Path(sys.argv.pop(1)).resolve())
-    unittest.main()

@@ -47,10 +47,10 @@ int blockTiles(const Setup& setup, const RunContext& context) {
     Backend& backend = *context.backend;
     const auto inTime = static_cast<std::size_t>(
         std::ceil(blockSeconds / costOf(setup, demand, 1).seconds(backend.name())));
-    return static_cast<int>(
-        std::min({itemsInMemory(demand, backend, context.memory, "search.max_dm"), inTime,
-                  divideUp(largestFileBlock, tileSamples * setup.info().layout.bytes()),
-                  static_cast<std::size_t>(tilesOf(setup))}));
+    return static_cast<int>(std::min(
+        {itemsInMemory(demand, backend, context.memory, "search.max_dm or the number of trials"),
+         inTime, divideUp(largestFileBlock, tileSamples * setup.info().layout.bytes()),
+         static_cast<std::size_t>(tilesOf(setup))}));
 }
 
 std::vector<Figure> dataFigures(const Setup& setup) {
@@ -80,7 +80,7 @@ Report outlookOf(const Setup& setup) {
          {"memory", "Least memory", demand.fixedBytes + demand.bytesPerItem, "B"}});
     if (const double alarms = setup.falseAlarms(setup.threshold()); alarms > 10) {
         report.warnings.push_back(
-            fmt::format("Noise alone may give about {:.2g} candidates above S/N {}.", alarms,
+            fmt::format("Noise alone may give about {:.0f} candidates above S/N {}.", alarms,
                         setup.threshold()));
     }
     report.cost = costOf(setup, demand, static_cast<double>(tilesOf(setup)));

@@ -144,6 +144,8 @@ Setup::Setup(const Scenario& scenario) {
     chooseWidest(*this, scenario);
     warnOfUnsearchedPulses(*this);
     clean = cleanSettingsOf(scenario, info(), search.highestDm, search.widest);
+    // The filter would remove all that a search of DM 0 asks for.
+    clean.zeroDm = clean.zeroDm && band().sweep(search.highestDm) >= 1;
     search.tolerance = scenario.quantity(f.tolerance);
     search.bruteForce = scenario.word(f.method) != f.method.choices.front();
     search.zeroDm = clean.zeroDm;
@@ -167,7 +169,10 @@ const SearchPlan& Setup::plan() const {
 }
 
 double Setup::falseAlarms(double snr) const {
-    return independentBoxcars(plan()) * std::erfc(snr / std::numbers::sqrt2) / 2;
+    // Refinement climbs to the peaks of a smooth field in time, DM and width, and in three
+    // dimensions those outnumber the crossings of a grid as snr³. The 12 is fitted to noise.
+    const double peaks = snr * snr * snr / 12;
+    return independentBoxcars(plan()) * peaks * std::erfc(snr / std::numbers::sqrt2) / 2;
 }
 
 double Setup::threshold() const {

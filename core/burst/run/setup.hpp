@@ -31,7 +31,7 @@ public:
 
     /// Made when first asked for. Throws InputError.
     [[nodiscard]] const SearchPlan& plan() const;
-    /// How many boxcars on noise alone are expected above an S/N.
+    /// Roughly how many candidates above an S/N noise alone gives.
     [[nodiscard]] double falseAlarms(double snr) const;
     /// The S/N that a candidate has to reach. An automatic one needs the plan.
     [[nodiscard]] double threshold() const;
