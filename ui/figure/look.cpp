@@ -40,7 +40,8 @@ Interval valueLimits(const Distribution& values) {
         std::max(median + 3 * deviation,
                  std::min(values.peak, median + 1.6 * (values.quantile(0.999) - median)));
     const double step = roundStep(std::max(high - low, leastSpan) / 16);
-    return {step * std::round(low / step), step * std::ceil(high / step)};
+    const double fine = roundStep(std::max(deviation, leastSpan) / 3);
+    return {fine * std::round(low / fine), step * std::ceil(high / step)};
 }
 
 Interval levelLimits(const Distribution& levels, const Look& look) {

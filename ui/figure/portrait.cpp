@@ -43,6 +43,11 @@ RasterAxis spanning(const PlotAxis& axis, double low, double high) {
     return {axis.label, axis.unit, {low, high - low, 2}};
 }
 
+/// With 0 among them, since a narrow panel has too few ticks to tell how far away it is.
+Interval valuesOf(const PlotData& plot) {
+    return {std::min(plot.fitted().top(), 0.0), std::max(plot.fitted().bottom(), 0.0)};
+}
+
 std::vector<Row> rowsOf(const Sheet& sheet) {
     std::vector<Row> rasters;
     for (const auto& raster : sheet.rasters) {
@@ -121,11 +126,10 @@ public:
         if (row.raster) {
             rasterRow(row, area);
         } else if (row.plot) {
-            const QRectF& range = row.plot->fitted();
-            curves(*row.plot, area, row.across, {range.top(), range.bottom()});
+            const Interval values = valuesOf(*row.plot);
+            curves(*row.plot, area, row.across, values);
             outline(area);
-            leftAxis(area, spanning(row.plot->plot().y, range.top(), range.bottom()),
-                     {range.top(), range.bottom()});
+            leftAxis(area, spanning(row.plot->plot().y, values.low, values.high), values);
         } else {
             return;
         }
@@ -174,7 +178,7 @@ private:
 
     /// Its x runs upwards, and its y to the right.
     void turnedPlot(const PlotData& plot, const QRectF& area, Interval up) {
-        const Interval values{plot.fitted().top(), plot.fitted().bottom()};
+        const Interval values = valuesOf(plot);
         painter_.save();
         painter_.setTransform(QTransform(0, -1, -1, 0, area.right(), area.bottom()), true);
         curves(plot, {{}, area.size().transposed()}, up, values);
@@ -203,10 +207,12 @@ private:
         const double widest = font_.horizontalAdvance(
             numberText(-std::max(std::abs(low), std::abs(high)), 2 * line_ * perPixel));
         const double pitch = std::max(area.width() / 10, widest + 0.2 * line_);
+        const double overhang = area.width() > 2 * sideWidth * line_ ? 0 : line_;
         for (const Tick& tick : ticksBetween(low, high, pitch * perPixel)) {
             const double x = area.left() + (tick.value - low) / perPixel;
             // Clear of the labels of a plot beside it.
-            const bool fits = x + font_.horizontalAdvance(tick.label) / 2 <= area.right();
+            const bool fits =
+                x + font_.horizontalAdvance(tick.label) / 2 <= area.right() + overhang;
             mark({x, area.bottom()}, {0, 1}, Qt::AlignHCenter | Qt::AlignTop,
                  isLabelled && fits ? tick.label : QString());
         }
