@@ -19,7 +19,7 @@ namespace {
 #include "core/cpu/half_lanes-inl.hpp"
 
 void keepRow(const float* sums, const float* counts, int columns, burst::Half* out) {
-    const Floats largest = splat<Floats>(burst::largestKept);
+    const auto largest = splat<Floats>(burst::largestKept);
     int column = 0;
     for (; column + lanes <= columns; column += lanes) {
         // A sum without a count is 0.

@@ -47,8 +47,8 @@ int nearestCell(const Axis& axis, double value) {
 
 class Overview::State {
 public:
-    State(const SourceInfo& source, double lowestDm, double highestDm, Backend& backend)
-        : source_(source), gatherer_(source_.band, backend),
+    State(SourceInfo source, double lowestDm, double highestDm, Backend& backend)
+        : source_(std::move(source)), gatherer_(source_.band, backend),
           subbands_(source_.band, mostRows, mostRows),
           perColumn_(samplesPerColumnFor(source_.samples)),
           columns_(

@@ -74,18 +74,6 @@ Plot stepped(Plot plot, double step) {
     return plot;
 }
 
-/// The highest S/N of each row.
-Plot dmCurveOf(const Raster& plane) {
-    const std::vector<Complex> values = plane.values();
-    Curve curve;
-    for (std::size_t row = 0; row < plane.height(); ++row) {
-        const auto cells = std::span(values).subspan(row * plane.width(), plane.width());
-        curve.x.push_back(plane.info().y.values.at(row));
-        curve.y.push_back(std::ranges::max(cells, {}, [](Complex z) { return z.real(); }).real());
-    }
-    return {"S/N over DM", {dmLabel, dmUnit}, {"S/N", ""}, {curve}};
-}
-
 /// Milliseconds read better than the last digits of a long time.
 void countTimeFrom(double time, Sheet& sheet) {
     constexpr const char* label = "Time from the burst";
@@ -117,7 +105,7 @@ Sheet sheetOf(const Candidate& burst, std::size_t number, const Framing& framing
                          dedispersed.plane(framing.boxcar, {})};
         sheet.plots.push_back(stepped(dedispersed.spectrum(framing.boxcar, burst.time),
                                       framing.subbands.frequencies.step));
-        sheet.plots.push_back(dmCurveOf(*sheet.rasters.back()));
+        sheet.plots.push_back(highestOverDm(*sheet.rasters.back()));
     }
     countTimeFrom(burst.time, sheet);
     return sheet;

@@ -29,7 +29,8 @@ void mark(RasterInfo& info, Marker::Role role, std::span<const Candidate> bursts
             seen.push_back(&burst);
         }
     }
-    std::ranges::stable_sort(seen, std::greater(), &Candidate::snr);
+    std::ranges::sort(seen, {},
+                      [](const Candidate* burst) { return std::pair(-burst->snr, burst); });
     seen.resize(std::min(seen.size(), mostMarkers));
     for (const Candidate* burst : seen) {
         info.markers.push_back({role,
@@ -121,6 +122,17 @@ RasterInfo planeInfo(std::string title, const Axis& times, const Axis& dms,
                      const Sightings& sightings) {
     return infoOf(std::move(title), times, {dmLabel, dmUnit, dms}, sightings,
                   [](const Candidate& burst) { return Marker::Place{burst.time, burst.dm}; });
+}
+
+Plot highestOverDm(const Raster& plane) {
+    const std::vector<Complex> values = plane.values();
+    Curve curve;
+    for (std::size_t row = 0; row < plane.height(); ++row) {
+        const auto cells = std::span(values).subspan(row * plane.width(), plane.width());
+        curve.x.push_back(plane.info().y.values.at(row));
+        curve.y.push_back(std::ranges::max(cells, {}, [](Complex z) { return z.real(); }).real());
+    }
+    return {"S/N over DM", {dmLabel, dmUnit}, {"S/N", ""}, {curve}};
 }
 
 std::shared_ptr<const Raster> hostSpectrogram(RasterInfo info, const SpectrogramCells& cells,

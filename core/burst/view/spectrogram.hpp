@@ -2,6 +2,7 @@
 
 // What all pictures of a band share: their axes and their markers.
 
+#include "core/base/plot.hpp"
 #include "core/base/raster.hpp"
 #include "core/burst/source.hpp"
 #include "core/burst/view/aim.hpp"
@@ -36,5 +37,8 @@ RasterInfo spectrogramInfo(std::string title, const Band& band, const Axis& time
 
 RasterInfo planeInfo(std::string title, const Axis& times, const Axis& dms,
                      const Sightings& sightings);
+
+/// The highest S/N in each row of a plane.
+Plot highestOverDm(const Raster& plane);
 
 } // namespace cw::burst

@@ -1,5 +1,6 @@
 #include "ui/editors/scope/scope_feed.hpp"
 
+#include "core/burst/view/spectrogram.hpp"
 #include "ui/run/hand_over.hpp"
 
 namespace cw::ui {
@@ -7,22 +8,6 @@ namespace {
 
 /// Milliseconds. A shorter read is left to finish, so that pictures keep coming during a drag.
 constexpr int longRead = 150;
-
-Plot highestOverDm(const Raster* plane) {
-    if (plane == nullptr) {
-        return {};
-    }
-    const RasterAxis& dm = plane->info().y;
-    Plot plot{"S/N over DM", {dm.label, dm.unit}, {"S/N", ""}, {Curve{}}};
-    Curve& curve = plot.curves.front();
-    std::vector<Complex> cells(plane->width());
-    for (std::size_t row = 0; row < plane->height() && !cells.empty(); ++row) {
-        plane->read({0, row, cells.size(), 1}, cells);
-        curve.x.push_back(dm.values.at(row));
-        curve.y.push_back(std::ranges::max(cells, {}, [](Complex c) { return c.real(); }).real());
-    }
-    return plot;
-}
 
 } // namespace
 
@@ -32,7 +17,8 @@ Tile::Tile(std::shared_ptr<const Raster> values)
 Shot::Shot(const burst::Aim& aimed, burst::Pictures pictures)
     : aim(aimed), raw(pictures.raw), dedispersed(pictures.dedispersed), plane(pictures.plane),
       series(std::move(pictures.series)), spectrum(std::move(pictures.spectrum)),
-      bandpass(std::move(pictures.bandpass)), dmCurve(highestOverDm(pictures.plane.get())),
+      bandpass(std::move(pictures.bandpass)),
+      dmCurve(pictures.plane ? burst::highestOverDm(*pictures.plane) : Plot()),
       peak(pictures.peak) {}
 
 void ScopeFeed::open(const Kind& kind, const Scenario& scenario) {

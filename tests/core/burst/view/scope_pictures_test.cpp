@@ -36,6 +36,7 @@ std::vector<Complex> directly(const RasterInfo& info, const CleanedWhole& cleane
         }
     }
     std::vector<Complex> values;
+    values.reserve(sums.size());
     for (std::size_t i = 0; i < sums.size(); ++i) {
         values.emplace_back(counts[i] > 0 ? sums[i] / std::sqrt(counts[i]) : 0);
     }
