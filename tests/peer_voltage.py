@@ -30,8 +30,8 @@ def voltages():
     plasma = np.exp(2j * np.pi * DISPERSION * DM * (1 / (CENTRE + offset) + offset / CENTRE**2))
     burst = 1.2 * noise() * (np.abs(times - TIME) < WIDTH / 2)
     burst = np.fft.ifft(np.fft.fft(burst, axis=0) * plasma, axis=0)
-    tone = np.exp(2j * np.pi * 3.21e6 * times)
-    return (10 * (noise() + burst + tone) + 0.5).astype(np.complex64)
+    tone = 10 * np.exp(2j * np.pi * 3.21e6 * times)
+    return (8 * (noise() + burst + tone) + 0.5).astype(np.complex64)
 
 
 class Voltages(Case):

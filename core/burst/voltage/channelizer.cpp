@@ -7,8 +7,13 @@
 namespace cw::burst {
 namespace {
 
-/// The voltages that one thread holds of a group.
-constexpr std::ptrdiff_t groupValues = 1 << 22;
+/// Each group reads all of interleaved voltages, so groups are few, as far as memory allows.
+int channelsInGroup(const VoltageInfo& info, const SpectrometerPlan& plan) {
+    const std::size_t values = plan.segmentSize() * info.polarizations;
+    const std::size_t all = info.channels();
+    const std::size_t wanted = std::clamp(all / 4, (1U << 22) / values, (1U << 24) / values);
+    return info.interleaved ? static_cast<int>(std::clamp<std::size_t>(wanted, 1, all)) : 1;
+}
 
 /// A root raised cosine. Its square and its neighbours' add up to 1, so no power is lost between
 /// channels, and a channel's samples of white noise are independent.
@@ -29,9 +34,7 @@ std::vector<Complex> windowOf(const SpectrometerPlan& plan, int skirt) {
 Channelizer::Channelizer(const Voltages& voltages, const SpectrometerPlan& plan)
     : voltages_(voltages), info_(voltages.info()), plan_(plan),
       pitch_(static_cast<std::ptrdiff_t>(plan.segmentSize()) + cpu::voltagePadding),
-      groupChannels_(static_cast<int>(std::clamp<std::ptrdiff_t>(
-          info_.interleaved ? groupValues / (pitch_ * info_.polarizations) : 1, 1,
-          info_.channels()))),
+      groupChannels_(channelsInGroup(info_, plan)),
       skirt_(plan.stride > 1 ? static_cast<int>(plan.length * fineRollOff / 2) : 0) {
     const std::vector<double>& band = plan.band.frequencies;
     for (const double center : info_.frequencies) {
@@ -65,8 +68,7 @@ void Channelizer::add(std::int64_t piece, int group, Workspace& work, float* pow
     const std::int64_t fineSamples =
         std::min<std::int64_t>(plan_.pieceSpectra, plan_.spectra - firstSpectrum) *
         plan_.settings.average;
-    // The middle of a spectrum's fine samples is its time.
-    const std::int64_t start = firstSpectrum * plan_.hop() - (plan_.hop() - plan_.stride) / 2;
+    const std::int64_t start = firstSpectrum * plan_.hop() - plan_.lead();
     for (std::int64_t first = 0; first < fineSamples; first += plan_.keptLength()) {
         read({start + (first - plan_.margin) * plan_.stride,
               static_cast<std::ptrdiff_t>(plan_.segmentSize()), firstChannel,
@@ -80,23 +82,16 @@ void Channelizer::add(std::int64_t piece, int group, Workspace& work, float* pow
     }
 }
 
-// Past its ends the recording is mirrored and conjugated, which keeps its spectrum. Zeros would
-// dim the first and last spectra, for as long as a sweep.
+// Past the recording's ends there are zeros.
 void Channelizer::read(const VoltageRows& rows) const {
-    const std::int64_t period = 2 * info_.samples;
-    for (std::ptrdiff_t done = 0; done < rows.count;) {
-        const std::int64_t place = wrap(rows.first + done, period);
-        const bool mirrored = place >= info_.samples;
-        VoltageRows part = rows.part(
-            done, std::min(rows.count - done, (mirrored ? period : info_.samples) - place));
-        part.first = mirrored ? period - place - part.count : place;
-        voltages_.read(part);
-        for (int index = 0; mirrored && index < part.rows; ++index) {
-            const std::span<Complex> row = part.row(index);
-            std::ranges::reverse(row);
-            std::ranges::transform(row, row.begin(), [](Complex z) { return std::conj(z); });
-        }
-        done += part.count;
+    const std::ptrdiff_t from = std::clamp<std::int64_t>(-rows.first, 0, rows.count);
+    const std::ptrdiff_t to = std::clamp(info_.samples - rows.first, from, rows.count);
+    if (from < to) {
+        voltages_.read(rows.part(from, to - from));
+    }
+    for (int index = 0; index < rows.rows; ++index) {
+        std::ranges::fill(rows.row(index).first(from), Complex());
+        std::ranges::fill(rows.row(index).subspan(to), Complex());
     }
 }
 

@@ -21,11 +21,30 @@ constexpr std::size_t keptBytes = std::size_t{64} << 20;
 /// [channel][spectrum]
 using Piece = std::vector<float>;
 
-double secondsPerSpectrum(const VoltageInfo& voltages, const SpectrometerPlan& plan) {
+double secondsPerSpectrum(const VoltageInfo& voltages, const SpectrometerPlan& plan, int groups) {
     const double passes = std::log2(static_cast<double>(plan.segmentSize()) * plan.length);
     const double values = static_cast<double>(plan.hop()) * voltages.channels() *
                           voltages.polarizations * plan.length / plan.keptLength();
-    return values * (voltages.secondsPerValue + (plan.transforms() ? 0.08e-9 * passes : 0.2e-9));
+    const double rereading = voltages.interleaved ? 0.2e-9 * (groups - 1) : 0;
+    return values *
+           (voltages.secondsPerValue + rereading + (plan.transforms() ? 0.08e-9 * passes : 0.2e-9));
+}
+
+/// The spectra that a gap or an end reaches. They would be dim, and a strong tone would click in
+/// all their channels.
+std::vector<Gap> lostSpectra(const VoltageInfo& voltages, const SpectrometerPlan& plan) {
+    const std::int64_t margin = std::int64_t{plan.margin} * plan.stride;
+    const auto firstFrom = [&](std::int64_t voltage) {
+        return divideUp(std::max<std::int64_t>(voltage, 0), plan.hop());
+    };
+    const std::int64_t before = margin + plan.lead();
+    const std::int64_t after = margin + plan.hop() - plan.stride - plan.lead();
+    std::vector<Gap> lost{{0, firstFrom(before)},
+                          {firstFrom(voltages.samples - after), plan.spectra}};
+    for (const Gap& gap : voltages.gaps) {
+        lost.push_back({firstFrom(gap.first - after), firstFrom(gap.end + before)});
+    }
+    return lost;
 }
 
 class Spectrometer final : public Source {
@@ -37,7 +56,9 @@ public:
                 .samples = plan_.spectra,
                 .observation = voltages_->info().observation,
                 .warnings = voltages_->info().warnings,
-                .secondsPerSample = secondsPerSpectrum(voltages_->info(), plan_)},
+                .secondsPerSample =
+                    secondsPerSpectrum(voltages_->info(), plan_, channelizer_.groups())},
+          lost_(lostSpectra(voltages_->info(), plan_)),
           pieces_(std::clamp<std::size_t>(keptBytes / (pieceValues() * sizeof(float)), 2, 256)) {}
 
     [[nodiscard]] const SourceInfo& info() const override { return info_; }
@@ -55,11 +76,9 @@ public:
                 next += taken;
             }
         }
-        const std::int64_t reach = std::int64_t{plan_.margin} * plan_.stride + plan_.hop() / 2;
-        for (const Gap& gap : voltages_->info().gaps) {
-            const std::int64_t from = std::max(first, (gap.first - reach) / plan_.hop());
-            const std::int64_t to = std::min(end, divideUp(gap.end + reach, plan_.hop()));
-            if (from < to) {
+        for (const Gap& gap : lost_) {
+            const std::int64_t from = std::max(first, gap.first);
+            if (const std::int64_t to = std::min(end, gap.end); from < to) {
                 std::fill_n(&spectra[(from - first) * bytes], (to - from) * bytes, std::byte{});
             }
         }
@@ -135,6 +154,7 @@ private:
     SpectrometerPlan plan_;
     Channelizer channelizer_;
     SourceInfo info_;
+    std::vector<Gap> lost_;
     mutable Recent<Piece> pieces_;
     mutable tbb::concurrent_queue<Channelizer::Workspace> workspaces_;
 };

@@ -118,11 +118,11 @@ void chooseSegments(const VoltageInfo& voltages, SpectrometerPlan& plan) {
             dm, formatFigure(2 * margin / plan.band.channelWidth, "s"),
             formatFigure(longestSegment / (2 * voltages.rate), "s"), fine));
     }
-    if (dm > 0 && 2 * margin * plan.stride > static_cast<double>(voltages.samples)) {
+    if (dm > 0 && 4 * margin * plan.stride > static_cast<double>(voltages.samples)) {
         throw InputError(fmt::format(
             "coherent dedispersion at a DM of {} needs {} of voltages, and there are only {}; "
             "change voltage.channels, or lower voltage.dm",
-            dm, formatFigure(2 * margin / plan.band.channelWidth, "s"),
+            dm, formatFigure(4 * margin / plan.band.channelWidth, "s"),
             formatFigure(static_cast<double>(voltages.samples) / voltages.rate, "s")));
     }
     plan.margin = static_cast<int>(std::ceil(margin));

@@ -38,6 +38,8 @@ struct SpectrometerPlan {
     }
     /// The voltages from one spectrum to the next.
     [[nodiscard]] std::int64_t hop() const { return std::int64_t{settings.average} * stride; }
+    /// Those from a spectrum's first fine sample to its time, which is their middle.
+    [[nodiscard]] std::int64_t lead() const { return (hop() - stride) / 2; }
 };
 
 /// Throws InputError for what cannot be held in memory.

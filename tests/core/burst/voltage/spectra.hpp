@@ -2,8 +2,6 @@
 
 #include "core/burst/source.hpp"
 
-#include <numeric>
-
 namespace cw::test {
 
 /// All of a source of floats.
@@ -23,19 +21,6 @@ struct Spectra {
             total += at(i, channel);
         }
         return total;
-    }
-    /// Over all channels.
-    [[nodiscard]] double mean(std::int64_t first, std::int64_t end) const {
-        const int channels = band.channels();
-        return std::accumulate(values.begin() + first * channels, values.begin() + end * channels,
-                               0.0) /
-               static_cast<double>((end - first) * channels);
-    }
-    [[nodiscard]] double deviation() const {
-        const double squares =
-            std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
-        return std::sqrt(squares / static_cast<double>(values.size()) -
-                         std::pow(mean(0, samples), 2));
     }
 
     burst::Band band;

@@ -128,7 +128,7 @@ private slots:
                     return std::polar(1.0, twoPi * turns * static_cast<double>(n));
                 }));
                 QCOMPARE(spectra.band.frequencies[5], 100e6 + 2500);
-                for (std::int64_t i = 64; i < spectra.samples - 64; ++i) {
+                for (std::int64_t i = 32; i < spectra.samples - 32; ++i) {
                     CW_COMPARE_NEAR(spectra.at(i, 5), 16, 0.05);
                     for (const int other : {0, 3, 4, 6, 7, 15}) {
                         CW_VERIFY_BELOW(toDecibels(spectra.at(i, other) / 16), -50);
@@ -193,11 +193,16 @@ private slots:
         const Spectra spectra(*spectrometer(info, {20, 8, 16}, noise));
         const double expected =
             1 / std::sqrt(2 * spectra.band.channelWidth * spectra.band.sampleTime);
-        CW_COMPARE_NEAR(spectra.mean(0, spectra.samples), 2, 0.01);
-        CW_COMPARE_NEAR(spectra.deviation() / 2, expected, 0.02 * expected);
-        // Half of the sweep at each end lies outside the recording.
-        CW_COMPARE_NEAR(spectra.mean(0, 12), 2, 0.15);
-        CW_COMPARE_NEAR(spectra.mean(spectra.samples - 12, spectra.samples), 2, 0.15);
+        double count = 0;
+        double sum = 0;
+        double squares = 0;
+        for (const double value : spectra.values) {
+            count += value > 0 ? 1 : 0;
+            sum += value;
+            squares += (value > 0 ? std::pow(value - 2, 2) : 0);
+        }
+        CW_COMPARE_NEAR(sum / count, 2, 0.01);
+        CW_COMPARE_NEAR(std::sqrt(squares / count) / 2, expected, 0.02 * expected);
     }
 
     static void ignoresHowReadsAreCut() {
@@ -218,7 +223,7 @@ private slots:
         }
     }
 
-    static void losesTheSpectraThatAGapReaches() {
+    static void losesTheSpectraThatAGapOrAnEndReaches() {
         VoltageInfo info{{150e6}, 1e6, 1, 200000};
         info.gaps = {{90000, 100000}};
         const Spectra spectra(*spectrometer(info, {2, 2, 512}, [](std::int64_t n, int row) {
@@ -229,7 +234,8 @@ private slots:
             lost += spectra.at(i, 0) == 0 ? 1 : 0;
             QVERIFY(spectra.at(i, 0) == 0 || std::abs(spectra.at(i, 0) - 1) < 0.2);
         }
-        QVERIFY(lost >= 12 && lost <= 16);
+        // Each of the four edges spoils half a sweep of 2.5 ms, and a little more.
+        QVERIFY(lost >= 15 && lost <= 21);
     }
 
     static void choosesChannelsAndAveraging() {
