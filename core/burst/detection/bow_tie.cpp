@@ -37,7 +37,7 @@ public:
         return std::max(smearIn(*band_, spot.dm, band_->channels() - 1) - spot.width, 0.0);
     }
 
-    /// About the most that `burst` can add to the S/N of `at`.
+    /// About what `burst` adds to the S/N of `at`.
     [[nodiscard]] double leak(const Spot& burst, const Spot& at) const {
         // At the DM of `at`, the last channel is this late.
         const double late = (burst.dm - at.dm) * unitSweep_;
@@ -56,7 +56,7 @@ public:
             return whole;
         }
         const double middle = nearest / late;
-        const double half = overlap / std::abs(late);
+        const double half = wide / 2 / std::abs(late);
         return whole * share(burst, channelAt(middle - half), channelAt(middle + half));
     }
 

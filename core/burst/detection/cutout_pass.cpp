@@ -9,8 +9,6 @@ namespace cw::burst {
 namespace {
 
 constexpr std::int64_t tile = tileSamples;
-/// A stream begins this early, so that a burst has little part in the levels that it starts with.
-constexpr std::int64_t leadTiles = 1;
 /// Reading on is cheaper than starting a stream after a gap of up to this.
 constexpr std::int64_t bridgedTiles = 2;
 constexpr double mostOpenBytes = 1 << 30;
@@ -19,6 +17,7 @@ struct Order {
     std::size_t index = 0;
     /// Within the data.
     SampleRange range;
+    std::int64_t firstTile = 0;
 };
 
 /// What one stream covers. It follows from the requests alone, so memory changes no result.
@@ -29,16 +28,26 @@ struct Run {
     std::vector<Order> orders{};
 };
 
+/// A stream begins early, so that a wide burst has as little part in the levels as in the search.
+std::int64_t firstTileFor(const CutoutRequest& request, const SampleRange& range,
+                          const CleanSettings& cleaning) {
+    const double lead =
+        std::min(2.0 * request.columns * request.samplesPerColumn, cleaning.baselineSamples);
+    return std::max<std::int64_t>(range.first - std::llround(lead), 0) / tile;
+}
+
 std::vector<Run> runsOf(std::vector<Order> orders) {
-    std::ranges::sort(orders, {}, [](const Order& order) { return order.range.first; });
+    std::ranges::sort(orders, {}, &Order::firstTile);
     std::vector<Run> runs;
     for (const Order& order : orders) {
-        const std::int64_t first = std::max<std::int64_t>(order.range.first / tile - leadTiles, 0);
-        if (runs.empty() || first > runs.back().endTile + bridgedTiles) {
-            runs.push_back({first, first});
+        if (runs.empty() || order.firstTile > runs.back().endTile + bridgedTiles) {
+            runs.push_back({order.firstTile, order.firstTile});
         }
         runs.back().endTile = std::max(runs.back().endTile, divideUp(order.range.end, tile));
         runs.back().orders.push_back(order);
+    }
+    for (Run& run : runs) {
+        std::ranges::sort(run.orders, {}, [](const Order& order) { return order.range.first; });
     }
     return runs;
 }
@@ -191,7 +200,7 @@ void gatherCutouts(const Source& source, const CleanSettings& cleaning,
         const SampleRange range{std::max<std::int64_t>(all.first, 0),
                                 std::min(all.end, info.samples)};
         if (range.first < range.end) {
-            orders.push_back({index, range});
+            orders.push_back({index, range, firstTileFor(request, range, cleaning)});
         } else {
             const int rows = request.rows(info.band);
             const std::vector<float> zeros(static_cast<std::size_t>(rows) * request.columns);

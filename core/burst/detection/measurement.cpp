@@ -10,7 +10,7 @@ namespace cw::burst {
 namespace {
 
 constexpr int mostRows = 32;
-constexpr double columnsToAWidth = 8;
+constexpr double columnsToAWidth = 12;
 /// The surroundings tell the baseline and the noise.
 constexpr double widthsToACutout = 40;
 /// With less left by the zero-DM filter, a burst is as good as undispersed.
@@ -34,10 +34,11 @@ int samplesPerColumn(const Spot& spot, const Band& band) {
 }
 
 /// What a filter finds before and after a burst, one of its widths apart, in deviations of the
-/// channels' noise.
+/// channels' noise. The trough that the zero-DM filter digs about the burst is filled in.
 class Surroundings {
 public:
-    Surroundings(const RowFilter& rows, const Filter& filter, double kept) {
+    Surroundings(const RowFilter& rows, const Filter& filter, double kept)
+        : trough_(std::max(rows.sum(filter).snr(), 0.0) / std::sqrt(kept) * (1 - kept) / kept) {
         const double width = rows.widthIn(filter, rows.rows() / 2);
         const double variance = rows.sum(filter).variance;
         for (int side = 0; side < 2; ++side) {
@@ -45,15 +46,17 @@ public:
             for (Filter at{filter.weighting, filter.time + 2 * step, filter.sweep, filter.width};
                  at.time > 0 && at.time < rows.columns(); at.time += step) {
                 if (const Sum sum = rows.sum(at); sum.variance > variance / 2) {
-                    sides_[side].push_back(sum.snr() / std::sqrt(kept));
+                    // The trough is about a triangle, with the area of the burst.
+                    const double fall = std::abs(at.time - filter.time) / width * (1 - kept);
+                    sides_[side].push_back(sum.snr() / std::sqrt(kept) +
+                                           trough_ * std::max(1 - fall, 0.0));
                 }
             }
         }
     }
 
-    /// The higher flank, so that the edge of a step is no burst. It is 0 unless it is significant,
-    /// or if `trough`, the burst's own mark from the zero-DM filter, explains it.
-    [[nodiscard]] double baseline(double trough) const {
+    /// The higher flank, so that the edge of a step is no burst. It is 0 unless it is significant.
+    [[nodiscard]] double baseline() const {
         constexpr std::ptrdiff_t flank = 9;
         std::optional<double> higher;
         for (const std::vector<double>& side : sides_) {
@@ -62,16 +65,14 @@ public:
                                   median({side.begin(), side.begin() + flank}));
             }
         }
-        const double level = higher.value_or(0);
-        return significantPart(static_cast<float>(std::max(level, std::min(level + trough, 0.0))),
-                               1.25F / std::sqrt(float{flank}));
+        return significantPart(static_cast<float>(higher.value_or(0)), 1.25F / std::sqrt(float{flank}));
     }
 
     /// How many times noisier than its channels the series is, if that is significant. Other pulses
     /// lie above the median and troughs are smooth, so one of two measures is blind to each.
-    [[nodiscard]] double excessNoise(double trough) const {
+    [[nodiscard]] double excessNoise() const {
         // Slower noise counts too, where there are no troughs to take it for.
-        const std::size_t lag = trough > 0 ? 2 : 4;
+        const std::size_t lag = trough_ > 0 ? 2 : 4;
         std::vector<double> all;
         std::vector<double> bends;
         for (const std::vector<double>& side : sides_) {
@@ -91,13 +92,15 @@ public:
         const auto count = static_cast<double>(all.size());
         const double ratio = std::min(std::sqrt(2 * squares / count),
                                       median(std::move(bends)) / (0.6745 * std::sqrt(6.0)));
-        // A very bright burst's own trough is not that smooth.
-        const double excess = std::max(ratio - 1 - trough / 50, 0.0);
+        // A deep trough is not known that well, and a pulsar's other pulses have theirs.
+        const double excess = std::max(ratio - 1 - std::max(trough_ - 3, 0.0) / 5, 0.0);
         return 1 + significantPart(static_cast<float>(excess),
                                    static_cast<float>(1 / std::sqrt(count)));
     }
 
 private:
+    /// Its depth.
+    double trough_;
     /// Each begins at the burst.
     std::array<std::vector<double>, 2> sides_;
 };
@@ -191,8 +194,7 @@ Estimate measure(const Spot& guess, const Cutout& cutout, const Band& band,
 
     Estimate estimate{guess};
     Spot& spot = estimate.spot;
-    const double trough = std::max(snr, 0.0) * (1 - kept) / kept;
-    spot.snr = (snr - surroundings.baseline(trough)) / surroundings.excessNoise(trough);
+    spot.snr = (snr - surroundings.baseline()) / surroundings.excessNoise();
     spot.dm = rows.dmOf(best);
     spot.sample = rows.sampleOf(best);
     spot.width = std::round(plain.width * binned);
