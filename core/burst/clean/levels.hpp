@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/burst/clean/cleaner.hpp"
+#include "core/burst/quantile.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -89,14 +90,5 @@ private:
     std::vector<Channel> channels_;
     std::int64_t joltedUntil_ = -1;
 };
-
-/// Reorders the values, of which there is at least one.
-template <class T>
-T quantileOf(std::span<T> values, double share) {
-    const auto nth = values.begin() +
-                     static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
-    std::nth_element(values.begin(), nth, values.end());
-    return *nth;
-}
 
 } // namespace cw::burst

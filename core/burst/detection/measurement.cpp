@@ -2,6 +2,7 @@
 
 #include "core/base/numbers.hpp"
 #include "core/burst/engine/boxcars.hpp"
+#include "core/burst/quantile.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -15,12 +16,6 @@ constexpr double columnsToAWidth = 12;
 constexpr double widthsToACutout = 40;
 /// With less left by the zero-DM filter, a burst is as good as undispersed.
 constexpr double leastKept = 0.1;
-
-double median(std::vector<double> values) {
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return *middle;
-}
 
 /// Without the sweep within a channel, which it cannot fall far below.
 double ownWidth(const Spot& spot, const Band& band) {
@@ -62,10 +57,11 @@ public:
         for (const std::vector<double>& side : sides_) {
             if (std::ssize(side) >= flank) {
                 higher = std::max(higher.value_or(-HUGE_VAL),
-                                  median({side.begin(), side.begin() + flank}));
+                                  medianOf({side.begin(), side.begin() + flank}));
             }
         }
-        return significantPart(static_cast<float>(higher.value_or(0)), 1.25F / std::sqrt(float{flank}));
+        return significantPart(static_cast<float>(higher.value_or(0)),
+                               1.25F / std::sqrt(float{flank}));
     }
 
     /// How many times noisier than its channels the series is, if that is significant. Other pulses
@@ -84,14 +80,14 @@ public:
         if (bends.size() < 4) {
             return 1;
         }
-        const double middle = median(all);
+        const double middle = medianOf(all);
         double squares = 0;
         for (const double value : all) {
             squares += value < middle ? (value - middle) * (value - middle) : 0;
         }
         const auto count = static_cast<double>(all.size());
         const double ratio = std::min(std::sqrt(2 * squares / count),
-                                      median(std::move(bends)) / (0.6745 * std::sqrt(6.0)));
+                                      medianOf(std::move(bends)) / (0.6745 * std::sqrt(6.0)));
         // A deep trough is not known that well, and a pulsar's other pulses have theirs.
         const double excess = std::max(ratio - 1 - std::max(trough_ - 3, 0.0) / 5, 0.0);
         return 1 + significantPart(static_cast<float>(excess),

@@ -1,5 +1,7 @@
 #include "core/burst/detection/period.hpp"
 
+#include "core/burst/quantile.hpp"
+
 #include <algorithm>
 #include <numbers>
 #include <numeric>
@@ -189,18 +191,18 @@ std::vector<std::size_t> takeGroup(std::span<const Candidate> candidates, const 
     return group;
 }
 
-double medianOf(std::span<const Candidate> candidates, std::vector<std::size_t> indices,
-                double Candidate::* member) {
-    const auto middle = indices.begin() + std::ssize(indices) / 2;
-    std::ranges::nth_element(indices, middle, {},
-                             [&](std::size_t index) { return candidates[index].*member; });
-    return candidates[*middle].*member;
+double typical(std::span<const Candidate> candidates, std::span<const std::size_t> indices,
+               double Candidate::* member) {
+    std::vector<double> values(indices.size());
+    std::ranges::transform(indices, values.begin(),
+                           [&](std::size_t index) { return candidates[index].*member; });
+    return medianOf(std::move(values));
 }
 
 std::optional<Periodicity> trainOf(std::span<const Candidate> candidates, const Band& band,
                                    const std::vector<std::size_t>& group) {
     // An error of DM moves a pulse at the top of the band, but hardly in the middle.
-    const double dm = medianOf(candidates, group, &Candidate::dm);
+    const double dm = typical(candidates, group, &Candidate::dm);
     std::vector<std::pair<double, std::size_t>> arrivals;
     for (const std::size_t index : group) {
         const double moved = band.delay(candidates[index].dm - dm, band.channels() / 2);
@@ -209,7 +211,7 @@ std::optional<Periodicity> trainOf(std::span<const Candidate> candidates, const 
     std::ranges::sort(arrivals);
     std::vector<double> times(arrivals.size());
     std::ranges::transform(arrivals, times.begin(), [](const auto& one) { return one.first; });
-    const double width = medianOf(candidates, group, &Candidate::width);
+    const double width = typical(candidates, group, &Candidate::width);
     const Timing timing =
         findTiming(times, std::max(2 * width, 3 * band.sampleTime), band.sampleTime / 2);
     if (timing.logChance > highestLogChance) {
@@ -224,7 +226,7 @@ std::optional<Periodicity> trainOf(std::span<const Candidate> candidates, const 
     std::ranges::sort(train.pulses);
     train.periodError = timing.line.periodError() *
                         std::sqrt(squares / static_cast<double>(train.pulses.size() - 2));
-    train.dm = medianOf(candidates, train.pulses, &Candidate::dm);
+    train.dm = typical(candidates, train.pulses, &Candidate::dm);
     return train;
 }
 

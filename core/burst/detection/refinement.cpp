@@ -122,11 +122,11 @@ Refined refine(const Source& source, const CleanSettings& cleaning, const Search
     mergeEstimates(all, band, threshold, true);
 
     const std::vector<double> trials = finestTrials(plan);
-    // A search of DM 0 alone asks for what is undispersed.
-    const bool asksForDispersion = !trials.empty() && band.sweep(trials.back()) >= 1;
+    const double longestSweep = trials.empty() ? 0 : band.sweep(trials.back());
     Refined refined;
     for (const Estimate& estimate : all) {
-        if (estimate.isUndispersed && asksForDispersion) {
+        // Where no DM that was searched would show, being undispersed says nothing.
+        if (estimate.isUndispersed && (rules.zeroDm || longestSweep >= estimate.spot.width)) {
             ++refined.undispersed;
             continue;
         }

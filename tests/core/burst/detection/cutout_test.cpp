@@ -112,9 +112,9 @@ private slots:
     static void matchesADirectSum() {
         const std::vector<Half> values = cleanedNoise();
         const std::vector<CutoutRequest> requests{
-            {0, 0, samples, 1, 1},       {3.3, 2000, 301, 1, 4},   {12.5, -700, 900, 3, 5},
-            {7, 1000, 100, 37, 1},       {40, -9000, 9, 2500, 21}, {0, 0, 2, 1 << 29, 8},
-            {-2, 9000, 257, 16, 100},    {1, 90000, 10, 1, 1},     {1e5, -5, 5, 2, 2}};
+            {0, 0, samples, 1, 1},    {3.3, 2000, 301, 1, 4},   {12.5, -700, 900, 3, 5},
+            {7, 1000, 100, 37, 1},    {40, -9000, 9, 2500, 21}, {0, 0, 2, 1 << 29, 8},
+            {-2, 9000, 257, 16, 100}, {1, 90000, 10, 1, 1},     {1e5, -5, 5, 2, 2}};
         std::vector<Cutout> expected(requests.size());
         std::ranges::transform(requests, expected.begin(), [&](const CutoutRequest& request) {
             return directSum(values, testBand(), request);
@@ -166,7 +166,8 @@ private slots:
             const auto little =
                 static_cast<std::size_t>(demand.fixedBytes + demand.bytesPerItem) + (1 << 20);
             const auto roomy = gatherCutouts(once, {}, requests, test::contextFor(backend));
-            const auto tight = gatherCutouts(often, {}, requests, test::contextFor(backend, little));
+            const auto tight =
+                gatherCutouts(often, {}, requests, test::contextFor(backend, little));
             QVERIFY(often.spectraRead > 2 * once.spectraRead);
             for (std::size_t i = 0; i < requests.size(); ++i) {
                 QVERIFY(std::ranges::max(roomy[i].counts) > 0);

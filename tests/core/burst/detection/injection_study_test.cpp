@@ -91,7 +91,8 @@ std::vector<Injected> layOut(const Band& band, double dm, const std::vector<doub
     double boundary = blockSamples;
     for (const double width : widths) {
         if (band.sweep(dm) >= 10 * width) {
-            const double room = blockSamples * std::ceil(12 * smearedWidth(band, dm, width) / blockSamples);
+            const double room =
+                blockSamples * std::ceil(12 * smearedWidth(band, dm, width) / blockSamples);
             boundary += room;
             const std::size_t index = bursts.size();
             bursts.push_back({index % 2 == 0 ? boundary - 0.5 : boundary + 777.13 + 0.29 * width,

@@ -1,5 +1,5 @@
-#include "core/burst/detection/measurement.hpp"
 #include "core/burst/detection/cutout_pass.hpp"
+#include "core/burst/detection/measurement.hpp"
 #include "core/burst/detection/period.hpp"
 #include "core/burst/files/recording.hpp"
 #include "core/burst/model/simulation.hpp"
@@ -76,7 +76,8 @@ private slots:
                 settings));
             QCOMPARE(refined.candidates.size(), 1U);
             // The brightest can exceed largestCleaned.
-            CW_COMPARE_NEAR(refined.candidates.front().snr, snr, (snr > 1000 ? 0.5 : 0.1) * snr + 2);
+            CW_COMPARE_NEAR(refined.candidates.front().snr, snr,
+                            (snr > 1000 ? 0.5 : 0.1) * snr + 2);
             CW_COMPARE_NEAR(refined.candidates.front().time, 5.01, 0.03);
         }
     }
@@ -93,7 +94,7 @@ private slots:
     static void findsEachPulseOfAPulsar() {
         // The bright one raises the noise that the cleaning measures in each channel.
         for (const auto& [snr, tolerance] : {std::pair(20, 0.1), {300, 0.5}}) {
- const double share = tolerance;
+            const double share = tolerance;
             const Setup setup(smallStudy(QString("pulsar=1 pulsar.1.period=0.2137 pulsar.1.dm=100 "
                                                  "pulsar.1.width=6ms pulsar.1.snr=%1")
                                              .arg(snr)));
@@ -132,13 +133,22 @@ private slots:
         QVERIFY(refined.undispersed >= 6);
     }
 
+    static void keepsWhatNoDmWouldDisperse() {
+        const Refined refined =
+            found(smallStudy("clean.zero_dm=false telescope.drift=0 search.max_dm=5 burst=1 "
+                             "burst.1.dm=1 burst.1.width=30ms"));
+        QCOMPARE(refined.candidates.size(), 1U);
+        CW_COMPARE_NEAR(refined.candidates.front().snr, 20, 4);
+    }
+
     /// At a fixed place, noise has to come out with a variance of 1.
     static void knowsItsNoise() {
         const Band band = evenBand(1.2e9, 1.6e9, 64, 1e-3);
         const auto source = simulate({.band = band, .samples = 1 << 17});
         const CleanSettings cleaning{.patches{{0, 1 << 17, 10, 35}}};
         const RunContext context = test::contextFor(test::backends().back());
-        for (const auto& [dm, width] : {std::pair(1.0, 1.0), {3.0, 4.5}, {20.0, 8.0}, {900.0, 1.0}}) {
+        for (const auto& [dm, width] :
+             {std::pair(1.0, 1.0), {3.0, 4.5}, {20.0, 8.0}, {900.0, 1.0}}) {
             const std::vector<CutoutRequest> requests{{dm, 0, 120'000, 1, 2}};
             const RowFilter rows(gatherCutouts(*source, cleaning, requests, context).front(), band,
                                  {true});
@@ -155,9 +165,9 @@ private slots:
 
     static void makesFewCandidatesOfNoise() {
         const Setup setup(smallStudy("telescope.duration=200 search.snr=5.2"));
-        const auto count = static_cast<double>(
-            test::findBursts(setup, test::contextFor(test::backends().back()))
-                .refined.candidates.size());
+        const auto count =
+            static_cast<double>(test::findBursts(setup, test::contextFor(test::backends().back()))
+                                    .refined.candidates.size());
         QVERIFY(count > setup.falseAlarms(5.2) / 2);
         CW_VERIFY_BELOW(count, 2 * setup.falseAlarms(5.2));
     }
