@@ -203,7 +203,7 @@ VoltageFile joinVoltageFiles(std::vector<VoltageFile> files) {
             file.refuse("holds no whole block of samples; leave it out, or copy it again");
         }
     }
-    std::ranges::stable_sort(files, {}, [](const VoltageFile& f) { return f.blocks[0].first; });
+    std::ranges::sort(files, {}, [](const VoltageFile& f) { return f.blocks[0].first; });
     VoltageFile whole = files.front();
     for (const VoltageFile& file : std::span(files).subspan(1)) {
         if (!isSameSetup(file, whole)) {

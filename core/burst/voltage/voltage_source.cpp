@@ -51,6 +51,10 @@ void rejectUnless(bool applies, const Scenario& scenario, const Field& field,
     }
 }
 
+VoltageFile openHeaded(const fs::path& path, const std::string& order) {
+    return isDada(path) ? openDada(path, order) : openGuppi(path);
+}
+
 VoltageFile openFile(const fs::path& path, const Scenario& scenario) {
     const VoltageFields& f = fields().voltage;
     const bool dada = isDada(path);
@@ -62,9 +66,8 @@ VoltageFile openFile(const fs::path& path, const Scenario& scenario) {
     rejectUnless(raw, scenario, f.polarizations, idle);
     rejectUnless(streams, scenario, f.coarseChannels, idle);
     rejectUnless(streams || dada, scenario, f.order, idle);
-    VoltageFile file = dada     ? openDada(path, scenario.word(f.order))
-                       : headed ? openGuppi(path)
-                                : openSampleArray(path, scenario);
+    VoltageFile file =
+        headed ? openHeaded(path, scenario.word(f.order)) : openSampleArray(path, scenario);
     if (!scenario.isAuto(f.rate)) {
         file.rate = scenario.quantity(f.rate);
     }
@@ -168,8 +171,7 @@ std::optional<Description> describeVoltages(const fs::path& file) {
     if (!isTelescopeVoltages(file)) {
         return std::nullopt;
     }
-    const VoltageFile stored =
-        joinVoltageFiles({isDada(file) ? openDada(file, "auto") : openGuppi(file)});
+    const VoltageFile stored = joinVoltageFiles({openHeaded(file, "auto")});
     const double rate = stored.rate.value_or(0);
     const std::int64_t samples = stored.blocks.back().first + stored.blocks.back().count;
     const int bits = stored.layout.packedBits;
