@@ -41,14 +41,14 @@ void addTally(std::vector<Figure>& figures, std::span<const Match> matches, doub
     }
     if (pulses > 0) {
         figures.push_back({"pulses", "Whole pulses put in", pulses, ""});
-        figures.push_back({"completeness", "Share of them found",
+        figures.push_back({"completeness", "Completeness",
                            static_cast<double>(shares.size()) / pulses, "", chances / pulses});
     }
     if (!shares.empty()) {
         std::ranges::sort(shares);
         const double median =
             std::midpoint(shares[(shares.size() - 1) / 2], shares[shares.size() / 2]);
-        figures.push_back({"recovered", "Share of S/N recovered", median, ""});
+        figures.push_back({"recovered", "S/N recovered", median, ""});
     }
 }
 
