@@ -23,7 +23,7 @@ RunResult run(const Scenario& scenario, const RunContext& context) {
 }
 
 std::optional<Description> describe(const std::filesystem::path& file) {
-    std::optional<Description> dataset = describeDataset(file);
+    const std::optional<Description> dataset = describeDataset(file);
     return dataset ? dataset : describeRecording(file);
 }
 

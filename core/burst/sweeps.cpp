@@ -2,7 +2,7 @@
 
 #include "core/burst/detection/cutout_pass.hpp"
 #include "core/burst/run/findings.hpp"
-#include "core/run/reel.hpp"
+#include "core/burst/run/score.hpp"
 
 namespace cw::burst {
 namespace {
@@ -77,7 +77,8 @@ std::optional<Truth> truth(const Scenario& /*scenario*/, const RunResult& result
                 {{"x", ""}, {"snr", ""}, {"dm", "pc/cm3"}, {"time", "s"}, {"width", "s"}},
                 {}};
     truth.targets.resize(truth.columns.size());
-    for (const Candidate& pulse : findings->known) {
+    for (const Expected& expected : expectedPulses(*findings->setup)) {
+        const Candidate& pulse = expected.candidate;
         const double sample = (pulse.time - source.startTime()) / band.sampleTime;
         const double top = (sample - static_cast<double>(request.first) + 0.5) / step - 0.5;
         const double reach = std::max(pulse.width / band.sampleTime / step, 1.0) / 2;

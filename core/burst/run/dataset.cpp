@@ -125,8 +125,8 @@ std::vector<std::size_t> chooseCutouts(const Scenario& scenario, const Findings&
             chosen.push_back(index);
         }
     }
-    std::ranges::stable_sort(chosen, std::greater(), [&](std::size_t index) {
-        return std::pair(verdicts[index], candidates[index].snr);
+    std::ranges::sort(chosen, std::greater(), [&](std::size_t index) {
+        return std::tuple(verdicts[index], candidates[index].snr, index);
     });
     chosen.resize(std::min(chosen.size(), most));
     std::ranges::sort(chosen);

@@ -114,7 +114,9 @@ std::vector<Candidate> findCandidates(const Setup& setup, Overview& overview, Re
     for (Candidate& candidate : found.candidates) {
         candidate.time += setup.info().startTime();
     }
-    std::ranges::stable_sort(found.candidates, {}, &Candidate::time);
+    std::ranges::sort(found.candidates, {}, [](const Candidate& candidate) {
+        return std::pair(candidate.time, candidate.dm);
+    });
     return std::move(found.candidates);
 }
 

@@ -74,9 +74,9 @@ Measurement measureBurst(const Match& match, std::size_t item, double threshold)
 } // namespace
 
 std::vector<Expected> expectedPulses(const Setup& setup) {
-    std::vector<IdealBoxcar> boxcars;
-    for (std::size_t item = 0; item < itemsOf(setup.sky); ++item) {
-        boxcars.push_back(idealBoxcar(pulseOf(setup.sky, item), setup.band()));
+    std::vector<IdealBoxcar> boxcars(itemsOf(setup.sky));
+    for (std::size_t item = 0; item < boxcars.size(); ++item) {
+        boxcars[item] = idealBoxcar(pulseOf(setup.sky, item), setup.band());
     }
     std::vector<Expected> all;
     for (const TruePulse& pulse : setup.truth()) {
@@ -87,7 +87,8 @@ std::vector<Expected> expectedPulses(const Setup& setup) {
                        item,
                        pulse.isWhole});
     }
-    std::ranges::stable_sort(all, {}, [](const Expected& pulse) { return pulse.candidate.time; });
+    std::ranges::sort(
+        all, {}, [](const Expected& pulse) { return std::pair(pulse.candidate.time, pulse.item); });
     return all;
 }
 
