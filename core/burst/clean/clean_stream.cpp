@@ -20,7 +20,7 @@ struct Tiles {
 };
 
 Tiles tilesToRead(const SourceInfo& source, Tiles wanted) {
-    const std::int64_t all = divideUp<std::int64_t>(source.samples, tileSamples);
+    const auto all = divideUp<std::int64_t>(source.samples, tileSamples);
     const std::int64_t end =
         std::max({wanted.end, wanted.first + 1, std::min(wanted.first + fewestTiles, all)});
     return {std::clamp<std::int64_t>(end - fewestTiles, 0, wanted.first), end};
@@ -82,7 +82,8 @@ private:
     RawRing raw_;
     Sieve sieve_;
     std::unique_ptr<Cleaner> cleaner_;
-    std::optional<Levels> levels_;
+    /// Made once the first tiles have been measured.
+    std::unique_ptr<Levels> levels_;
 
     std::vector<float> measuredValues_;
     MeasuredRing measured_;
@@ -152,7 +153,8 @@ void CleanStream::State::measure(std::int64_t endTile) {
         nextMeasured_ += run.count / tileSegments;
     }
     if (!levels_) {
-        levels_.emplace(info_->layout.channels, measured_, settings_.baselineSamples);
+        levels_ =
+            std::make_unique<Levels>(info_->layout.channels, measured_, settings_.baselineSamples);
     }
 }
 

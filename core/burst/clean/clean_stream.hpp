@@ -18,7 +18,7 @@ struct CleanRecord {
     std::vector<float> level;
     std::vector<float> noise;
     std::vector<float> masked;
-    /// The share of all samples that were clipped or filled.
+    /// The share of all samples that were filled, as outliers or for being no number.
     double clipped = 0;
 };
 

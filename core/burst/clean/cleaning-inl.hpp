@@ -100,7 +100,7 @@ struct CellSums {
         const V zero = splat<V>(0.0F);
         const V mean = sum / count;
         const V variance = negMulAdd(mean, sum, squares) / (count - splat<V>(1.0F));
-        const V deviation = squareRoot(greater(variance, zero)) / inverseUnit;
+        const V deviation = squareRoot(magnitude(variance)) / inverseUnit;
         const V fewest = splat<V>(8.0F);
         const V share = selectBelow(count, fewest, zero, count / splat<V>(burst::segmentSamples));
         put(Measured::median, selectBelow(zero, count, median, zero));
@@ -109,7 +109,7 @@ struct CellSums {
         put(Measured::swell,
             squareRoot(greater(negMulAdd(mean, sum, slicedSquares), zero)) / inverseUnit);
         put(Measured::peak, selectBelow(zero, count, peak / inverseUnit, splat<V>(-endless)));
-        put(Measured::share, selectBelow(squares, splat<V>(endless), share, zero));
+        put(Measured::share, selectBelow(deviation, splat<V>(endless), share, zero));
     }
 };
 
@@ -129,10 +129,10 @@ struct CellRemedy {
     [[nodiscard]] CW_INLINE V normalised(V sample) const { return (sample - base) * gain - offset; }
 
     /// `kept` if the normalised sample at `place` is kept.
-    [[nodiscard]] CW_INLINE V select(V value, int place, V kept, V otherwise) const {
-        const V result = selectBelow(magnitude(value), limit, kept, otherwise);
+    [[nodiscard]] CW_INLINE V select(V value, int place, V kept, V dropped) const {
+        const V result = selectBelow(magnitude(value), limit, kept, dropped);
         if constexpr (Gaps) {
-            return selectBelow(magnitude(splat<V>(place) - gapMiddle), gapReach, otherwise, result);
+            return selectBelow(magnitude(splat<V>(place) - gapMiddle), gapReach, dropped, result);
         }
         return result;
     }

@@ -11,13 +11,14 @@ void declare(CleanFields& f, SectionBuilder s) {
     s.quantity(f.threshold, "threshold", "Outliers from (sigma)", Unit::none, 6, {4, 1000},
                "How far from its channel's level a sample is an outlier, in standard deviations.");
     s.flag(f.badChannels, "bad_channels", "Find bad channels", true,
-           "Masks each channel for as long as its level or its noise is unsteady.");
+           "Masks each channel for as long as it misbehaves, and levels one that only wanders.");
     s.flag(f.zeroDm, "zero_dm", "Zero-DM filter", true,
            "Takes each spectrum's mean away, and with it whatever reaches all channels at once. A "
            "burst loses S/N if its sweep is only a few times its width.");
     s.quantity(f.baseline, "baseline", "Baseline", Unit::second, {}, {1e-6, 1e6},
                "The time over which each channel's level is averaged. Bursts near this width lose "
-               "S/N. Auto is 16384 samples, or 16 times the widest boxcar if that is more.");
+               "S/N. Auto is 16384 samples, or 16 times the widest boxcar if that is more. It is "
+               "never under 2048 samples.");
     s.numbers(f.maskedBands, "masked_bands", "Masked bands", Unit::hertz, 2, {}, {0, 1e13},
               "Pairs of frequencies, such as [1200 MHz, 1230 MHz]. The channels whose centres lie "
               "between them are left out.");

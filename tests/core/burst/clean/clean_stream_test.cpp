@@ -26,7 +26,7 @@ Spectra troubled(int channels, int samples) {
     spectra.add({3000, 3002, 5, 6}, 15);
     spectra.add({4000, 4700, 9, 10}, 3);
     spectra.add({5000, 5003, 0, channels}, 4);
-    spectra.edit(spectra.all(), [](float x, int, int c) { return 100 + c + 6 * x; });
+    spectra.edit(spectra.all(), [](float x, int, int c) { return 100.0 + c + 6 * x; });
     spectra.edit({6100, 6500, 0, channels}, [](float, int, int) { return 0; });
     return spectra;
 }
@@ -34,6 +34,29 @@ Spectra troubled(int channels, int samples) {
 std::vector<std::uint8_t> bytesOf(const Spectra& spectra) {
     return {spectra.values.begin(), spectra.values.end()};
 }
+
+/// The CPU as a back end with memory of its own, so that spectra are staged as for a GPU.
+class Apart final : public Backend {
+public:
+    [[nodiscard]] std::string name() const override { return cpu_->name(); }
+    [[nodiscard]] std::string device() const override { return cpu_->device(); }
+    [[nodiscard]] double cores() const override { return cpu_->cores(); }
+    [[nodiscard]] bool sharesHostMemory() const override { return false; }
+    [[nodiscard]] std::size_t freeMemory() const override { return cpu_->freeMemory(); }
+    std::shared_ptr<void> allocateBytes(std::size_t bytes, Memory where) override {
+        return cpu_->allocateBytes(bytes, where);
+    }
+    void copyBytes(void* to, const void* from, std::size_t bytes) override {
+        cpu_->copyBytes(to, from, bytes);
+    }
+    void finish() override {}
+    sar::Kernels& sarKernels() override { return cpu_->sarKernels(); }
+    radar::Kernels& radarKernels() override { return cpu_->radarKernels(); }
+    burst::Kernels& burstKernels() override { return cpu_->burstKernels(); }
+
+private:
+    std::shared_ptr<Backend> cpu_ = backends().front();
+};
 
 } // namespace
 
@@ -103,6 +126,16 @@ private slots:
                 QVERIFY(other.record.masked == one.record.masked);
                 QCOMPARE(other.record.clipped, one.record.clipped);
             }
+        }
+    }
+
+    static void stagingChangesNothing() {
+        const Spectra raw = troubled(10, 20 * tileSamples - 100);
+        const MemorySource source(raw.band, raw.values);
+        const Cleaned expected = cleaned(source, {}, *backends().front());
+        Apart apart;
+        for (const int blockTiles : {1, 3, 7}) {
+            QVERIFY(cleaned(source, {}, apart, blockTiles).values == expected.values);
         }
     }
 

@@ -1,3 +1,4 @@
+#include "core/burst/fields.hpp"
 #include "core/burst/files/recording.hpp"
 #include "tests/core/burst/clean/spectra.hpp"
 #include "tests/support/engine_fixtures.hpp"
@@ -189,8 +190,10 @@ private slots:
     static void frb180417KeepsItsStrength() {
         CW_REQUIRE_DATA();
         for (const char* name : {"28.fil", "28.fits"}) {
-            const auto source =
-                openRecording(adoptRecording({dataFolder() / "burst" / name}).value());
+            Scenario scenario(fields().schema);
+            scenario.set(fields().inputFiles,
+                         std::vector{(dataFolder() / "burst" / name).string()});
+            const auto source = openRecording(scenario);
             const Band& band = source->info().band;
             const Cleaned out = cleaned(*source, {.highestDm = 1000}, *backends().back());
             double sum = 0;
