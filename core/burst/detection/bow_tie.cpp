@@ -113,7 +113,7 @@ public:
             // A wing falls as 1 / its length, but slower where the burst fills few channels.
             const double reach =
                 64 * group.fluence * std::sqrt(spot.width) + group.tail + spot.width;
-            const auto scan = [&](auto at, auto end) {
+            const auto scan = [&](auto at, const auto& end) {
                 for (int seen = 0; at != end && seen < mostNeighbours &&
                                    std::abs(at->first - spot.sample) < reach;
                      ++at, ++seen) {
@@ -150,7 +150,8 @@ private:
 
 /// A boxcar over several pulses can be stronger than each.
 void splitTrains(std::span<Spot> spots, const Band& band, std::vector<std::size_t>& indices) {
-    std::ranges::stable_sort(indices, {}, [&](std::size_t index) { return spots[index].width; });
+    std::ranges::sort(indices, {},
+                      [&](std::size_t index) { return std::pair(spots[index].width, index); });
     Bursts narrower(spots, band);
     std::vector<std::size_t> kept;
     for (const std::size_t index : indices) {

@@ -122,7 +122,8 @@ bool isUndispersed(const RowFilter& rows, const Filter& filter, double snr) {
         return false;
     }
     if (!rows.isZeroDm()) {
-        constexpr double significantGain = 6;
+        // Beyond what noise can give, and what the boxcar's misfit to a bright pulse can.
+        const double significantGain = 6 + snr * snr / 100;
         const double atZero = rows.score(rows.climb(rows.undispersed(filter, 0.5), false));
         if (snr * snr - atZero * std::abs(atZero) < significantGain) {
             return true;

@@ -183,7 +183,7 @@ std::vector<std::size_t> takeGroup(std::span<const Candidate> candidates, const 
         agreeing -= leaves;
         most = agreeing > most.first ? std::pair(agreeing, sweep) : most;
     }
-    const auto agree = std::ranges::stable_partition(left, [&](std::size_t index) {
+    const auto agree = std::ranges::partition(left, [&](std::size_t index) {
         return ends(index).first > most.second || ends(index).second < most.second;
     });
     std::vector<std::size_t> group(agree.begin(), agree.end());

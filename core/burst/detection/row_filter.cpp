@@ -151,7 +151,7 @@ double RowFilter::kept(const Filter& filter) const {
             const auto at = static_cast<double>(instant) - delay;
             const double weight =
                 weightIn(filter, row) * (std::min(end, at + 1) - std::max(first, at));
-            const int column = std::clamp(static_cast<int>(at + 0.5), 0, columns() - 1);
+            const int column = std::clamp(static_cast<int>(std::lround(at)), 0, columns() - 1);
             const double present =
                 (running[column + 1].variance - running[column].variance) / (members * binned);
             totals[instant] += present * weight;

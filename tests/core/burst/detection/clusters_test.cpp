@@ -5,6 +5,8 @@
 #include "tests/support/engine_fixtures.hpp"
 #include "tests/support/suite.hpp"
 
+#include <random>
+
 using namespace cw;
 using namespace cw::burst;
 

@@ -6,6 +6,7 @@
 #include "tests/support/suite.hpp"
 
 #include <atomic>
+#include <random>
 
 using namespace cw;
 using namespace cw::burst;

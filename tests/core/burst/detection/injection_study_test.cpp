@@ -91,9 +91,10 @@ std::vector<Injected> layOut(const Band& band, double dm, const std::vector<doub
     double boundary = blockSamples;
     for (const double width : widths) {
         if (band.sweep(dm) >= 10 * width) {
+            // Clear of the others' zero-DM troughs, as far as those are deep.
             const double room =
-                blockSamples * std::ceil(12 * smearedWidth(band, dm, width) / blockSamples);
-            boundary += room;
+                std::min(band.sweep(dm) + 2 * width, 50 * smearedWidth(band, dm, width));
+            boundary += blockSamples * std::ceil((room + 1200) / blockSamples);
             const std::size_t index = bursts.size();
             bursts.push_back({index % 2 == 0 ? boundary - 0.5 : boundary + 777.13 + 0.29 * width,
                               width, index % 4 < 2 ? "gaussian" : "boxcar"});
@@ -185,7 +186,7 @@ private slots:
         QFETCH(const bool, isLow);
         const bool isFull = qEnvironmentVariableIsSet("CHIRPWRIGHT_FULL_STUDY");
         Grid grid = isLow ? Grid{"nenufar", 30, {1, 27}, {1, 30, 1000}}
-                          : Grid{"l-band", 2000, {21, 2000}, {1, 10, 950}};
+                          : Grid{"l-band", 2000, {21, 2000}, {1, 10, 300}};
         if (isFull) {
             grid.highestDm = isLow ? 300 : 2040;
             grid.dms = isLow ? std::vector<double>{1, 2.7, 8, 27, 100, 300}

@@ -3,6 +3,8 @@
 #include "core/burst/model/simulation.hpp"
 #include "tests/support/suite.hpp"
 
+#include <random>
+
 using namespace cw;
 using namespace cw::burst;
 
@@ -63,14 +65,13 @@ private slots:
             const auto count = static_cast<double>(candidates.size());
             addStrays(candidates, random, strays, turns * period, 57);
             addStrays(candidates, random, 30, turns * period, 400);
-            const std::optional<Periodicity> train = findPulseTrain(candidates, lBand());
-            QVERIFY(train);
+            const Periodicity train = findPulseTrain(candidates, lBand()).value_or(Periodicity{});
             // The error of a slope through evenly spread points.
             const double error = jitter * std::sqrt(12 / count) / turns;
-            CW_COMPARE_NEAR(train.value().period, period, 4 * error);
-            CW_COMPARE_NEAR(std::log(train.value().periodError / error), 0, count > 10 ? 0.7 : 1.5);
-            CW_COMPARE_NEAR(static_cast<double>(train.value().pulses.size()), count, 0.25 * count);
-            QCOMPARE(train.value().dm, 57.0);
+            CW_COMPARE_NEAR(train.period, period, 4 * error);
+            CW_COMPARE_NEAR(std::log(train.periodError / error), 0, count > 10 ? 0.7 : 1.5);
+            CW_COMPARE_NEAR(static_cast<double>(train.pulses.size()), count, 0.25 * count);
+            QCOMPARE(train.dm, 57.0);
         }
     }
 
@@ -81,7 +82,8 @@ private slots:
                 candidates.push_back({10, 57, turn * period + 1e-3 * std::sin(turn * turn), width});
             }
         }
-        CW_COMPARE_NEAR(findPulseTrain(candidates, lBand()).value().period, period, 1e-4);
+        CW_COMPARE_NEAR(findPulseTrain(candidates, lBand()).value_or(Periodicity{}).period, period,
+                        1e-4);
     }
 
     static void claimsNoneForRandomTimes() {

@@ -26,7 +26,7 @@ struct Searched {
 /// As a run does, but with a chosen size of block.
 inline Searched findBursts(const burst::Setup& setup, const RunContext& context,
                            int blockTiles = 2) {
-    const std::int64_t tiles = divideUp<std::int64_t>(setup.info().samples, burst::tileSamples);
+    const auto tiles = divideUp<std::int64_t>(setup.info().samples, burst::tileSamples);
     burst::CleanStream stream(*setup.source, setup.clean, *context.backend, 0, tiles, blockTiles);
     burst::Search search(setup.plan(), *context.backend, blockTiles,
                          static_cast<float>(burst::searchShare * setup.threshold()));
