@@ -3,11 +3,10 @@
 #include "core/radar/fields.hpp"
 #include "tests/ui/playback/watching.hpp"
 #include "tests/ui/window/point_study.hpp"
+#include "tests/ui/window/random_moves.hpp"
 
 #include <QSlider>
 #include <QTableView>
-
-#include <random>
 
 namespace cw::test {
 
@@ -25,18 +24,18 @@ far_range = "6 km"
 )";
 
 /// The storm's moves while frames play. They do not wait for the window's work.
-class PlaybackMoves {
+class PlaybackMoves : RandomMoves {
 public:
-    PlaybackMoves(User& user, std::mt19937& random) : user_(user), random_(random) {}
+    using RandomMoves::RandomMoves;
 
     /// Puts the radar in place of the window's study, and makes some moves. True if frames played.
     bool play() {
-        ui::Document& document = user_.window.document();
+        ui::Document& document = user().window.document();
         document.replace(
             ui::studyOf(fromToml(smallRadar, std::array{&radar::fields().schema}, "radar"), {}));
-        user_.find<QAction>("sideBySide").trigger();
-        user_.find<QAction>("run").trigger();
-        const bool played = QTest::qWaitFor([this] { return frameShown(user_) > 0; }, 60'000);
+        user().find<QAction>("sideBySide").trigger();
+        user().find<QAction>("run").trigger();
+        const bool played = QTest::qWaitFor([this] { return frameShown(user()) > 0; }, 60'000);
         for (int move = 0; move < 20; ++move) {
             step();
         }
@@ -48,23 +47,14 @@ private:
         constexpr std::array moves{&PlaybackMoves::command, &PlaybackMoves::command,
                                    &PlaybackMoves::edit,    &PlaybackMoves::drag,
                                    &PlaybackMoves::scrub,   &PlaybackMoves::moveCursor};
-        (this->*moves.at(random_() % moves.size()))();
-        QTest::qWait(static_cast<int>(random_() % 30));
-    }
-
-    const char* oneOf(std::initializer_list<const char*> words) {
-        return words.begin()[random_() % words.size()];
-    }
-
-    QPoint pointIn(const QWidget& widget) {
-        return {static_cast<int>(random_() % (widget.width() + 1)),
-                static_cast<int>(random_() % (widget.height() + 1))};
+        (this->*moves.at(below(moves.size())))();
+        QTest::qWait(static_cast<int>(below(30)));
     }
 
     void command() {
-        user_.view().setFocus();
+        user().view().setFocus();
         QTest::keySequence(
-            &user_.window,
+            &user().window,
             QKeySequence(oneOf({"Space",    "Space",      "<",       ">",       "{",
                                 "}",        "Ctrl+End",   "Shift+O", "Shift+F", "Shift+U",
                                 "Shift+L",  "Shift+A",    "Alt+7",   "Alt+8",   "Ctrl+P",
@@ -73,7 +63,7 @@ private:
     }
 
     void edit() {
-        assign(user_.window.document(),
+        assign(user().window.document(),
                oneOf({"radar.frames=1", "radar.frames=12", "radar.frames=40", "radar.pulses=32",
                       "radar.pulses=16", "antenna.beams=1", "antenna.beams=3",
                       "radar.prf=[5000, 6100]", "radar.pulse_length=1 ms",
@@ -81,33 +71,30 @@ private:
     }
 
     void drag() {
-        ui::Document& document = user_.window.document();
+        ui::Document& document = user().window.document();
         document.beginGesture();
         for (int move = 0; move < 5; ++move) {
-            assign(document, "target.1.range=" + std::to_string(2000 + random_() % 2000));
-            QTest::qWait(static_cast<int>(random_() % 5));
+            assign(document, "target.1.range=" + std::to_string(2000 + below(2000)));
+            QTest::qWait(static_cast<int>(below(5)));
         }
         document.endGesture();
     }
 
     void scrub() {
-        auto& slider = user_.find<QSlider>("frameSlider");
+        auto& slider = user().find<QSlider>("frameSlider");
         if (slider.isVisible()) {
             dragAcross(slider, pointIn(slider), pointIn(slider));
         }
     }
 
     void moveCursor() {
-        const std::array<QWidget*, 4> surfaces{&user_.view(), &user_.find("cutAlongX"),
-                                               &user_.find("cutAlongY"),
-                                               user_.find<QTableView>("found").viewport()};
-        if (QWidget* surface = surfaces.at(random_() % surfaces.size()); surface->isVisible()) {
+        const std::array<QWidget*, 4> surfaces{&user().view(), &user().find("cutAlongX"),
+                                               &user().find("cutAlongY"),
+                                               user().find<QTableView>("found").viewport()};
+        if (QWidget* surface = surfaces.at(below(surfaces.size())); surface->isVisible()) {
             QTest::mouseClick(surface, Qt::LeftButton, {}, pointIn(*surface));
         }
     }
-
-    User& user_;
-    std::mt19937& random_;
 };
 
 } // namespace cw::test

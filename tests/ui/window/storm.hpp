@@ -3,6 +3,7 @@
 #include "core/scenario/differences.hpp"
 #include "tests/ui/window/playback_storm.hpp"
 #include "tests/ui/window/point_study.hpp"
+#include "tests/ui/window/scope_storm.hpp"
 #include "tests/ui/window/user.hpp"
 #include "ui/editors/constellation/flight_view.hpp"
 #include "ui/editors/editor.hpp"
@@ -51,7 +52,7 @@ public:
                      &Storm::viewCube,     &Storm::measure,       &Storm::compare,
                      &Storm::sweep,        &Storm::exportFigure,  &Storm::exportDataset,
                      &Storm::visit,        &Storm::reopen,        &Storm::closeDuringWork,
-                     &Storm::playFrames};
+                     &Storm::playFrames,   &Storm::searchBursts};
             std::ranges::shuffle(deck_, random_);
         }
         focus();
@@ -359,6 +360,11 @@ private:
         user_->window.document().replace(study());
     }
 
+    void searchBursts() {
+        note("burst judged", ScopeMoves(*user_, random_).observe());
+        user_->window.document().replace(study());
+    }
+
     void closeDuringWork() {
         if (below(3) > 0 && tally_.value("closed during work") > 0) {
             return;
@@ -380,7 +386,7 @@ private:
         {"waveform changed", 0},  {"edit during a run", 0}, {"cube viewed", 0},
         {"target measured", 0},   {"runs compared", 0},     {"sweep point shown", 0},
         {"figure exported", 0},   {"dataset exported", 0},  {"closed during work", 0},
-        {"frames played", 0}};
+        {"frames played", 0},     {"burst judged", 0}};
     QTimer poll_;
     std::unique_ptr<User> user_;
 };

@@ -150,7 +150,7 @@ CandidateTable::CandidateTable() : rows_(new Rows(this)) {
 }
 
 QSize CandidateTable::sizeHint() const {
-    return QSize(17, 10) * fontMetrics().height();
+    return QSize(18, 10) * fontMetrics().height();
 }
 
 void CandidateTable::setFound(std::shared_ptr<const burst::Findings> found) {
@@ -160,7 +160,7 @@ void CandidateTable::setFound(std::shared_ptr<const burst::Findings> found) {
 
 void CandidateTable::fitColumns() {
     for (int column = 0; column < columns; ++column) {
-        const int least = fontMetrics().height() * (column == verdictColumn ? 6 : 12) / 4;
+        const int least = fontMetrics().height() * (column == verdictColumn ? 6 : 15) / 4;
         setColumnWidth(column, std::max(least, fontMetrics().horizontalAdvance(
                                                    rows_->longestIn(column) + "0 ")));
     }

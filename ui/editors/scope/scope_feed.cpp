@@ -9,6 +9,14 @@ namespace {
 /// Milliseconds. A shorter read is left to finish, so that pictures keep coming during a drag.
 constexpr int longRead = 150;
 
+/// Columns lie on a grid, and would leave a sliver of the view empty.
+burst::Aim widened(burst::Aim aim) {
+    constexpr int spare = 4;
+    aim.span *= 1 + static_cast<double>(spare) / aim.columns;
+    aim.columns += spare;
+    return aim;
+}
+
 } // namespace
 
 Tile::Tile(std::shared_ptr<const Raster> values)
@@ -68,7 +76,7 @@ void ScopeFeed::follow(const burst::Aim& aim) {
         const burst::Sightings sightings{
             found ? found->candidates : std::vector<burst::Candidate>(), data_->known};
         return [this, shot = std::make_shared<const Shot>(
-                          aim, data_->scope->show(aim, sightings, context))] { emit shown(shot); };
+                          aim, data_->scope->show(widened(aim), sightings, context))] { emit shown(shot); };
     });
 }
 

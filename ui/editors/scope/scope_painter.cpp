@@ -61,8 +61,8 @@ public:
             std::isnan(scene_.aim.pulseTime) ? scene_.aim.time : scene_.aim.pulseTime;
         constexpr int steps = 48;
         QPolygonF curve;
-        for (int step = 0; step <= steps; ++step) {
-            const double frequency = seen.top() + seen.height() * step / steps;
+        for (int step = -steps / 8; step <= steps + steps / 8; ++step) {
+            const double frequency = std::max(seen.top() + seen.height() * step / steps, seen.top() / 2);
             const QPointF pixel = view.toPixel(
                 {time + burst::dispersionDelay(scene_.aim.dm, frequency) - top, frequency});
             curve << QPointF(std::min(pixel.x(), 100 * view.area.right()), pixel.y());
@@ -205,8 +205,8 @@ public:
             mark({bar.right(), bar.bottom() - (tick.value - stretch.low) / step}, {1, 0},
                  Qt::AlignLeft | Qt::AlignVCenter, tick.label);
         }
-        uprightText({bar.right() + 2.4 * line_, bar.center().y()},
-                    toQt(tile->raster->info().reference), bar.height());
+        text({bar.right() + 2.5 * line_, bar.center().y()}, Qt::AlignCenter,
+             toQt(tile->raster->info().reference));
     }
 
 private:

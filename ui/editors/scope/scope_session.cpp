@@ -1,7 +1,9 @@
 #include "ui/editors/scope/scope_session.hpp"
 
+#include "core/burst/fields.hpp"
 #include "core/burst/view/overview.hpp"
 #include "core/run/sheet.hpp"
+#include "core/scenario/keys.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/notes.hpp"
 #include "ui/editors/scope/candidate_pane.hpp"
@@ -15,7 +17,7 @@
 
 namespace cw::ui {
 
-ScopeSession::ScopeSession(const Document& document, Runner& runner, const RunOptions& options,
+ScopeSession::ScopeSession(Document& document, Runner& runner, const RunOptions& options,
                            Navigator& navigator, ScopeView& view, CandidatePane& candidates)
     : document_(document), runner_(runner), navigator_(navigator), view_(view),
       candidates_(candidates), feed_(options), portraitBackend_(options) {
@@ -48,6 +50,9 @@ void ScopeSession::watchFeed() {
     });
     connect(&navigator_, &Navigator::advanced, this, [this] { feed_.follow(navigator_.aim()); });
     connect(&feed_, &ScopeFeed::opened, this, [this](const auto& setup) {
+        if (!navigator_.setup() && !document_.scenario().paths(burst::fields().inputFiles).empty()) {
+            document_.select(*findSection(burst::fields().schema, "search"));
+        }
         navigator_.setSetup(setup);
         showMasks();
         if (runner_.outcome()) {
@@ -55,6 +60,9 @@ void ScopeSession::watchFeed() {
         }
     });
     connect(&feed_, &ScopeFeed::shown, this, [this](const std::shared_ptr<const Shot>& shot) {
+        if (std::exchange(feedFailed_, false)) {
+            emit problemChanged({});
+        }
         showStatus({});
         view_.setShot(shot);
         navigator_.pace().catchUp();
@@ -63,6 +71,7 @@ void ScopeSession::watchFeed() {
         showStatus(QString("Reading… %1 %").arg(static_cast<int>(100 * fraction)));
     });
     connect(&feed_, &ScopeFeed::failed, this, [this](const Failure& failure) {
+        feedFailed_ = true;
         if (navigator_.isPlaying()) {
             navigator_.setPlaying(false);
         }
@@ -113,6 +122,7 @@ void ScopeSession::forget() {
 
 void ScopeSession::reopen() {
     emit problemChanged({});
+    feedFailed_ = false;
     isCurrent_ = inSight_;
     opened_ = withoutNotes(document_.scenario());
     if (inSight_) {

@@ -15,7 +15,7 @@ class ScopeSession : public QObject {
     Q_OBJECT
 
 public:
-    ScopeSession(const Document& document, Runner& runner, const RunOptions& options,
+    ScopeSession(Document& document, Runner& runner, const RunOptions& options,
                  Navigator& navigator, ScopeView& view, CandidatePane& candidates);
 
     /// Nothing is read or drawn while it is out of sight.
@@ -39,7 +39,7 @@ private:
     void showProblem(const Failure& failure);
     void exportFigure(std::size_t candidate);
 
-    const Document& document_;
+    Document& document_;
     Runner& runner_;
     Navigator& navigator_;
     ScopeView& view_;
@@ -47,6 +47,7 @@ private:
     bool inSight_ = false;
     /// Whether the feed has been given the scenario as it is now.
     bool isCurrent_ = false;
+    bool feedFailed_ = false;
     std::optional<Scenario> opened_;
     ScopeFeed feed_;
     OwnBackend portraitBackend_;
