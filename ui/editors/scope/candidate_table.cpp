@@ -160,7 +160,8 @@ void CandidateTable::setFound(std::shared_ptr<const burst::Findings> found) {
 
 void CandidateTable::fitColumns() {
     for (int column = 0; column < columns; ++column) {
-        const int least = fontMetrics().height() * (column == verdictColumn ? 6 : 15) / 4;
+        // With room for the arrow of sorting. The last column takes what is left.
+        const int least = fontMetrics().height() * std::array{6, 15, 15, 15, 10}.at(column) / 4;
         setColumnWidth(column, std::max(least, fontMetrics().horizontalAdvance(
                                                    rows_->longestIn(column) + "0 ")));
     }

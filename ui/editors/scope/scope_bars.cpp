@@ -4,12 +4,12 @@
 #include "core/burst/run/setup.hpp"
 #include "core/scenario/units.hpp"
 #include "ui/editors/scope/navigator.hpp"
-#include "ui/icons.hpp"
 #include "ui/playback/controls.hpp"
 #include "ui/text.hpp"
 #include "ui/window/shortcuts.hpp"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QDoubleSpinBox>
 #include <QKeyEvent>
 #include <QToolButton>
@@ -38,6 +38,16 @@ QComboBox* choiceBox(const QString& name, const QString& description) {
     return box;
 }
 
+QCheckBox* switchFor(QAction* action) {
+    auto* box = new QCheckBox(action->iconText());
+    box->setToolTip(action->toolTip());
+    box->setChecked(action->isChecked());
+    box->setFocusPolicy(Qt::NoFocus);
+    QObject::connect(box, &QCheckBox::clicked, action, &QAction::trigger);
+    QObject::connect(action, &QAction::toggled, box, &QCheckBox::setChecked);
+    return box;
+}
+
 } // namespace
 
 DmBar::DmBar(Navigator& navigator)
@@ -45,6 +55,7 @@ DmBar::DmBar(Navigator& navigator)
     slider_->setObjectName("scope.dmSlider");
     slider_->setToolTip("The DM of the pictures. The wheel, or < and >, make fine steps.");
     slider_->setFocusPolicy(Qt::NoFocus);
+    slider_->setMinimumWidth(5 * fontMetrics().height());
     slider_->setRange(0, sliderSteps);
     number_->setObjectName("scope.dm");
     number_->setSuffix(" pc/cm³");
@@ -139,7 +150,7 @@ PlayBar::PlayBar(Navigator& navigator)
     }
     for (QAction* action : actions()) {
         if (action->isCheckable()) {
-            row->addWidget(flatButton(action));
+            row->addWidget(switchFor(action));
         }
     }
     connect(speed_, &QComboBox::activated, this, [this] { speedIsChosen_ = true; });

@@ -8,7 +8,7 @@
 #include "ui/editors/scope/scope_bars.hpp"
 #include "ui/editors/scope/scope_session.hpp"
 #include "ui/editors/scope/scope_view.hpp"
-#include "ui/icons.hpp"
+#include "ui/widgets.hpp"
 #include "ui/window/dialogs.hpp"
 
 #include <QActionGroup>
@@ -132,6 +132,10 @@ void ScopeEditor::makeMaskActions() {
     };
     addTool("&Mask Channels", "Channels", Qt::Key_H, MaskTool::channels);
     addTool("Mask a Rectan&gle", "Rectangle", Qt::Key_X, MaskTool::rectangle);
+    connect(&parts_->navigator, &Navigator::moved, this, [this] {
+        const auto& setup = parts_->navigator.setup();
+        parts_->maskTools->setEnabled(setup && setup->band().channels() > 1);
+    });
     const auto remove = [this](const Mask& mask) {
         changeMasks("Remove a Mask", [&] { return withoutMask(document_.scenario(), mask); });
     };

@@ -76,7 +76,9 @@ void ScopeFeed::follow(const burst::Aim& aim) {
         const burst::Sightings sightings{
             found ? found->candidates : std::vector<burst::Candidate>(), data_->known};
         return [this, shot = std::make_shared<const Shot>(
-                          aim, data_->scope->show(widened(aim), sightings, context))] { emit shown(shot); };
+                          aim, data_->scope->show(widened(aim), sightings, context))] {
+            emit shown(shot);
+        };
     });
 }
 

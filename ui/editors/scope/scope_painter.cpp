@@ -62,7 +62,8 @@ public:
         constexpr int steps = 48;
         QPolygonF curve;
         for (int step = -steps / 8; step <= steps + steps / 8; ++step) {
-            const double frequency = std::max(seen.top() + seen.height() * step / steps, seen.top() / 2);
+            const double frequency =
+                std::max(seen.top() + seen.height() * step / steps, seen.top() / 2);
             const QPointF pixel = view.toPixel(
                 {time + burst::dispersionDelay(scene_.aim.dm, frequency) - top, frequency});
             curve << QPointF(std::min(pixel.x(), 100 * view.area.right()), pixel.y());
@@ -98,11 +99,13 @@ public:
         text(corner.topLeft(), Qt::AlignLeft | Qt::AlignTop,
              "Peak S/N " + numberText(peak.snr, 0.1));
         painter_.setFont(plain);
-        const QString details = numberText(peak.time, band_.sampleTime) + " s, " +
-                                toQt(formatFigure(peak.width, "s")) + " wide";
-        if (corner.height() > 3.4 * line_) {
-            text(corner.topLeft() + QPointF(0, line_), Qt::AlignLeft | Qt::AlignTop,
-                 font_.elidedText(details, Qt::ElideRight, corner.width()));
+        QPointF place = corner.topLeft();
+        for (const QString& detail : {"at " + numberText(peak.time, band_.sampleTime) + " s",
+                                      toQt(formatFigure(peak.width, "s")) + " wide"}) {
+            place.ry() += line_;
+            if (place.y() + 2.5 * line_ < corner.bottom()) { // above the spectrum's ticks
+                text(place, Qt::AlignLeft | Qt::AlignTop, detail);
+            }
         }
     }
 
@@ -163,9 +166,10 @@ public:
         for (const Tick& tick : ticksBetween(seen.left(), seen.right(), room / view.scale)) {
             const double x = view.toPixel({tick.value, 0}).x();
             const double reach = font_.horizontalAdvance(tick.label) / 2 - line_ / 4;
-            const bool fits = x - reach > view.area.left() - 2 &&
-                              (x + reach < view.area.right() || panel != Panel::raw) &&
-                              (x + reach < view.area.right() || panel != Panel::plane);
+            // The last label would run into the first of the plot beside it.
+            const bool isCrowded = panel == Panel::raw || panel == Panel::plane;
+            const bool fits =
+                x - reach > view.area.left() - 2 && !(isCrowded && x + reach > view.area.right());
             mark({x, y}, {0, down}, Qt::AlignHCenter | side, fits ? tick.label : QString());
         }
         if (isBeside(panel)) {
@@ -180,8 +184,9 @@ public:
     void yAxis(Panel panel, const QString& name, double factor = 1) {
         const Viewport& view = frame_[panel];
         const QRectF seen = view.toRegion(view.area.adjusted(0, line_ / 4, 0, -line_ / 4));
+        const double room = std::max(1.3 * line_, view.area.height() / 10);
         for (const Tick& tick : ticksBetween(seen.top() / factor, seen.bottom() / factor,
-                                             1.3 * line_ / view.yScale / factor)) {
+                                             room / view.yScale / factor)) {
             mark({view.area.left(), view.toPixel({0, tick.value * factor}).y()}, {-1, 0},
                  Qt::AlignRight | Qt::AlignVCenter, tick.label);
         }

@@ -50,7 +50,8 @@ void ScopeSession::watchFeed() {
     });
     connect(&navigator_, &Navigator::advanced, this, [this] { feed_.follow(navigator_.aim()); });
     connect(&feed_, &ScopeFeed::opened, this, [this](const auto& setup) {
-        if (!navigator_.setup() && !document_.scenario().paths(burst::fields().inputFiles).empty()) {
+        if (!navigator_.setup() &&
+            !document_.scenario().paths(burst::fields().inputFiles).empty()) {
             document_.select(*findSection(burst::fields().schema, "search"));
         }
         navigator_.setSetup(setup);

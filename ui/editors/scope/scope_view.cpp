@@ -294,7 +294,8 @@ QString ScopeView::readoutAt(QPointF pixel) const {
         const Viewport view = laidOut.plotViewport(*panel);
         if (const auto point =
                 curves->nearest(isBeside(*panel) ? position.transposed() : position, view)) {
-            text = PlotFrame(*curves, view.toRegion(view.area), size(), plotStyle()).readout(*point);
+            text =
+                PlotFrame(*curves, view.toRegion(view.area), size(), plotStyle()).readout(*point);
         }
     }
     return laidOut.maskAt(pixel) == nullptr ? text : text + "   masked; Delete unmasks";
