@@ -109,6 +109,7 @@ void Arrangement::apply() {
                 part->setVisible(shown);
             }
         }
+        centre_->refresh(); // by itself it would ask for less room only later
     }
     for (QAction* action : modeActions_) {
         action->setEnabled(panes_.editors->count() > 0);

@@ -56,6 +56,7 @@ private slots:
 
         for (const char* keys : {"Ctrl+B", "Ctrl+L", "Ctrl+E"}) {
             User::press(QKeySequence(keys));
+            QApplication::processEvents();
             QVERIFY(user.waitUntilIdle());
             QCOMPARE(user.window.size(), QSize(1366, 700));
         }
