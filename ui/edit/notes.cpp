@@ -30,7 +30,7 @@ Scenario withNotesOf(Scenario scenario, const Scenario& noted) {
 
 void followStudy(const Document& document, QObject& receiver, std::function<void()> slot) {
     const auto last = std::make_shared<std::optional<Scenario>>(withoutNotes(document.scenario()));
-    QObject::connect(&document, &Document::replaced, &receiver, [last] { last->reset(); });
+    QObject::connect(&document, &Document::replaced, &receiver, [last] { *last = std::nullopt; });
     QObject::connect(&document, &Document::changed, &receiver,
                      [&document, last, slot = std::move(slot)] {
                          const Scenario now = withoutNotes(document.scenario());

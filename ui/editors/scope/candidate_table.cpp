@@ -119,8 +119,9 @@ private:
     void arrange() {
         std::iota(order_.begin(), order_.end(), 0);
         const double sign = way_ == Qt::AscendingOrder ? 1 : -1;
-        std::ranges::stable_sort(
-            order_, {}, [&](std::size_t candidate) { return sign * valueOf(candidate, key_); });
+        std::ranges::sort(order_, {}, [&](std::size_t candidate) {
+            return std::pair(sign * valueOf(candidate, key_), candidate);
+        });
         rowOf_.resize(order_.size());
         for (int row = 0; const std::size_t candidate : order_) {
             rowOf_[candidate] = row++;

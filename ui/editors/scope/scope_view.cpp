@@ -302,8 +302,8 @@ QString ScopeView::readoutAt(QPointF pixel) const {
 }
 
 void ScopeView::readOut() {
-    const bool isOver = pointer_ && scene().setup;
-    const std::optional<Panel> panel = isOver ? frame().panelAt(*pointer_) : std::nullopt;
+    const std::optional<Panel> panel =
+        pointer_ && scene().setup ? frame().panelAt(*pointer_) : std::nullopt;
     Qt::CursorShape shape = panel ? Qt::CrossCursor : Qt::ArrowCursor;
     if (panel == Panel::overview) {
         shape = Qt::PointingHandCursor;
@@ -315,7 +315,7 @@ void ScopeView::readOut() {
         setCursor(shape);
     }
     try {
-        announceReadout(*this, isOver ? readoutAt(*pointer_) : QString());
+        announceReadout(*this, panel && pointer_ ? readoutAt(*pointer_) : QString());
     } catch (const std::exception& error) {
         emit failed(error.what());
     }
