@@ -48,7 +48,7 @@ private slots:
             int sum = 0;
             for (int megahertz = 1220; megahertz < 1600; megahertz += 20) {
                 const QPointF pixel = user.pixelOf(Panel::dedispersed, {time, 1e6 * megahertz});
-                sum += qGray(screen.pixel((pixel * screen.devicePixelRatio()).toPoint()));
+                sum += qGreen(screen.pixel((pixel * screen.devicePixelRatio()).toPoint()));
             }
             return sum;
         };
