@@ -21,13 +21,6 @@ using StagedCell = uint4[cellVectors + 1];
 constexpr int pastPairs = widestBoxcar / 2;
 constexpr int pairs = pastPairs + cellSamples / 2;
 
-__device__ float warpSum(float value) {
-    for (int step = warpLanes / 2; step > 0; step /= 2) {
-        value += __shfl_xor_sync(~0U, value, step);
-    }
-    return value;
-}
-
 __device__ half2 larger(half2 a, half2 b) {
 #if __CUDA_ARCH__ >= 800
     return __hmax2(a, b);

@@ -29,7 +29,7 @@ using burst::SpectrumRules;
 
 constexpr int measureThreads = 128;
 constexpr int warps = 8;
-constexpr int spectraPerWarp = 4;
+constexpr int spectraPerBlock = 8;
 
 /// In every kernel, a warp's lanes lie along the channels.
 template <class T>
@@ -73,47 +73,39 @@ __device__ CellRemedy<float, Gaps> remedyAt(const CellTable<Remedy>& table, int 
         [&](Remedy column) { return table.row(segment, column)[channel]; });
 }
 
-__device__ float overWarp(float value) {
-#pragma unroll
-    for (int distance = warpLanes / 2; distance > 0; distance /= 2) {
-        value += __shfl_xor_sync(~0U, value, distance);
-    }
-    return value;
-}
-
-/// A warp takes a few spectra of one segment.
+/// A block takes a few spectra of one segment, and its warps share the channels.
 template <class T, bool Gaps>
 __global__ void findFixes(SpectrumRules rules, Spectra<T> spectra, CellTable<Remedy> table,
                           SpectrumFix* __restrict__ fixes, unsigned long long* kept) {
-    const int lane = static_cast<int>(threadIdx.x) % warpLanes;
-    const int first =
-        static_cast<int>(blockIdx.x * warps + threadIdx.x / warpLanes) * spectraPerWarp;
-    SpectrumSums<float> sums[spectraPerWarp];
-#pragma unroll
-    for (int i = 0; i < spectraPerWarp; ++i) {
-        sums[i].begin();
-    }
+    __shared__ SpectrumSums<float> ofWarps[warps][spectraPerBlock];
+    const int thread = static_cast<int>(threadIdx.x);
+    const int first = static_cast<int>(blockIdx.x) * spectraPerBlock;
+    SpectrumSums<float> sums[spectraPerBlock]{};
 #pragma unroll 2
-    for (int channel = lane; channel < spectra.channels; channel += warpLanes) {
+    for (int channel = thread; channel < spectra.channels; channel += warps * warpLanes) {
         const auto remedy = remedyAt<Gaps>(table, first / segmentSamples, channel);
 #pragma unroll
-        for (int i = 0; i < spectraPerWarp; ++i) {
+        for (int i = 0; i < spectraPerBlock; ++i) {
             sums[i].add(remedy, spectra.at(first + i, channel), first % segmentSamples + i);
         }
     }
-    float all = 0;
 #pragma unroll
-    for (int i = 0; i < spectraPerWarp; ++i) {
-        const float count = overWarp(sums[i].count);
-        const SpectrumFix fix =
-            fixOf(rules, count, overWarp(sums[i].sum), overWarp(sums[i].squares));
-        all += count;
-        if (lane == 0) {
-            fixes[first + i] = fix;
+    for (int i = 0; i < spectraPerBlock; ++i) {
+        const SpectrumSums<float> ofWarp{warpSum(sums[i].count), warpSum(sums[i].sum),
+                                         warpSum(sums[i].squares)};
+        if (thread % warpLanes == 0) {
+            ofWarps[thread / warpLanes][i] = ofWarp;
         }
     }
-    if (lane == 0) {
-        atomicAdd(kept, static_cast<unsigned long long>(all));
+    __syncthreads();
+    if (thread < spectraPerBlock) {
+        SpectrumSums<float> all{};
+        for (const auto& ofWarp : ofWarps) {
+            all = {all.count + ofWarp[thread].count, all.sum + ofWarp[thread].sum,
+                   all.squares + ofWarp[thread].squares};
+        }
+        fixes[first + thread] = fixOf(rules, all.count, all.sum, all.squares);
+        atomicAdd(kept, static_cast<unsigned long long>(all.count));
     }
 }
 
@@ -126,7 +118,7 @@ __global__ void boostFixes(SpectrumFix* fixes) {
         squares += own[place].squares;
         freedom += own[place].freedom;
     }
-    const float boost = boostOf(overWarp(squares), overWarp(freedom));
+    const float boost = boostOf(warpSum(squares), warpSum(freedom));
     for (unsigned place = threadIdx.x; place < segmentSamples; place += warpLanes) {
         own[place].scale *= boost;
     }
@@ -192,7 +184,7 @@ public:
         const auto fixes = device_->allocate<SpectrumFix>(samples);
         const CellTable<Remedy> table{values.data(), remedies.pitch};
         device_->launch("summing spectra", rules_.gaps ? findFixes<T, true> : findFixes<T, false>,
-                        samples / (warps * spectraPerWarp), warps * warpLanes, 0, rules_,
+                        samples / spectraPerBlock, warps * warpLanes, 0, rules_,
                         spectraOf(raw, lost), table, fixes.data(), kept_.data());
         device_->launch("scaling segments", boostFixes, raw.count, warpLanes, 0, fixes.data());
         device_->launch("cleaning", rules_.gaps ? writeCells<T, true> : writeCells<T, false>,

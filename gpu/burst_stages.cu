@@ -1,7 +1,7 @@
 // Neighbouring rows of a stage read nearly the same samples. A block of threads copies those of a
 // group of rows to shared memory once, and each warp then sums whole rows, two samples to a lane.
 
-#include "core/burst/engine/tree.hpp"
+#include "gpu/burst_groups.cuh"
 #include "gpu/burst_stages.cuh"
 
 #include <cuda_fp16.h>
@@ -13,47 +13,12 @@ namespace cw::gpu {
 namespace {
 
 using namespace burst;
+using namespace groups;
 
-#ifndef CW_THREADS
-#define CW_THREADS 384
-#endif
-#ifndef CW_BLOCKS
-#define CW_BLOCKS 4
-#endif
-#ifndef CW_PAIRS
-#define CW_PAIRS 8
-#endif
-constexpr int threads = CW_THREADS;
-constexpr int blocksPerProcessor = CW_BLOCKS;
-constexpr int pairsPerLane = CW_PAIRS;
-/// The samples of each row that a block sums.
-constexpr int span = 2 * pairsPerLane * warpLanes;
-constexpr int vectorSamples = sizeof(uint4) / sizeof(Half);
-constexpr int mostRows = 128;
-constexpr int mostStrands = 96;
-constexpr unsigned noTerm = 0xffff;
-static_assert(1 << (smoothings - 2) < span && mostStrands + mostRows <= threads);
-
-/// The samples of one source that a group reads.
-struct Strand {
-    Ring ring;
-    /// They begin this far before the block's first sample. Whole vectors, as are the others.
-    int back = 0;
-    int count = 0;
-    int place = 0;
-};
-
-struct alignas(uint4) Offsets {
-    /// In shared memory, of each term's first sample.
-    std::array<std::uint16_t, roundUp(widestBranching, vectorSamples)> ofTerms{};
-};
-
-struct Group {
-    int firstRow = 0;
-    int rows = 0;
-    int firstStrand = 0;
-    int strands = 0;
-};
+constexpr int threads = 512;
+constexpr int blocksPerProcessor = 2;
+constexpr int pairsPerLane = span / (2 * warpLanes);
+static_assert(mostStrands + mostRows <= threads);
 
 struct Tables {
     const Group* groups;
@@ -165,104 +130,6 @@ __global__ void __launch_bounds__(threads, blocksPerProcessor)
     }
 }
 
-/// Cuts a stage into the largest groups that fit shared memory.
-class Grouper {
-public:
-    Grouper(const Stage& stage, std::span<const Ring> rings, int room)
-        : rings_(rings), slots_(rings.size(), -1) {
-        for (std::size_t first = 0, end = 0; first < stage.rows.size(); first = end) {
-            for (; end < stage.rows.size() && end - first < mostRows; ++end) {
-                const std::span terms = stage.termsOf(end);
-                if (end > first && !fits(terms, room)) {
-                    break;
-                }
-                std::ranges::for_each(terms, [&](const Term& term) { add(term); });
-            }
-            close(stage, first, end);
-        }
-    }
-
-    std::vector<Group> groups;
-    std::vector<Strand> strands;
-    std::vector<Offsets> offsets;
-    std::vector<Ring> outputs;
-    int mostSamples = 0;
-    int mostTerms = 0;
-
-private:
-    struct Reach {
-        int source = 0;
-        int least = 0;
-        int most = 0;
-
-        [[nodiscard]] int back() const { return roundUp(most, vectorSamples); }
-        [[nodiscard]] int count() const { return roundUp(back() - least + span, vectorSamples); }
-        [[nodiscard]] Reach with(int lag) const {
-            return {source, std::min(least, lag), std::max(most, lag)};
-        }
-    };
-
-    /// A row that reads one source twice counts as two strands, which is never too little.
-    [[nodiscard]] bool fits(std::span<const Term> terms, int room) const {
-        std::int64_t samples = samples_;
-        std::size_t count = reaches_.size();
-        for (const auto [source, lag] : terms) {
-            if (const int slot = slots_[source]; slot >= 0) {
-                samples += reaches_[slot].with(lag).count() - reaches_[slot].count();
-            } else {
-                samples += Reach{source, lag, lag}.count();
-                ++count;
-            }
-        }
-        return samples <= room && count <= mostStrands;
-    }
-
-    void add(const Term& term) {
-        int& slot = slots_[term.source];
-        if (slot < 0) {
-            slot = static_cast<int>(reaches_.size());
-            reaches_.push_back({term.source, term.lag, term.lag});
-        } else {
-            samples_ -= reaches_[slot].count();
-        }
-        reaches_[slot] = reaches_[slot].with(term.lag);
-        samples_ += reaches_[slot].count();
-    }
-
-    void close(const Stage& stage, std::size_t first, std::size_t end) {
-        const int firstStrand = static_cast<int>(strands.size());
-        groups.push_back({static_cast<int>(first), static_cast<int>(end - first), firstStrand,
-                          static_cast<int>(reaches_.size())});
-        int place = 0;
-        for (const Reach& reach : reaches_) {
-            strands.push_back({rings_[reach.source], reach.back(), reach.count(), place});
-            place += reach.count();
-        }
-        mostSamples = std::max(mostSamples, place);
-        for (std::size_t row = first; row < end; ++row) {
-            outputs.push_back(rings_[stage.rows[row]]);
-            mostTerms = std::max(mostTerms, static_cast<int>(stage.termsOf(row).size()));
-            auto& own = offsets.emplace_back().ofTerms;
-            own.fill(noTerm);
-            std::ranges::transform(stage.termsOf(row), own.begin(), [&](const Term& term) {
-                const Strand& strand = strands[firstStrand + slots_[term.source]];
-                return static_cast<std::uint16_t>(strand.place + strand.back - term.lag);
-            });
-        }
-        for (const Reach& reach : reaches_) {
-            slots_[reach.source] = -1;
-        }
-        reaches_.clear();
-        samples_ = 0;
-    }
-
-    std::span<const Ring> rings_;
-    /// For each source, its place among the open group's reaches.
-    std::vector<int> slots_;
-    std::vector<Reach> reaches_;
-    int samples_ = 0;
-};
-
 class GroupedStage final : public StageKernel {
 public:
     GroupedStage(const Stage& stage, std::span<const Ring> rings, Half* memory, Device& device)
@@ -276,13 +143,13 @@ public:
                                 kept);
         check(cudaFuncSetAttribute(sumGroups, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
               "reserving shared memory");
-        const Grouper grouper(stage, rings, bytes / sizeof(Half));
-        sharedBytes_ = grouper.mostSamples * sizeof(Half);
-        terms_ = grouper.mostTerms;
-        groups_ = device.upload(grouper.groups);
-        strands_ = device.upload(grouper.strands);
-        offsets_ = device.upload(grouper.offsets);
-        outputs_ = device.upload(grouper.outputs);
+        const Grouping grouping = groupRows(stage, rings, bytes / sizeof(Half));
+        sharedBytes_ = grouping.mostSamples * sizeof(Half);
+        terms_ = grouping.mostTerms;
+        groups_ = device.upload(grouping.groups);
+        strands_ = device.upload(grouping.strands);
+        offsets_ = device.upload(grouping.offsets);
+        outputs_ = device.upload(grouping.outputs);
     }
 
     void sum(const Stretch& stretch) const override {

@@ -79,6 +79,15 @@ inline unsigned blocksFor(std::size_t items, int perBlock) {
     return static_cast<unsigned>(divideUp<std::size_t>(items, perBlock));
 }
 
+/// Every lane of a whole warp calls it, and gets the sum.
+__device__ inline float warpSum(float value) {
+#pragma unroll
+    for (int distance = warpLanes / 2; distance > 0; distance /= 2) {
+        value += __shfl_xor_sync(~0U, value, distance);
+    }
+    return value;
+}
+
 inline float2* asFloat2(Complex* values) {
     return reinterpret_cast<float2*>(values);
 }
