@@ -22,14 +22,16 @@ constexpr std::size_t bursts = 48;
 Sky scatterBursts(const Band& band, std::int64_t samples, double highestDm) {
     constexpr double margin = 1000;
     const Random random(1, "benchmark bursts");
-    const double share = (static_cast<double>(samples) - band.sweep(highestDm) - 2 * margin) / bursts;
+    const double share =
+        (static_cast<double>(samples) - band.sweep(highestDm) - 2 * margin) / bursts;
     Sky sky;
     for (std::size_t i = 0; i < bursts; ++i) {
         const double sample = margin + share * static_cast<double>(i) + random.uniform(3 * i);
-        sky.bursts.push_back({.time = sample * band.sampleTime,
-                              .dm = highestDm * random.uniform(3 * i + 1),
-                              .width = std::exp2(6 * random.uniform(3 * i + 2) - 2) * band.sampleTime,
-                              .snr = 20});
+        sky.bursts.push_back(
+            {.time = sample * band.sampleTime,
+             .dm = highestDm * random.uniform(3 * i + 1),
+             .width = std::exp2(6 * random.uniform(3 * i + 2) - 2) * band.sampleTime,
+             .snr = 20});
     }
     return sky;
 }
@@ -44,9 +46,10 @@ std::vector<std::uint8_t> spectraOf(const Simulation& simulation) {
 class Rig {
 public:
     Rig(const SearchPlan& plan, std::span<const std::uint8_t> spectra, Backend& backend)
-        : plan_(&plan), backend_(&backend), spectra_(backend.allocate<std::uint8_t>(spectra.size())),
-          blockTiles_(static_cast<int>(
-              itemsPerBlock(searchDemand(plan), backend, 0, "the benchmark"))),
+        : plan_(&plan), backend_(&backend),
+          spectra_(backend.allocate<std::uint8_t>(spectra.size())),
+          blockTiles_(
+              static_cast<int>(itemsPerBlock(searchDemand(plan), backend, 0, "the benchmark"))),
           lost_(std::size_t{1} * blockTiles_ * tileSamples),
           remedies_{nullptr, plan.band.channels()} {
         backend.copy(spectra_.data(), spectra.data(), spectra.size());
@@ -71,9 +74,10 @@ public:
             const auto tiles = static_cast<int>(
                 std::min<std::int64_t>(blockTiles_, (plan_->samples - done) / tileSamples));
             if (tiles > 0) {
-                loader->apply({reinterpret_cast<const std::byte*>(spectra_.data() + done * channels),
-                               lost_.data(), tiles * tileSegments},
-                              remedies_, stream.input(), 0);
+                loader->apply(
+                    {reinterpret_cast<const std::byte*>(spectra_.data() + done * channels),
+                     lost_.data(), tiles * tileSegments},
+                    remedies_, stream.input(), 0);
             }
             std::ranges::copy(stream.push(tiles), std::back_inserter(hits));
             done += std::int64_t{tiles} * tileSamples;
@@ -103,7 +107,8 @@ void score(const Simulation& simulation, std::span<const std::uint8_t> spectra,
             2 + pulse.width / band.sampleTime + band.smear(pulse.dm, band.channels() / 2);
         const auto first = std::ranges::lower_bound(dms, pulse.dm - width / band.sweep(1));
         const auto end = std::ranges::upper_bound(dms, pulse.dm + width / band.sweep(1));
-        const std::span near(first - (first != dms.begin() ? 1 : 0), end + (end != dms.end() ? 1 : 0));
+        const std::span near(first - (first != dms.begin() ? 1 : 0),
+                             end + (end != dms.end() ? 1 : 0));
         const auto sample = std::llround(pulse.time / band.sampleTime);
         const int reach = widestBoxcar / 2 + static_cast<int>(width);
         expected[i] =
@@ -151,7 +156,8 @@ Result timeSearch(const Trial& trial, const Band& band, double highestDm, int tr
 Result burstLBand(const Trial& trial, bool everySample) {
     constexpr double highestDm = 1000;
     const Band band = evenBand(1.2e9, 1.6e9, 4096, 64e-6);
-    const int trials = everySample ? static_cast<int>(std::lround(band.sweep(highestDm))) + 1 : 2048;
+    const int trials =
+        everySample ? static_cast<int>(std::lround(band.sweep(highestDm))) + 1 : 2048;
     return timeSearch(trial, band, highestDm, trials, 1 << 17);
 }
 

@@ -88,6 +88,7 @@ std::vector<Rung> climb(double lowest, double highest, const Step& stepAt) {
 
 std::vector<Rung> listed(std::span<const double> dms) {
     std::vector<Rung> rungs;
+    rungs.reserve(dms.size());
     for (std::size_t i = 0; i < dms.size(); ++i) {
         rungs.push_back({dms[i], dms.size() > 1 ? dms[std::max<std::size_t>(i, 1)] -
                                                       dms[std::max<std::size_t>(i, 1) - 1]

@@ -155,7 +155,8 @@ double independentBoxcars(const SearchPlan& plan) {
         for (const Trial& trial : level.trials) {
             for (int boxcar = 0; boxcar < boxcarCount; ++boxcar) {
                 // Neighbouring widths and trials share most of their noise.
-                const double root = trial.noise[boxcar] / trial.whiteNoise / boxcarWidth(boxcar);
+                const double root =
+                    1.0 * trial.noise[boxcar] / trial.whiteNoise / boxcarWidth(boxcar);
                 count += root * root * static_cast<double>(plan.samples) / level.decimation / 2;
             }
         }

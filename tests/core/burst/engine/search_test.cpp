@@ -43,16 +43,17 @@ using Response = std::map<std::pair<int, int>, double>;
 
 Response responseOf(const Level& level, int channels, int row) {
     Response response{{{row, 0}, 1}};
-    for (auto stage = level.stages.rbegin(); stage != level.stages.rend(); ++stage) {
+    for (std::size_t left = level.stages.size(); left > 0; --left) {
+        const Stage& stage = level.stages[left - 1];
         Response earlier;
         for (const auto& [place, weight] : response) {
-            const auto found = std::ranges::lower_bound(stage->rows, place.first);
-            if (place.first < channels || found == stage->rows.end() || *found != place.first) {
+            const auto found = std::ranges::lower_bound(stage.rows, place.first);
+            if (place.first < channels || found == stage.rows.end() || *found != place.first) {
                 earlier[place] += weight;
                 continue;
             }
-            for (const Term& term : stage->termsOf(found - stage->rows.begin())) {
-                earlier[{term.source, place.second + term.lag}] += weight * stage->gain;
+            for (const Term& term : stage.termsOf(found - stage.rows.begin())) {
+                earlier[{term.source, place.second + term.lag}] += weight * stage.gain;
             }
         }
         response = std::move(earlier);
@@ -172,7 +173,7 @@ private slots:
         QVERIFY(strongest(onCpu).snr > 20);
         for (const auto& backend : test::backends()) {
             const std::vector<Hit> expected = data.search(plan, *backend, 1, 4);
-            CW_COMPARE_NEAR(std::ssize(expected), std::ssize(onCpu), std::ssize(onCpu) / 20);
+            QVERIFY(20 * std::abs(std::ssize(expected) - std::ssize(onCpu)) <= std::ssize(onCpu));
             CW_COMPARE_NEAR(strongest(expected).snr / strongest(onCpu).snr, 1, 0.005);
             for (const int tiles : {3, 17, 40}) {
                 QVERIFY(std::ranges::equal(data.search(plan, *backend, tiles, 4), expected,
