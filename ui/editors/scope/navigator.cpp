@@ -48,7 +48,8 @@ void Navigator::setSetup(std::shared_ptr<const burst::Setup> setup) {
         const auto [start, end] = allTimes();
         aim_.span = std::min(end - start, firstSpan * setup_->band().sampleTime);
         aim_.time = start + aim_.span / 2;
-        aim_.dm = setup_->search.lowestDm;
+        // At DM 0 the zero-DM filter leaves the series empty.
+        aim_.dm = std::lerp(setup_->search.lowestDm, setup_->search.highestDm, 0.1);
         frequencies_ = edgesOf(setup_->band());
     }
     emit moved();
