@@ -36,6 +36,7 @@ std::vector<std::string> Inputs::files() const {
 }
 
 std::uint64_t Inputs::key(std::string_view text, const std::stop_token& stop) const {
+    constexpr std::uintmax_t largestRead = 256 << 20;
     const std::hash<std::string_view> hash;
     std::string digests = fmt::to_string(hash(text));
     std::vector<std::string> names = files();
@@ -46,6 +47,11 @@ std::uint64_t Inputs::key(std::string_view text, const std::stop_token& stop) co
         digests += '/';
         std::error_code ignored;
         if (!std::filesystem::is_regular_file(name, ignored)) {
+            continue;
+        }
+        // Reading all of a long recording would outlast a sweep over a part of it.
+        if (const FileStamp stamp(name); stamp.size > largestRead) {
+            digests += fmt::format("{} {}", stamp.size, stamp.written.time_since_epoch().count());
             continue;
         }
         for (std::ifstream file(name, std::ios::binary); file;) {
