@@ -51,6 +51,17 @@ private slots:
         }
     }
 
+    static void readsRangesOfWholeNumbers() {
+        const Map map;
+        const auto gains = [&](const std::string& value) {
+            return map.read("kind = 'map'\n[line]\ngains = " + value).numbers(map.gains);
+        };
+        QCOMPARE(gains("'0-2, 5, 7 : 8, 1e-3'"), (Numbers{0, 1, 2, 5, 7, 8, 1e-3}));
+        QCOMPARE(gains("['3-3', 1]"), (Numbers{3, 1}));
+        CW_VERIFY_CONTAINS(refusal([&] { gains("'5-2'"); }), "the lower first");
+        CW_VERIFY_CONTAINS(refusal([&] { gains("'0-9223372036854775807'"); }), "is too long");
+    }
+
     static void survivesBeingSavedAndRetyped() {
         const Map map;
         for (const Numbers& path : {Numbers{}, Numbers{1, 2}, Numbers{0.1, 1 / 3.0, -1e-9, 1e4}}) {
