@@ -3,10 +3,7 @@
 #include "app/interrupt.hpp"
 #include "app/outputs.hpp"
 #include "app/printing.hpp"
-#include "core/burst/fields.hpp"
 #include "core/burst/files/recording.hpp"
-#include "core/burst/kind.hpp"
-#include "core/burst/voltage/voltage_source.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/io/sigmf.hpp"
 #include "core/radar/files/recording.hpp"
@@ -29,24 +26,6 @@ struct Outcome {
     RunResult result;
     std::vector<std::string> written;
 };
-
-Scenario openSpectra(const Options& options) {
-    const std::vector<std::string>& inputs = options.inputs;
-    // Left to the catalog, these voltages would be the radar's, or nobody's.
-    Scenario scenario = burst::recordingScenario({inputs.begin(), inputs.end()});
-    if (burst::namesVoltages(scenario) ||
-        std::ranges::any_of(options.assignments, [](const std::string& assignment) {
-            return trimmed(assignment).starts_with(burst::fields().voltage.format.key);
-        })) {
-        return scenario;
-    }
-    scenario = openAsData(inputs);
-    if (&kindOf(scenario) != &burst::kind()) {
-        throw InputError(inputs.front() + ": holds no spectra to search; give SIGPROC, PSRFITS "
-                                          "or voltages, or see `chirpwright info FILE`");
-    }
-    return scenario;
-}
 
 Scenario openCubes(const std::vector<std::string>& inputs) {
     Scenario scenario = openAsData(inputs);
@@ -77,7 +56,7 @@ Scenario openNamed(const Options& options) {
         return radar::recordingScenario({options.inputs.begin(), options.inputs.end()});
     case Command::search:
         requireData("search");
-        return openSpectra(options);
+        return burst::recordingScenario({options.inputs.begin(), options.inputs.end()});
     default:
         return openInputs(options.inputs);
     }

@@ -119,7 +119,7 @@ private slots:
         for (const auto& [line, message] :
              {std::pair{"search sim.toml", "use `chirpwright run sim.toml`"},
               {"search absent.fil", "absent.fil: cannot be read"},
-              {"search notes.txt", "notes.txt: "},
+              {"search notes.txt", "notes.txt: starts with neither"},
               {"search sim.fil --dm 300 100", "give the lower first"},
               {"search sim.fil --dm 300", "--dm"},
               {"search sim.fil --snr 1", "--snr"},
