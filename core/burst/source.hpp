@@ -22,6 +22,8 @@ struct SpectrumLayout {
     }
 };
 
+inline constexpr double secondsPerDay = 86400;
+
 /// What a recording says of itself, as far as it does.
 struct Observation {
     std::string target;
@@ -50,6 +52,8 @@ struct SourceInfo {
     /// Of a part of a recording: the samples that come before its sample 0. Times and samples that
     /// people see count from the start of the whole.
     std::int64_t skipped = 0;
+    /// The memory that the source itself takes while it is read.
+    double workBytes = 0;
 
     /// The time to report for sample 0.
     [[nodiscard]] double startTime() const {

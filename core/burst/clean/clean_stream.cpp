@@ -52,7 +52,8 @@ Demand cleaningDemand(const SourceInfo& source, const CleanSettings& settings) {
     const double ahead =
         std::min<double>(tilesAhead, std::ceil(static_cast<double>(source.samples) / tileSamples));
     // A block is kept, read and staged. Both tables are on the host and on the back end.
-    return {ahead * (tile + 2 * table) + Sieve::bytesFor(source, settings), 3 * tile + 4 * table,
+    return {ahead * (tile + 2 * table) + Sieve::bytesFor(source, settings) + source.workBytes,
+            3 * tile + 4 * table,
             tileSamples * (source.secondsPerSample + 4e-10 * pitchOf(source))};
 }
 

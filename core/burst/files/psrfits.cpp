@@ -115,8 +115,7 @@ private:
         if (type.starts_with("IQ") || type.starts_with("STOKE")) {
             stored_.products = Products::stokes;
         } else if (type.starts_with("AABB") || type.starts_with("XXYY") ||
-                   type.starts_with("LLRR") || type.starts_with("RRLL") ||
-                   storage_.polarizations == 2) {
+                   type.starts_with("LLRR") || type.starts_with("RRLL")) {
             stored_.products = Products::powers;
         }
         if (keys_.number("SIGNINT") == 1 || data.type == 'I') {

@@ -3,6 +3,7 @@
 #include "core/base/numbers.hpp"
 #include "core/burst/fields.hpp"
 #include "core/burst/files/observation.hpp"
+#include "core/burst/files/products.hpp"
 #include "core/burst/files/psrfits.hpp"
 #include "core/burst/files/sequence.hpp"
 #include "core/burst/files/sigproc.hpp"
@@ -46,10 +47,19 @@ std::shared_ptr<const StoredFile> readHeader(const fs::path& path) {
         if (fileStartsWith(path, fitsSignature)) {
             return readPsrfits(file);
         }
-        file.refuse(file.bytes() == 0 ? "is empty; write or copy it again"
-                                      : "starts with neither a SIGPROC header nor a FITS header; "
-                                        "give a filterbank or PSRFITS file, uncompressed");
+        file.refuse(file.bytes() == 0
+                        ? "is empty; write or copy it again"
+                        : "starts with neither a SIGPROC header nor a FITS header; give a "
+                          "filterbank or PSRFITS file, uncompressed, or voltage.format for raw "
+                          "voltages. `chirpwright info FILE` tells what a file holds");
     });
+}
+
+Products productsOf(const StoredFile& file) {
+    static FileCache<Products> cache;
+    return file.products != Products::unknown
+               ? file.products
+               : *cache.get(file.path, [&] { return productsFromValues(file); });
 }
 
 Sequence sequenceOf(const std::vector<std::string>& paths) {
@@ -114,17 +124,17 @@ private:
         const StoredFile& file = *sequence_.files.front();
         const int held = file.storage.polarizations;
         const auto choice = chosen<Polarization>(scenario, field);
-        const bool hasTwoHands = held > 1 && file.products == Products::powers;
+        const bool hasTwoHands = held > 1 && productsOf(file) == Products::powers;
         int first = 0;
         int count = 1;
         if (choice == Polarization::firstTwo || (choice == Polarization::total && hasTwoHands)) {
             count = 2;
         } else if (choice != Polarization::total) {
             first = static_cast<int>(choice) - static_cast<int>(Polarization::first);
-        } else if (held > 1 && file.products == Products::unknown) {
+        } else if (held > 1 && productsOf(file) == Products::unknown) {
             info_.warnings.push_back(fmt::format(
-                "{}: does not say what its {} polarizations are, so the first counts as Stokes I; "
-                "if they start with AA and BB, set {} to first+second",
+                "{}: neither its header nor its values show what its {} polarizations are, so the "
+                "first counts as Stokes I; if they start with AA and BB, set {} to first+second",
                 file.path.string(), held, field.key));
         }
         if (first + count > held) {
@@ -197,7 +207,7 @@ std::string samplesInWords(const StoredFile& file) {
     if (storage.polarizations > 1) {
         constexpr std::array names{" (Stokes)", " (AA and BB first)", ""};
         words += fmt::format(", {} polarizations{}", storage.polarizations,
-                             names.at(static_cast<std::size_t>(file.products)));
+                             names.at(static_cast<std::size_t>(productsOf(file))));
     }
     return words;
 }

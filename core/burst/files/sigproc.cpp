@@ -1,15 +1,13 @@
 #include "core/burst/files/sigproc.hpp"
 
-#include "core/base/numbers.hpp"
-#include "core/burst/files/spectra.hpp"
 #include "core/scenario/words.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
-#include <numeric>
 
 namespace cw::burst {
 namespace {
@@ -248,27 +246,6 @@ void countSamples(const SampleFile& file, const Header& header, StoredFile& stor
     }
 }
 
-/// The header does not say what the IFs are. Unless they were rescaled, their means do: those of
-/// Q, U, V and of cross products are near zero.
-Products productsOf(const SampleFile& file, const Storage& storage) {
-    if (storage.polarizations != 4) {
-        return storage.polarizations == 2 ? Products::powers : Products::unknown;
-    }
-    const std::int64_t samples =
-        std::min<std::int64_t>(storage.rowSamples, divideUp(1 << 14, storage.channels));
-    std::vector<float> values(static_cast<std::size_t>(samples * storage.channels));
-    std::array<double, 3> sums{};
-    for (std::size_t p = 0; p < sums.size(); ++p) {
-        readSpectra(file, storage, {static_cast<int>(p), 1, SampleType::float32}, 0,
-                    std::as_writable_bytes(std::span(values)));
-        sums.at(p) = std::reduce(values.begin(), values.end(), 0.0);
-    }
-    if (std::abs(sums[2]) < sums[0] / 10) {
-        return sums[1] > sums[0] / 3 ? Products::powers : Products::stokes;
-    }
-    return Products::unknown;
-}
-
 template <class T>
 void put(std::string& header, const T& value) {
     if constexpr (std::is_arithmetic_v<T>) {
@@ -314,7 +291,6 @@ StoredFile readSigproc(const SampleFile& file) {
     }
     readBand(file, header, stored);
     countSamples(file, header, stored);
-    stored.products = productsOf(file, storage);
     return stored;
 }
 

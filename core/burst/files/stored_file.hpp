@@ -9,7 +9,6 @@ namespace cw::burst {
 
 inline constexpr int mostChannels = 1 << 20;
 inline constexpr int mostPolarizations = 16;
-inline constexpr double secondsPerDay = 86400;
 
 /// A column of big-endian floats or doubles in each row of a FITS table.
 struct RowColumn {
@@ -75,6 +74,7 @@ struct StoredFile {
     bool ascending = false;
     Observation observation{};
     Storage storage{};
+    /// As the header has it.
     Products products = Products::unknown;
     /// In order, from sample 0. There is at least one.
     std::vector<Stretch> stretches{};

@@ -5,30 +5,10 @@
 #include "core/burst/model/injection.hpp"
 #include "core/burst/model/sky_settings.hpp"
 #include "core/burst/model/telescope.hpp"
+#include "core/burst/relabelled.hpp"
 #include "core/burst/voltage/voltage_source.hpp"
 
 namespace cw::burst {
-namespace {
-
-/// A source with more warnings.
-class Warned final : public Source {
-public:
-    Warned(std::shared_ptr<const Source> source, const std::vector<std::string>& warnings)
-        : source_(std::move(source)), info_(source_->info()) {
-        info_.warnings.insert(info_.warnings.end(), warnings.begin(), warnings.end());
-    }
-
-    [[nodiscard]] const SourceInfo& info() const override { return info_; }
-    void read(std::int64_t first, std::span<std::byte> spectra) const override {
-        source_->read(first, spectra);
-    }
-
-private:
-    std::shared_ptr<const Source> source_;
-    SourceInfo info_;
-};
-
-} // namespace
 
 OpenedSource openSource(const Scenario& scenario) {
     const Fields& f = fields();
@@ -54,7 +34,9 @@ OpenedSource openSource(const Scenario& scenario) {
     }
     warnOfIdleVoltageFields(scenario, warnings);
     if (!warnings.empty()) {
-        opened.source = std::make_shared<Warned>(opened.source, warnings);
+        SourceInfo info = opened.source->info();
+        info.warnings.insert(info.warnings.end(), warnings.begin(), warnings.end());
+        opened.source = std::make_shared<Relabelled>(opened.source, std::move(info));
     }
     return opened;
 }

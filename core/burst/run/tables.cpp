@@ -5,8 +5,6 @@
 namespace cw::burst {
 namespace {
 
-constexpr double secondsInDay = 86400;
-
 std::int64_t samplesIn(const SourceInfo& source, double seconds) {
     return std::llround(seconds / source.band.sampleTime);
 }
@@ -59,7 +57,7 @@ Listing candidateListing(const SourceInfo& source, std::span<const Candidate> ca
         std::vector<double>& row = listing.rows.emplace_back(std::vector{
             found.snr, found.dm, found.time, found.width, static_cast<double>(skipped + index + 1),
             static_cast<double>(samplesIn(source, found.time)),
-            source.observation.startMjd.value_or(NAN) + found.time / secondsInDay,
+            source.observation.startMjd.value_or(NAN) + found.time / secondsPerDay,
             static_cast<double>(found.members)});
         if (verdicts) {
             row.push_back(static_cast<double>((*verdicts)[index]));

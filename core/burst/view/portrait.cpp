@@ -35,14 +35,14 @@ std::string timeText(const Candidate& burst, const Band& band) {
 }
 
 Description factsOf(const Candidate& burst, const SourceInfo& info) {
-    constexpr double day = 86400;
     const Band& band = info.band;
     Description facts{{"S/N", fixed(burst.snr, 0.1)},
                       {"DM", dmText(burst, band) + ' ' + dmUnit},
                       {"Width", formatFigure(burst.width, "s")},
                       {"Time", timeText(burst, band) + " s"}};
     if (const auto& start = info.observation.startMjd) {
-        facts.emplace_back("MJD", fixed(*start + burst.time / day, band.sampleTime / day));
+        facts.emplace_back(
+            "MJD", fixed(*start + burst.time / secondsPerDay, band.sampleTime / secondsPerDay));
     }
     return facts;
 }

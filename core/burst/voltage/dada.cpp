@@ -79,7 +79,7 @@ std::optional<double> startOf(const Keywords& header) {
                        sys_days(1858y / November / 17);
     seconds +=
         3600 * date.tm_hour + 60 * date.tm_min + header.ifNumber("PICOSECONDS").value_or(0) * 1e-12;
-    return static_cast<double>(whole.count()) + seconds / 86400;
+    return static_cast<double>(whole.count()) + seconds / secondsPerDay;
 }
 
 } // namespace

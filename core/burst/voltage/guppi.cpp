@@ -120,7 +120,7 @@ Observation observationOf(const Keywords& header) {
     if (observation.startMjd) {
         *observation.startMjd +=
             (header.ifNumber("STT_SMJD").value_or(0) + header.ifNumber("STT_OFFS").value_or(0)) /
-            86400;
+            secondsPerDay;
     }
     return observation;
 }

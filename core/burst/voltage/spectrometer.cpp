@@ -59,7 +59,14 @@ public:
                 .secondsPerSample =
                     secondsPerSpectrum(voltages_->info(), plan_, channelizer_.groups())},
           lost_(lostSpectra(voltages_->info(), plan_)),
-          pieces_(std::clamp<std::size_t>(keptBytes / (pieceValues() * sizeof(float)), 2, 256)) {}
+          pieces_(std::clamp<std::size_t>(keptBytes / (pieceValues() * sizeof(float)), 2, 256)) {
+        // As many pieces may be in the making as are kept. The transforms' tables are no larger
+        // than a workspace.
+        const auto pieces = std::min<std::size_t>(
+            2 * pieces_.capacity(), divideUp<std::int64_t>(plan_.spectra, plan_.pieceSpectra));
+        info_.workBytes = static_cast<double>((threads() + 1) * channelizer_.workspaceBytes() +
+                                              pieces * pieceValues() * sizeof(float));
+    }
 
     [[nodiscard]] const SourceInfo& info() const override { return info_; }
 

@@ -224,7 +224,7 @@ VoltageFile joinVoltageFiles(std::vector<VoltageFile> files) {
         }
     }
     if (whole.observation.startMjd && whole.rate) {
-        *whole.observation.startMjd += static_cast<double>(origin) / *whole.rate / 86400;
+        *whole.observation.startMjd += static_cast<double>(origin) / *whole.rate / secondsPerDay;
     }
     return whole;
 }

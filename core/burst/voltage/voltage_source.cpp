@@ -3,7 +3,9 @@
 #include "core/burst/fields.hpp"
 #include "core/burst/files/observation.hpp"
 #include "core/burst/files/recording.hpp"
+#include "core/burst/files/stored_file.hpp"
 #include "core/burst/model/simulation.hpp"
+#include "core/burst/relabelled.hpp"
 #include "core/burst/voltage/formats.hpp"
 #include "core/burst/voltage/simulated_voltages.hpp"
 #include "core/burst/voltage/spectrometer.hpp"
@@ -17,23 +19,6 @@ namespace cw::burst {
 namespace {
 
 namespace fs = std::filesystem;
-
-class Part final : public Source {
-public:
-    Part(std::shared_ptr<const Source> whole, const Scenario& scenario)
-        : whole_(std::move(whole)), info_(whole_->info()) {
-        choosePart(scenario, info_);
-    }
-
-    [[nodiscard]] const SourceInfo& info() const override { return info_; }
-    void read(std::int64_t first, std::span<std::byte> spectra) const override {
-        whole_->read(info_.skipped + first, spectra);
-    }
-
-private:
-    std::shared_ptr<const Source> whole_;
-    SourceInfo info_;
-};
 
 SpectrometerSettings settingsOf(const Scenario& scenario) {
     const VoltageFields& f = fields().voltage;
@@ -52,7 +37,10 @@ void rejectUnless(bool applies, const Scenario& scenario, const Field& field,
 }
 
 VoltageFile openHeaded(const fs::path& path, const std::string& order) {
-    return isDada(path) ? openDada(path, order) : openGuppi(path);
+    VoltageFile file = isDada(path) ? openDada(path, order) : openGuppi(path);
+    file.observation.target = printable(file.observation.target);
+    file.observation.telescope = printable(file.observation.telescope);
+    return file;
 }
 
 VoltageFile openFile(const fs::path& path, const Scenario& scenario) {
@@ -130,9 +118,11 @@ std::shared_ptr<const Source> openVoltageRecording(const Scenario& scenario) {
     rejectUnless(false, scenario, f.isSigned, "is for spectra; leave it out");
     rejectUnless(false, scenario, f.polarization, "is for spectra; voltages give Stokes I");
     const std::shared_ptr<const Voltages> voltages = storedVoltages(openFiles(scenario));
-    return std::make_shared<Part>(
-        makeSpectrometer(voltages, planSpectrometer(voltages->info(), settingsOf(scenario))),
-        scenario);
+    const std::shared_ptr<const Source> whole =
+        makeSpectrometer(voltages, planSpectrometer(voltages->info(), settingsOf(scenario)));
+    SourceInfo part = whole->info();
+    choosePart(scenario, part);
+    return std::make_shared<Relabelled>(whole, std::move(part));
 }
 
 std::shared_ptr<const Source> openVoltageSimulation(const Scenario& scenario,

@@ -1,3 +1,4 @@
+#include "core/base/random.hpp"
 #include "tests/support/burst_files.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"
@@ -30,7 +31,49 @@ class SigprocTest : public QObject {
         return file.bytes();
     }
 
+    /// Detected from 16 random voltages a value, of which B's have less gain. Each IF is rescaled
+    /// to a mean of 128. A few spectra are lost, and polarized interference raises a few others.
+    static std::string withRescaledIfs(bool isStokes) {
+        constexpr std::size_t channels = 32;
+        const Random random(1, "voltages");
+        SigprocFile file;
+        file.integers = {{"nchans", channels}, {"nbits", 8}, {"nifs", 4}};
+        file.data.assign(channels * 4 * 4096, '\0');
+        for (std::size_t value = 0; value < file.data.size() / 4; ++value) {
+            const std::size_t sample = value / channels;
+            std::array<float, 4> sums{-16, -16 * 0.81F, 0, 0};
+            for (std::size_t i = 32 * value; i < 32 * (value + 1); i += 2) {
+                const Complex a = random.complexNormal(i) + (sample % 500 == 7 ? 1.5F : 0);
+                const Complex b =
+                    0.9F * random.complexNormal(i + 1) + (sample % 500 == 7 ? 1.F : 0);
+                const Complex cross = a * std::conj(b);
+                sums = {sums[0] + std::norm(a), sums[1] + std::norm(b), sums[2] + cross.real(),
+                        sums[3] + cross.imag()};
+            }
+            if (isStokes) {
+                sums = {sums[0] + sums[1], sums[0] - sums[1], 2 * sums[2], 2 * sums[3]};
+            }
+            for (std::size_t p = 0; p < 4 && sample % 700 != 3; ++p) {
+                file.data[(4 * sample + p) * channels + value % channels] =
+                    static_cast<char>(std::lround(std::min(128 + 2 * sums.at(p), 255.F)));
+            }
+        }
+        return file.bytes();
+    }
+
 private slots:
+    void tellsRescaledIfsByTheirNoise() {
+        for (const bool isStokes : {false, true}) {
+            const std::string bytes = withRescaledIfs(isStokes);
+            const std::string choice = isStokes ? "first" : "first+second";
+            const std::vector<float> expected =
+                valuesOf(*folder_.open(bytes, {"input.polarization=" + choice}));
+            const auto source = folder_.open(bytes);
+            QCOMPARE(warningsOf(*source), "");
+            QVERIFY(valuesOf(*source) == expected);
+        }
+    }
+
     void readsEveryDepthFromAnySample() {
         for (const int bits : {1, 2, 4, 8, 16}) {
             for (const int channels : {1, 3, 64}) {

@@ -90,6 +90,17 @@ private slots:
         }
     }
 
+    static void theLeastMemoryHoldsASweepOfVoltages() {
+        const Scenario scenario =
+            smallSurvey("telescope.bottom=1399MHz telescope.top=1401MHz telescope.channels=2 "
+                        "voltage.simulate=true voltage.channels=1 voltage.average=1024 "
+                        "voltage.dm=1e5 search.max_dm=1 search.max_width=2ms");
+        // DM 100,000 crosses 1 MHz in 0.3 s. Two such sweeps in two polarizations are transformed
+        // from one buffer into another.
+        const double sweeps = 2 * 2 * 2 * 0.3e6 * sizeof(Complex);
+        CW_VERIFY_BELOW(sweeps, figure(burst::kind().check(scenario, {}), "memory"));
+    }
+
     static void bruteForceAgrees() {
         const Scenario scenario = with(smallSurvey(threeBursts), "search.max_dm=600");
         const auto tree = columnOf(search(scenario).found, "snr");

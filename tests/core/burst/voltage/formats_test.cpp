@@ -243,6 +243,12 @@ private slots:
         QCOMPARE(spectra.at(2, 1), 2 * 18 * 18 + 10 * 10 + 7 * 7);
     }
 
+    void keepsControlCodesOutOfNames() {
+        const fs::path dada =
+            write("a.dada", dadaHeader("SOURCE J\x1b[2J\xff") + samplesIn("tfp", 0, 200));
+        QCOMPARE(openRecording(scenarioOf({dada}, {}))->info().observation.target, "J?[2J?");
+    }
+
     void leavesSampleArraysToTheRadar() {
         const fs::path dada = write("a.bin", dadaHeader() + samplesIn("tfp", 0, 200));
         QCOMPARE(openAsData({dada}).schema().kind, "burst");
