@@ -97,7 +97,9 @@ void measureCells(const Segment<T>& segment, const CellTable<Measured>& table,
                 sums.add(segment.samples(first + i, group * lanes));
             }
             cells[group].count = sums.count;
-            cells[group].sum = sums.sum;
+            cells[group].latest = sums.latest;
+            cells[group].former = sums.former;
+            cells[group].age = sums.age;
             cells[group].squares = sums.squares;
             cells[group].peak = sums.peak;
             if ((first + spectraAtOnce) % burst::sliceSamples == 0) {

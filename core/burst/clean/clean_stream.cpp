@@ -4,6 +4,9 @@
 #include "core/burst/clean/sieve.hpp"
 #include "core/burst/kernels.hpp"
 
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+
 #include <numeric>
 
 namespace cw::burst {
@@ -28,6 +31,15 @@ Tiles tilesToRead(const SourceInfo& source, Tiles wanted) {
 
 int pitchOf(const SourceInfo& source) {
     return roundUp(source.layout.channels, channelGroup);
+}
+
+/// Without its memory.
+MeasuredRing ringFor(const SourceInfo& source, Tiles read, int keptTiles) {
+    const auto tiles = static_cast<int>(std::min<std::int64_t>(keptTiles, read.end - read.first));
+    return {{nullptr, pitchOf(source)},
+            tiles * tileSegments,
+            read.first * tileSegments,
+            read.end * tileSegments};
 }
 
 /// Widens a cell's gap to hold its samples from `first` to before `end`.
@@ -72,8 +84,8 @@ private:
     template <class Visit>
     void visitPatches(std::int64_t segment, const Visit& visit) const;
     void measure(std::int64_t endTile);
-    void decide(std::int64_t segment, const CellTable<Remedy>& remedies);
-    void count(std::int64_t segment, const CellTable<Remedy>& remedies);
+    void placeGaps(std::int64_t segment, const CellTable<Remedy>& remedies) const;
+    void count(const RawSegments& run, const CellTable<Remedy>& remedies);
 
     const SourceInfo* info_;
     CleanSettings settings_;
@@ -81,18 +93,15 @@ private:
     Tiles read_;
     int blockTiles_;
     RawRing raw_;
+    MeasuredRing measured_;
+    std::vector<float> measuredValues_;
     Sieve sieve_;
     std::unique_ptr<Cleaner> cleaner_;
-    /// Made once the first tiles have been measured.
-    std::unique_ptr<Levels> levels_;
+    tbb::task_arena arena_;
 
-    std::vector<float> measuredValues_;
-    MeasuredRing measured_;
-    std::vector<Reading> readings_;
     std::vector<float> remedies_;
-    /// The next tile to be measured, and the next segment to be read against the levels.
+    /// The next tile to be measured.
     std::int64_t nextMeasured_;
-    std::int64_t nextRead_;
 
     /// The spectra that were written and not lost, and for each place those not masked.
     double spectra_ = 0;
@@ -104,22 +113,16 @@ CleanStream::State::State(const Source& source, const CleanSettings& settings, B
     : info_(&source.info()), settings_(settings), left_(wanted), read_(tilesToRead(*info_, wanted)),
       blockTiles_(static_cast<int>(std::min<std::int64_t>(blockTiles, read_.end - read_.first))),
       raw_(source, backend, read_.first, read_.end, blockTiles_ + tilesAhead, blockTiles_),
-      sieve_(*info_, settings, read_.first * tileSegments, read_.end * tileSegments),
+      measured_(ringFor(*info_, read_, blockTiles_ + tilesAhead)),
+      measuredValues_(measured_.table.size(measured_.length)),
+      sieve_(*info_, settings, measured_),
       cleaner_(backend.burstKernels().cleaner(
           {info_->layout, settings.makesUpForMasks ? sieve_.searched() : 0,
            settings.zeroDm && sieve_.searched() > 1, settings.clip, !settings.patches.empty()})),
-      readings_(info_->layout.channels), nextMeasured_(read_.first),
-      nextRead_(read_.first * tileSegments), unmasked_(info_->layout.channels) {
-    const int pitch = pitchOf(*info_);
-    const auto tiles = std::min<std::int64_t>(blockTiles_ + tilesAhead, read_.end - read_.first);
-    measured_ = {{nullptr, pitch},
-                 static_cast<int>(tiles) * tileSegments,
-                 nextRead_,
-                 read_.end * tileSegments};
-    measuredValues_.resize(measured_.table.size(measured_.length));
+      arena_(std::min(static_cast<int>(backend.cores()), tbb::info::default_concurrency())),
+      remedies_(CellTable<Remedy>{nullptr, pitchOf(*info_)}.size(std::int64_t{blockTiles_} * tileSegments)),
+      nextMeasured_(read_.first), unmasked_(info_->layout.channels) {
     measured_.table.values = measuredValues_.data();
-    remedies_.resize(
-        CellTable<Remedy>{nullptr, pitch}.size(std::int64_t{blockTiles_} * tileSegments));
 }
 
 /// Calls `visit(place, first, end)` for the samples of each cell that a patch covers.
@@ -153,40 +156,33 @@ void CleanStream::State::measure(std::int64_t endTile) {
         }
         nextMeasured_ += run.count / tileSegments;
     }
-    if (!levels_) {
-        levels_ =
-            std::make_unique<Levels>(info_->layout.channels, measured_, settings_.baselineSamples);
-    }
 }
 
-void CleanStream::State::decide(std::int64_t segment, const CellTable<Remedy>& remedies) {
-    for (; nextRead_ <= std::min(segment + segmentsAhead, measured_.end - 1); ++nextRead_) {
-        levels_->read(nextRead_, readings_);
-        sieve_.add(nextRead_, readings_);
-    }
-    sieve_.decide(segment, remedies);
-    if (!settings_.patches.empty()) {
-        float* middles = remedies.row(0, Remedy::gapMiddle);
-        float* reaches = remedies.row(0, Remedy::gapReach);
-        std::fill_n(reaches, remedies.pitch, 0.0F);
-        visitPatches(segment, [&](int place, int first, int end) {
-            widenGap(middles[place], reaches[place], first, end);
-        });
-    }
-    count(segment, remedies);
+void CleanStream::State::placeGaps(std::int64_t segment, const CellTable<Remedy>& remedies) const {
+    float* middles = remedies.row(0, Remedy::gapMiddle);
+    float* reaches = remedies.row(0, Remedy::gapReach);
+    std::fill_n(reaches, remedies.pitch, 0.0F);
+    visitPatches(segment, [&](int place, int first, int end) {
+        widenGap(middles[place], reaches[place], first, end);
+    });
 }
 
-void CleanStream::State::count(std::int64_t segment, const CellTable<Remedy>& remedies) {
-    const std::int64_t tile = segment / tileSegments;
-    const std::uint8_t* lost =
-        raw_.run(tile, tile + 1).lost + segment % tileSegments * segmentSamples;
-    const auto present = static_cast<float>(std::count(lost, lost + segmentSamples, 0));
-    const float* limits = remedies.row(0, Remedy::limit);
-    const float* reaches = remedies.row(0, Remedy::gapReach);
-    spectra_ += present;
-    for (std::size_t place = 0; place < unmasked_.size(); ++place) {
-        unmasked_[place] += limits[place] > 0 ? std::max(present - 2 * reaches[place], 0.0F) : 0;
+void CleanStream::State::count(const RawSegments& run, const CellTable<Remedy>& remedies) {
+    std::vector<float> present;
+    for (const std::uint8_t* lost = run.lost; std::ssize(present) < run.count; lost += segmentSamples) {
+        present.push_back(static_cast<float>(std::count(lost, lost + segmentSamples, 0)));
+        spectra_ += present.back();
     }
+    using Places = tbb::blocked_range<std::size_t>;
+    tbb::parallel_for(Places(0, unmasked_.size(), 256), [&](const Places& places) {
+        for (int i = 0; i < run.count; ++i) {
+            const float* limits = remedies.row(i, Remedy::limit);
+            const float* reaches = remedies.row(i, Remedy::gapReach);
+            for (std::size_t place = places.begin(); place < places.end(); ++place) {
+                unmasked_[place] += limits[place] > 0 ? std::max(present[i] - 2 * reaches[place], 0.0F) : 0;
+            }
+        }
+    });
 }
 
 int CleanStream::State::next(const ChannelRows& rows) {
@@ -199,9 +195,13 @@ int CleanStream::State::next(const ChannelRows& rows) {
     while (left_.first < end) {
         const RawSegments run = raw_.run(left_.first, end);
         const CellTable<Remedy> remedies{remedies_.data(), measured_.table.pitch};
-        for (int i = 0; i < run.count; ++i) {
-            decide(left_.first * tileSegments + i, remedies.from(i));
-        }
+        arena_.execute([&] {
+            sieve_.decide(left_.first * tileSegments, run.count, remedies);
+            for (int i = 0; !settings_.patches.empty() && i < run.count; ++i) {
+                placeGaps(left_.first * tileSegments + i, remedies.from(i));
+            }
+            count(run, remedies);
+        });
         cleaner_->apply(run, remedies, rows, static_cast<int>(left_.first - first) * tileSamples);
         left_.first += run.count / tileSegments;
     }
@@ -212,14 +212,13 @@ CleanRecord CleanStream::State::record() const {
     const int channels = info_->layout.channels;
     CleanRecord record{std::vector<float>(channels), std::vector<float>(channels),
                        std::vector<float>(channels)};
-    if (!levels_ || spectra_ == 0) {
+    if (spectra_ == 0) {
         return record;
     }
     for (int channel = 0; channel < channels; ++channel) {
-        record.level[channel] = static_cast<float>(levels_->level(placeOf(channel)));
-        record.noise[channel] = levels_->noise(placeOf(channel));
         record.masked[channel] = static_cast<float>(1 - unmasked_[placeOf(channel)] / spectra_);
     }
+    sieve_.tellLevels(record.level, record.noise);
     const double filled =
         std::reduce(unmasked_.begin(), unmasked_.end()) - static_cast<double>(cleaner_->kept());
     record.clipped = std::max(filled, 0.0) / (spectra_ * channels);

@@ -20,7 +20,7 @@ inline constexpr int sliceSamples = 32;
 /// last spectrum.
 inline constexpr int channelGroup = 16;
 
-/// What a cell holds, in the source's units. All but `peak` leave out far outliers.
+/// What a cell holds, in the source's units. All but `peak` and `when` leave out far outliers.
 enum class Measured {
     median,
     /// Above the median, so that a large level costs it no digits.
@@ -31,6 +31,11 @@ enum class Measured {
     swell,
     /// Above the median.
     peak,
+    /// The place in the segment of a peak that stands out, or else of its brightest slices.
+    when,
+    /// The sum of its samples with alternating signs. Only what changes from one sample to the next
+    /// has a part in it.
+    flutter,
     /// Of the segment's samples.
     share,
     count

@@ -43,9 +43,13 @@ CW_INLINE void sortRuns(std::array<V, picks>& values) {
 /// the MAD, so that floats of any size neither overflow nor lose their digits.
 template <class V>
 struct CellSums {
-    V median, inverseUnit, limit, count, sum, squares, peak;
-    /// Of the slices so far.
-    V slicedCount, slicedSum, slicedSquares;
+    V median, inverseUnit, limit, count, squares, peak;
+    /// The sums of every other sample: with the latest, and with the one before it.
+    V latest, former;
+    /// The samples since the peak.
+    V age;
+    /// Of the slices so far. Bright ones have more weight, and `weightedAge` counts in slices.
+    V slicedCount, slicedSum, slicedSquares, weight, weightedAge;
 
     /// `sampleAt(place)` gives a sample of the segment.
     template <class SampleAt>
@@ -74,20 +78,28 @@ struct CellSums {
         const V known = selectBelow(spread, most, spread, zero);
         inverseUnit = splat<V>(1.0F) / selectBelow(zero, known, known, splat<V>(1.0F));
         limit = selectBelow(zero, known, splat<V>(10.0F), most);
-        count = sum = squares = peak = slicedCount = slicedSum = slicedSquares = zero;
+        count = squares = peak = latest = former = age = zero;
+        slicedCount = slicedSum = slicedSquares = weight = weightedAge = zero;
     }
 
     CW_INLINE void add(V sample) {
         const V value = (sample - median) * inverseUnit;
         const V kept = selectBelow(magnitude(value), limit, value, splat<V>(0.0F));
         count = selectBelow(magnitude(value), limit, count + splat<V>(1.0F), count);
-        sum = sum + kept;
+        const V sum = former + kept;
+        former = latest;
+        latest = sum;
         squares = mulAdd(kept, kept, squares);
+        age = selectBelow(peak, value, splat<V>(0.0F), age + splat<V>(1.0F));
         peak = selectBelow(peak, value, value, peak);
     }
 
     CW_INLINE void endSlice() {
+        const V sum = latest + former;
         const V part = sum - slicedSum;
+        const V bright = greater(part, splat<V>(0.0F));
+        weightedAge = weightedAge + weight;
+        weight = mulAdd(bright * bright, bright * bright, weight);
         slicedSquares = slicedSquares + part * part / greater(count - slicedCount, splat<V>(1.0F));
         slicedCount = count;
         slicedSum = sum;
@@ -98,9 +110,14 @@ struct CellSums {
     CW_INLINE void finish(const Put& put) const {
         using burst::Measured;
         const V zero = splat<V>(0.0F);
+        const V sum = slicedSum;
         const V mean = sum / count;
         const V variance = negMulAdd(mean, sum, squares) / (count - splat<V>(1.0F));
-        const V deviation = squareRoot(magnitude(variance)) / inverseUnit;
+        const V spread = squareRoot(magnitude(variance));
+        const V deviation = spread / inverseUnit;
+        const V slices = selectBelow(weightedAge, weight * splat<V>(burst::segmentSamples),
+                                     weightedAge / weight, zero);
+        const V sliceAge = (slices + splat<V>(0.5F)) * splat<V>(burst::sliceSamples);
         const V fewest = splat<V>(8.0F);
         const V share = selectBelow(count, fewest, zero, count / splat<V>(burst::segmentSamples));
         put(Measured::median, selectBelow(zero, count, median, zero));
@@ -109,6 +126,9 @@ struct CellSums {
         put(Measured::swell,
             squareRoot(greater(negMulAdd(mean, sum, slicedSquares), zero)) / inverseUnit);
         put(Measured::peak, selectBelow(zero, count, peak / inverseUnit, splat<V>(-endless)));
+        put(Measured::when, splat<V>(burst::segmentSamples - 1) -
+                                selectBelow(spread * splat<V>(4.0F), peak - mean, age, sliceAge));
+        put(Measured::flutter, (latest - former) / inverseUnit);
         put(Measured::share, selectBelow(deviation, splat<V>(endless), share, zero));
     }
 };

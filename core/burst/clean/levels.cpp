@@ -22,6 +22,8 @@ struct Levels::Cell {
     double peak = 0;
     float deviation = 0;
     float swell = 0;
+    float flutter = 0;
+    float when = 0;
     float share = 0;
 
     Cell() = default;
@@ -32,6 +34,8 @@ struct Levels::Cell {
                table.row(0, Measured::peak)[channel]),
           deviation(table.row(0, Measured::deviation)[channel]),
           swell(table.row(0, Measured::swell)[channel]),
+          flutter(table.row(0, Measured::flutter)[channel]),
+          when(table.row(0, Measured::when)[channel]),
           share(table.row(0, Measured::share)[channel]) {}
 };
 
@@ -44,7 +48,7 @@ inline Reading Levels::Channel::read(const Cell& cell) const {
     };
     const float peak = bounded(static_cast<float>(cell.peak - level) * gain);
     if (cell.share == 0) {
-        return {level, gain, peak};
+        return {.level = level, .gain = gain, .peak = peak, .when = cell.when};
     }
     const float root = rootOfSegment * std::sqrt(cell.share);
     const float mean = bounded(static_cast<float>(cell.mean - level) * gain);
@@ -55,6 +59,8 @@ inline Reading Levels::Channel::read(const Cell& cell) const {
             bounded(cell.swell * gain),
             mean * root,
             bounded(cell.deviation * gain - 1) * root,
+            bounded(cell.flutter * gain) / rootOfSegment,
+            cell.when,
             true};
 }
 
@@ -84,12 +90,11 @@ inline void Levels::Channel::forget(const Cell& cell) {
     }
 }
 
-Levels::Levels(int channels, const MeasuredRing& cells, double baselineSamples)
-    : cells_(cells), memory_(std::clamp(static_cast<float>(baselineSamples / segmentSamples),
-                                        shortestMemory, 1e6F)),
-      channels_(channels) {
-    for (int channel = 0; channel < channels; ++channel) {
-        start(channel, cells.first, std::min(static_cast<int>(memory_), 2 * segmentsAhead));
+Levels::Levels(std::span<const int> places, const MeasuredRing& cells, double baselineSamples)
+    : cells_(&cells), memory_(std::clamp(static_cast<float>(baselineSamples / segmentSamples),
+                                        shortestMemory, 1e6F)) {
+    for (const int place : places) {
+        channels_.push_back({place});
     }
 }
 
@@ -98,19 +103,20 @@ float Levels::noise(int channel) const {
 }
 
 void Levels::start(int channel, std::int64_t segment, int span) {
-    const int count = static_cast<int>(std::min<std::int64_t>(span, cells_.end - segment));
+    Channel& state = channels_[channel] = {channels_[channel].place};
+    const int count = static_cast<int>(
+        std::min<std::int64_t>(std::min(span, static_cast<int>(memory_)), cells_->end - segment));
     std::array<Cell, std::size_t{2} * segmentsAhead> cells;
     std::array<double, cells.size()> means{};
     std::array<float, cells.size()> deviations{};
     std::size_t found = 0;
     for (int i = 0; i < count; ++i) {
-        cells[i] = Cell(cells_.at(segment + i), channel);
+        cells[i] = Cell(cells_->at(segment + i), state.place);
         if (cells[i].share > 0) {
             means[found] = cells[i].mean;
             deviations[found++] = cells[i].deviation;
         }
     }
-    Channel& state = channels_[channel] = {};
     if (found == 0) {
         return;
     }
@@ -149,36 +155,29 @@ void Levels::start(int channel, std::int64_t segment, int span) {
 
 bool Levels::strays(int channel, std::int64_t segment) const {
     const Channel& state = channels_[channel];
-    const Cell cell(cells_.at(segment), channel);
+    const Cell cell(cells_->at(segment), state.place);
     return cell.share > 0 && !state.agrees(cell, state.read(cell));
 }
 
-/// Whether most of the band has just left its level. A dispersed burst takes longer.
 bool Levels::isJolted(std::int64_t segment) const {
-    const auto channels = static_cast<int>(channels_.size());
-    if (channels < fewestChannels) {
-        return false;
-    }
-    constexpr int probes = 16;
     int votes = 0;
-    for (int probe = 0; probe < probes; ++probe) {
-        const int channel = (2 * probe + 1) * channels / (2 * probes);
+    for (int channel = 0; channel < std::ssize(channels_); ++channel) {
         if (channels_[channel].gain > 0) {
             votes += channels_[channel].strays <= 1 && strays(channel, segment) ? 1 : -3;
         }
     }
-    return votes > 0;
+    return votes > 0 && std::ssize(channels_) >= fewestChannels;
 }
 
 /// Whether a straying channel stays away for longer than a burst lasts.
-bool Levels::hasMoved(int channel, std::int64_t segment) const {
+bool Levels::hasMoved(int channel, std::int64_t segment, bool jolted) const {
     const Channel& state = channels_[channel];
     if (state.gain == 0) {
         return true;
     }
     const int ahead = std::min(static_cast<int>(memory_) / 2, segmentsAhead);
-    const int patience = segment <= joltedUntil_ ? ahead : static_cast<int>(memory_) / 4;
-    if (state.strays + ahead <= patience || segment + ahead >= cells_.end) {
+    const int patience = jolted ? ahead : static_cast<int>(memory_) / 4;
+    if (state.strays + ahead <= patience || segment + ahead >= cells_->end) {
         return false;
     }
     return std::ranges::all_of(std::array{4, 3, 2, 1}, [&](int quarters) {
@@ -186,19 +185,19 @@ bool Levels::hasMoved(int channel, std::int64_t segment) const {
     });
 }
 
-void Levels::read(std::int64_t segment, std::span<Reading> readings) {
-    if (isJolted(segment)) {
-        joltedUntil_ = segment + 1;
-    }
-    const CellTable<Measured> table = cells_.at(segment);
-    for (int channel = 0; channel < std::ssize(channels_); ++channel) {
+void Levels::read(std::int64_t segment, bool jolted, int first, std::span<Reading> readings) {
+    const CellTable<Measured> table = cells_->at(segment);
+    for (int channel = first; channel < first + std::ssize(readings); ++channel) {
+        if (segment == cells_->first) {
+            start(channel, segment, 2 * segmentsAhead);
+        }
         Channel& state = channels_[channel];
-        const Cell cell(table, channel);
+        const Cell cell(table, state.place);
         Reading reading = state.read(cell);
         if (cell.share > 0 && !state.agrees(cell, reading)) [[unlikely]] {
             ++state.strays;
-            if (hasMoved(channel, segment)) {
-                start(channel, segment, std::min(static_cast<int>(memory_), segmentsAhead));
+            if (hasMoved(channel, segment, jolted)) {
+                start(channel, segment, segmentsAhead);
                 reading = state.read(cell);
             } else if (state.strays > segmentsAhead && cell.deviation > 0) {
                 state.learnNoise(cell);
@@ -210,9 +209,9 @@ void Levels::read(std::int64_t segment, std::span<Reading> readings) {
             state.learnNoise(cell);
         }
         if (segment + state.hole < state.primedEnd) {
-            state.forget(Cell(cells_.at(segment + state.hole), channel));
+            state.forget(Cell(cells_->at(segment + state.hole), state.place));
         }
-        readings[channel] = reading;
+        readings[channel - first] = reading;
     }
 }
 

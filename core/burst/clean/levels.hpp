@@ -25,6 +25,10 @@ struct Reading {
     /// How far its mean and its deviation lie above the channel's, both in deviations of that mean.
     float rise = 0;
     float loudness = 0;
+    /// In the same deviations.
+    float flutter = 0;
+    /// The place in the segment at which it is brightest.
+    float when = 0;
     /// Whether it has samples.
     bool exists = false;
 };
@@ -46,11 +50,16 @@ struct MeasuredRing {
 /// cells ahead, and again whenever a channel has moved for good.
 class Levels {
 public:
-    /// The first 2 * segmentsAhead segments have been measured.
-    Levels(int channels, const MeasuredRing& cells, double baselineSamples);
+    /// Its channels are those at `places` in a spectrum. The ring outlives it.
+    Levels(std::span<const int> places, const MeasuredRing& cells, double baselineSamples);
 
-    /// For one segment after the other, once segmentsAhead more have been measured.
-    void read(std::int64_t segment, std::span<Reading> readings);
+    /// Whether most of the channels leave their levels in the segment that is to be read next. A
+    /// dispersed burst takes longer.
+    [[nodiscard]] bool isJolted(std::int64_t segment) const;
+    /// Reads the channels from `first` on, for one segment after the other, once segmentsAhead more
+    /// have been measured, and the stream's first 2 * segmentsAhead. Threads may share the channels.
+    /// After a jolt, channels start again sooner.
+    void read(std::int64_t segment, bool jolted, int first, std::span<Reading> readings);
 
     [[nodiscard]] double level(int channel) const { return channels_[channel].level; }
     [[nodiscard]] float noise(int channel) const;
@@ -58,8 +67,9 @@ public:
 private:
     struct Cell;
     struct Channel {
-        double level = 0;
+        int place = 0;
         float gain = 0;
+        double level = 0;
         /// In cells.
         float levelWeight = 0;
         float noiseWeight = 0;
@@ -81,14 +91,12 @@ private:
 
     void start(int channel, std::int64_t segment, int span);
     [[nodiscard]] bool strays(int channel, std::int64_t segment) const;
-    [[nodiscard]] bool isJolted(std::int64_t segment) const;
-    [[nodiscard]] bool hasMoved(int channel, std::int64_t segment) const;
+    [[nodiscard]] bool hasMoved(int channel, std::int64_t segment, bool jolted) const;
 
-    MeasuredRing cells_;
+    const MeasuredRing* cells_;
     /// In cells.
     float memory_;
     std::vector<Channel> channels_;
-    std::int64_t joltedUntil_ = -1;
 };
 
 } // namespace cw::burst

@@ -1,22 +1,18 @@
 #include "core/burst/clean/sieve.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <numeric>
 
 namespace cw::burst {
 namespace {
 
-/// The channels that stand for the whole band, and for one side of a channel.
-constexpr int bandProbes = 31;
-constexpr int sideProbes = 7;
-constexpr int shortestReach = 3;
-constexpr int longestHistory = 1024;
-constexpr int caseSegments = segmentsAhead + 1;
-constexpr int habitSegments = 2 * segmentsAhead;
-constexpr int slices = segmentSamples / sliceSamples;
 /// A cell is masked from this excess.
 constexpr float maskThreshold = 6;
 /// No limit, but squares stay finite.
 constexpr float largestLimit = 1e15;
+constexpr int mostStrips = 64;
+constexpr int narrowestStrip = 4;
 
 std::vector<int> searchedChannels(const SourceInfo& source, const CleanSettings& settings) {
     std::vector<int> channels(source.band.channels());
@@ -30,22 +26,34 @@ std::vector<int> searchedChannels(const SourceInfo& source, const CleanSettings&
     return channels;
 }
 
-/// The channels on one side that a burst has to fill. Transmitters stay on for longer than most
-/// bursts last, so more is asked of what lasts.
-int reachOf(std::size_t channels, bool lasts) {
-    return std::max(shortestReach, static_cast<int>(channels / (lasts ? 3 : 8)));
+/// Appends the other channels to the searched ones, and returns the places of all in a spectrum.
+std::vector<int> placeAll(const SourceInfo& source, std::vector<int>& channels) {
+    const std::vector<int> searched = channels;
+    const int count = source.band.channels();
+    for (int channel = 0; channel < count; ++channel) {
+        if (!std::ranges::binary_search(searched, channel)) {
+            channels.push_back(channel);
+        }
+    }
+    std::vector<int> places = channels;
+    for (int& place : places) {
+        place = source.layout.ascending ? count - 1 - place : place;
+    }
+    return places;
 }
 
-int historyOf(const Band& band, const std::vector<int>& channels, double highestDm) {
-    const std::size_t reach = reachOf(channels.size(), true);
-    double longest = 0;
-    for (std::size_t rank = reach; rank < channels.size(); ++rank) {
-        longest = std::max(longest, band.delay(highestDm, channels[rank]) -
-                                        band.delay(highestDm, channels[rank - reach]));
+/// In segments.
+std::vector<double> delaysOf(const Band& band, std::span<const int> channels, double dm) {
+    std::vector<double> delays;
+    for (const int channel : channels) {
+        delays.push_back(band.delay(dm, channel) / segmentSamples);
     }
-    return static_cast<int>(
-               std::clamp<double>(longest / segmentSamples + 3, segmentsAhead, longestHistory)) +
-           caseSegments;
+    return delays;
+}
+
+/// Enough cells to be worth sharing among threads, and few enough to stay in their caches.
+int batchFor(std::size_t channels) {
+    return std::clamp((1 << 17) / static_cast<int>(channels + 1), 16, 128);
 }
 
 /// How much further than usual a cell may stand out. Noise earns next to nothing, and a bright
@@ -54,254 +62,203 @@ float allowanceFor(float activity) {
     return activity * std::min(activity, 10.0F);
 }
 
-/// How uneven a cell is within itself, on the scale of a rise: noise is about as likely to reach 6.
-float roughnessOf(const Reading& reading) {
-    return std::max(reading.loudness, reading.swell - 1.3F);
-}
-
-/// The median of what `valueOf(rank)` gives for some ranks, or 0 if it gives nothing.
-template <class ValueOf>
-float bandMedian(std::size_t ranks, const ValueOf& valueOf) {
-    std::array<float, bandProbes> values{};
-    const std::size_t probes = std::min(values.size(), ranks);
-    std::size_t found = 0;
-    for (std::size_t probe = 0; probe < probes; ++probe) {
-        if (const std::optional<float> value = valueOf((2 * probe + 1) * ranks / (2 * probes))) {
-            values[found++] = *value;
-        }
-    }
-    return found > 0 ? quantileOf(std::span(values).first(found), 0.5) : 0;
-}
-
 } // namespace
 
-inline float Sieve::Common::ownRise(const Reading& reading) const {
-    return (reading.rise - std::min(std::max(reading.rise, low), high)) * sharpness;
-}
-
-inline Sieve::Activity Sieve::Common::activityOf(const Reading& reading) const {
-    // The highest of a cell's samples of noise is about 3.
-    const float peak = reading.peak - 3;
-    return {peak, std::max(peak, std::max(ownRise(reading), roughnessOf(reading)) - 1)};
-}
-
-Sieve::Sieve(const SourceInfo& source, const CleanSettings& settings, std::int64_t first,
-             std::int64_t end)
-    : places_(searchedChannels(source, settings)), first_(first), end_(end),
-      clips_(settings.clip && places_.size() >= fewestChannels),
-      masks_(settings.findBadChannels && places_.size() >= fewestChannels),
-      threshold_(settings.threshold),
-      history_(static_cast<int>(std::min<std::int64_t>(
-          historyOf(source.band, places_, settings.highestDm), end - first + caseSegments + 2))),
-      cases_(caseSegments * places_.size()), activity_(history_ * places_.size()),
-      bandActivity_(history_), habits_(places_.size()), worstHabits_{largestLimit, largestLimit} {
-    for (int& place : places_) {
-        delays_.push_back(source.band.delay(settings.highestDm, place) / segmentSamples);
-        place = source.layout.ascending ? source.band.channels() - 1 - place : place;
-    }
-}
+Sieve::Sieve(const SourceInfo& source, const CleanSettings& settings, const MeasuredRing& cells)
+    : channels_(searchedChannels(source, settings)), searched_(static_cast<int>(channels_.size())),
+      places_(placeAll(source, channels_)),
+      stripChannels_(std::max(narrowestStrip, divideUp(searched_, mostStrips))),
+      batch_(static_cast<int>(std::min<std::int64_t>(batchFor(searched_), cells.end - cells.first))),
+      first_(cells.first), end_(cells.end), added_(first_),
+      clips_(settings.clip && searched_ >= fewestChannels),
+      masks_(settings.findBadChannels && searched_ >= fewestChannels),
+      zeroDm_(settings.zeroDm), threshold_(settings.threshold),
+      scouts_(std::span(places_).first(searched_), cells, settings.baselineSamples, masks_),
+      levels_(places_, cells, settings.baselineSamples),
+      trails_(delaysOf(source.band, std::span(channels_).first(searched_), settings.highestDm),
+              first_, end_, batch_),
+      cases_(static_cast<int>(std::min<std::int64_t>(segmentsAhead + batch_, end_ - first_)), searched_),
+      strips_(segmentsAhead + batch_, strips()), overall_(segmentsAhead + batch_ + 1, 1),
+      habits_(searched_), marks_(searched_), sharing_(strips()) {}
 
 double Sieve::bytesFor(const SourceInfo& source, const CleanSettings& settings) {
     const std::vector<int> channels = searchedChannels(source, settings);
-    return static_cast<double>(
-        channels.size() *
-        (caseSegments * sizeof(Case) +
-         historyOf(source.band, channels, settings.highestDm) * sizeof(Activity)));
+    const int batch = batchFor(channels.size());
+    return static_cast<double>(channels.size() * (segmentsAhead + batch) * sizeof(Case)) +
+           Trails::bytesFor(delaysOf(source.band, channels, settings.highestDm), batch);
 }
 
-Sieve::Common Sieve::commonOf(std::span<const Reading> readings) const {
-    const auto median = [&](const auto& valueOf) {
-        return bandMedian(places_.size(), [&](std::size_t rank) {
-            const Reading& reading = readings[places_[rank]];
-            return reading.exists ? std::optional(valueOf(reading)) : std::nullopt;
-        });
-    };
-    Common common;
-    const float rise = median([](const Reading& reading) { return reading.rise; });
-    common.low = std::min(rise, 0.0F);
-    common.high = std::max(rise, 0.0F);
-    common.sharpness =
-        1 / std::max(1.0F,
-                     median([&](const Reading& reading) { return std::abs(reading.rise - rise); }));
-    for (const Measure measure : {&Activity::peak, &Activity::any}) {
-        common.activity.*measure = std::max(0.0F, median([&](const Reading& reading) {
-                                                return common.activityOf(reading).*measure;
-                                            }));
+void Sieve::tellLevels(std::span<float> levels, std::span<float> noises) const {
+    for (int rank = 0; rank < std::ssize(channels_); ++rank) {
+        levels[channels_[rank]] = static_cast<float>(levels_.level(rank));
+        noises[channels_[rank]] = levels_.noise(rank);
     }
-    return common;
 }
 
-void Sieve::add(std::int64_t segment, std::span<const Reading> readings) {
-    const std::size_t ranks = places_.size();
-    const bool judges = clips_ || masks_;
-    const Common common = judges ? commonOf(readings) : Common();
-    Case* cases = &cases_[segment % caseSegments * ranks];
-    Activity* activity = &activity_[segment % history_ * ranks];
-    const auto cells =
-        static_cast<float>(std::min<std::int64_t>(segment - first_ + 1, habitSegments));
-    const float step = 1 / cells;
-    float steadySum = 0;
+/// Calls `work(first, end)` for runs of whole strips, which together are the first `channels`.
+template <class Work>
+void Sieve::shareStrips(int channels, const Work& work) const {
+    using Range = tbb::blocked_range<int>;
+    // Threads with fewer channels would share most of their cache lines.
+    const int grain = divideUp(64, stripChannels_);
+    tbb::parallel_for(
+        Range(0, divideUp(channels, stripChannels_), grain),
+        [&](const Range& range) {
+            work(range.begin() * stripChannels_, std::min(range.end() * stripChannels_, channels));
+        },
+        tbb::static_partitioner());
+}
+
+void Sieve::addStrips(std::int64_t segment, int first, std::span<const Reading> readings) {
+    const Common common = overall_[segment]->common;
+    Case* cases = cases_[segment];
+    Trails::Cell* trails = trails_.cells(segment);
+    Conduct* conduct = trails_.conduct(segment);
+    Strip* strips = strips_[segment];
+    // What noise itself reaches is no part of an impulse.
+    const Activity impulse{2 * std::max(common.activity.peak - 1, 0.0F),
+                           2 * std::max(common.activity.any - 1, 0.0F)};
+    const int end = std::min(first + static_cast<int>(readings.size()), searched_);
+    for (int top = first; top < end; top += stripChannels_) {
+        Strip strip;
+        for (int rank = top; rank < std::min(top + stripChannels_, end); ++rank) {
+            const Reading& reading = readings[rank - first];
+            const float rise = common.ownRise(reading);
+            const auto base = static_cast<float>(reading.level);
+            const Activity own = common.activityOf(reading);
+            const Activity activity{own.peak - impulse.peak, own.any - impulse.any};
+            Habits& habits = habits_[rank];
+            habits.learn(rise, reading.swell, common.step);
+            const bool wanders = habits.wander > common.worst.wander;
+            const bool isBad = reading.gain == 0 || habits.swell > common.worst.swell;
+            if (reading.exists && !wanders && std::abs(rise) < maskThreshold) {
+                strip.meanSum += reading.mean;
+                ++strip.steady;
+            }
+            strip.flutter += reading.flutter;
+            marks_[rank] = marks_[rank] << 1U | (activity.isMarked() ? 1U : 0U);
+            cases[rank] = {base,         static_cast<float>(reading.level - base) * reading.gain,
+                           reading.gain, reading.peak,
+                           reading.mean, rise,
+                           roughnessOf(reading)};
+            trails[rank] = {activity, reading.when};
+            conduct[rank] = {marks_[rank], wanders, isBad};
+        }
+        strips[top / stripChannels_] = strip;
+    }
+}
+
+void Sieve::joinStrips(std::int64_t segment) {
+    const std::span strips(strips_[segment], sharing_.size());
+    Overall& overall = *overall_[segment];
+    const float flutter =
+        bandMedian(strips.size(), [&](std::size_t i) { return std::optional(strips[i].flutter); });
+    float meanSum = 0;
     int steady = 0;
-    for (std::size_t rank = 0; rank < ranks; ++rank) {
-        const Reading& reading = readings[places_[rank]];
-        const float rise = common.ownRise(reading);
-        cases[rank] = {reading.level, reading.gain, reading.peak,
-                       reading.mean,  rise,         roughnessOf(reading)};
-        const Activity own = common.activityOf(reading);
-        activity[rank] = {own.peak - 2 * common.activity.peak, own.any - 2 * common.activity.any};
-        Habits& habits = habits_[rank];
-        const float drop = std::min((std::abs(rise) - rise) / 2, 3.0F);
-        habits.wander += step * (2 * drop * drop - habits.wander);
-        habits.swell +=
-            step *
-            (std::min(reading.swell * reading.swell * (1.0F / (slices - 1)), 4.0F) - habits.swell);
-        if (reading.exists && habits.wander <= worstHabits_.wander &&
-            std::abs(rise) < maskThreshold) {
-            steadySum += reading.mean;
-            ++steady;
+    for (std::size_t i = 0; i < strips.size(); ++i) {
+        meanSum += strips[i].meanSum;
+        steady += strips[i].steady;
+        const float own = beyond(strips[i].flutter, flutter);
+        const float square = std::clamp(own * own / static_cast<float>(stripChannels_), 1e-9F, 16.0F);
+        sharing_[i] += overall.common.step * (square - sharing_[i]);
+    }
+    overall.steadyMean = meanSum / static_cast<float>(std::max(steady, 1));
+    const float usual = bandMedian(strips.size(), [&](std::size_t i) { return std::optional(sharing_[i]); });
+    // On noise, one segment's square has a variance of 2.
+    const float worst = std::max(usual, 1.0F) * (1 + 7 * std::sqrt(2 * overall.common.step));
+    for (std::size_t i = 0; i < strips.size(); ++i) {
+        strips[i].isShared = masks_ && sharing_[i] > worst;
+    }
+}
+
+void Sieve::add(std::int64_t end) {
+    for (std::int64_t segment = added_; segment < end; ++segment) {
+        overall_[segment]->common = scouts_.read(segment);
+    }
+    shareStrips(static_cast<int>(places_.size()), [&](int first, int endRank) {
+        std::vector<Reading> readings(endRank - first);
+        for (std::int64_t segment = added_; segment < end; ++segment) {
+            levels_.read(segment, overall_[segment]->common.jolted, first, readings);
+            addStrips(segment, first, readings);
         }
-    }
-    const float steadyMean = steadySum / static_cast<float>(std::max(steady, 1));
-    for (std::size_t rank = 0; rank < ranks; ++rank) {
-        cases[rank].stray -= readings[places_[rank]].exists ? steadyMean : 0;
-    }
-    // A drift of the whole band moves the samples too.
-    bandActivity_[segment % history_] = {std::max(common.activity.peak, std::abs(steadyMean)),
-                                         common.activity.any};
-    if (masks_) {
-        limitHabits(cells);
+    });
+    for (; added_ < end; ++added_) {
+        joinStrips(added_);
     }
 }
 
-void Sieve::limitHabits(float cells) {
-    const auto usual = [&](float Habits::* habit) {
-        return std::max(1.0F, bandMedian(habits_.size(), [&](std::size_t rank) {
-                            return std::optional(habits_[rank].*habit);
-                        }));
-    };
-    // On noise, one cell's wander has a variance of 5.
-    worstHabits_ = {usual(&Habits::wander) * (1 + 4 * std::sqrt(5 / cells)),
-                    usual(&Habits::swell) * 2.5F};
-}
-
-/// Whether a channel is dead, always uneven, or a line that is far noisier than its surroundings.
-inline bool Sieve::isBad(int rank, const Case* cases) const {
+/// Whether a channel is far noisier than its surroundings.
+inline bool Sieve::isLine(int rank, const Case* cases) const {
     constexpr int distance = 4;
-    const float gain = cases[rank].gain;
-    return gain == 0 || habits_[rank].swell > worstHabits_.swell ||
-           (masks_ && rank >= distance && rank + distance < std::ssize(places_) &&
-            std::min(cases[rank - distance].gain, cases[rank + distance].gain) > 3 * gain);
+    return rank >= distance && rank + distance < searched_ &&
+           std::min(cases[rank - distance].gain, cases[rank + distance].gain) >
+               3 * cases[rank].gain;
 }
 
-/// The most segments that a burst takes between two channels.
-int Sieve::lag(int rank, int other) const {
-    return static_cast<int>(std::min(std::abs(delays_[rank] - delays_[other]) + 2, 1e6));
-}
-
-/// Whether a channel stands out for about a tile, within some tiles of a segment.
-bool Sieve::lasts(int rank, std::int64_t segment) const {
-    int active = 0;
-    const std::int64_t end = std::min(end_, segment + caseSegments);
-    for (auto near = std::max(first_, segment - segmentsAhead); near < end; ++near) {
-        active += activity_[near % history_ * places_.size() + rank].any > 3 ? 1 : 0;
-    }
-    return active >= tileSegments;
-}
-
-/// The activity that most channels reach, from here to `reach` ranks further on.
-float Sieve::side(Measure measure, int rank, int reach, std::int64_t segment) const {
-    if (rank + reach < 0 || rank + reach >= std::ssize(places_)) {
-        return 0;
-    }
-    const std::int64_t oldest = std::max(first_, segment + caseSegments - history_);
-    const std::int64_t newest = std::min(end_ - 1, segment + segmentsAhead);
-    const int probes = std::min(sideProbes, std::abs(reach));
-    std::array<float, sideProbes> highest{};
-    std::size_t found = 0;
-    for (int probe = 1; probe <= probes; ++probe) {
-        const int other = rank + probe * reach / probes;
-        if (isBad(other, &cases_[segment % caseSegments * places_.size()])) {
-            continue;
-        }
-        const std::int64_t from = std::max(oldest, segment - (reach < 0 ? lag(rank, other) : 1));
-        const std::int64_t to = std::min(newest, segment + (reach > 0 ? lag(rank, other) : 1));
-        std::size_t slot = from % history_;
-        for (std::int64_t left = to - from; left >= 0; --left) {
-            highest[found] =
-                std::max(highest[found], activity_[slot * places_.size() + other].*measure);
-            slot = slot + 1 == bandActivity_.size() ? 0 : slot + 1;
-        }
-        ++found;
-    }
-    return found > 1 ? quantileOf(std::span(highest).first(found), 0.5) : 0;
-}
-
-float Sieve::support(Measure measure, int rank, std::int64_t segment) const {
-    const int full = reachOf(places_.size(), lasts(rank, segment));
-    const float usual =
-        std::max(side(measure, rank, -full, segment), side(measure, rank, full, segment));
-    // At the top of the band, or where the stream begins within a sweep, the burst's past cannot be
-    // seen. Then as many channels count as it crosses in the time that can.
-    const std::int64_t past = std::min<std::int64_t>(segment - first_, history_ - caseSegments);
-    const bool seesPast =
-        rank >= full && (lag(rank, rank - full) <= past || (first_ == 0 && past == segment));
-    if (seesPast) {
-        return usual;
-    }
-    const std::int64_t future = std::min<std::int64_t>(end_ - 1 - segment, segmentsAhead);
-    const int way = future >= past || rank < full ? 1 : -1;
-    const auto isTooFar = [&](int reach) {
-        const int other = std::clamp(rank + way * reach, 0, static_cast<int>(places_.size()) - 1);
-        return lag(rank, other) > (way > 0 ? future : past);
-    };
-    int reach = full;
-    while (reach >= 2 * shortestReach && isTooFar(reach)) {
-        reach /= 2;
-    }
-    return reach == full ? usual : std::max(usual, side(measure, rank, way * reach, segment));
-}
-
-/// `usual` holds the limits that the whole band has earned.
-inline float Sieve::limitOf(int rank, std::int64_t segment, float peak, float excess,
-                            const Activity& usual) const {
-    if (masks_ && excess > usual.any &&
-        excess > maskThreshold + allowanceFor(support(&Activity::any, rank, segment))) {
-        return 0;
-    }
-    if (!clips_) {
+/// For a cell that stands out further than the whole band has earned, which is `usual`.
+float Sieve::limitOf(int rank, std::int64_t segment, const Activity& own,
+                     const Activity& usual) const {
+    const Course course = trails_.courseOf(rank, segment);
+    if (course == Course::sweeping) {
         return largestLimit;
     }
-    return peak < usual.peak
-               ? usual.peak
-               : std::max(usual.peak,
-                          threshold_ + allowanceFor(support(&Activity::peak, rank, segment)));
+    const auto allowance = [&](Measure measure) {
+        return course == Course::upright && zeroDm_ ? 0 : allowanceFor(trails_.support(measure, rank, segment));
+    };
+    if (own.any > usual.any && own.any > maskThreshold + allowance(&Activity::any)) {
+        return 0;
+    }
+    return own.peak < usual.peak ? usual.peak : std::max(usual.peak, threshold_ + allowance(&Activity::peak));
 }
 
-void Sieve::decide(std::int64_t segment, const CellTable<Remedy>& remedies) const {
-    Activity usual;
+void Sieve::decideStrips(std::int64_t segment, int first, int end,
+                         const CellTable<Remedy>& remedies) const {
+    Activity usual{clips_ ? 0 : largestLimit, masks_ ? 0 : largestLimit};
     for (auto near = std::max(first_, segment - 1); near < std::min(end_, segment + 2); ++near) {
-        const Activity& band = bandActivity_[near % history_];
-        usual = {std::max(usual.peak, threshold_ + allowanceFor(band.peak)),
-                 std::max(usual.any, maskThreshold + allowanceFor(band.any))};
+        const Overall& band = *overall_[near];
+        // A drift of the whole band moves the samples too.
+        const float peak = std::max(band.common.activity.peak, std::abs(band.steadyMean));
+        usual = {std::max(usual.peak, threshold_ + allowanceFor(peak)),
+                 std::max(usual.any, maskThreshold + allowanceFor(band.common.activity.any))};
     }
-    const Case* cases = &cases_[segment % caseSegments * places_.size()];
-    for (int rank = 0; rank < std::ssize(places_); ++rank) {
-        const Case& cell = cases[rank];
-        // A channel that wanders is levelled cell by cell, and so still serves narrow bursts.
-        const bool wanders = habits_[rank].wander > worstHabits_.wander;
-        const float shift = wanders ? cell.stray : 0;
-        const float rise = wanders ? 0 : cell.rise;
-        const bool masked = isBad(rank, cases) || (masks_ && rise < -maskThreshold);
-        const int place = places_[rank];
-        const auto base = static_cast<float>(cell.level);
-        remedies.row(0, Remedy::base)[place] = base;
-        remedies.row(0, Remedy::gain)[place] = cell.gain;
-        remedies.row(0, Remedy::offset)[place] =
-            static_cast<float>(cell.level - base) * cell.gain + shift;
-        remedies.row(0, Remedy::limit)[place] =
-            masked
-                ? 0
-                : limitOf(rank, segment, cell.peak - shift, std::max(rise, cell.roughness), usual);
+    const float steadyMean = overall_[segment]->steadyMean;
+    const Case* cases = cases_[segment];
+    const Conduct* conduct = trails_.conductAround(segment);
+    const Strip* strips = strips_[std::min(segment + segmentsAhead, end_ - 1)];
+    for (int top = first; top < end; top += stripChannels_) {
+        const bool isShared = strips[top / stripChannels_].isShared;
+        for (int rank = top; rank < std::min(top + stripChannels_, end); ++rank) {
+            const Case& cell = cases[rank];
+            // A channel that wanders is levelled cell by cell, and so still serves narrow bursts.
+            const bool wanders = conduct[rank].wanders;
+            const float shift = wanders && cell.mean != 0 ? cell.mean - steadyMean : 0;
+            const float rise = wanders ? 0 : cell.rise;
+            const Activity own{cell.peak - shift, std::max(rise, cell.roughness)};
+            float limit = usual.peak;
+            if (isShared || conduct[rank].isBad ||
+                (masks_ && (rise < -maskThreshold || isLine(rank, cases)))) {
+                limit = 0;
+            } else if (own.any > usual.any || own.peak >= usual.peak) [[unlikely]] {
+                limit = limitOf(rank, segment, own, usual);
+            }
+            const int place = places_[rank];
+            remedies.row(0, Remedy::base)[place] = cell.base;
+            remedies.row(0, Remedy::gain)[place] = cell.gain;
+            remedies.row(0, Remedy::offset)[place] = cell.offset + shift;
+            remedies.row(0, Remedy::limit)[place] = limit;
+        }
+    }
+}
+
+void Sieve::decide(std::int64_t first, int count, const CellTable<Remedy>& remedies) {
+    for (int done = 0; done < count; done += batch_) {
+        const int end = std::min(done + batch_, count);
+        add(std::min(first + end + segmentsAhead, end_));
+        shareStrips(searched_, [&](int firstRank, int endRank) {
+            for (int i = done; i < end; ++i) {
+                decideStrips(first + i, firstRank, endRank, remedies.from(i));
+            }
+        });
     }
 }
 

@@ -1,98 +1,95 @@
 #pragma once
 
-#include "core/burst/clean/levels.hpp"
+#include "core/burst/clean/scouts.hpp"
 #include "core/burst/clean/settings.hpp"
 
 namespace cw::burst {
 
-/// Tells interference from bursts, cell by cell. Both stand out of the noise. But interference
-/// stays in its channels, while a burst has come through the channels above and goes on to those
-/// below. So a cell may stand out as far as most of its neighbours on one side do, within the time
-/// that a burst would take to reach them.
+/// Turns measured cells into their remedies. Scouts find what the whole band does, and then the
+/// threads of the caller's arena share the strips of the band. No result depends on their number.
 class Sieve {
 public:
-    /// For the segments from `first` to before `end`.
-    Sieve(const SourceInfo& source, const CleanSettings& settings, std::int64_t first,
-          std::int64_t end);
+    /// The ring outlives it.
+    Sieve(const SourceInfo& source, const CleanSettings& settings, const MeasuredRing& cells);
 
-    /// Takes the readings of one segment after the other.
-    void add(std::int64_t segment, std::span<const Reading> readings);
-    /// Fills all but the gaps, once exactly segmentsAhead more have been added, or all. A masked
-    /// cell has a limit of 0.
-    void decide(std::int64_t segment, const CellTable<Remedy>& remedies) const;
+    /// For one run of segments after the other, once 2 * segmentsAhead more have been measured, or
+    /// all. Fills all but the gaps. A masked cell has a limit of 0.
+    void decide(std::int64_t first, int count, const CellTable<Remedy>& remedies);
 
-    [[nodiscard]] int searched() const { return static_cast<int>(places_.size()); }
+    [[nodiscard]] int searched() const { return searched_; }
+    /// For each channel of the band, in the source's units.
+    void tellLevels(std::span<float> levels, std::span<float> noises) const;
     static double bytesFor(const SourceInfo& source, const CleanSettings& settings);
 
 private:
     /// What is kept of a cell until its turn.
     struct Case {
-        double level = 0;
+        /// Its level is `base`, and `offset` deviations more.
+        float base = 0;
+        float offset = 0;
         float gain = 0;
         float peak = 0;
-        /// How far its mean lies above that of the band's steady channels.
-        float stray = 0;
+        /// 0 if it has no samples.
+        float mean = 0;
         /// In deviations, and the rise beyond what the whole band shares.
         float rise = 0;
         float roughness = 0;
     };
-    /// How far a cell stands out of the noise, by its highest sample and by any measure.
-    struct Activity {
-        float peak = 0;
-        float any = 0;
+    /// Some neighbouring channels during a segment.
+    struct Strip {
+        /// Over the cells that are steady.
+        float meanSum = 0;
+        int steady = 0;
+        /// The mean of the cells', times the root of their number.
+        float flutter = 0;
+        /// Whether its channels have shared their noise lately.
+        bool isShared = false;
     };
-    using Measure = float Activity::*;
-    /// What the whole band shares during a segment.
-    struct Common {
-        /// Its rise and 0, in order.
-        float low = 0;
-        float high = 0;
-        /// 1 over the scatter of the channels' rises, but at most 1.
-        float sharpness = 1;
-        Activity activity{};
-
-        [[nodiscard]] float ownRise(const Reading& reading) const;
-        [[nodiscard]] Activity activityOf(const Reading& reading) const;
+    /// The whole band during a segment.
+    struct Overall {
+        Common common{};
+        float steadyMean = 0;
     };
 
-    /// Running means over a channel's recent cells, which are 1 on white noise.
-    struct Habits {
-        /// The variance of its rises, from the negative ones: no burst makes those.
-        float wander = 0;
-        /// The square of its swell. No cell counts for much, so a burst does not either.
-        float swell = 0;
-    };
-
-    [[nodiscard]] Common commonOf(std::span<const Reading> readings) const;
-    void limitHabits(float cells);
-    [[nodiscard]] bool isBad(int rank, const Case* cases) const;
-    [[nodiscard]] int lag(int rank, int other) const;
-    [[nodiscard]] bool lasts(int rank, std::int64_t segment) const;
-    [[nodiscard]] float side(Measure measure, int rank, int reach, std::int64_t segment) const;
-    [[nodiscard]] float support(Measure measure, int rank, std::int64_t segment) const;
-    [[nodiscard]] float limitOf(int rank, std::int64_t segment, float peak, float excess,
+    [[nodiscard]] int strips() const { return divideUp(searched_, stripChannels_); }
+    template <class Work>
+    void shareStrips(int channels, const Work& work) const;
+    void add(std::int64_t end);
+    void addStrips(std::int64_t segment, int first, std::span<const Reading> readings);
+    void joinStrips(std::int64_t segment);
+    [[nodiscard]] bool isLine(int rank, const Case* cases) const;
+    [[nodiscard]] float limitOf(int rank, std::int64_t segment, const Activity& own,
                                 const Activity& usual) const;
+    void decideStrips(std::int64_t segment, int first, int end,
+                      const CellTable<Remedy>& remedies) const;
 
-    /// The searched channels by descending frequency, as places in a spectrum. All that follows is
+    /// The searched channels by descending frequency, and then the others. All that follows is
     /// indexed by their rank here.
+    std::vector<int> channels_;
+    int searched_;
+    /// In a spectrum.
     std::vector<int> places_;
-    /// In segments, at the highest DM.
-    std::vector<double> delays_;
+    int stripChannels_;
+    /// The most segments that are handled in one go.
+    int batch_;
     std::int64_t first_;
     std::int64_t end_;
+    std::int64_t added_;
     bool clips_;
     bool masks_;
+    bool zeroDm_;
     float threshold_;
-    /// The segments that the rings of activity hold.
-    int history_;
 
-    /// Rings, as [segment][rank].
-    std::vector<Case> cases_;
-    /// Beyond the whole band's.
-    std::vector<Activity> activity_;
-    std::vector<Activity> bandActivity_;
+    Scouts scouts_;
+    Levels levels_;
+    Trails trails_;
+    SegmentRing<Case> cases_;
+    SegmentRing<Strip> strips_;
+    SegmentRing<Overall> overall_;
     std::vector<Habits> habits_;
-    Habits worstHabits_;
+    std::vector<std::uint64_t> marks_;
+    /// The running mean of each strip's squared flutter, which is 1 if each channel has its own noise.
+    std::vector<float> sharing_;
 };
 
 } // namespace cw::burst
