@@ -114,13 +114,13 @@ CleanStream::State::State(const Source& source, const CleanSettings& settings, B
       blockTiles_(static_cast<int>(std::min<std::int64_t>(blockTiles, read_.end - read_.first))),
       raw_(source, backend, read_.first, read_.end, blockTiles_ + tilesAhead, blockTiles_),
       measured_(ringFor(*info_, read_, blockTiles_ + tilesAhead)),
-      measuredValues_(measured_.table.size(measured_.length)),
-      sieve_(*info_, settings, measured_),
+      measuredValues_(measured_.table.size(measured_.length)), sieve_(*info_, settings, measured_),
       cleaner_(backend.burstKernels().cleaner(
           {info_->layout, settings.makesUpForMasks ? sieve_.searched() : 0,
            settings.zeroDm && sieve_.searched() > 1, settings.clip, !settings.patches.empty()})),
       arena_(std::min(static_cast<int>(backend.cores()), tbb::info::default_concurrency())),
-      remedies_(CellTable<Remedy>{nullptr, pitchOf(*info_)}.size(std::int64_t{blockTiles_} * tileSegments)),
+      remedies_(CellTable<Remedy>{nullptr, pitchOf(*info_)}.size(std::int64_t{blockTiles_} *
+                                                                 tileSegments)),
       nextMeasured_(read_.first), unmasked_(info_->layout.channels) {
     measured_.table.values = measuredValues_.data();
 }
@@ -169,7 +169,8 @@ void CleanStream::State::placeGaps(std::int64_t segment, const CellTable<Remedy>
 
 void CleanStream::State::count(const RawSegments& run, const CellTable<Remedy>& remedies) {
     std::vector<float> present;
-    for (const std::uint8_t* lost = run.lost; std::ssize(present) < run.count; lost += segmentSamples) {
+    for (const std::uint8_t* lost = run.lost; std::ssize(present) < run.count;
+         lost += segmentSamples) {
         present.push_back(static_cast<float>(std::count(lost, lost + segmentSamples, 0)));
         spectra_ += present.back();
     }
@@ -179,7 +180,8 @@ void CleanStream::State::count(const RawSegments& run, const CellTable<Remedy>& 
             const float* limits = remedies.row(i, Remedy::limit);
             const float* reaches = remedies.row(i, Remedy::gapReach);
             for (std::size_t place = places.begin(); place < places.end(); ++place) {
-                unmasked_[place] += limits[place] > 0 ? std::max(present[i] - 2 * reaches[place], 0.0F) : 0;
+                unmasked_[place] +=
+                    limits[place] > 0 ? std::max(present[i] - 2 * reaches[place], 0.0F) : 0;
             }
         }
     });

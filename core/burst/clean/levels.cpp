@@ -92,7 +92,7 @@ inline void Levels::Channel::forget(const Cell& cell) {
 
 Levels::Levels(std::span<const int> places, const MeasuredRing& cells, double baselineSamples)
     : cells_(&cells), memory_(std::clamp(static_cast<float>(baselineSamples / segmentSamples),
-                                        shortestMemory, 1e6F)) {
+                                         shortestMemory, 1e6F)) {
     for (const int place : places) {
         channels_.push_back({place});
     }

@@ -57,8 +57,8 @@ public:
     /// dispersed burst takes longer.
     [[nodiscard]] bool isJolted(std::int64_t segment) const;
     /// Reads the channels from `first` on, for one segment after the other, once segmentsAhead more
-    /// have been measured, and the stream's first 2 * segmentsAhead. Threads may share the channels.
-    /// After a jolt, channels start again sooner.
+    /// have been measured, and the stream's first 2 * segmentsAhead. Threads may share the
+    /// channels. After a jolt, channels start again sooner.
     void read(std::int64_t segment, bool jolted, int first, std::span<Reading> readings);
 
     [[nodiscard]] double level(int channel) const { return channels_[channel].level; }

@@ -15,7 +15,8 @@ float bandMedian(std::size_t count, const ValueOf& valueOf) {
     const std::size_t probes = std::min<std::size_t>(bandProbes, count);
     int found = 0;
     for (std::size_t probe = 0; probe < probes; ++probe) {
-        const std::size_t index = count == probes ? probe : (2 * probe + 1) * count / (2 * bandProbes);
+        const std::size_t index =
+            count == probes ? probe : (2 * probe + 1) * count / (2 * bandProbes);
         if (const std::optional<float> value = valueOf(index)) {
             values[found++] = *value;
         }
@@ -57,7 +58,8 @@ struct Habits {
         // Keeps clear of denormal numbers, which are slow.
         constexpr float least = 1e-9F;
         wander += step * (2 * drop * drop + least - wander);
-        swell += step * (std::min(cellSwell * cellSwell * (1.0F / (slices - 1)), 4.0F) + least - swell);
+        swell +=
+            step * (std::min(cellSwell * cellSwell * (1.0F / (slices - 1)), 4.0F) + least - swell);
     }
 };
 

@@ -68,16 +68,18 @@ Sieve::Sieve(const SourceInfo& source, const CleanSettings& settings, const Meas
     : channels_(searchedChannels(source, settings)), searched_(static_cast<int>(channels_.size())),
       places_(placeAll(source, channels_)),
       stripChannels_(std::max(narrowestStrip, divideUp(searched_, mostStrips))),
-      batch_(static_cast<int>(std::min<std::int64_t>(batchFor(searched_), cells.end - cells.first))),
+      batch_(
+          static_cast<int>(std::min<std::int64_t>(batchFor(searched_), cells.end - cells.first))),
       first_(cells.first), end_(cells.end), added_(first_),
       clips_(settings.clip && searched_ >= fewestChannels),
-      masks_(settings.findBadChannels && searched_ >= fewestChannels),
-      zeroDm_(settings.zeroDm), threshold_(settings.threshold),
+      masks_(settings.findBadChannels && searched_ >= fewestChannels), zeroDm_(settings.zeroDm),
+      threshold_(settings.threshold),
       scouts_(std::span(places_).first(searched_), cells, settings.baselineSamples, masks_),
       levels_(places_, cells, settings.baselineSamples),
       trails_(delaysOf(source.band, std::span(channels_).first(searched_), settings.highestDm),
               first_, end_, batch_),
-      cases_(static_cast<int>(std::min<std::int64_t>(segmentsAhead + batch_, end_ - first_)), searched_),
+      cases_(static_cast<int>(std::min<std::int64_t>(segmentsAhead + batch_, end_ - first_)),
+             searched_),
       strips_(segmentsAhead + batch_, strips()), overall_(segmentsAhead + batch_ + 1, 1),
       habits_(searched_), marks_(searched_), sharing_(strips()) {}
 
@@ -137,9 +139,12 @@ void Sieve::addStrips(std::int64_t segment, int first, std::span<const Reading> 
             }
             strip.flutter += reading.flutter;
             marks_[rank] = marks_[rank] << 1U | (activity.isMarked() ? 1U : 0U);
-            cases[rank] = {base,         static_cast<float>(reading.level - base) * reading.gain,
-                           reading.gain, reading.peak,
-                           reading.mean, rise,
+            cases[rank] = {base,
+                           static_cast<float>(reading.level - base) * reading.gain,
+                           reading.gain,
+                           reading.peak,
+                           reading.mean,
+                           rise,
                            roughnessOf(reading)};
             trails[rank] = {activity, reading.when};
             conduct[rank] = {marks_[rank], wanders, isBad};
@@ -159,11 +164,13 @@ void Sieve::joinStrips(std::int64_t segment) {
         meanSum += strips[i].meanSum;
         steady += strips[i].steady;
         const float own = beyond(strips[i].flutter, flutter);
-        const float square = std::clamp(own * own / static_cast<float>(stripChannels_), 1e-9F, 16.0F);
+        const float square =
+            std::clamp(own * own / static_cast<float>(stripChannels_), 1e-9F, 16.0F);
         sharing_[i] += overall.common.step * (square - sharing_[i]);
     }
     overall.steadyMean = meanSum / static_cast<float>(std::max(steady, 1));
-    const float usual = bandMedian(strips.size(), [&](std::size_t i) { return std::optional(sharing_[i]); });
+    const float usual =
+        bandMedian(strips.size(), [&](std::size_t i) { return std::optional(sharing_[i]); });
     // On noise, one segment's square has a variance of 2.
     const float worst = std::max(usual, 1.0F) * (1 + 7 * std::sqrt(2 * overall.common.step));
     for (std::size_t i = 0; i < strips.size(); ++i) {
@@ -203,12 +210,15 @@ float Sieve::limitOf(int rank, std::int64_t segment, const Activity& own,
         return largestLimit;
     }
     const auto allowance = [&](Measure measure) {
-        return course == Course::upright && zeroDm_ ? 0 : allowanceFor(trails_.support(measure, rank, segment));
+        return course == Course::upright && zeroDm_
+                   ? 0
+                   : allowanceFor(trails_.support(measure, rank, segment));
     };
     if (own.any > usual.any && own.any > maskThreshold + allowance(&Activity::any)) {
         return 0;
     }
-    return own.peak < usual.peak ? usual.peak : std::max(usual.peak, threshold_ + allowance(&Activity::peak));
+    return own.peak < usual.peak ? usual.peak
+                                 : std::max(usual.peak, threshold_ + allowance(&Activity::peak));
 }
 
 void Sieve::decideStrips(std::int64_t segment, int first, int end,

@@ -88,7 +88,8 @@ private:
     SegmentRing<Overall> overall_;
     std::vector<Habits> habits_;
     std::vector<std::uint64_t> marks_;
-    /// The running mean of each strip's squared flutter, which is 1 if each channel has its own noise.
+    /// The running mean of each strip's squared flutter, which is 1 if each channel has its own
+    /// noise.
     std::vector<float> sharing_;
 };
 

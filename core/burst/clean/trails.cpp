@@ -37,6 +37,11 @@ bool lasts(const Conduct& conduct) {
     return std::popcount(conduct.marks) >= tileSegments;
 }
 
+/// Whether it does so far more often than another channel, whose burst then is no excuse.
+bool outlasts(const Conduct& conduct, int otherMarks) {
+    return lasts(conduct) && std::popcount(conduct.marks) > 3 * otherMarks;
+}
+
 /// Whether it does so without a break.
 bool hasSpell(const Conduct& conduct) {
     std::uint64_t marks = conduct.marks;
@@ -89,7 +94,8 @@ private:
     [[nodiscard]] double significance() const {
         const double explained = products_ / std::sqrt(delaySquares_);
         // Times are no better than whole samples.
-        return explained / std::sqrt(std::max((timeSquares_ - explained * explained) / (count_ - 2), 0.1));
+        return explained /
+               std::sqrt(std::max((timeSquares_ - explained * explained) / (count_ - 2), 0.1));
     }
 
     int count_ = 0;
@@ -105,8 +111,9 @@ private:
 
 Trails::Trails(std::vector<double> delays, std::int64_t first, std::int64_t end, int batch)
     : delays_(std::move(delays)), first_(first), end_(end), history_(historyOf(delays_)),
-      cells_(static_cast<int>(std::min<std::int64_t>(history_ + segmentsAhead + batch, end - first)),
-             delays_.size()),
+      cells_(
+          static_cast<int>(std::min<std::int64_t>(history_ + segmentsAhead + batch, end - first)),
+          delays_.size()),
       conduct_(batch, delays_.size()) {}
 
 double Trails::bytesFor(const std::vector<double>& delays, int batch) {
@@ -157,8 +164,7 @@ float Trails::side(Measure measure, int rank, int reach, std::int64_t segment) c
             most = std::max(most, activity.*measure);
             marked += activity.isMarked() ? 1 : 0;
         }
-        // A burst that passes is no excuse for a transmitter that is on for far longer.
-        most = isLasting && 3 * marked < std::popcount(conduct[rank].marks) ? 0 : most;
+        most = outlasts(conduct[rank], marked) ? 0 : most;
     }
     return found > 1 ? quantileOf(std::span(highest).first(found), 0.5) : 0;
 }
@@ -187,7 +193,8 @@ Trails::Event Trails::eventAt(int rank, std::int64_t from, std::int64_t segment)
     double weights = 0;
     const auto add = [&](std::int64_t near, float weight) {
         weights += weight;
-        event.time += weight * (static_cast<double>((near - segment) * segmentSamples) + cells_[near][rank].when);
+        event.time += weight * (static_cast<double>((near - segment) * segmentSamples) +
+                                cells_[near][rank].when);
     };
     add(event.crest, std::max(event.height - least, 1e-3F));
     for (const int way : {-1, 1}) {
@@ -206,12 +213,14 @@ Trails::Event Trails::eventAt(int rank, std::int64_t from, std::int64_t segment)
 std::optional<double> Trails::arrival(const Event& event, int rank, int other,
                                       std::int64_t segment) const {
     const Conduct* conduct = conductAround(segment);
-    if (conduct[other].isBad || (hasSpell(conduct[rank]) && areInStep(conduct[rank], conduct[other]))) {
+    if (conduct[other].isBad || outlasts(conduct[rank], std::popcount(conduct[other].marks)) ||
+        (hasSpell(conduct[rank]) && areInStep(conduct[rank], conduct[other]))) {
         return {};
     }
     const float least = std::max(2.5F, event.height / 5);
     const int way = other < rank ? -1 : 1;
-    const std::int64_t far = std::clamp(farthest(rank, other, event.crest), oldest(segment), newest(segment));
+    const std::int64_t far =
+        std::clamp(farthest(rank, other, event.crest), oldest(segment), newest(segment));
     for (std::int64_t near = event.crest; near != far + way; near += way) {
         if (cells_[near][other].activity.any > least) {
             const Event there = eventAt(other, near, segment);
@@ -237,7 +246,8 @@ Course Trails::courseOf(int rank, std::int64_t segment) const {
         for (const int way : {-step, step}) {
             int misses = 0;
             for (int other = rank + way; other >= 0 && other < ranks() && misses < mostMisses &&
-                                         std::abs(other - rank) <= sweepProbes * step; other += way) {
+                                         std::abs(other - rank) <= sweepProbes * step;
+                 other += way) {
                 if (const std::optional<double> time = arrival(event, rank, other, segment)) {
                     arrivals.add(delays_[other], *time);
                 } else {

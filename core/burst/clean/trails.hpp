@@ -59,8 +59,8 @@ public:
     [[nodiscard]] const Conduct* conductAround(std::int64_t segment) const {
         return conduct_[newest(segment)];
     }
-    /// The activity that most channels reach in a wide part of the band on one side of a cell, within
-    /// the time that a burst would take to come to them.
+    /// The activity that most channels reach in a wide part of the band on one side of a cell,
+    /// within the time that a burst would take to come to them.
     [[nodiscard]] float support(Measure measure, int rank, std::int64_t segment) const;
     /// Of the event that a cell is part of.
     [[nodiscard]] Course courseOf(int rank, std::int64_t segment) const;
