@@ -117,9 +117,8 @@ void Sieve::addStrips(std::int64_t segment, int first, std::span<const Reading> 
     Trails::Cell* trails = trails_.cells(segment);
     Conduct* conduct = trails_.conduct(segment);
     Strip* strips = strips_[segment];
-    // What noise itself reaches is no part of an impulse.
-    const Activity impulse{2 * std::max(common.activity.peak - 1, 0.0F),
-                           2 * std::max(common.activity.any - 1, 0.0F)};
+    // An impulse in the whole band excuses nothing. The long tail of little averaged noise is none.
+    const Activity impulse{2 * std::max(common.activity.peak - 1, 0.0F), 2 * common.activity.any};
     const int end = std::min(first + static_cast<int>(readings.size()), searched_);
     for (int top = first; top < end; top += stripChannels_) {
         Strip strip;
