@@ -97,7 +97,10 @@ void writeThumbnail(const Options& options) {
     context.backend = openBackend(BackendChoice::cpu).backend;
     context.readPicture = ui::readPicture;
     const RunResult result = kindOf(scenario).run(scenario, context);
-    const Raster& raster = *result.rasters.at(0);
+    if (options.image > std::ssize(result.rasters)) {
+        throw InputError(fmt::format("--image can be at most {} here", result.rasters.size()));
+    }
+    const Raster& raster = *result.rasters[options.image - 1];
     ui::savePng(ui::thumbnail(raster, ui::usualLook(raster.info()), {224, 224}), options.thumbnail);
 }
 

@@ -256,7 +256,9 @@ void addCommands(CLI::App& app, Options& options) {
     examples
         .add_option("--thumbnail", options.thumbnail, "Run it, and write a small PNG of its image")
         ->type_name("FILE");
+    addCount(examples, "--image", options.image, 100, "Which of its images (default: 1)");
     addSetOption(examples, options);
+    examples.get_option("--image")->needs("--thumbnail");
     examples.get_option("--set")->needs("--thumbnail");
     addPrintOptions(examples, options);
 

@@ -32,6 +32,8 @@ struct Options {
     bool quiet = false;
     std::string screenshot;
     std::string thumbnail;
+    /// Which of the run's images the thumbnail shows, from 1.
+    int image = 1;
     bool listFields = false;
     int repeat = 5;
     /// Of a sweep, each as KEY=VALUES.

@@ -27,10 +27,6 @@ std::optional<Description> describe(const std::filesystem::path& file) {
     return dataset ? dataset : describeRecording(file);
 }
 
-std::shared_ptr<const Reel> reel(const Scenario& scenario) {
-    return reelOf(std::make_shared<const Findings>(unsearched(scenario)), false);
-}
-
 } // namespace
 
 const Kind& kind() {
@@ -42,8 +38,7 @@ const Kind& kind() {
                             .adopt = adoptRecording,
                             .describe = describe,
                             .sweeps = &sweepSupport(),
-                            .formats = outputFormats(),
-                            .reel = reel};
+                            .formats = outputFormats()};
     return burst;
 }
 

@@ -15,6 +15,10 @@ std::optional<std::size_t> frameAt(const Axis& times, double time) {
 
 } // namespace
 
+bool hasFrames(const Outcome& run) {
+    return run.result.reel && run.result.reel->times().count > 0;
+}
+
 struct Player::Source {
     Scenario scenario;
     SharedOutcome run;
@@ -35,7 +39,7 @@ Player::Player(const RunOptions& options) : backend_(options) {
 }
 
 void Player::load(const SharedOutcome& run) {
-    if (!run || !run->result.reel) {
+    if (!run || !hasFrames(*run)) {
         setSource(nullptr, false);
     } else if (!source_ || source_->run != run) {
         setSource(std::make_shared<Source>(Source{run->scenario, run}),
@@ -74,7 +78,7 @@ void Player::reset() {
 }
 
 void Player::setReference(const SharedOutcome& run) {
-    const SharedOutcome withFrames = run && run->result.reel ? run : nullptr;
+    const SharedOutcome withFrames = run && hasFrames(*run) ? run : nullptr;
     if (std::exchange(reference_, withFrames) != withFrames) {
         ++subject_;
         request();

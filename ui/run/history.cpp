@@ -4,6 +4,7 @@
 #include "core/run/output_check.hpp"
 #include "core/scenario/differences.hpp"
 #include "core/scenario/keys.hpp"
+#include "core/scenario/units.hpp"
 #include "ui/edit/place.hpp"
 #include "ui/text.hpp"
 
@@ -34,12 +35,36 @@ std::pair<const Field*, Place> locate(const Schema& schema, const std::string& k
         {findSection(schema, parts.captured(1).toStdString()), parts.captured(2).toULong() - 1}};
 }
 
-QString describe(const Schema& schema, const Difference& change) {
+/// What a table such as the masks has gained or lost. Its text would look the same on every card.
+QString describeRows(const Field& field, std::span<const double> before,
+                     std::span<const double> after) {
+    QString text =
+        QString("%1 → %2").arg(before.size() / field.columns).arg(after.size() / field.columns);
+    if (field.unit == Unit::none || after.size() != before.size() + field.columns) {
+        return text;
+    }
+    const std::size_t same = std::ranges::mismatch(before, after).in1 - before.begin();
+    QStringList row;
+    for (const double value : after.subspan(same - same % field.columns, field.columns)) {
+        row << toQt(formatFigure(value, unitSymbol(field.unit)));
+    }
+    return text + " (" + row.join(", ") + ')';
+}
+
+QString describe(const Scenario& before, const Scenario& after, const Difference& change) {
+    const Schema& schema = after.schema();
     const QString label = labelOfKey(schema, change.key) + ' ';
     if (findSection(schema, change.key) != nullptr) {
         return label + toQt(change.before) + " → " + toQt(change.after);
     }
-    const Field* field = locate(schema, change.key).first;
+    const auto [field, place] = locate(schema, change.key);
+    if (field != nullptr && field->columns > 1) {
+        const std::vector<double>& had = before.numbers(*field, place.item.value_or(0));
+        const std::vector<double>& has = after.numbers(*field, place.item.value_or(0));
+        if (had.size() != has.size()) {
+            return label + describeRows(*field, had, has);
+        }
+    }
     const bool isPath = field != nullptr && field->type == FieldType::path;
     return label + (isPath ? toQt(change.after).section('/', -1) : toQt(change.after).left(60));
 }
@@ -77,7 +102,7 @@ QStringList describeChanges(const Scenario& before, const Scenario& after) {
     const std::vector<Difference> changes = differences(before, after);
     QStringList lines;
     for (const Difference& change : std::span(changes).first(std::min(changes.size(), mostLines))) {
-        lines << describe(after.schema(), change);
+        lines << describe(before, after, change);
     }
     if (changes.size() > mostLines) {
         lines << QString("and %1 more").arg(changes.size() - mostLines);

@@ -1,7 +1,7 @@
 #include "ui/view/histogram.hpp"
 
 #include "ui/figure/ticks.hpp"
-#include "ui/view/raster_canvas.hpp"
+#include "ui/view/coloured.hpp"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -14,13 +14,12 @@ constexpr double handleReach = 10; // pixels
 
 } // namespace
 
-Histogram::Histogram(RasterCanvas& view) : view_(view) {
+Histogram::Histogram(Coloured& view) : view_(view) {
     setObjectName("histogram");
     setAccessibleName("Histogram");
     setToolTip("Drag a handle to set a limit. Double-click for the automatic stretch.");
     setMouseTracking(true);
     setFixedHeight(qRound(4.8 * fontMetrics().height()));
-    connect(&view, &RasterCanvas::stretchChanged, this, qOverload<>(&QWidget::update));
 }
 
 Interval Histogram::span() const {

@@ -6,13 +6,13 @@
 
 namespace cw::ui {
 
-class RasterCanvas;
+class Coloured;
 
 /// The distribution of a view's values over its palette, with a handle at each end of the stretch.
 /// A drag between the handles moves both, and a double click gives the choice back to the data.
 class Histogram : public QWidget {
 public:
-    explicit Histogram(RasterCanvas& view);
+    explicit Histogram(Coloured& view);
 
     [[nodiscard]] double xOf(double value) const;
 
@@ -39,7 +39,7 @@ private:
     [[nodiscard]] Handle handleAt(double x) const;
     void paintCounts(QPainter& painter) const;
 
-    RasterCanvas& view_;
+    Coloured& view_;
     std::optional<Drag> drag_;
 };
 

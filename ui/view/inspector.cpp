@@ -4,7 +4,6 @@
 #include "ui/view/figure_table.hpp"
 #include "ui/view/found_page.hpp"
 #include "ui/view/image_view.hpp"
-#include "ui/view/look_panel.hpp"
 #include "ui/view/mark_pages.hpp"
 #include "ui/view/target_page.hpp"
 #include "ui/widgets.hpp"
@@ -52,6 +51,7 @@ Inspector::Inspector(ImageView& view)
       targets_(new TargetPage(view)), line_(new LinePage(view)), region_(new RegionPage(view)),
       changes_(new ChangesPage(runs_)) {
     setObjectName("inspector");
+    connect(&view, &RasterCanvas::stretchChanged, look_, &LookPanel::refresh);
     tabs_->setObjectName("measurements");
     tabs_->setDocumentMode(true);
     tabs_->setUsesScrollButtons(false);

@@ -2,6 +2,7 @@
 
 #include "ui/figure/depiction.hpp"
 #include "ui/view/compared_runs.hpp"
+#include "ui/view/look_panel.hpp"
 
 #include <QWidget>
 
@@ -41,7 +42,7 @@ private:
     ComparedRuns runs_;
     /// As the pages last heard of them.
     Marks marks_;
-    QWidget* look_;
+    LookPanel* look_;
     QTabWidget* tabs_;
     FoundPage* found_;
     TargetPage* targets_;

@@ -1,9 +1,10 @@
 #include "ui/view/look_panel.hpp"
 
 #include "ui/figure/ticks.hpp"
+#include "ui/figure/viewport.hpp"
 #include "ui/text.hpp"
+#include "ui/view/coloured.hpp"
 #include "ui/view/histogram.hpp"
-#include "ui/view/raster_canvas.hpp"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -38,8 +39,9 @@ Widget* control(const QString& name, const QString& description) {
 
 } // namespace
 
-LookPanel::LookPanel(RasterCanvas& view)
-    : view_(view), palette_(control<QComboBox>("palette", "Palette for levels")),
+LookPanel::LookPanel(Coloured& view)
+    : view_(view), histogram_(new Histogram(view)),
+      palette_(control<QComboBox>("palette", "Palette for levels")),
       quantity_(control<QComboBox>("quantity", "What the colours stand for")),
       rule_(control<QComboBox>("stretch", "How the ends of the palette are chosen")),
       range_(control<QSpinBox>("range", "Decibels below the peak that the palette spans")),
@@ -66,14 +68,14 @@ LookPanel::LookPanel(RasterCanvas& view)
     lockAction_->setCheckable(true);
     arrange();
     listen();
-    showLook();
+    refresh();
 }
 
 void LookPanel::arrange() {
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setSpacing(4);
-    grid->addWidget(new Histogram(view_), 0, 0, 1, 2);
+    grid->addWidget(histogram_, 0, 0, 1, 2);
     grid->addWidget(low_, 1, 0);
     grid->addWidget(high_, 1, 1);
     auto* beside = new QHBoxLayout;
@@ -104,10 +106,12 @@ void LookPanel::listen() {
     });
     connect(low_, &QDoubleSpinBox::valueChanged, this, [this] { takeTypedEnd(false); });
     connect(high_, &QDoubleSpinBox::valueChanged, this, [this] { takeTypedEnd(true); });
-    connect(&view_, &RasterCanvas::stretchChanged, this, [this] {
-        followSubject();
-        showLook();
-    });
+}
+
+void LookPanel::refresh() {
+    followSubject();
+    showLook();
+    histogram_->update();
 }
 
 LookPanel::Rule LookPanel::rule() const {
@@ -179,7 +183,9 @@ void LookPanel::followSubject() {
     }
     const QString subject =
         shown.quantityName() + toQt(shown.unit()) + shown.meaning() + axesKey(shown.raster->info());
-    if (subject != subject_) {
+    if (subject_.isEmpty()) {
+        subject_ = subject;
+    } else if (subject != subject_) {
         limits_[std::exchange(subject_, subject)] = shown.look.limits;
         if (limits_[subject] != shown.look.limits) {
             change([&](Look& look) { look.limits = limits_[subject]; });

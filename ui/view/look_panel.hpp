@@ -13,12 +13,15 @@ class QSpinBox;
 
 namespace cw::ui {
 
-class RasterCanvas;
+class Coloured;
 
 /// The histogram, palette and stretch of a view. Its actions switch to phase and lock the stretch.
 class LookPanel : public QWidget {
 public:
-    explicit LookPanel(RasterCanvas& view);
+    explicit LookPanel(Coloured& view);
+
+    /// To be called whenever the view's stretch may have changed.
+    void refresh();
 
 private:
     /// In the order of the list.
@@ -35,7 +38,8 @@ private:
     void showLook();
     void showEnds();
 
-    RasterCanvas& view_;
+    Coloured& view_;
+    QWidget* histogram_;
     QComboBox* palette_;
     QComboBox* quantity_;
     QComboBox* rule_;

@@ -5,20 +5,13 @@
 #include "ui/figure/marks.hpp"
 #include "ui/view/placement.hpp"
 
-#include <QBoxLayout>
 #include <QEvent>
 #include <QPainterPath>
 
 namespace cw::ui {
 
 RasterCanvas::RasterCanvas(QWidget* parent)
-    : QOpenGLWidget(parent), colours_(paletteColours(look().palette)), overlay_(new QWidget) {
-    setFormat(requiredFormat());
-    overlay_->setAttribute(Qt::WA_TransparentForMouseEvents);
-    overlay_->installEventFilter(this);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(overlay_);
+    : GlCanvas(parent), colours_(paletteColours(depiction_.look.palette)) {
     for (const Layer* layer : {&present_, &reference_, &difference_}) {
         connect(&layer->feed, &RasterFeed::prepared, this, &RasterCanvas::resample);
         connect(&layer->feed, &RasterFeed::failed, this, &RasterCanvas::failed);
@@ -26,18 +19,7 @@ RasterCanvas::RasterCanvas(QWidget* parent)
 }
 
 RasterCanvas::~RasterCanvas() {
-    if (context() != nullptr) {
-        context()->disconnect(this);
-    }
-    overlay_->removeEventFilter(this);
-    releaseGL();
-}
-
-QSurfaceFormat RasterCanvas::requiredFormat() {
-    QSurfaceFormat format;
-    format.setVersion(3, 3);
-    format.setProfile(QSurfaceFormat::CoreProfile);
-    return format;
+    shutDown();
 }
 
 QSize RasterCanvas::minimumSizeHint() const {
@@ -71,7 +53,7 @@ void RasterCanvas::take(std::shared_ptr<const Raster> raster, Comparison compari
     }
     depiction_.raster = std::move(raster);
     depiction_.comparison = std::move(comparison);
-    unusable_ = false;
+    retry();
     try {
         present_.feed.setRaster(depiction_.raster, false, follows);
         reference_.feed.setRaster(depiction_.comparison.reference, false, follows);
@@ -119,18 +101,18 @@ void RasterCanvas::setLook(const Look& look) {
 
 void RasterCanvas::setMarks(const Marks& marks) {
     depiction_.marks = marks;
-    overlay_->update();
+    updateOverlay();
     emit marksChanged();
 }
 
 void RasterCanvas::setLayers(MarkerLayers layers) {
     depiction_.layers = layers;
-    overlay_->update();
+    updateOverlay();
 }
 
 void RasterCanvas::setCrossing(std::optional<QPointF> position) {
     if (std::exchange(crossing_, position) != position) {
-        overlay_->update();
+        updateOverlay();
     }
 }
 
@@ -141,12 +123,7 @@ void RasterCanvas::setWipe(double place) {
 
 void RasterCanvas::setPlaceholder(const QString& text) {
     placeholder_ = text;
-    overlay_->update();
-}
-
-void RasterCanvas::setBand(const QRectF& band) {
-    band_ = band;
-    overlay_->update();
+    updateOverlay();
 }
 
 void RasterCanvas::setZoom(const Zoom& zoom) {
@@ -210,31 +187,19 @@ void RasterCanvas::redraw() {
         }
     }
     update();
-    overlay_->update(); // Qt does not repaint the children of an OpenGL widget along with it
+    updateOverlay(); // Qt does not repaint the children of an OpenGL widget along with it
     emit viewChanged();
 }
 
 bool RasterCanvas::event(QEvent* event) {
-    const bool handled = QOpenGLWidget::event(event);
+    const bool handled = GlCanvas::event(event);
     if (event->type() == QEvent::Show || event->type() == QEvent::Resize) {
         redraw();
     }
     return handled;
 }
 
-bool RasterCanvas::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if (event->type() == QEvent::Paint) {
-        try {
-            paintOverlay();
-        } catch (const std::exception& error) {
-            emit failed(error.what());
-        }
-    }
-    return false;
-}
-
-void RasterCanvas::paintOverlay() {
-    QPainter painter(overlay_);
+void RasterCanvas::paintOverlay(QPainter& painter) {
     painter.setPen(palette().color(QPalette::PlaceholderText));
     if (!raster()) {
         painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
@@ -264,38 +229,20 @@ void RasterCanvas::paintOverlay() {
         boxes.addRect(small->area);
         boxes.addRect(seen.adjusted(-1, -1, 1, 1) & small->area);
     }
-    if (!band_.isNull()) {
-        boxes.addRect(band_);
-    }
     paintOutline(painter, boxes);
 }
 
-void RasterCanvas::initializeGL() {
-    connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &RasterCanvas::releaseGL);
-}
-
-void RasterCanvas::releaseGL() {
-    makeCurrent();
+void RasterCanvas::dropTextures() {
     for (Layer* layer : {&present_, &reference_, &difference_}) {
         for (std::optional<RasterTexture>& texture : layer->textures) {
             texture.reset();
         }
     }
-    renderer_.reset();
-    doneCurrent();
 }
 
-void RasterCanvas::paintGL() {
-    const QColor paper = palette().color(QPalette::Base);
-    context()->functions()->glClearColor(paper.redF(), paper.greenF(), paper.blueF(), 1);
-    context()->functions()->glClear(GL_COLOR_BUFFER_BIT);
-    try {
-        if (raster() && !unusable_) {
-            drawLayers();
-        }
-    } catch (const std::exception& error) {
-        unusable_ = true;
-        emit failed(error.what());
+void RasterCanvas::drawRasters() {
+    if (raster()) {
+        drawLayers();
     }
     for (Layer* layer : {&present_, &reference_, &difference_}) {
         for (std::optional<RasterTexture>& texture : layer->textures) {
@@ -307,9 +254,6 @@ void RasterCanvas::paintGL() {
 }
 
 void RasterCanvas::drawLayers() {
-    if (!renderer_) {
-        renderer_ = std::make_unique<RasterRenderer>();
-    }
     const Viewport view = viewport();
     QRectF frame = view.frame(raster()->info());
     if (depiction_.comparison.mode == Compare::wipe) {
@@ -335,7 +279,7 @@ void RasterCanvas::drawLayer(Layer& layer, const Viewport& view, const QRectF& c
             return;
         }
         const Placement place(*this, view, extent, target);
-        renderer_->draw(texture, place.pixels, place.part, stretch_, colours_);
+        renderer().draw(texture, place.pixels, place.part, stretch_, colours_);
     }
 }
 

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "ui/figure/depiction.hpp"
+#include "ui/view/coloured.hpp"
+#include "ui/view/gl_canvas.hpp"
 #include "ui/view/raster_feed.hpp"
-#include "ui/view/raster_renderer.hpp"
 #include "ui/view/zoom.hpp"
-
-#include <QOpenGLWidget>
 
 #include <array>
 #include <map>
@@ -13,14 +11,12 @@
 namespace cw::ui {
 
 /// Draws a depiction with OpenGL. ImageView adds the mouse and the keys.
-class RasterCanvas : public QOpenGLWidget {
+class RasterCanvas : public GlCanvas, public Coloured {
     Q_OBJECT
 
 public:
     explicit RasterCanvas(QWidget* parent);
     ~RasterCanvas() override;
-
-    static QSurfaceFormat requiredFormat();
 
     /// Zoom and marks are kept for each pair of axes, until null empties the view. The
     /// comparison's mode must have a meaning for the raster; its wipe stays where it is.
@@ -28,15 +24,13 @@ public:
     /// The same for one of a reel's frames. While they follow each other the stretch holds still,
     /// unless their peak outgrows it.
     void setFrame(std::shared_ptr<const Raster> raster, Comparison comparison = {});
-    [[nodiscard]] bool showsFrames() const { return showsFrames_; }
-    [[nodiscard]] const std::shared_ptr<const Raster>& raster() const { return depiction_.raster; }
-    [[nodiscard]] const Depiction& depiction() const { return depiction_; }
+    [[nodiscard]] bool showsFrames() const override { return showsFrames_; }
+    [[nodiscard]] const Depiction& depiction() const override { return depiction_; }
 
-    void setLook(const Look& look);
-    [[nodiscard]] const Look& look() const { return depiction_.look; }
-    [[nodiscard]] const Distribution& distribution() const { return distribution_; }
-    [[nodiscard]] const Stretch& stretch() const { return stretch_; }
-    [[nodiscard]] const QImage& colours() const { return colours_; }
+    void setLook(const Look& look) override;
+    [[nodiscard]] const Distribution& distribution() const override { return distribution_; }
+    [[nodiscard]] const Stretch& stretch() const override { return stretch_; }
+    [[nodiscard]] const QImage& colours() const override { return colours_; }
 
     void setMarks(const Marks& marks);
     [[nodiscard]] const Marks& marks() const { return depiction_.marks; }
@@ -63,17 +57,12 @@ signals:
     void stretchChanged();
     /// The viewport may have changed.
     void viewChanged();
-    void uploaded(const cw::ui::DisplayPath& path);
-    void failed(const QString& message);
 
 protected:
-    /// A rubber band in pixels; a null one hides it.
-    void setBand(const QRectF& band);
-
-    void initializeGL() override;
-    void paintGL() override;
+    void drawRasters() override;
+    void dropTextures() override;
+    void paintOverlay(QPainter& painter) override;
     bool event(QEvent* event) override;
-    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     struct Layer {
@@ -93,12 +82,10 @@ private:
     void resample();
     void restretch();
     void redraw();
-    void paintOverlay();
     void drawLayers();
     void drawLayer(Layer& layer, const Viewport& view, const QRectF& clip, bool withDetail);
     /// False if the raster has to be reduced first.
     bool upload(Layer& layer, RasterTexture& texture, const std::shared_ptr<const Raster>& raster);
-    void releaseGL();
 
     Depiction depiction_;
     Zoom zoom_;
@@ -115,12 +102,6 @@ private:
     std::optional<QPointF> crossing_;
     QImage colours_;
     QString placeholder_;
-    QRectF band_;
-    /// Annotations go on a plain widget above, where text is as sharp as in the rest of the window.
-    QWidget* overlay_;
-    std::unique_ptr<RasterRenderer> renderer_;
-    /// Drawing failed, and is not tried again for this raster.
-    bool unusable_ = false;
     Layer present_;
     Layer reference_;
     Layer difference_;

@@ -94,7 +94,14 @@ Arrangement::Mode Arrangement::modeInEffect() const {
 
 void Arrangement::setMode(Mode mode) {
     (panes_.editors->hasLeader() ? ledMode_ : mode_) = mode;
+    const QWidget* focus = window_.focusWidget();
     apply();
+    // By itself the focus would go on to a field, where the next shortcut would be typed.
+    if (mode == resultOnly && panes_.editors->isAncestorOf(focus)) {
+        panes_.result->setFocus();
+    } else if (mode == editorOnly && focus != nullptr && !focus->isVisible()) {
+        panes_.editors->focusEditor();
+    }
 }
 
 /// What goes is hidden before what comes is shown, or the window would grow to hold both.

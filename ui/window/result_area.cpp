@@ -19,6 +19,7 @@ ResultArea::ResultArea(Document& document, Runner& runner, const RunOptions& opt
     : document_(document), runner_(runner), pane_(new ResultPane(options)),
       title_(new ElidedLabel("visit", 0)) {
     makeActions();
+    setFocusProxy(pane_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);

@@ -25,11 +25,10 @@ struct Findings {
 /// With no candidates yet. Throws InputError.
 Findings unsearched(const Scenario& scenario);
 
-/// The data in consecutive stretches, at the DM of the strongest burst.
-std::shared_ptr<const Reel> reelOf(std::shared_ptr<const Findings> findings, bool isSearched);
+/// Keeps the findings with their run. It has no frames, since the scope shows any stretch.
+std::shared_ptr<const Reel> reelOf(std::shared_ptr<const Findings> findings);
 
-/// Those of the run that made this reel, or with no candidates those of Kind::reel. Null for a reel
-/// of another kind.
+/// Those of the run that made this reel. Null for a reel of another kind.
 std::shared_ptr<const Findings> findingsOf(const Reel& reel);
 
 } // namespace cw::burst

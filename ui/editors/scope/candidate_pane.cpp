@@ -13,12 +13,21 @@
 #include <QToolButton>
 
 namespace cw::ui {
+namespace {
+
+QString periodText(const Report& report) {
+    const auto period = std::ranges::find(report.figures, "period", &Figure::key);
+    return period == report.figures.end() ? QString()
+                                          : QString("Period %1 s").arg(period->value, 0, 'g', 6);
+}
+
+} // namespace
 
 using burst::Verdict;
 
 CandidatePane::CandidatePane(Document& document, Navigator& navigator)
     : document_(document), navigator_(navigator), heading_(new ElidedLabel("scope.count", 8)),
-      table_(new CandidateTable) {
+      period_(new QLabel), table_(new CandidateTable) {
     makeActions();
     QFont bold;
     bold.setBold(true);
@@ -33,10 +42,12 @@ CandidatePane::CandidatePane(Document& document, Navigator& navigator)
         button->setSizePolicy(QSizePolicy::Minimum, QSizePolicy::Fixed);
         buttons->addWidget(button);
     }
+    period_->setObjectName("scope.period");
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 6, 4, 2);
     layout->setSpacing(4);
     layout->addWidget(heading_);
+    layout->addWidget(period_);
     layout->addWidget(table_, 1);
     layout->addLayout(buttons);
 
@@ -114,7 +125,8 @@ std::vector<Flag> CandidatePane::flags() const {
     const std::optional<std::size_t> current = table_->current();
     for (std::size_t i = 0; found_ && i < found_->candidates.size(); ++i) {
         const burst::Candidate& burst = found_->candidates[i];
-        flags.push_back({burst.time, burst.snr, table_->verdicts()[i], current == i});
+        flags.push_back(
+            {burst.time, burst.snr, table_->verdicts()[i], current == i, burst.dm, burst.width});
     }
     return flags;
 }
@@ -155,6 +167,8 @@ void CandidatePane::showState() {
         count += QString(", %1 kept").arg(kept);
     }
     heading_->setLine(remark_.isEmpty() ? count : remark_);
+    period_->setText(found_ ? periodText(outcome_->result.report) : QString());
+    period_->setVisible(!period_->text().isEmpty());
     for (QAction* action : {keep_, reject_, clear_, figure_}) {
         action->setEnabled(table_->current().has_value());
     }

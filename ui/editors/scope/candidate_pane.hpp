@@ -5,6 +5,8 @@
 
 #include <QWidget>
 
+class QLabel;
+
 namespace cw::ui {
 
 class CandidateTable;
@@ -49,6 +51,7 @@ private:
     std::shared_ptr<const burst::Findings> found_;
     QString remark_;
     ElidedLabel* heading_;
+    QLabel* period_;
     CandidateTable* table_;
     QAction* keep_ = nullptr;
     QAction* reject_ = nullptr;

@@ -35,7 +35,7 @@ Navigator::Navigator() {
     connect(&pace_, &Pace::advanced, this, &Navigator::advance);
 }
 
-void Navigator::setSetup(std::shared_ptr<const burst::Setup> setup) {
+bool Navigator::setSetup(std::shared_ptr<const burst::Setup> setup) {
     const bool stays =
         setup && setup_ && setup->band() == setup_->band() && timesOf(setup->info()) == allTimes();
     setup_ = std::move(setup);
@@ -53,6 +53,7 @@ void Navigator::setSetup(std::shared_ptr<const burst::Setup> setup) {
         frequencies_ = edgesOf(setup_->band());
     }
     emit moved();
+    return stays;
 }
 
 burst::Aim Navigator::aim() const {

@@ -26,8 +26,9 @@ class Navigator : public QObject {
 public:
     Navigator();
 
-    /// The view stays if the data have the same band and length. Null forgets it.
-    void setSetup(std::shared_ptr<const burst::Setup> setup);
+    /// The view stays if the data have the same band and length, and then it returns true. Null
+    /// forgets it.
+    bool setSetup(std::shared_ptr<const burst::Setup> setup);
     [[nodiscard]] const std::shared_ptr<const burst::Setup>& setup() const { return setup_; }
 
     [[nodiscard]] burst::Aim aim() const;

@@ -2,15 +2,12 @@
 
 #include "ui/editors/scope/scope_frame.hpp"
 #include "ui/plot/traces.hpp"
-#include "ui/view/raster_renderer.hpp"
-
-#include <QOpenGLWidget>
+#include "ui/view/gl_canvas.hpp"
 
 namespace cw::ui {
 
-/// Draws a scene: the rasters with OpenGL, and the rest on a plain widget above. ScopeView adds the
-/// mouse and the keys.
-class ScopeCanvas : public QOpenGLWidget {
+/// Draws a scene. ScopeView adds the mouse and the keys.
+class ScopeCanvas : public GlCanvas {
     Q_OBJECT
 
 public:
@@ -23,38 +20,28 @@ public:
     [[nodiscard]] ScopeFrame frame() const;
     [[nodiscard]] const QString& paletteName() const { return paletteName_; }
     void setPaletteName(const QString& name);
+    [[nodiscard]] const QImage& colours() const { return colours_; }
 
     [[nodiscard]] QSize minimumSizeHint() const override;
 
 signals:
     void changed();
-    /// The dedispersed spectrogram of a new shot has been drawn.
-    void uploaded(const cw::ui::DisplayPath& path);
-    void failed(const QString& message);
 
 protected:
-    /// A rubber band in pixels; a null one hides it.
-    void setBand(const QRectF& band);
     [[nodiscard]] PlotStyle plotStyle() const;
 
-    void initializeGL() override;
-    void paintGL() override;
-    bool eventFilter(QObject* watched, QEvent* event) override;
+    /// It reports the upload of each dedispersed spectrogram.
+    void drawRasters() override;
+    void dropTextures() override;
+    void paintOverlay(QPainter& painter) override;
 
 private:
-    void paintOverlay();
     void draw(const ScopeFrame& frame, Panel panel, RasterTexture& texture);
-    void releaseGL();
 
     ScopeScene scene_;
     QString paletteName_;
     QImage colours_;
-    QRectF band_;
-    QWidget* overlay_;
-    std::unique_ptr<RasterRenderer> renderer_;
     std::array<std::optional<RasterTexture>, rasterPanels.size()> textures_;
-    /// Drawing failed, and is not tried again for this scene.
-    bool unusable_ = false;
 };
 
 } // namespace cw::ui

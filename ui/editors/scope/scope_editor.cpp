@@ -114,6 +114,9 @@ void ScopeEditor::gatherActions() {
         const QStringList& names = paletteNames();
         view->setPaletteName(names.at((names.indexOf(view->paletteName()) + 1) % names.size()));
     });
+    command("Stretch and Palette…", "colours", Qt::Key_T, [view = parts_->view] {
+        view->showColours();
+    })->setShortcut(Qt::SHIFT | Qt::Key_T);
     addSeparator();
 }
 

@@ -20,7 +20,9 @@ burst::Aim widened(burst::Aim aim) {
 } // namespace
 
 Tile::Tile(std::shared_ptr<const Raster> values)
-    : raster(std::move(values)), stretch(raster ? stretchFor(*raster, {}) : Stretch()) {}
+    : raster(std::move(values)),
+      distribution(raster ? sampleOf(*raster) : Sample(), Quantity::value),
+      stretch(stretchFor(distribution, {})) {}
 
 Shot::Shot(const burst::Aim& aimed, burst::Pictures pictures)
     : aim(aimed), raw(pictures.raw), dedispersed(pictures.dedispersed), plane(pictures.plane),
@@ -29,13 +31,13 @@ Shot::Shot(const burst::Aim& aimed, burst::Pictures pictures)
       dmCurve(pictures.plane ? burst::highestOverDm(*pictures.plane) : Plot()),
       peak(pictures.peak) {}
 
-void ScopeFeed::open(const Kind& kind, const Scenario& scenario) {
+void ScopeFeed::open(const Scenario& scenario) {
     close();
     ++asked_;
-    submit([this, &kind, scenario](const std::stop_token& /*stop*/) -> Errand::Reply {
-        data_ = nullptr;
-        data_ = burst::findingsOf(*kind.reel(scenario));
-        return [this, setup = data_->setup] {
+    submit([this, scenario](const std::stop_token& /*stop*/) -> Errand::Reply {
+        data_ = {};
+        data_ = burst::unsearched(scenario);
+        return [this, setup = data_.setup] {
             isOpen_ = true;
             emit opened(setup);
         };
@@ -74,9 +76,9 @@ void ScopeFeed::follow(const burst::Aim& aim) {
             });
         };
         const burst::Sightings sightings{
-            found ? found->candidates : std::vector<burst::Candidate>(), data_->known};
+            found ? found->candidates : std::vector<burst::Candidate>(), data_.known};
         return [this, shot = std::make_shared<const Shot>(
-                          aim, data_->scope->show(widened(aim), sightings, context))] {
+                          aim, data_.scope->show(widened(aim), sightings, context))] {
             emit shown(shot);
         };
     });

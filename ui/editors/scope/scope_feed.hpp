@@ -16,6 +16,8 @@ struct Tile {
     explicit Tile(std::shared_ptr<const Raster> values);
 
     std::shared_ptr<const Raster> raster;
+    Distribution distribution;
+    /// As the data choose it.
     Stretch stretch;
 };
 
@@ -43,7 +45,7 @@ class ScopeFeed : public QObject {
 public:
     explicit ScopeFeed(const RunOptions& options) : backend_(options) {}
 
-    void open(const Kind& kind, const Scenario& scenario);
+    void open(const Scenario& scenario);
     /// No more comes of any earlier request.
     void close();
     /// The candidates to mark. They may be null.
@@ -74,7 +76,7 @@ private:
     QElapsedTimer reading_;
     /// These two are touched only by the errand's thread.
     OwnBackend backend_;
-    std::shared_ptr<const burst::Findings> data_;
+    burst::Findings data_;
     /// Last, so that its thread ends before anything that it uses.
     Errand errand_;
 };

@@ -10,6 +10,7 @@ constexpr double leftMargin = 4.4;
 constexpr double keyWidth = 4;
 constexpr double gap = 0.4;
 constexpr double tickRow = 1.7;
+constexpr double funnel = 0.8;
 constexpr double overviewHeight = 2.2;
 
 /// Noise stays within it, so the series keeps its scale as it scrolls.
@@ -26,16 +27,18 @@ bool hasFrequencies(Panel panel) {
            panel == Panel::spectrum;
 }
 
-ScopeFrame::ScopeFrame(const ScopeScene& scene, QSizeF size, double line) : scene_(&scene) {
+ScopeFrame::ScopeFrame(const ScopeScene& scene, QSizeF size, double line)
+    : scene_(&scene), line_(line) {
     const burst::Band& band = scene.setup->band();
     const bool hasBand = band.channels() > 1;
     const double left = std::round(leftMargin * line);
     const double side = std::round(std::clamp(size.width() / 8, 4 * line, 10 * line));
     const double width =
         std::max(1.0, std::round(size.width() - left - side - (gap + keyWidth) * line));
-    const double fixed = gap + overviewHeight + 2 * tickRow + (hasBand ? tickRow + 2 * gap : 0);
+    const double fixed =
+        gap + overviewHeight + 2 * tickRow + (hasBand ? tickRow + funnel + gap : 0);
     const double room = std::max(line, size.height() - fixed * line);
-    double top = gap * line;
+    double top = (hasBand ? tickRow : gap) * line;
     const auto next = [&](double height, double after) {
         const QRectF area(left, std::round(top), width, std::round(height));
         top += height + after * line;
@@ -51,8 +54,8 @@ ScopeFrame::ScopeFrame(const ScopeScene& scene, QSizeF size, double line) : scen
     };
     const Interval times = timesOf(scene.aim);
     if (hasBand) {
-        setPair(Panel::raw, Panel::bandpass, next(0.28 * room, tickRow),
-                rawTimesOf(scene.aim, band), scene.frequencies, {});
+        setPair(Panel::raw, Panel::bandpass, next(0.28 * room, funnel), rawTimesOf(scene.aim, band),
+                scene.frequencies, {});
     }
     const QRectF series = hasBand ? next(0.18 * room, gap) : next(room, tickRow);
     set(Panel::series, series, times, valuesOf(Panel::series, usualSnr));
@@ -93,6 +96,44 @@ std::optional<Panel> ScopeFrame::panelAt(QPointF pixel) const {
         return {};
     }
     return static_cast<Panel>(found - viewports_.begin());
+}
+
+QRectF ScopeFrame::colourBar(Panel panel) const {
+    const QRectF& area = (*this)[panel].area;
+    return {std::round((*this)[Panel::spectrum].area.right() + line_ / 2), area.top(),
+            std::round(line_ / 2), area.height()};
+}
+
+std::optional<Panel> ScopeFrame::colourBarAt(QPointF pixel) const {
+    for (const Panel panel : {Panel::raw, Panel::dedispersed, Panel::plane}) {
+        if (has(panel) && tile(panel) != nullptr &&
+            colourBar(panel).adjusted(0, 0, keyWidth * line_, 0).contains(pixel)) {
+            return panel;
+        }
+    }
+    return {};
+}
+
+Stretch ScopeFrame::stretch(Panel panel) const {
+    const auto own = scene_->looks.find(panel);
+    return own != scene_->looks.end() && (own->second.limits || own->second.percentiles)
+               ? stretchFor(tile(panel)->distribution, own->second)
+               : tile(panel)->stretch;
+}
+
+const Flag* ScopeFrame::flagAtPeak() const {
+    const burst::Candidate& peak = scene_->shot->peak;
+    const burst::Band& band = scene_->setup->band();
+    const Flag* best = nullptr;
+    for (const Flag& flag : scene_->flags) {
+        const double reach = std::max(flag.width, peak.width);
+        if (std::abs(flag.time - peak.time) < reach &&
+            band.sweep(std::abs(flag.dm - peak.dm)) * band.sampleTime < reach &&
+            flag.snr > (best != nullptr ? best->snr : 0)) {
+            best = &flag;
+        }
+    }
+    return best;
 }
 
 const Tile* ScopeFrame::tile(Panel panel) const {

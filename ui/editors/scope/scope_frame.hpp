@@ -4,6 +4,7 @@
 #include "ui/editors/scope/scope_feed.hpp"
 
 #include <array>
+#include <map>
 
 namespace cw::ui {
 
@@ -14,7 +15,11 @@ struct Flag {
     double snr = NAN;
     burst::Verdict verdict = burst::Verdict::none;
     bool isCurrent = false;
+    double dm = 0;
+    double width = 0;
 };
+
+enum class Panel { raw, series, dedispersed, plane, overview, bandpass, spectrum, dmCurve };
 
 /// All that the scope draws. Without a setup it draws only the status.
 struct ScopeScene {
@@ -24,6 +29,8 @@ struct ScopeScene {
     /// It may be null, or of an earlier aim.
     std::shared_ptr<const Shot> shot;
     Tile overview;
+    /// The stretches that the user has chosen. All panels share the canvas's palette.
+    std::map<Panel, Look> looks;
     std::vector<Mask> masks;
     /// In the order of time.
     std::vector<Flag> flags;
@@ -31,7 +38,6 @@ struct ScopeScene {
     QString status;
 };
 
-enum class Panel { raw, series, dedispersed, plane, overview, bandpass, spectrum, dmCurve };
 inline constexpr std::array rasterPanels{Panel::raw, Panel::dedispersed, Panel::plane,
                                          Panel::overview};
 inline constexpr std::array plotPanels{Panel::series, Panel::bandpass, Panel::spectrum,
@@ -54,12 +60,20 @@ public:
         return viewports_.at(static_cast<std::size_t>(panel));
     }
     [[nodiscard]] std::optional<Panel> panelAt(QPointF pixel) const;
+    /// The colour bar of a spectrogram or the plane, and the panel whose bar or its labels are at a
+    /// pixel.
+    [[nodiscard]] QRectF colourBar(Panel panel) const;
+    [[nodiscard]] std::optional<Panel> colourBarAt(QPointF pixel) const;
     /// The free place beside the series.
     [[nodiscard]] const QRectF& corner() const { return corner_; }
 
     /// Both are null for a panel that has none.
     [[nodiscard]] const Tile* tile(Panel panel) const;
     [[nodiscard]] const PlotData* plot(Panel panel) const;
+    /// Needs a tile.
+    [[nodiscard]] Stretch stretch(Panel panel) const;
+    /// The candidate that the series' peak belongs to, or null.
+    [[nodiscard]] const Flag* flagAtPeak() const;
     /// The view of a plot with its own x across, and its area at the origin if it stands upright.
     [[nodiscard]] Viewport plotViewport(Panel panel) const;
 
@@ -76,6 +90,7 @@ private:
     const ScopeScene* scene_;
     std::array<Viewport, rasterPanels.size() + plotPanels.size()> viewports_;
     QRectF corner_;
+    double line_;
 };
 
 } // namespace cw::ui

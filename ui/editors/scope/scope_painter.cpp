@@ -92,21 +92,46 @@ public:
         if (!(peak.width > 0) || corner.height() < 2 * line_) {
             return;
         }
+        const QString boxcar = numberText(peak.snr, 0.1);
+        const QString width = toQt(formatFigure(peak.width, "s"));
+        QStringList lines{"Boxcar S/N " + boxcar,
+                          "at " + numberText(peak.time, band_.sampleTime) + " s", width + " wide"};
+        if (const Flag* flag = frame_.flagAtPeak()) {
+            lines = {"S/N " + numberText(flag->snr, 0.1) + " fitted", boxcar + " in this plot",
+                     width + " boxcar"};
+        }
         const QFont plain = painter_.font();
         QFont bold = plain;
         bold.setBold(true);
         painter_.setFont(bold);
-        text(corner.topLeft(), Qt::AlignLeft | Qt::AlignTop,
-             "Peak S/N " + numberText(peak.snr, 0.1));
-        painter_.setFont(plain);
-        QPointF place = corner.topLeft();
-        for (const QString& detail : {"at " + numberText(peak.time, band_.sampleTime) + " s",
-                                      toQt(formatFigure(peak.width, "s")) + " wide"}) {
+        // They end above the spectrum's ticks.
+        const double bottom = corner.bottom() - (frame_.has(Panel::spectrum) ? 2 * line_ : 0);
+        for (QPointF place = corner.topLeft(); const QString& words : lines) {
+            text(place, Qt::AlignLeft | Qt::AlignTop, words);
+            painter_.setFont(plain);
             place.ry() += line_;
-            if (place.y() + 2.5 * line_ < corner.bottom()) { // above the spectrum's ticks
-                text(place, Qt::AlignLeft | Qt::AlignTop, detail);
+            if (place.y() > bottom) {
+                break;
             }
         }
+    }
+
+    /// Shows which of the raw spectrogram's times the panels below have.
+    void funnel() {
+        const Viewport& raw = frame_[Panel::raw];
+        const QRectF& series = frame_[Panel::series].area;
+        const auto foot = [&](double time) {
+            return QPointF(std::min(raw.toPixel({time, 0}).x(), raw.area.right()),
+                           raw.area.bottom());
+        };
+        const auto [start, end] = timesOf(scene_.aim);
+        painter_.save();
+        painter_.setRenderHint(QPainter::Antialiasing);
+        painter_.setPen(Qt::NoPen);
+        painter_.setBrush(style_.shade(0.22F));
+        painter_.drawPolygon(
+            QPolygonF({foot(start), foot(end), series.topRight(), series.topLeft()}));
+        painter_.restore();
     }
 
     /// The one stem of a column of pixels is that of its strongest candidate.
@@ -176,8 +201,8 @@ public:
             text({view.area.right() + line_, y + down * labelGap * line_}, Qt::AlignLeft | side,
                  name);
         } else {
-            text({view.area.left() - 0.7 * line_, y + labelGap * line_}, Qt::AlignRight | side,
-                 name);
+            text({view.area.left() - 0.7 * line_, y + down * labelGap * line_},
+                 Qt::AlignRight | side, name);
         }
     }
 
@@ -193,24 +218,22 @@ public:
         uprightText({0.7 * line_, view.area.center().y()}, name, view.area.height() + line_ / 2);
     }
 
-    void colourBar(Panel panel, Panel beside, const QImage& colours) {
+    void colourBar(Panel panel, const QImage& colours) {
         const Tile* tile = frame_.tile(panel);
         if (tile == nullptr) {
             return;
         }
-        const QRectF& area = frame_[beside].area;
-        const QRectF bar(std::round(area.right() + line_ / 2), area.top(), std::round(line_ / 2),
-                         area.height());
+        const QRectF bar = frame_.colourBar(panel);
         painter_.drawImage(bar, colours.transformed(QTransform().rotate(-90)));
         outline(bar);
-        const Stretch& stretch = tile->stretch;
+        const Stretch stretch = frame_.stretch(panel);
         const double step = (stretch.high - stretch.low) / bar.height();
         for (const Tick& tick : ticksBetween(stretch.low + step * line_ / 4,
                                              stretch.high - step * line_ / 4, 1.4 * line_ * step)) {
             mark({bar.right(), bar.bottom() - (tick.value - stretch.low) / step}, {1, 0},
                  Qt::AlignLeft | Qt::AlignVCenter, tick.label);
         }
-        text({bar.right() + 2.5 * line_, bar.center().y()}, Qt::AlignCenter,
+        text({bar.right() + 2.6 * line_, bar.center().y()}, Qt::AlignCenter,
              toQt(tile->raster->info().reference));
     }
 
@@ -243,23 +266,24 @@ private:
 /// What a time series lacks.
 void paintBand(ScopePainter& draw, const ScopeFrame& frame, const QImage& colours) {
     draw.sweep();
+    draw.funnel();
     draw.markers(Panel::plane);
-    draw.xAxis(Panel::raw, "Time (s)");
+    draw.xAxis(Panel::raw, "Time (s)", -1);
     draw.yAxis(Panel::raw, "MHz", megahertz);
     draw.yAxis(Panel::dedispersed, "MHz", megahertz);
     if (frame.scene().shot) {
+        draw.title(Panel::raw, frame.scene().shot->aim.cleaned ? "Raw, cleaned" : "Raw");
+        draw.title(Panel::dedispersed, "Dedispersed");
+        draw.title(Panel::plane, "DM-time");
         draw.cursor();
         draw.yAxis(Panel::plane, "DM (pc/cm³)");
-        draw.xAxis(Panel::bandpass, "Level");
+        draw.xAxis(Panel::bandpass, "Level", -1);
         draw.xAxis(Panel::spectrum, "S/N", -1);
         draw.xAxis(Panel::dmCurve, "S/N");
     }
-    draw.colourBar(Panel::raw, Panel::bandpass, colours);
-    draw.colourBar(Panel::dedispersed, Panel::spectrum, colours);
-    draw.colourBar(Panel::plane, Panel::dmCurve, colours);
-    draw.title(Panel::raw, frame.scene().aim.cleaned ? "Raw, cleaned" : "Raw");
-    draw.title(Panel::dedispersed, "Dedispersed");
-    draw.title(Panel::plane, "DM-time");
+    draw.colourBar(Panel::raw, colours);
+    draw.colourBar(Panel::dedispersed, colours);
+    draw.colourBar(Panel::plane, colours);
 }
 
 } // namespace

@@ -4,7 +4,6 @@
 #include "core/burst/view/overview.hpp"
 #include "core/run/sheet.hpp"
 #include "core/scenario/keys.hpp"
-#include "ui/edit/document.hpp"
 #include "ui/edit/notes.hpp"
 #include "ui/editors/scope/candidate_pane.hpp"
 #include "ui/editors/scope/navigator.hpp"
@@ -20,9 +19,12 @@ namespace cw::ui {
 ScopeSession::ScopeSession(Document& document, Runner& runner, const RunOptions& options,
                            Navigator& navigator, ScopeView& view, CandidatePane& candidates)
     : document_(document), runner_(runner), navigator_(navigator), view_(view),
-      candidates_(candidates), feed_(options), portraitBackend_(options) {
+      candidates_(candidates),
+      runFault_(runner.isBusy() || runner.outcome() ? Fault() : document.fault()), feed_(options),
+      portraitBackend_(options) {
     connect(&document, &Document::replaced, this, &ScopeSession::forget);
     followStudy(document, *this, [this] {
+        runFault_ = {};
         showMasks();
         reopen();
     });
@@ -32,7 +34,7 @@ ScopeSession::ScopeSession(Document& document, Runner& runner, const RunOptions&
     connect(
         &view, &ScopeCanvas::failed, this,
         [this](const QString& message) {
-            showProblem({message});
+            setProblem(pictureFault_, {message});
             emit failed({message});
         },
         Qt::QueuedConnection);
@@ -54,15 +56,23 @@ void ScopeSession::watchFeed() {
             !document_.scenario().paths(burst::fields().inputFiles).empty()) {
             document_.select(*findSection(burst::fields().schema, "search"));
         }
-        navigator_.setSetup(setup);
+        if (!navigator_.setSetup(setup)) { // the pictures are of other data
+            view_.change([this](ScopeScene& scene) {
+                scene.shot = nullptr;
+                scene.overview = runner_.outcome() ? scene.overview : Tile();
+            });
+            candidates_.setOutcome(runner_.outcome());
+            feed_.setFound(candidates_.found());
+            showOutcome();
+        }
         showMasks();
         if (runner_.outcome()) {
             candidates_.presentStrongest();
         }
     });
     connect(&feed_, &ScopeFeed::shown, this, [this](const std::shared_ptr<const Shot>& shot) {
-        if (std::exchange(feedFailed_, false)) {
-            emit problemChanged({});
+        if (!pictureFault_.problem.isEmpty()) {
+            setProblem(pictureFault_, {});
         }
         showStatus({});
         view_.setShot(shot);
@@ -72,12 +82,11 @@ void ScopeSession::watchFeed() {
         showStatus(QString("Reading… %1 %").arg(static_cast<int>(100 * fraction)));
     });
     connect(&feed_, &ScopeFeed::failed, this, [this](const Failure& failure) {
-        feedFailed_ = true;
         if (navigator_.isPlaying()) {
             navigator_.setPlaying(false);
         }
         showStatus(navigator_.setup() ? "" : "There are no data to show.");
-        showProblem(failure);
+        setProblem(pictureFault_, faultOf(failure));
         emit failed(failure);
     });
 }
@@ -85,7 +94,7 @@ void ScopeSession::watchFeed() {
 void ScopeSession::watchRuns() {
     const RunController* runs = &runner_.controller();
     connect(runs, &RunController::started, this, [this] {
-        emit problemChanged({});
+        setProblem(runFault_, {});
         // F5 may be the answer to a file that has appeared or grown.
         if (!runner_.outcome() && withoutNotes(document_.scenario()) == opened_) {
             reopen();
@@ -93,7 +102,8 @@ void ScopeSession::watchRuns() {
         showOutcome();
     });
     connect(runs, &RunController::frameArrived, this, &ScopeSession::showSearch);
-    connect(runs, &RunController::failed, this, &ScopeSession::showProblem);
+    connect(runs, &RunController::failed, this,
+            [this](const Failure& failure) { setProblem(runFault_, faultOf(failure)); });
     connect(&runner_, &Runner::produced, this, &ScopeSession::showOutcome);
     connect(&runner_, &Runner::recalled, this, &ScopeSession::showOutcome);
     connect(&runner_, &Runner::outdated, this, &ScopeSession::showOutcome);
@@ -122,12 +132,11 @@ void ScopeSession::forget() {
 }
 
 void ScopeSession::reopen() {
-    emit problemChanged({});
-    feedFailed_ = false;
+    setProblem(pictureFault_, {});
     isCurrent_ = inSight_;
     opened_ = withoutNotes(document_.scenario());
     if (inSight_) {
-        feed_.open(document_.kind(), document_.scenario());
+        feed_.open(document_.scenario());
     } else {
         feed_.close();
     }
@@ -141,16 +150,17 @@ void ScopeSession::showOutcome() {
         return;
     }
     candidates_.setRemark({});
-    if (outcome == candidates_.outcome()) {
-        return;
-    }
-    candidates_.setOutcome(outcome);
-    feed_.setFound(candidates_.found());
+    // Also for the same outcome, since a search that was given up has drawn over the overview.
     for (const std::shared_ptr<const Raster>& raster : outcome->result.rasters) {
         if (raster->info().title == burst::overviewTitle) {
             view_.change([&](ScopeScene& scene) { scene.overview = Tile(raster); });
         }
     }
+    if (outcome == candidates_.outcome()) {
+        return;
+    }
+    candidates_.setOutcome(outcome);
+    feed_.setFound(candidates_.found());
     candidates_.presentStrongest();
     emit navigator_.moved(); // for the markers
 }
@@ -182,8 +192,11 @@ void ScopeSession::showStatus(const QString& status) {
     view_.change([&](ScopeScene& scene) { scene.status = status; });
 }
 
-void ScopeSession::showProblem(const Failure& failure) {
-    emit problemChanged(sentence(describe(faultOf(failure), document_.scenario())));
+void ScopeSession::setProblem(Fault& which, const Fault& fault) {
+    which = fault;
+    const Fault& shown = pictureFault_.problem.isEmpty() ? runFault_ : pictureFault_;
+    emit problemChanged(shown.problem.isEmpty() ? QString()
+                                                : sentence(describe(shown, document_.scenario())));
 }
 
 void ScopeSession::exportFigure(std::size_t candidate) {

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "ui/edit/document.hpp"
 #include "ui/editors/scope/scope_feed.hpp"
 
 namespace cw::ui {
 
 class CandidatePane;
-class Document;
 class Navigator;
 class Runner;
 class ScopeView;
@@ -36,7 +36,7 @@ private:
     void showSearch(const std::shared_ptr<const Raster>& frame);
     void showMasks();
     void showStatus(const QString& status);
-    void showProblem(const Failure& failure);
+    void setProblem(Fault& which, const Fault& fault);
     void exportFigure(std::size_t candidate);
 
     Document& document_;
@@ -47,7 +47,9 @@ private:
     bool inSight_ = false;
     /// Whether the feed has been given the scenario as it is now.
     bool isCurrent_ = false;
-    bool feedFailed_ = false;
+    /// Each is empty while all is well.
+    Fault pictureFault_;
+    Fault runFault_;
     std::optional<Scenario> opened_;
     ScopeFeed feed_;
     OwnBackend portraitBackend_;

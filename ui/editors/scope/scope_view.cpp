@@ -1,9 +1,12 @@
 #include "ui/editors/scope/scope_view.hpp"
 
+#include "ui/editors/scope/colour_popup.hpp"
 #include "ui/editors/scope/navigator.hpp"
 #include "ui/figure/figure.hpp"
 #include "ui/plot/plot_drawing.hpp"
+#include "ui/view/view_commands.hpp"
 
+#include <QMenu>
 #include <QMouseEvent>
 
 namespace cw::ui {
@@ -63,6 +66,11 @@ void ScopeView::setMaskTool(MaskTool tool) {
     readOut();
 }
 
+void ScopeView::showColours() {
+    const bool isRaster = std::ranges::count(rasterPanels, chosen_) > 0;
+    offerColours(*this, isRaster ? chosen_ : Panel::dedispersed);
+}
+
 const Mask* ScopeView::maskUnderPointer() const {
     return pointer_ && scene().setup ? frame().maskAt(*pointer_) : nullptr;
 }
@@ -98,8 +106,8 @@ std::shared_ptr<const Drawing> ScopeView::drawing() const {
     const ScopeFrame laidOut = frame();
     const Panel panel = laidOut.has(chosen_) ? chosen_ : Panel::series;
     if (const Tile* tile = laidOut.tile(panel)) {
-        const Look look{.palette = paletteName(),
-                        .limits = Interval{tile->stretch.low, tile->stretch.high}};
+        const Stretch stretch = laidOut.stretch(panel);
+        const Look look{.palette = paletteName(), .limits = Interval{stretch.low, stretch.high}};
         const QRectF seen = laidOut[panel].toRegion(laidOut[panel].frame(tile->raster->info()));
         return seen.isEmpty() ? nullptr : drawingOf(tile->raster, look, seen);
     }
@@ -134,7 +142,27 @@ void ScopeView::mousePressEvent(QMouseEvent* event) {
         chosen_ = *panel;
         drag_ = {effectOn(*panel, *event), *panel,           event->position(),
                  laidOut[*panel],          scene().aim.time, scene().frequencies};
+    } else if (const std::optional<Panel> owner = laidOut.colourBarAt(event->position())) {
+        chosen_ = *owner;
+        showColours();
     }
+}
+
+void ScopeView::contextMenuEvent(QContextMenuEvent* event) {
+    const std::optional<Panel> panel = scene().setup ? frame().panelAt(event->pos()) : std::nullopt;
+    if (!panel) {
+        return;
+    }
+    chosen_ = *panel;
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (frame().tile(chosen_) != nullptr) {
+        menu->addAction("Colours…", this, &ScopeView::showColours);
+    }
+    const ViewCommands* commands = ViewCommands::serving(*this);
+    menu->addAction(commands->copyReadoutAction());
+    menu->addActions(commands->exportActions());
+    menu->popup(event->globalPos());
 }
 
 void ScopeView::mouseMoveEvent(QMouseEvent* event) {
@@ -305,7 +333,7 @@ void ScopeView::readOut() {
     const std::optional<Panel> panel =
         pointer_ && scene().setup ? frame().panelAt(*pointer_) : std::nullopt;
     Qt::CursorShape shape = panel ? Qt::CrossCursor : Qt::ArrowCursor;
-    if (panel == Panel::overview) {
+    if (panel == Panel::overview || (pointer_ && scene().setup && frame().colourBarAt(*pointer_))) {
         shape = Qt::PointingHandCursor;
     } else if (panel && hasFrequencies(*panel) &&
                (isBeside(*panel) || maskTool_ == MaskTool::channels)) {

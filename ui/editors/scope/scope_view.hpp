@@ -20,6 +20,8 @@ public:
     [[nodiscard]] Navigator& navigator() const { return navigator_; }
     void setShot(std::shared_ptr<const Shot> shot);
     void setMaskTool(MaskTool tool);
+    /// Of the raster that was clicked last.
+    void showColours();
     /// Null if there is none.
     [[nodiscard]] const Mask* maskUnderPointer() const;
 
@@ -43,6 +45,7 @@ protected:
     void mouseReleaseEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void leaveEvent(QEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
     struct Drag {

@@ -137,9 +137,6 @@ private slots:
         CW_COMPARE_NEAR(samples[1], 9000, 2);
         QCOMPARE(figure(result.report, "completeness"), 1);
         QCOMPARE(figure(result.report, "other_candidates"), 1);
-        const Still still = result.reel->show({result.reel->bestFrame()}, sarContext());
-        CW_COMPARE_NEAR(still.cursor.x, 9, 5e-3);
-        QCOMPARE(columnOf(still.found, "candidate"), std::vector<double>{2});
     }
 
     static void verdictsSurviveAChangedSearch() {
@@ -164,8 +161,6 @@ private slots:
         const RunResult result = search(scenario);
         RunContext context = sarContext();
         context.datasets = {folder / "out.csv"};
-        QVERIFY(!burst::kind().reel(scenario)->writeDatasets(scenario, context));
-        QCOMPARE(folder.entries(), 0);
         QVERIFY(result.reel->writeDatasets(judged(scenario, result, 1, Verdict::reject), context));
         const CsvTable table(folder / "out.csv");
         QCOMPARE(table.numbers(table.column({"verdict"})), (std::vector<double>{0, -1, 0}));

@@ -4,6 +4,7 @@
 #include "ui/window/shortcuts.hpp"
 
 #include <QComboBox>
+#include <QDoubleSpinBox>
 #include <QMenuBar>
 #include <QSlider>
 
@@ -150,6 +151,9 @@ private slots:
         QCOMPARE(loudest(user.shot(), 5.1, 1.33e9, 1.37e9), 0);
         QCOMPARE(user.runs, 1);
         QCOMPARE(user.window.document().undoStack().count(), 1);
+        const QString card = user.window.history().entries().back().changes.join('\n');
+        QVERIFY2(card.startsWith("Masked bands 0 → 1 (1.") && card.endsWith(" GHz)"),
+                 qPrintable(card));
 
         movePointer(scope, beside(1.35e9));
         User::press(Qt::Key_Delete);
@@ -182,6 +186,87 @@ private slots:
         User::press(QKeySequence::Undo);
         QVERIFY(user.waitUntilIdle());
         QCOMPARE(user.reads("scope.banner"), "");
+    }
+
+    static void aRunThatFailedBeforeTheScopeOpenedIsExplained() {
+        ui::Study study = burstStudy();
+        study.scenario.set(burst::fields().telescope.duration, 0.01);
+        Observer user(std::move(study));
+        QVERIFY(user.shot().raw.raster);
+        QVERIFY2(user.reads("scope.banner").contains("short"),
+                 qPrintable(user.reads("scope.banner")));
+    }
+
+    static void aColourBarOpensItsPanelsStretch() {
+        Observer user;
+        const ui::ScopeView& scope = user.scope();
+        const auto light = [&] {
+            const QImage screen = user.scope().grabFramebuffer();
+            const QPointF pixel = user.pixelOf(Panel::plane, {user.aim().time, user.aim().dm});
+            return qGreen(screen.pixel((pixel * screen.devicePixelRatio()).toPoint()));
+        };
+        const int before = light();
+        for (const double expected : {scope.frame().stretch(Panel::plane).high, 500.0}) {
+            QTest::mouseClick(&user.scope(), Qt::LeftButton, {},
+                              scope.frame().colourBar(Panel::plane).center().toPoint());
+            QWidget* popup = QApplication::activePopupWidget();
+            QVERIFY(popup != nullptr);
+            auto* high = popup->findChild<QDoubleSpinBox*>("high");
+            QCOMPARE(high->value(), expected);
+            high->setValue(500);
+            popup->close();
+        }
+        QVERIFY(light() < before / 2);
+        scope.navigator().goToTime(7);
+        QVERIFY(user.shot().dedispersed.stretch.high < 10);
+        QCOMPARE(scope.frame().stretch(Panel::plane).high, 500);
+        QVERIFY(scope.frame().stretch(Panel::dedispersed).high < 10);
+        QCOMPARE(user.runs, 0);
+    }
+
+    static void thePeakIsACandidateOnlyAtItsTimeAndDm() {
+        Observer user;
+        const auto fitted = [&] {
+            user.shot();
+            const ui::Flag* flag = user.scope().frame().flagAtPeak();
+            return flag != nullptr ? QString::number(flag->snr, 'f', 1) : QString();
+        };
+        QCOMPARE(fitted(), user.column(1).front());
+        user.scope().navigator().goToTime(7);
+        QCOMPARE(fitted(), "");
+        user.scope().navigator().goToTime(9);
+        QCOMPARE(fitted(), "");
+        user.scope().navigator().setDm(200);
+        QCOMPARE(fitted(), user.column(1).at(1));
+    }
+
+    static void theResultIsTheStrongestBurstAndTakesTheKeys() {
+        Observer user;
+        User::press(QKeySequence("Ctrl+L"));
+        QVERIFY(user.waitUntilIdle());
+        QVERIFY(user.view().hasFocus());
+        QVERIFY(std::abs(user.view().raster()->info().x.values.middle() - 5) < 0.004);
+        User::press(QKeySequence("Ctrl+E"));
+        QVERIFY(user.scope().hasFocus());
+    }
+
+    static void undoingDuringASearchBringsTheOverviewBack() {
+        Observer user;
+        const auto overview = user.scope().scene().overview.raster;
+        assign(user.window.document(), "search.snr=10");
+        emit user.window.runs().frameArrived(user.scope().scene().shot->raw.raster);
+        QVERIFY(user.scope().scene().overview.raster != overview);
+        user.window.document().undoStack().undo();
+        QCOMPARE(user.scope().scene().overview.raster, overview);
+    }
+
+    static void otherDataTakeAwayTheOldOverviewAndCandidates() {
+        Observer user;
+        user.find<QAction>("live").setChecked(false);
+        assign(user.window.document(), "telescope.duration=11 s");
+        QVERIFY(user.shot().raw.raster);
+        QVERIFY(!user.scope().scene().overview.raster && user.scope().scene().flags.empty());
+        QCOMPARE(user.reads("scope.count"), "Not searched");
     }
 
     static void everyActionIsInAMenu() {
