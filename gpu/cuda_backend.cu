@@ -4,10 +4,47 @@
 #include "gpu/radar_kernels.cuh"
 #include "gpu/sar_kernels.cuh"
 
+#include <mutex>
 #include <stdexcept>
+#include <utility>
 
 namespace cw::gpu {
 namespace {
+
+/// Pinning takes longer than filling, so the last block that was given up waits for the next
+/// stream.
+class PinnedMemory : public std::enable_shared_from_this<PinnedMemory> {
+public:
+    std::shared_ptr<void> allocate(std::size_t bytes) {
+        Block block = exchange({});
+        if (block.bytes < bytes || !block.memory) {
+            block = {};
+            void* memory = nullptr;
+            check(cudaMallocHost(&memory, bytes), "pinning host memory");
+            block = {{memory, cudaFreeHost}, bytes};
+        }
+        return {block.memory.get(), [self = shared_from_this(), block](void*) {
+                    if (block.bytes <= largestKept) {
+                        self->exchange(block);
+                    }
+                }};
+    }
+
+private:
+    static constexpr std::size_t largestKept = 80 << 20;
+    struct Block {
+        std::shared_ptr<void> memory;
+        std::size_t bytes = 0;
+    };
+
+    Block exchange(Block block) {
+        const std::scoped_lock lock(mutex_);
+        return std::exchange(spare_, std::move(block));
+    }
+
+    std::mutex mutex_;
+    Block spare_;
+};
 
 class CudaBackend final : public Backend, sar::Kernels {
 public:
@@ -17,12 +54,7 @@ public:
     [[nodiscard]] std::size_t freeMemory() const override { return device_->freeMemory(); }
 
     std::shared_ptr<void> allocateBytes(std::size_t bytes, Memory where) override {
-        if (where == Memory::device) {
-            return device_->allocateBytes(bytes);
-        }
-        void* memory = nullptr;
-        check(cudaMallocHost(&memory, bytes), "pinning host memory");
-        return {memory, cudaFreeHost};
+        return where == Memory::device ? device_->allocateBytes(bytes) : pinned_->allocate(bytes);
     }
 
     void copyBytes(void* to, const void* from, std::size_t bytes) override {
@@ -57,6 +89,7 @@ public:
 
 private:
     std::shared_ptr<Device> device_ = std::make_shared<Device>();
+    std::shared_ptr<PinnedMemory> pinned_ = std::make_shared<PinnedMemory>();
     std::unique_ptr<radar::Kernels> radar_ = makeRadarKernels(*device_);
     std::unique_ptr<burst::Kernels> burst_ = makeBurstKernels(*device_);
 };

@@ -35,20 +35,13 @@ RawRing::RawRing(const Source& source, Backend& backend, std::int64_t first, std
       spectra_(backend.allocate<std::byte>(tiles_ * tileBytes_ + channelGroup * sizeof(float))),
       lost_(static_cast<std::size_t>(tiles_) * tileSamples),
       arena_(std::min(static_cast<int>(backend.cores()), tbb::info::default_concurrency())) {
-    // A short stream is read at once, and is over before pinning would have paid.
-    const bool isShort = tiles_ == end - first;
-    pieceTiles_ = isShort && backend.sharesHostMemory() ? tiles_ : std::min(pieceTiles, tiles_);
     if (backend.sharesHostMemory()) {
-        return;
+        // A short stream is read at once.
+        pieceTiles_ = tiles_ == end - first ? tiles_ : std::min(pieceTiles, tiles_);
+    } else {
+        pieceTiles_ = std::min(pieceTiles, tiles_);
+        staging_ = backend.allocate<std::byte>(pieceTiles_ * tileBytes_, Memory::host);
     }
-    const std::size_t bytes = pieceTiles_ * tileBytes_;
-    const auto pageable = [&] {
-        std::allocator<std::byte> heap;
-        return std::shared_ptr<void>(heap.allocate(bytes), [=](std::byte* memory) mutable {
-            heap.deallocate(memory, bytes);
-        });
-    };
-    staging_ = {isShort ? pageable() : backend.allocateBytes(bytes, Memory::host), bytes};
 }
 
 void RawRing::read(std::int64_t tile, int tiles, std::byte* to) {

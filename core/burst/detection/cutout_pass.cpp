@@ -89,8 +89,10 @@ private:
         room_ =
             std::clamp((limit - demand.fixedBytes - demand.bytesPerItem) / 2, 0.0, mostOpenBytes);
         demand.fixedBytes += room_;
-        blockTiles_ = static_cast<int>(std::min<std::size_t>(
-            itemsPerBlock(demand, backend, context_->memory, "the number of channels"), mostTiles));
+        blockTiles_ = static_cast<int>(
+            std::min({itemsPerBlock(demand, backend, context_->memory, "the number of channels"),
+                      divideUp(largestFileBlock, tileSamples * source_->info().layout.bytes()),
+                      static_cast<std::size_t>(mostTiles)}));
         block_ = backend.allocate<Half>(tileValues * blockTiles_);
     }
 
