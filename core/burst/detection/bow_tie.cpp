@@ -83,7 +83,8 @@ private:
                 measured += burst.spectrum[row] * (isLine ? 1 : part);
             }
         }
-        return std::max((end - first) / band_->channels(), std::min(measured, 1.0));
+        // A burst that is not smeared within its channels meets a boxcar with a whole one.
+        return std::max(std::max(end - first, 1.0) / band_->channels(), std::min(measured, 1.0));
     }
 
     const Band* band_;
@@ -179,7 +180,7 @@ Candidate Spot::candidate(const Band& band) const {
             .dm = dm,
             .time = sample * band.sampleTime,
             .width = width * band.sampleTime,
-            .members = static_cast<int>(std::min<std::int64_t>(members, INT_MAX)),
+            .members = static_cast<int>(std::clamp<std::int64_t>(members, 1, INT_MAX)),
             .firstSample = firstSample,
             .lastSample = lastSample};
 }

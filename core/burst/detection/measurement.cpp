@@ -25,7 +25,8 @@ double ownWidth(const Spot& spot, const Band& band) {
 
 int samplesPerColumn(const Spot& spot, const Band& band) {
     const double atTop = std::hypot(ownWidth(spot, band), smearIn(band, spot.dm, 0));
-    return std::max(static_cast<int>(atTop / columnsToAWidth), 1);
+    // It is narrower than that if the data were dedispersed coherently, and do not say so.
+    return std::max(static_cast<int>(std::min(atTop, spot.width) / columnsToAWidth), 1);
 }
 
 /// What a filter finds before and after a burst, one of its widths apart, in deviations of the
@@ -86,12 +87,15 @@ public:
             squares += value < middle ? (value - middle) * (value - middle) : 0;
         }
         const auto count = static_cast<double>(all.size());
-        const double ratio = std::min(std::sqrt(2 * squares / count),
-                                      medianOf(std::move(bends)) / (0.6745 * std::sqrt(6.0)));
-        // A deep trough is not known that well, and a pulsar's other pulses have theirs.
-        const double excess = std::max(ratio - 1 - std::max(trough_ - 3, 0.0) / 5, 0.0);
-        return 1 + significantPart(static_cast<float>(excess),
-                                   static_cast<float>(1 / std::sqrt(count)));
+        const auto excess = [&](double ratio, double error) {
+            // A deep trough is not known that well, and a pulsar's other pulses have theirs.
+            const double over = std::max(ratio - 1 - std::max(trough_ - 3, 0.0) / 5, 0.0);
+            return significantPart(static_cast<float>(over), static_cast<float>(error));
+        };
+        const double bendError = 1.4 / std::sqrt(static_cast<double>(bends.size()));
+        const double bend = medianOf(std::move(bends)) / (0.6745 * std::sqrt(6.0));
+        return 1 + std::min(excess(std::sqrt(2 * squares / count), 1 / std::sqrt(count)),
+                            excess(bend, bendError));
     }
 
 private:
@@ -100,6 +104,11 @@ private:
     /// Each begins at the burst.
     std::array<std::vector<double>, 2> sides_;
 };
+
+/// By more than noise can give, or a boxcar's misfit to a bright pulse.
+bool isClearlyAbove(double snr, double other) {
+    return snr * snr - other * std::abs(other) >= 6 + snr * snr / 100;
+}
 
 /// The squared S/N of a filter that fits any coarse spectrum.
 double energy(const RowFilter& rows, const Filter& filter) {
@@ -122,10 +131,8 @@ bool isUndispersed(const RowFilter& rows, const Filter& filter, double snr) {
         return false;
     }
     if (!rows.isZeroDm()) {
-        // Beyond what noise can give, and what the boxcar's misfit to a bright pulse can.
-        const double significantGain = 6 + snr * snr / 100;
         const double atZero = rows.score(rows.climb(rows.undispersed(filter, 0.5), false));
-        if (snr * snr - atZero * std::abs(atZero) < significantGain) {
+        if (!isClearlyAbove(snr, atZero)) {
             return true;
         }
         if (sweep < width) {
@@ -157,6 +164,31 @@ std::vector<float> spectrumOf(const RowFilter& rows, const Filter& filter) {
     return shares;
 }
 
+/// Each has just the threshold for its S/N, so that it yields to a burst that has been measured.
+std::vector<Spot> siblingsOf(const Estimate& estimate, const RowFilter& rows, Filter filter,
+                             double threshold) {
+    const double own = filter.time;
+    const double width = rows.widthIn(filter, rows.rows() / 2);
+    std::vector<double> scores(static_cast<std::size_t>(2 * rows.columns() / width));
+    for (std::size_t step = 0; step < scores.size(); ++step) {
+        filter.time = static_cast<double>(step) * width / 2;
+        scores[step] = estimate.correction * rows.score(filter);
+    }
+    const Spot& spot = estimate.spot;
+    std::vector<Spot> peaks;
+    for (std::size_t step = 3; step + 3 < scores.size(); ++step) {
+        filter.time = static_cast<double>(step) * width / 2;
+        if (scores[step] >= std::max({threshold, scores[step - 1], scores[step + 1]}) &&
+            std::abs(filter.time - own) > 2 * width) {
+            const double sample = rows.sampleOf(filter);
+            peaks.push_back({threshold, spot.dm, sample, spot.width, 0,
+                             std::llround(sample - (spot.width - 1) / 2),
+                             std::llround(sample + (spot.width - 1) / 2)});
+        }
+    }
+    return peaks;
+}
+
 } // namespace
 
 CutoutRequest requestFor(const Spot& spot, const Band& band) {
@@ -169,8 +201,9 @@ CutoutRequest requestFor(const Spot& spot, const Band& band) {
             binned, divideUp(band.channels(), mostRows)};
 }
 
-Estimate measure(const Spot& guess, const Cutout& cutout, const Band& band,
+Estimate measure(Estimate estimate, const Cutout& cutout, const Band& band,
                  const FilterRules& rules) {
+    const Spot guess = estimate.spot;
     const RowFilter rows(cutout, band, rules);
     const double binned = cutout.request.samplesPerColumn;
     const bool hasDm = rows.rows() > 1;
@@ -189,9 +222,9 @@ Estimate measure(const Spot& guess, const Cutout& cutout, const Band& band,
     const double snr = rows.sum(best).snr() / std::sqrt(kept);
     const Surroundings surroundings(rows, best, kept);
 
-    Estimate estimate{guess};
     Spot& spot = estimate.spot;
     spot.snr = (snr - surroundings.baseline()) / surroundings.excessNoise();
+    estimate.correction = spot.snr / rows.score(best);
     spot.dm = rows.dmOf(best);
     spot.sample = rows.sampleOf(best);
     spot.width = std::round(plain.width * binned);
@@ -200,8 +233,37 @@ Estimate measure(const Spot& guess, const Cutout& cutout, const Band& band,
     estimate.isUndispersed = hasDm && (exactlyKept < leastKept || isUndispersed(rows, best, snr));
     estimate.isSettled = std::abs(best.sweep) < 3 * plain.width &&
                          2 * samplesPerColumn(spot, band) >= binned &&
-                         plain.width < rows.columns() / 16.0 &&
+                         spot.width <= std::max(1.25 * guess.width, binned * rows.columns() / 32) &&
                          std::abs(best.time - rows.columns() / 2.0) < rows.columns() / 5.0;
+    if (spot.snr >= rules.threshold && spot.width <= estimate.widest && !estimate.isUndispersed) {
+        estimate.siblings = siblingsOf(estimate, rows, best, rules.threshold);
+    }
+    return estimate;
+}
+
+bool isUnresolved(const Estimate& estimate, const Band& band) {
+    return estimate.spot.width <= 3 && !estimate.isUndispersed && band.channels() > 1;
+}
+
+CutoutRequest sharpRequestFor(const Spot& spot) {
+    constexpr int columns = 16;
+    return {spot.dm, std::llround(spot.sample) - columns / 2, columns};
+}
+
+Estimate sharpen(Estimate estimate, const Cutout& cutout, const Band& band,
+                 const FilterRules& rules) {
+    const RowFilter rows(cutout, band, rules);
+    Spot& spot = estimate.spot;
+    Filter filter = rows.filterAt(spot.dm, spot.sample, spot.width);
+    filter.weighting = Weighting::whole;
+    filter = rows.climb(filter, true);
+    if (const double snr = estimate.correction * rows.score(filter);
+        isClearlyAbove(snr, spot.snr)) {
+        spot.snr = snr;
+        spot.dm = rows.dmOf(filter);
+        spot.sample = rows.sampleOf(filter);
+        spot.width = filter.width;
+    }
     return estimate;
 }
 

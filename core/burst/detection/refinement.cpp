@@ -8,32 +8,36 @@
 #include <tbb/parallel_for_each.h>
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 namespace cw::burst {
 namespace {
 
 constexpr int mostRounds = 3;
+/// A faint cluster that widens by more has climbed onto slow noise. The search tried those boxcars
+/// too, and knows their noise better than a cut-out does.
+constexpr double mostWidening = 4;
 /// Cut-outs are measured this many at a time, on all threads.
 constexpr std::size_t batchSize = 64;
 
-/// Measures again each that is not settled.
-void measureRound(const Source& source, const CleanSettings& cleaning, const FilterRules& rules,
-                  const RunContext& context, std::span<Estimate> all) {
-    const Band& band = source.info().band;
+/// Replaces each estimate for which `request` gives a cut-out by what `measured` makes of that.
+template <class Request, class Measured>
+void measureRound(const Source& source, const CleanSettings& cleaning, const RunContext& context,
+                  std::span<Estimate> all, const Request& request, const Measured& measured) {
     std::vector<Estimate*> open;
     std::vector<CutoutRequest> requests;
     for (Estimate& estimate : all) {
-        if (!estimate.isSettled) {
+        if (const std::optional<CutoutRequest> wanted = request(estimate)) {
             open.push_back(&estimate);
-            requests.push_back(requestFor(estimate.spot, band));
+            requests.push_back(*wanted);
         }
     }
     std::vector<std::pair<Estimate*, Cutout>> batch;
     const auto measureBatch = [&] {
         throwIfStopped(context);
-        tbb::parallel_for_each(batch, [&](const auto& item) {
-            *item.first = measure(item.first->spot, item.second, band, rules);
-        });
+        tbb::parallel_for_each(
+            batch, [&](const auto& item) { *item.first = measured(*item.first, item.second); });
         batch.clear();
     };
     gatherCutouts(source, cleaning, requests, context, [&](std::size_t index, Cutout cutout) {
@@ -45,18 +49,66 @@ void measureRound(const Source& source, const CleanSettings& cleaning, const Fil
     measureBatch();
 }
 
+void addSiblings(std::vector<Estimate>& all) {
+    for (std::size_t index = all.size(); index-- > 0;) {
+        for (const Spot& spot : std::exchange(all[index].siblings, {})) {
+            all.push_back({.spot = spot, .widest = mostWidening * spot.width, .isSettled = false});
+        }
+    }
+}
+
 /// Leaves one for each burst that reaches `least`, the strongest first. Interference has wings too.
 void mergeEstimates(std::vector<Estimate>& all, const Band& band, double least, bool splitsTrains) {
-    std::erase_if(all, [&](const Estimate& estimate) { return !(estimate.spot.snr >= least); });
+    std::erase_if(all, [&](const Estimate& estimate) {
+        return !(estimate.spot.snr >= least) || estimate.spot.width > estimate.widest;
+    });
     std::ranges::sort(all, isStronger, &Estimate::spot);
     std::vector<Spot> spots(all.size());
     std::ranges::transform(all, spots.begin(), &Estimate::spot);
     std::vector<Estimate> bursts;
     for (const std::size_t index :
          mergeBowTies(spots, band, {.splitsTrains = splitsTrains}).bursts) {
-        bursts.push_back({spots[index], all[index].isUndispersed, all[index].isSettled});
+        bursts.emplace_back(std::move(all[index])).spot = std::move(spots[index]);
     }
     all = std::move(bursts);
+}
+
+/// Leaves the bursts that reach the threshold.
+void measureAll(const Source& source, const CleanSettings& cleaning, const FilterRules& rules,
+                const RunContext& context, std::vector<Estimate>& all) {
+    const double threshold = rules.threshold;
+    const Band& band = source.info().band;
+    RunContext silent = context;
+    silent.onProgress = nullptr;
+    for (int round = 0; round < mostRounds; ++round) {
+        measureRound(
+            source, cleaning, round == 0 ? context : silent, all,
+            [&](const Estimate& one) {
+                return one.isSettled ? std::nullopt : std::optional(requestFor(one.spot, band));
+            },
+            [&](const Estimate& one, const Cutout& cutout) {
+                return measure(one, cutout, band, rules);
+            });
+        if (round + 1 < mostRounds) {
+            addSiblings(all);
+        }
+        mergeEstimates(all, band, searchShare * threshold, false);
+        if (std::ranges::all_of(all, &Estimate::isSettled)) {
+            break;
+        }
+    }
+    // Whole samples give noise many more chances, so they lift nothing over the threshold.
+    measureRound(
+        source, cleaning, silent, all,
+        [&](const Estimate& one) {
+            return one.spot.snr >= threshold && isUnresolved(one, band)
+                       ? std::optional(sharpRequestFor(one.spot))
+                       : std::nullopt;
+        },
+        [&](const Estimate& one, const Cutout& cutout) {
+            return sharpen(one, cutout, band, rules);
+        });
+    mergeEstimates(all, band, threshold, true);
 }
 
 /// Ascending: at each DM, those of the finest level that has any.
@@ -104,22 +156,15 @@ Refined refine(const Source& source, const CleanSettings& cleaning, const Search
     const Band& band = source.info().band;
     std::vector<Estimate> all;
     for (const Candidate& cluster : clusters) {
-        all.push_back({.spot{cluster.snr, cluster.dm, cluster.time / band.sampleTime,
-                             cluster.width / band.sampleTime, cluster.members, cluster.firstSample,
-                             cluster.lastSample},
+        const double width = cluster.width / band.sampleTime;
+        all.push_back({.spot{cluster.snr, cluster.dm, cluster.time / band.sampleTime, width,
+                             cluster.members, cluster.firstSample, cluster.lastSample},
+                       .widest = cluster.snr < threshold ? mostWidening * width : HUGE_VAL,
                        .isSettled = false});
     }
-    const FilterRules rules{cleaning.zeroDm && band.channels() > 1, widestOf(plan), plan.samples};
-    RunContext silent = context;
-    silent.onProgress = nullptr;
-    for (int round = 0; round < mostRounds; ++round) {
-        measureRound(source, cleaning, rules, round == 0 ? context : silent, all);
-        mergeEstimates(all, band, searchShare * threshold, false);
-        if (std::ranges::all_of(all, &Estimate::isSettled)) {
-            break;
-        }
-    }
-    mergeEstimates(all, band, threshold, true);
+    const FilterRules rules{cleaning.zeroDm && band.channels() > 1, widestOf(plan), plan.samples,
+                            threshold};
+    measureAll(source, cleaning, rules, context, all);
 
     const std::vector<double> trials = finestTrials(plan);
     const double longestSweep = trials.empty() ? 0 : band.sweep(trials.back());

@@ -71,12 +71,16 @@ Filter RowFilter::undispersed(const Filter& filter, double part) const {
 }
 
 double RowFilter::widthIn(const Filter& filter, int row) const {
-    const double smear = filter.weighting == Weighting::plain ? 0 : rows_[row].smear;
-    return std::max(std::sqrt(filter.width * filter.width + smear * smear), 1.0);
+    const double smear = rows_[row].smear;
+    return std::max(filter.isSmeared() ? std::sqrt(filter.width * filter.width + smear * smear)
+                                       : filter.width,
+                    1.0);
 }
 
 double RowFilter::centreIn(const Filter& filter, int row) const {
-    return filter.time + filter.sweep * rows_[row].lever + rows_[row].offset;
+    const double centre = filter.time + filter.sweep * rows_[row].lever + rows_[row].offset;
+    const double half = filter.width / 2;
+    return filter.weighting == Weighting::whole ? std::rint(centre - half) + half : centre;
 }
 
 double RowFilter::weightIn(const Filter& filter, int row) const {
@@ -178,7 +182,10 @@ Filter RowFilter::withinBounds(Filter filter) const {
     filter.time = std::clamp(filter.time, length / 4, 3 * length / 4);
     filter.sweep = std::max(std::clamp(filter.sweep, -length / 2, length / 2), -sweep_);
     filter.width = std::max(std::min({filter.width, length / 4, rules_.widest / binned}),
-                            filter.weighting == Weighting::plain ? 1 : 0.5);
+                            filter.isSmeared() ? 0.5 : 1);
+    if (filter.weighting == Weighting::whole) {
+        filter.width = std::round(filter.width);
+    }
     return filter;
 }
 

@@ -10,6 +10,8 @@ namespace cw::burst {
 enum class Weighting {
     /// One width for all rows.
     plain,
+    /// And in whole columns. A pulse much shorter than a sample falls into just one of a channel.
+    whole,
     /// Each row is widened by the sweep within its channels.
     integrated,
     /// And weighted as for a flat spectrum, whose power is thinner in the wider rows.
@@ -23,6 +25,8 @@ struct Filter {
     /// Over the whole band, beyond that of the cut-out's DM.
     double sweep = 0;
     double width = 1;
+
+    [[nodiscard]] bool isSmeared() const { return weighting >= Weighting::integrated; }
 };
 
 /// Some data, and the variance of their noise.
@@ -44,6 +48,8 @@ struct FilterRules {
     /// are in samples.
     double widest = 0;
     std::int64_t samples = 0;
+    /// What a candidate has to reach.
+    double threshold = 0;
 };
 
 class RowFilter {

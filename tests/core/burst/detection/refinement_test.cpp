@@ -5,6 +5,7 @@
 #include "core/burst/model/simulation.hpp"
 #include "tests/core/burst/detection/searching.hpp"
 #include "tests/support/engine_fixtures.hpp"
+#include "tests/support/memory_source.hpp"
 #include "tests/support/suite.hpp"
 
 using namespace cw;
@@ -90,6 +91,44 @@ private slots:
         QCOMPARE(refined.candidates.size(), 3U);
         CW_COMPARE_NEAR(refined.candidates[1].snr, 16, 4);
         CW_COMPARE_NEAR(refined.candidates[2].snr, 16, 4);
+    }
+
+    /// The search reports one boxcar in 64 samples.
+    static void findsBurstsThatShareACell() {
+        const Refined refined = found(
+            smallStudy("burst=3 burst.dm=100 burst.width=1ms burst.1.time=5 burst.2.time=5.02 "
+                       "burst.3.time=5.04"));
+        std::vector<double> times(refined.candidates.size());
+        std::ranges::transform(refined.candidates, times.begin(), &Candidate::time);
+        std::ranges::sort(times);
+        QCOMPARE(times.size(), 3U);
+        for (int burst = 0; burst < 3; ++burst) {
+            CW_COMPARE_NEAR(times[burst], 5 + 0.02 * burst, 1e-3);
+        }
+    }
+
+    /// One sample in each channel, also where the sweep within a channel should have smeared it.
+    static void recoversAnUnresolvedBurst() {
+        constexpr int channels = 128;
+        constexpr double snr = 100;
+        const Band band = evenBand(1.2e9, 1.6e9, channels, 1e-3);
+        const SearchPlan plan = planSearch(band, 8192, {.highestDm = 2000, .zeroDm = true});
+        const RunContext context = test::contextFor(test::backends().back());
+        for (const double dm : {30.0, 222.0, 1900.0}) {
+            std::vector<float> values = test::valuesOf(*simulate({.band = band, .samples = 8192}));
+            for (int channel = 0; channel < channels; ++channel) {
+                values[(2048 + std::llround(band.delay(dm, channel))) * channels + channel] +=
+                    static_cast<float>(simulatedNoise * snr / std::sqrt(channels));
+            }
+            const std::vector<Candidate> guess{{20, dm + 0.3, 2.048, 3e-3}};
+            const Refined refined =
+                refine(test::MemorySource(band, values), {.clip = false, .highestDm = 2000}, plan,
+                       guess, 7, context);
+            QCOMPARE(refined.candidates.size(), 1U);
+            CW_COMPARE_NEAR(refined.candidates.front().snr, snr, 6);
+            CW_COMPARE_NEAR(refined.candidates.front().dm, dm, 0.2);
+            CW_COMPARE_NEAR(refined.candidates.front().width, 1e-3, 1e-9);
+        }
     }
 
     static void findsEachPulseOfAPulsar() {
@@ -191,8 +230,13 @@ private slots:
         CW_REQUIRE_DATA();
         for (const char* name :
              {"parkes_1bit.fil", "parkes_4bit.fil", "parkes_8bit_1.fil", "parkes_4bit.sf"}) {
-            QVERIFY(std::ranges::all_of(found(recording(name)).candidates,
-                                        [](const Candidate& one) { return one.snr < 9; }));
+            // The lower threshold gives clusters from which to climb onto the slow interference.
+            for (const char* threshold : {"search.snr=auto", "search.snr=5.5"}) {
+                Scenario scenario = recording(name);
+                applyAssignment(scenario, threshold);
+                QVERIFY(std::ranges::all_of(found(scenario).candidates,
+                                            [](const Candidate& one) { return one.snr < 9; }));
+            }
         }
     }
 
@@ -202,8 +246,9 @@ private slots:
         const auto candidates =
             test::findBursts(setup, test::contextFor(test::backends().back())).refined.candidates;
         const double sampleTime = setup.band().sampleTime;
-        // The 62 is against a deviation that the pulses themselves raise by a tenth.
-        CW_COMPARE_NEAR(candidates.at(0).snr, 62, 8);
+        // Against the samples more than 50 from any pulse, it is 68.2 over the whole series and
+        // 70.5 within a second.
+        CW_COMPARE_NEAR(candidates.at(0).snr, 69, 2);
         CW_COMPARE_NEAR(candidates.at(0).time / sampleTime, 121342 + 7.5, 1);
         CW_COMPARE_NEAR(candidates.at(0).width / sampleTime, 16, 1.1);
         QCOMPARE(candidates.at(0).dm, setup.info().observation.dm.value_or(-1));
