@@ -1,5 +1,7 @@
 #include "core/burst/clean/levels.hpp"
 
+#include "core/base/portable.hpp"
+
 namespace cw::burst {
 namespace {
 
@@ -39,7 +41,7 @@ struct Levels::Cell {
           share(table.row(0, Measured::share)[channel]) {}
 };
 
-inline Reading Levels::Channel::read(const Cell& cell) const {
+CW_INLINE Reading Levels::Channel::read(const Cell& cell) const {
     if (gain == 0) {
         return {};
     }
@@ -50,7 +52,7 @@ inline Reading Levels::Channel::read(const Cell& cell) const {
     if (cell.share == 0) {
         return {.level = level, .gain = gain, .peak = peak, .when = cell.when};
     }
-    const float root = rootOfSegment * std::sqrt(cell.share);
+    const float root = cell.share == 1 ? rootOfSegment : rootOfSegment * std::sqrt(cell.share);
     const float mean = bounded(static_cast<float>(cell.mean - level) * gain);
     return {level,
             gain,
@@ -186,14 +188,15 @@ bool Levels::hasMoved(int channel, std::int64_t segment, bool jolted) const {
 }
 
 void Levels::read(std::int64_t segment, bool jolted, int first, std::span<Reading> readings) {
+    const int end = first + static_cast<int>(readings.size());
+    for (int channel = first; segment == cells_->first && channel < end; ++channel) {
+        start(channel, segment, 2 * segmentsAhead);
+    }
     const CellTable<Measured> table = cells_->at(segment);
-    for (int channel = first; channel < first + std::ssize(readings); ++channel) {
-        if (segment == cells_->first) {
-            start(channel, segment, 2 * segmentsAhead);
-        }
+    for (int channel = first; channel < end; ++channel) {
         Channel& state = channels_[channel];
         const Cell cell(table, state.place);
-        Reading reading = state.read(cell);
+        Reading& reading = readings[channel - first] = state.read(cell);
         if (cell.share > 0 && !state.agrees(cell, reading)) [[unlikely]] {
             ++state.strays;
             if (hasMoved(channel, segment, jolted)) {
@@ -211,7 +214,6 @@ void Levels::read(std::int64_t segment, bool jolted, int first, std::span<Readin
         if (segment + state.hole < state.primedEnd) {
             state.forget(Cell(cells_->at(segment + state.hole), state.place));
         }
-        readings[channel - first] = reading;
     }
 }
 

@@ -37,7 +37,11 @@ float bandMedian(std::size_t count, const ValueOf& valueOf) {
 
 /// What a value has beyond the whole band's.
 inline float beyond(float value, float band) {
-    return value - std::min(std::max(value, std::min(band, 0.0F)), std::max(band, 0.0F));
+    const float low = (band - std::abs(band)) / 2;
+    const float high = band - low;
+    // By value, these become instructions without a branch.
+    const float raised = value > low ? value : low;
+    return value - (raised < high ? raised : high);
 }
 
 /// How uneven a cell is within itself, on the scale of a rise: noise is about as likely to reach 6.
