@@ -115,16 +115,18 @@ struct CellSums {
         const V variance = negMulAdd(mean, sum, squares) / (count - splat<V>(1.0F));
         const V spread = squareRoot(magnitude(variance));
         const V deviation = spread / inverseUnit;
-        const V slices = selectBelow(weightedAge, weight * splat<V>(burst::segmentSamples),
-                                     weightedAge / weight, zero);
-        const V sliceAge = (slices + splat<V>(0.5F)) * splat<V>(burst::sliceSamples);
+        const V swell = squareRoot(greater(negMulAdd(mean, sum, slicedSquares), zero));
+        // What fills the cell evenly is in its middle.
+        const V slices =
+            selectBelow(spread * splat<V>(4.0F), swell, weightedAge / weight + splat<V>(0.5F),
+                        splat<V>(0.5F * burst::segmentSamples / burst::sliceSamples));
+        const V sliceAge = slices * splat<V>(burst::sliceSamples);
         const V fewest = splat<V>(8.0F);
         const V share = selectBelow(count, fewest, zero, count / splat<V>(burst::segmentSamples));
         put(Measured::median, selectBelow(zero, count, median, zero));
         put(Measured::mean, mean / inverseUnit);
         put(Measured::deviation, deviation);
-        put(Measured::swell,
-            squareRoot(greater(negMulAdd(mean, sum, slicedSquares), zero)) / inverseUnit);
+        put(Measured::swell, swell / inverseUnit);
         put(Measured::peak, selectBelow(zero, count, peak / inverseUnit, splat<V>(-endless)));
         put(Measured::when, splat<V>(burst::segmentSamples - 1) -
                                 selectBelow(spread * splat<V>(4.0F), peak - mean, age, sliceAge));

@@ -3,6 +3,7 @@
 #include <tbb/info.h>
 
 #include <algorithm>
+#include <cstring>
 
 namespace cw::burst {
 namespace {
@@ -22,6 +23,14 @@ void markLost(const SpectrumLayout& layout, const std::byte* spectra, int count,
             std::fill_n(lost + sample, run, 1);
         }
         sample += run + 1;
+    }
+    // Recorders also fill a gap with a constant, or with each channel's mean.
+    const std::size_t bytes = layout.bytes();
+    for (int sample = 1; shortestRun == 1 && sample < count; ++sample) {
+        const std::byte* spectrum = spectra + sample * bytes;
+        if (std::memcmp(spectrum, spectrum - bytes, bytes) == 0) {
+            lost[sample - 1] = lost[sample] = 1;
+        }
     }
 }
 

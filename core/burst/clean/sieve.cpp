@@ -12,7 +12,7 @@ constexpr float maskThreshold = 6;
 /// No limit, but squares stay finite.
 constexpr float largestLimit = 1e15;
 constexpr int mostStrips = 64;
-constexpr int narrowestStrip = 4;
+constexpr int narrowestStrip = 8;
 
 std::vector<int> searchedChannels(const SourceInfo& source, const CleanSettings& settings) {
     std::vector<int> channels(source.band.channels());

@@ -42,15 +42,6 @@ bool outlasts(const Conduct& conduct, int otherMarks) {
     return lasts(conduct) && std::popcount(conduct.marks) > 3 * otherMarks;
 }
 
-/// Whether it does so without a break.
-bool hasSpell(const Conduct& conduct) {
-    std::uint64_t marks = conduct.marks;
-    for (int shift = 1; shift < tileSegments; shift *= 2) {
-        marks &= marks << shift;
-    }
-    return marks != 0;
-}
-
 /// Whether two channels come on and go off together.
 bool areInStep(const Conduct& one, const Conduct& other) {
     return 8 * std::popcount(one.marks ^ other.marks) <= std::popcount(one.marks);
@@ -213,8 +204,7 @@ Trails::Event Trails::eventAt(int rank, std::int64_t from, std::int64_t segment)
 std::optional<double> Trails::arrival(const Event& event, int rank, int other,
                                       std::int64_t segment) const {
     const Conduct* conduct = conductAround(segment);
-    if (conduct[other].isBad || outlasts(conduct[rank], std::popcount(conduct[other].marks)) ||
-        (hasSpell(conduct[rank]) && areInStep(conduct[rank], conduct[other]))) {
+    if (conduct[other].isBad || outlasts(conduct[rank], std::popcount(conduct[other].marks))) {
         return {};
     }
     const float least = std::max(2.5F, event.height / 5);
@@ -236,35 +226,51 @@ std::optional<double> Trails::arrival(const Event& event, int rank, int other,
     return {};
 }
 
+/// Calls `visit(delay, time)` for an event's own channel, and every `step` ranks until it is lost.
+template <class Visit>
+void Trails::follow(const Event& event, int rank, int step, std::int64_t segment,
+                    const Visit& visit) const {
+    visit(delays_[rank], event.time);
+    for (const int way : {-step, step}) {
+        for (int probe = 1, misses = 0; probe <= sweepProbes && misses < mostMisses; ++probe) {
+            const int other = rank + probe * way;
+            if (other < 0 || other >= ranks()) {
+                break;
+            }
+            if (const std::optional<double> time = arrival(event, rank, other, segment)) {
+                visit(delays_[other], *time);
+            } else {
+                ++misses;
+            }
+        }
+    }
+}
+
 Course Trails::courseOf(int rank, std::int64_t segment) const {
     const Event event = eventAt(rank, segment, segment);
     const int fewest = std::clamp(ranks() / 8 + 1, 5, 9);
     Course course = Course::unclear;
     for (int step = 1; event.height > 0 && step * fewest <= ranks(); step *= 2) {
-        Arrivals arrivals;
-        arrivals.add(delays_[rank], event.time);
-        for (const int way : {-step, step}) {
-            int misses = 0;
-            for (int other = rank + way; other >= 0 && other < ranks() && misses < mostMisses &&
-                                         std::abs(other - rank) <= sweepProbes * step;
-                 other += way) {
-                if (const std::optional<double> time = arrival(event, rank, other, segment)) {
-                    arrivals.add(delays_[other], *time);
-                } else {
-                    ++misses;
-                }
+        Arrivals all;
+        // Beyond its own channels, other events are met.
+        Arrivals near;
+        follow(event, rank, step, segment, [&](double delay, double time) {
+            all.add(delay, time);
+            if (std::abs(time - event.time) < widestPulse) {
+                near.add(delay, time);
             }
-        }
-        if (arrivals.count() < fewest / 2) {
+        });
+        if (all.count() < fewest / 2) {
             break;
         }
-        if (arrivals.count() < fewest) {
-            continue;
-        }
-        if (arrivals.sweep()) {
+        if (all.count() >= fewest && all.sweep()) {
             return Course::sweeping;
         }
-        course = arrivals.coincide() ? Course::upright : Course::unclear;
+        // Any burst is upright in few enough channels, so the widest step decides.
+        if (near.count() >= fewest) {
+            course = 5 * near.count() > 3 * all.count() && near.coincide() ? Course::upright
+                                                                           : Course::unclear;
+        }
     }
     return course;
 }

@@ -84,6 +84,9 @@ private:
     [[nodiscard]] Event eventAt(int rank, std::int64_t from, std::int64_t segment) const;
     [[nodiscard]] std::optional<double> arrival(const Event& event, int rank, int other,
                                                 std::int64_t segment) const;
+    template <class Visit>
+    void follow(const Event& event, int rank, int step, std::int64_t segment,
+                const Visit& visit) const;
 
     std::vector<double> delays_;
     std::int64_t first_;

@@ -1,5 +1,6 @@
 #include "core/burst/fields.hpp"
 #include "core/burst/files/recording.hpp"
+#include "core/cpu/cpu_backend.hpp"
 #include "tests/core/burst/clean/spectra.hpp"
 #include "tests/support/engine_fixtures.hpp"
 #include "tests/support/suite.hpp"
@@ -16,6 +17,11 @@ constexpr int samples = 4 * tileSamples;
 
 const Spectra& quiet() {
     static const Spectra spectra = noise(lBand(channels), samples);
+    return spectra;
+}
+
+const Spectra& fine() {
+    static const Spectra spectra = noise(lBand(256), samples);
     return spectra;
 }
 
@@ -75,6 +81,89 @@ private slots:
             CW_COMPARE_NEAR(keptShare(background, shape, snr, low ? 300 : 2000, *backend), 1.0,
                             0.04);
         }
+    }
+
+    static void keepsANarrowBurstThatSweeps_data() {
+        QTest::addColumn<double>("dm");
+        QTest::addColumn<double>("width");
+        QTest::addColumn<double>("snr");
+        QTest::newRow("within a segment") << 150.0 << 2.0 << 300.0;
+        QTest::newRow("no sample stands out") << 1500.0 << 60.0 << 50.0;
+        QTest::newRow("across segments") << 1900.0 << 100.0 << 2000.0;
+    }
+    static void keepsANarrowBurstThatSweeps() {
+        QFETCH(const double, dm);
+        QFETCH(const double, width);
+        QFETCH(const double, snr);
+        const Spectra shape = pulse(fine().band, samples, dm, 500, width, 60, 73);
+        for (const auto& backend : backends()) {
+            CW_COMPARE_NEAR(keptShare(fine(), shape, snr, 2000, *backend), 1.0, 0.04);
+        }
+    }
+
+    static void takesOutWhatComesToManyChannelsAtOnce() {
+        Spectra raw = fine();
+        const std::array<MaskedPatch, 3> events{
+            {{1000, 1004, 20, 110}, {2500, 2800, 150, 200}, {4096, 7000, 30, 130}}};
+        for (const MaskedPatch& event : events) {
+            raw.add(event, 20);
+        }
+        for (const auto& backend : backends()) {
+            const Cleaned out = cleaned(raw, {.highestDm = 1000}, *backend);
+            for (const MaskedPatch& event : events) {
+                CW_VERIFY_BELOW(out.power(event), 0.1);
+            }
+        }
+    }
+
+    static void aPulsedTransmitterHasNoExcuse() {
+        // Neither a bright burst that passes through it, nor the end of the data.
+        Spectra raw = noise(lowBand(128), samples);
+        const Spectra burst = pulse(raw.band, samples, 10, 2000, 4);
+        raw.edit(raw.all(), [&](float x, int t, int c) { return x + 500 * burst.at(t, c); });
+        std::vector<MaskedPatch> pulses;
+        for (int first = 100; first < samples - 6; first += 324) {
+            raw.add(pulses.emplace_back(MaskedPatch{first, first + 6, 20, 28}), 12);
+        }
+        for (const auto& backend : backends()) {
+            const Cleaned out = cleaned(raw, {.highestDm = 1000}, *backend);
+            const auto leaks = [&](const MaskedPatch& patch) { return out.power(patch) > 0; };
+            // The burst's own cells may hold one.
+            CW_VERIFY_BELOW(std::ranges::count_if(pulses, leaks), 2);
+        }
+    }
+
+    static void masksChannelsThatShareTheirNoise() {
+        Spectra raw = fine();
+        const MaskedPatch band{0, samples, 40, 120};
+        const Spectra power = noise(lBand(1), samples, 2);
+        raw.edit(band, [&](float x, int t, int) { return x + 10 + 2 * power.at(t, 0); });
+        for (const auto& backend : backends()) {
+            const Cleaned out = cleaned(raw, {.highestDm = 1000}, *backend);
+            CW_COMPARE_NEAR(out.masked(), 80.0 / 256, 0.01);
+            CW_VERIFY_BELOW(out.power(band), 0.03);
+        }
+    }
+
+    static void aGapThatWasFilledIsLost() {
+        Spectra raw = quiet();
+        const MaskedPatch gap{1030, 1900, 0, channels};
+        raw.edit(gap, [](float, int, int c) { return 0.001 * c; });
+        for (const auto& backend : backends()) {
+            const Cleaned out = cleaned(raw, {}, *backend);
+            QCOMPARE(out.power(gap), 0.0);
+            CW_COMPARE_NEAR(out.power({1024, 1030, 0, channels}), 1.0, 0.25);
+        }
+    }
+
+    static void threadsChangeNothing() {
+        Spectra raw = fine();
+        const Spectra burst = pulse(raw.band, samples, 500, 3000, 8, 100, 140);
+        raw.edit(raw.all(), [&](float x, int t, int c) { return x + 200 * burst.at(t, c); });
+        raw.add({5000, 5600, 55, 75}, 2);
+        const CleanSettings settings{.masked = {3, 200}, .highestDm = 1000};
+        QVERIFY(cleaned(raw, settings, *cpu::open(1)).values ==
+                cleaned(raw, settings, *cpu::open(5)).values);
     }
 
     static void fillsSpikesThatNoNeighbourShares() {
