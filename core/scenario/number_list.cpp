@@ -82,12 +82,14 @@ std::vector<double> parseNumberList(const Field& field, std::string_view text) {
     return numbers;
 }
 
-std::string formatNumberList(const std::vector<double>& numbers, std::size_t columns) {
+std::string formatNumberList(const std::vector<double>& numbers, std::size_t columns, Unit unit) {
     std::string text;
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         const bool opens = columns > 1 && i % columns == 0;
         const bool closes = columns > 1 && (i + 1) % columns == 0;
-        text += fmt::format("{}{}{}{}", i > 0 ? ", " : "", opens ? "[" : "", numbers[i],
+        text += fmt::format("{}{}{}{}", i > 0 ? ", " : "", opens ? "[" : "",
+                            unit == Unit::none ? fmt::to_string(numbers[i])
+                                               : formatQuantity(numbers[i], unit),
                             closes ? "]" : "");
     }
     return text;

@@ -10,7 +10,8 @@ namespace cw {
 /// and each number may have a unit. Throws InputError.
 std::vector<double> parseNumberList(const Field& field, std::string_view text);
 
-/// Bare numbers, as the inside of a TOML array.
-std::string formatNumberList(const std::vector<double>& numbers, std::size_t columns);
+/// Without a unit they are bare numbers, as the inside of a TOML array.
+std::string formatNumberList(const std::vector<double>& numbers, std::size_t columns,
+                             Unit unit = Unit::none);
 
 } // namespace cw

@@ -1,4 +1,5 @@
 #include "core/scenario/keys.hpp"
+#include "core/scenario/number_list.hpp"
 #include "core/scenario/scenario.hpp"
 #include "core/scenario/toml_text.hpp"
 
@@ -35,7 +36,7 @@ std::string tomlValue(const Scenario& scenario, const Field& field, std::size_t 
     }
     const std::string text = scenario.text(field, item);
     if (field.type == FieldType::numbers) {
-        return "[" + text + "]";
+        return "[" + formatNumberList(scenario.numbers(field, item), field.columns) + "]";
     }
     if (scenario.isAuto(field, item) || field.type == FieldType::choice ||
         field.type == FieldType::text ||

@@ -183,7 +183,9 @@ std::string formatValue(const Field& field, const Value& value) {
         return formatPaths(*paths);
     }
     if (const auto* numbers = std::get_if<Numbers>(&value)) {
-        return formatNumberList(*numbers, field.columns);
+        // The edges of bands would have ten digits each.
+        const bool areBands = field.unit == Unit::hertz && field.columns > 1;
+        return formatNumberList(*numbers, field.columns, areBands ? field.unit : Unit::none);
     }
     return "auto";
 }

@@ -260,8 +260,9 @@ void TargetPage::present(const std::optional<Measurement>& now,
     if (runs.present && !onMain_) {
         hint = "Points are measured on “" +
                toQt(runs.present->result.rasters.front()->info().title) + "”.";
-    } else if (runs.present && !onFrames_ && runs.present->result.measure) {
-        hint = "Click a bright point in the image to measure it.";
+    } else if (runs.present && !onFrames_) {
+        hint = runs.present->result.measure ? "Click a bright point in the image to measure it."
+                                            : "This run has no points to measure.";
     }
     hint_->setText(hint);
     hint_->setVisible(!now || !onMain_);

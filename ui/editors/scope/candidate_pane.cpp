@@ -27,7 +27,7 @@ using burst::Verdict;
 
 CandidatePane::CandidatePane(Document& document, Navigator& navigator)
     : document_(document), navigator_(navigator), heading_(new ElidedLabel("scope.count", 8)),
-      period_(new QLabel), table_(new CandidateTable) {
+      period_(new ElidedLabel("scope.period", 8)), table_(new CandidateTable) {
     makeActions();
     QFont bold;
     bold.setBold(true);
@@ -42,7 +42,6 @@ CandidatePane::CandidatePane(Document& document, Navigator& navigator)
         button->setSizePolicy(QSizePolicy::Minimum, QSizePolicy::Fixed);
         buttons->addWidget(button);
     }
-    period_->setObjectName("scope.period");
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 6, 4, 2);
     layout->setSpacing(4);
@@ -167,8 +166,9 @@ void CandidatePane::showState() {
         count += QString(", %1 kept").arg(kept);
     }
     heading_->setLine(remark_.isEmpty() ? count : remark_);
-    period_->setText(found_ ? periodText(outcome_->result.report) : QString());
-    period_->setVisible(!period_->text().isEmpty());
+    const QString period = found_ ? periodText(outcome_->result.report) : QString();
+    period_->setLine(period);
+    period_->setVisible(!period.isEmpty());
     for (QAction* action : {keep_, reject_, clear_, figure_}) {
         action->setEnabled(table_->current().has_value());
     }

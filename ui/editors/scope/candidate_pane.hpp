@@ -5,8 +5,6 @@
 
 #include <QWidget>
 
-class QLabel;
-
 namespace cw::ui {
 
 class CandidateTable;
@@ -51,7 +49,7 @@ private:
     std::shared_ptr<const burst::Findings> found_;
     QString remark_;
     ElidedLabel* heading_;
-    QLabel* period_;
+    ElidedLabel* period_;
     CandidateTable* table_;
     QAction* keep_ = nullptr;
     QAction* reject_ = nullptr;

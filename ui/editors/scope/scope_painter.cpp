@@ -266,7 +266,9 @@ private:
 /// What a time series lacks.
 void paintBand(ScopePainter& draw, const ScopeFrame& frame, const QImage& colours) {
     draw.sweep();
-    draw.funnel();
+    if (frame.scene().aim.wholeSweep) {
+        draw.funnel();
+    }
     draw.markers(Panel::plane);
     draw.xAxis(Panel::raw, "Time (s)", -1);
     draw.yAxis(Panel::raw, "MHz", megahertz);

@@ -157,7 +157,7 @@ void ScopeView::contextMenuEvent(QContextMenuEvent* event) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     if (frame().tile(chosen_) != nullptr) {
-        menu->addAction("Colours…", this, &ScopeView::showColours);
+        menu->addAction("Stretch and Palette…", this, &ScopeView::showColours);
     }
     const ViewCommands* commands = ViewCommands::serving(*this);
     menu->addAction(commands->copyReadoutAction());

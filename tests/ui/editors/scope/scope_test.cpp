@@ -154,6 +154,12 @@ private slots:
         const QString card = user.window.history().entries().back().changes.join('\n');
         QVERIFY2(card.startsWith("Masked bands 0 → 1 (1.") && card.endsWith(" GHz)"),
                  qPrintable(card));
+        QVERIFY(user.scenario().text(clean().maskedBands).ends_with(" GHz]"));
+        const Folder folder;
+        user.window.document().save(folder.pathOf("masked.toml"));
+        QCOMPARE(
+            ui::openStudy({folder.pathOf("masked.toml")}).scenario.numbers(clean().maskedBands),
+            edges);
 
         movePointer(scope, beside(1.35e9));
         User::press(Qt::Key_Delete);
