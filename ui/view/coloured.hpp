@@ -17,9 +17,6 @@ public:
     /// Whether one raster follows another, so that the histogram's axis had better hold still.
     [[nodiscard]] virtual bool showsFrames() const = 0;
     virtual void setLook(const Look& look) = 0;
-
-    [[nodiscard]] const std::shared_ptr<const Raster>& raster() const { return depiction().raster; }
-    [[nodiscard]] const Look& look() const { return depiction().look; }
 };
 
 } // namespace cw::ui

@@ -84,7 +84,7 @@ void Histogram::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const QRectF area = chart();
     painter.fillRect(area, palette().base());
-    if (!view_.raster()) {
+    if (!view_.depiction().raster) {
         return;
     }
     const double line = fontMetrics().height();
@@ -131,7 +131,7 @@ Histogram::Handle Histogram::handleAt(double x) const {
 }
 
 void Histogram::mousePressEvent(QMouseEvent* event) {
-    if (view_.raster() && event->button() == Qt::LeftButton) {
+    if (view_.depiction().raster && event->button() == Qt::LeftButton) {
         const double x = event->position().x();
         drag_ = Drag{handleAt(x), x, {view_.stretch().low, view_.stretch().high}, span()};
     }
@@ -153,7 +153,7 @@ void Histogram::mouseMoveEvent(QMouseEvent* event) {
     } else {
         limits.high = std::max(limits.high + shift, limits.low + perPixel);
     }
-    Look look = view_.look();
+    Look look = view_.depiction().look;
     look.limits = limits;
     view_.setLook(look);
 }
@@ -164,7 +164,8 @@ void Histogram::mouseReleaseEvent(QMouseEvent* /*event*/) {
 }
 
 void Histogram::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
-    view_.setLook({.palette = view_.look().palette, .quantity = view_.look().quantity});
+    view_.setLook(
+        {.palette = view_.depiction().look.palette, .quantity = view_.depiction().look.quantity});
 }
 
 } // namespace cw::ui

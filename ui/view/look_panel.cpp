@@ -115,7 +115,7 @@ void LookPanel::refresh() {
 }
 
 LookPanel::Rule LookPanel::rule() const {
-    const Look& look = view_.look();
+    const Look& look = view_.depiction().look;
     if (look.limits) {
         return Rule::limits;
     }
@@ -130,7 +130,7 @@ LookPanel::Rule LookPanel::rule() const {
 }
 
 void LookPanel::change(const std::function<void(Look&)>& edit) {
-    Look look = view_.look();
+    Look look = view_.depiction().look;
     edit(look);
     view_.setLook(look);
 }
@@ -230,7 +230,7 @@ void LookPanel::showLook() {
 void LookPanel::showEnds() {
     const Stretch& stretch = view_.stretch();
     const bool inPercent = rule() == Rule::percentiles;
-    const Interval ends = inPercent ? view_.look().percentiles.value_or(usualPercentiles)
+    const Interval ends = inPercent ? view_.depiction().look.percentiles.value_or(usualPercentiles)
                                     : Interval{stretch.low, stretch.high};
     const QString unit =
         stretch.quantity == Quantity::phase ? "°" : ' ' + toQt(view_.depiction().unit());

@@ -11,7 +11,7 @@
 namespace cw::ui {
 
 RasterCanvas::RasterCanvas(QWidget* parent)
-    : GlCanvas(parent), colours_(paletteColours(depiction_.look.palette)) {
+    : GlCanvas(parent), colours_(paletteColours(look().palette)) {
     for (const Layer* layer : {&present_, &reference_, &difference_}) {
         connect(&layer->feed, &RasterFeed::prepared, this, &RasterCanvas::resample);
         connect(&layer->feed, &RasterFeed::failed, this, &RasterCanvas::failed);

@@ -25,9 +25,11 @@ public:
     /// unless their peak outgrows it.
     void setFrame(std::shared_ptr<const Raster> raster, Comparison comparison = {});
     [[nodiscard]] bool showsFrames() const override { return showsFrames_; }
+    [[nodiscard]] const std::shared_ptr<const Raster>& raster() const { return depiction_.raster; }
     [[nodiscard]] const Depiction& depiction() const override { return depiction_; }
 
     void setLook(const Look& look) override;
+    [[nodiscard]] const Look& look() const { return depiction_.look; }
     [[nodiscard]] const Distribution& distribution() const override { return distribution_; }
     [[nodiscard]] const Stretch& stretch() const override { return stretch_; }
     [[nodiscard]] const QImage& colours() const override { return colours_; }
