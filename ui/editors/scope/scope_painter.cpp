@@ -194,7 +194,7 @@ public:
             // The last label would run into the first of the plot beside it.
             const bool isCrowded = panel == Panel::raw || panel == Panel::plane;
             const bool fits =
-                x - reach > view.area.left() - 2 && !(isCrowded && x + reach > view.area.right());
+                x - reach > view.area.left() - 2 && (!isCrowded || x + reach <= view.area.right());
             mark({x, y}, {0, down}, Qt::AlignHCenter | side, fits ? tick.label : QString());
         }
         if (isBeside(panel)) {
