@@ -106,8 +106,8 @@ float Levels::noise(int channel) const {
 
 void Levels::start(int channel, std::int64_t segment, int span) {
     Channel& state = channels_[channel] = {channels_[channel].place};
-    const int count = static_cast<int>(
-        std::min<std::int64_t>(std::min(span, static_cast<int>(memory_)), cells_->end - segment));
+    const auto count = static_cast<int>(
+        std::min({std::int64_t{span}, static_cast<std::int64_t>(memory_), cells_->end - segment}));
     std::array<Cell, std::size_t{2} * segmentsAhead> cells;
     std::array<double, cells.size()> means{};
     std::array<float, cells.size()> deviations{};

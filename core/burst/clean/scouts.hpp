@@ -16,7 +16,7 @@ float bandMedian(std::size_t count, const ValueOf& valueOf) {
     int found = 0;
     for (std::size_t probe = 0; probe < probes; ++probe) {
         const std::size_t index =
-            count == probes ? probe : (2 * probe + 1) * count / (2 * bandProbes);
+            count == probes ? probe : (2 * probe + 1) * count / (std::size_t{2} * bandProbes);
         if (const std::optional<float> value = valueOf(index)) {
             values[found++] = *value;
         }
