@@ -1,9 +1,8 @@
 #include "app/outputs.hpp"
 
-#include "core/burst/run/dataset.hpp"
-#include "core/burst/view/portrait.hpp"
 #include "core/run/blocks.hpp"
 #include "core/run/catalog.hpp"
+#include "core/run/dossier.hpp"
 #include "core/scenario/words.hpp"
 #include "ui/figure/export.hpp"
 
@@ -17,12 +16,6 @@ namespace cw::app {
 namespace fs = std::filesystem;
 
 namespace {
-
-/// Null unless the run is a search that found something.
-std::shared_ptr<const burst::Findings> burstsOf(const RunResult& result) {
-    const auto findings = result.reel ? burst::findingsOf(*result.reel) : nullptr;
-    return findings && !findings->candidates.empty() ? findings : nullptr;
-}
 
 fs::path nameFor(const Sheet& sheet, fs::path file) {
     return file.replace_filename(file.stem().string() + '_' + sheet.tag +
@@ -81,10 +74,9 @@ Outputs sortOutputs(const std::vector<std::string>& files, const Kind& kind) {
 void writeMainFigure(const std::vector<fs::path>& files, const RunResult& result,
                      const RunContext& context) {
     std::optional<Sheet> sheet;
-    if (const auto findings = burstsOf(result); findings && !files.empty()) {
-        const std::vector<burst::Candidate>& all = findings->candidates;
-        sheet = result.portrait(
-            std::ranges::max_element(all, {}, &burst::Candidate::snr) - all.begin(), context);
+    if (const auto row =
+            result.dossier && !files.empty() ? result.dossier->bestRow() : std::nullopt) {
+        sheet = result.dossier->portray({&*row, 1}, context).front();
     }
     for (const fs::path& file : files) {
         throwIfStopped(context);
@@ -100,15 +92,13 @@ std::vector<std::string> writeCandidateFigures(const std::vector<fs::path>& file
                                                const Scenario& scenario, const RunResult& result,
                                                const RunContext& context) {
     constexpr std::size_t mostHeld = 256; // pages of a quarter of a megabyte
-    const auto findings = burstsOf(result);
-    if (!findings || files.empty()) {
+    if (!result.dossier || files.empty()) {
         return {};
     }
-    const std::vector<std::size_t> chosen = burst::chooseCutouts(scenario, *findings);
+    const std::vector<std::size_t> chosen = result.dossier->pagedRows(scenario);
     std::vector<std::string> written;
     for (std::size_t first = 0; first < chosen.size(); first += mostHeld) {
-        const std::vector<Sheet> sheets = burst::portray(
-            *findings->scope, findings->candidates,
+        const std::vector<Sheet> sheets = result.dossier->portray(
             std::span(chosen).subspan(first, std::min(mostHeld, chosen.size() - first)), context);
         ui::withFonts([&] { saveAll(sheets, files, context); });
         for (const Sheet& sheet : sheets) {

@@ -41,7 +41,7 @@ CutoutRequest requestOf(const Findings& findings) {
 }
 
 std::shared_ptr<const Raster> image(const RunResult& result, const RunContext& context) {
-    const std::shared_ptr<const Findings> findings = findingsOf(*result.reel);
+    const std::shared_ptr<const Findings> findings = findingsOf(result);
     const Setup& setup = *findings->setup;
     const Cutout cutout =
         gatherCutouts(*setup.source, setup.clean, std::array{requestOf(*findings)}, context)
@@ -66,7 +66,7 @@ std::shared_ptr<const Raster> image(const RunResult& result, const RunContext& c
 /// The brightness is 1 where a pulse's boxcar lies.
 std::optional<Truth> truth(const Scenario& /*scenario*/, const RunResult& result,
                            const PictureReader& /*readPicture*/) {
-    const std::shared_ptr<const Findings> findings = findingsOf(*result.reel);
+    const std::shared_ptr<const Findings> findings = findingsOf(result);
     const SourceInfo& source = findings->setup->info();
     const Band& band = source.band;
     const CutoutRequest request = requestOf(*findings);

@@ -39,8 +39,8 @@ struct LazyRaster {
     std::function<std::shared_ptr<const Raster>(const RunContext&)> make;
 };
 
+class Dossier;
 class Reel;
-struct Sheet;
 
 struct RunResult {
     Report report;
@@ -54,8 +54,9 @@ struct RunResult {
     Listing found{};
     /// The run's frames, which know all that it found. Null for a kind without frames.
     std::shared_ptr<const Reel> reel{};
-    /// A page about one row of `found`. It may be empty. Any thread may call it.
-    std::function<Sheet(std::size_t row, const RunContext&)> portrait{};
+    /// Null for a kind that has no more to say of its finds.
+    std::shared_ptr<const Dossier> dossier{};
+};
 };
 
 /// What a data file holds, as labelled lines.

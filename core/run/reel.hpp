@@ -46,13 +46,6 @@ public:
     /// Uses the context as a run does, but writes no files. It keeps its plans for as long as the
     /// back end stays the same.
     [[nodiscard]] virtual Still show(const Cue& cue, const RunContext& context) const = 0;
-
-    /// Writes the context's datasets from what its run found, without running again. `scenario`
-    /// differs from the run's in notes alone. False if only a new run can write them.
-    [[nodiscard]] virtual bool writeDatasets(const Scenario& /*scenario*/,
-                                             const RunContext& /*context*/) const {
-        return false;
-    }
 };
 
 } // namespace cw

@@ -15,10 +15,6 @@ std::optional<std::size_t> frameAt(const Axis& times, double time) {
 
 } // namespace
 
-bool hasFrames(const Outcome& run) {
-    return run.result.reel && run.result.reel->times().count > 0;
-}
-
 struct Player::Source {
     Scenario scenario;
     SharedOutcome run;
@@ -39,7 +35,7 @@ Player::Player(const RunOptions& options) : backend_(options) {
 }
 
 void Player::load(const SharedOutcome& run) {
-    if (!run || !hasFrames(*run)) {
+    if (!run || !run->result.reel) {
         setSource(nullptr, false);
     } else if (!source_ || source_->run != run) {
         setSource(std::make_shared<Source>(Source{run->scenario, run}),
@@ -78,7 +74,7 @@ void Player::reset() {
 }
 
 void Player::setReference(const SharedOutcome& run) {
-    const SharedOutcome withFrames = run && hasFrames(*run) ? run : nullptr;
+    const SharedOutcome withFrames = run && run->result.reel ? run : nullptr;
     if (std::exchange(reference_, withFrames) != withFrames) {
         ++subject_;
         request();

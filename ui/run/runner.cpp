@@ -1,6 +1,6 @@
 #include "ui/run/runner.hpp"
 
-#include "core/run/reel.hpp"
+#include "core/run/dossier.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/notes.hpp"
 
@@ -64,17 +64,20 @@ void Runner::start(std::vector<std::filesystem::path> datasets) {
     hasShownFrame_ = false;
     started_ = withoutNotes(document_.scenario());
     const FileTimes before = std::exchange(inputs_, fileTimesOf(started_));
-    // A finished run with frames may be able to write the files itself, and then stays the result.
+    // A finished run with a dossier writes the files itself, and stays the result.
     const auto known =
-        outcome_ && !datasets.empty() && before == inputs_ ? outcome_->result.reel : nullptr;
+        outcome_ && !datasets.empty() && before == inputs_ ? outcome_->result.dossier : nullptr;
     if (!known) {
         outcome_.reset();
     }
     controller_.start([&kind = document_.kind(), scenario = document_.scenario(),
                        datasets = std::move(datasets), known](RunContext context) {
         context.datasets = datasets;
-        return known && known->writeDatasets(scenario, context) ? RunResult()
-                                                                : kind.run(scenario, context);
+        if (!known) {
+            return kind.run(scenario, context);
+        }
+        known->writeDatasets(scenario, context);
+        return RunResult();
     });
 }
 

@@ -202,10 +202,10 @@ void ResultPane::showTake(const std::shared_ptr<const Take>& take) {
     const Raster& raster = *take->still.raster;
     const SharedOutcome& pinned = runs_.reference;
     Comparison comparison;
-    if (pinned && pinned != take->run && (!hasFrames(*pinned) || pinned == take->reference)) {
+    if (pinned && pinned != take->run && (!pinned->result.reel || pinned == take->reference)) {
         comparison = checked(
             raster,
-            {hasFrames(*pinned) ? take->referenceStill.raster : pinned->result.rasters.front(),
+            {pinned->result.reel ? take->referenceStill.raster : pinned->result.rasters.front(),
              compare_->mode(), take->run ? nameOf(*take->run) : "This run", nameOf(*pinned),
              take->run == runs_.present ? summary_ : QString()},
             "The reference has no frame at this time.");

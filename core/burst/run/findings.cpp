@@ -1,7 +1,9 @@
 #include "core/burst/run/findings.hpp"
 
+#include "core/burst/run/dataset.hpp"
 #include "core/burst/run/outputs.hpp"
 #include "core/burst/run/score.hpp"
+#include "core/burst/view/portrait.hpp"
 
 namespace cw::burst {
 namespace {
@@ -9,23 +11,32 @@ namespace {
 /// A picture cannot show more marks.
 constexpr std::size_t mostKnown = 10'000;
 
-class SearchReel final : public Reel {
+class SearchDossier final : public Dossier {
 public:
-    explicit SearchReel(std::shared_ptr<const Findings> findings)
+    explicit SearchDossier(std::shared_ptr<const Findings> findings)
         : findings_(std::move(findings)) {}
 
     [[nodiscard]] const std::shared_ptr<const Findings>& findings() const { return findings_; }
 
-    [[nodiscard]] Axis times() const override { return {}; }
-    [[nodiscard]] std::vector<Selector> selectors() const override { return {}; }
-    [[nodiscard]] Still show(const Cue& /*cue*/, const RunContext& /*context*/) const override {
-        throw std::out_of_range("a search has no frames");
+    [[nodiscard]] std::optional<std::size_t> bestRow() const override {
+        const std::vector<Candidate>& all = findings_->candidates;
+        if (all.empty()) {
+            return std::nullopt;
+        }
+        return std::ranges::max_element(all, {}, &Candidate::snr) - all.begin();
     }
 
-    [[nodiscard]] bool writeDatasets(const Scenario& scenario,
-                                     const RunContext& context) const override {
+    [[nodiscard]] std::vector<std::size_t> pagedRows(const Scenario& scenario) const override {
+        return chooseCutouts(scenario, *findings_);
+    }
+
+    [[nodiscard]] std::vector<Sheet> portray(std::span<const std::size_t> rows,
+                                             const RunContext& context) const override {
+        return burst::portray(*findings_->scope, findings_->candidates, rows, context);
+    }
+
+    void writeDatasets(const Scenario& scenario, const RunContext& context) const override {
         Outputs(scenario, *findings_->setup, context).write(*findings_, context);
-        return true;
     }
 
 private:
@@ -55,12 +66,12 @@ Findings unsearched(const Scenario& scenario) {
     return findings;
 }
 
-std::shared_ptr<const Reel> reelOf(std::shared_ptr<const Findings> findings) {
-    return std::make_shared<SearchReel>(std::move(findings));
+std::shared_ptr<const Dossier> dossierOf(std::shared_ptr<const Findings> findings) {
+    return std::make_shared<SearchDossier>(std::move(findings));
 }
 
-std::shared_ptr<const Findings> findingsOf(const Reel& reel) {
-    const auto* ours = dynamic_cast<const SearchReel*>(&reel);
+std::shared_ptr<const Findings> findingsOf(const RunResult& result) {
+    const auto* ours = dynamic_cast<const SearchDossier*>(result.dossier.get());
     return ours != nullptr ? ours->findings() : nullptr;
 }
 

@@ -3,7 +3,7 @@
 #include "core/burst/run/setup.hpp"
 #include "core/burst/run/verdicts.hpp"
 #include "core/burst/view/scope.hpp"
-#include "core/run/reel.hpp"
+#include "core/run/dossier.hpp"
 
 namespace cw::burst {
 
@@ -25,10 +25,10 @@ struct Findings {
 /// With no candidates yet. Throws InputError.
 Findings unsearched(const Scenario& scenario);
 
-/// Keeps the findings with their run. It has no frames, since the scope shows any stretch.
-std::shared_ptr<const Reel> reelOf(std::shared_ptr<const Findings> findings);
+/// Keeps the findings with their run.
+std::shared_ptr<const Dossier> dossierOf(std::shared_ptr<const Findings> findings);
 
-/// Those of the run that made this reel. Null for a reel of another kind.
-std::shared_ptr<const Findings> findingsOf(const Reel& reel);
+/// Null unless the run was a search.
+std::shared_ptr<const Findings> findingsOf(const RunResult& result);
 
 } // namespace cw::burst

@@ -147,10 +147,7 @@ RunResult search(const Scenario& scenario, const RunContext& context) {
     RunResult result;
     if (outputs.needsSearch()) {
         result = searchAll(*findings, partOf(context, 0, searched));
-        result.reel = reelOf(findings);
-        result.portrait = [findings](std::size_t row, const RunContext& drawing) {
-            return portray(*findings->scope, findings->candidates, {&row, 1}, drawing).front();
-        };
+        result.dossier = dossierOf(findings);
     } else {
         result.report = {dataFigures(*findings->setup), findings->setup->info().warnings};
     }

@@ -83,8 +83,7 @@ void CandidatePane::setOutcome(SharedOutcome outcome) {
     const std::optional<std::size_t> current = table_->current();
     const auto before = found_;
     outcome_ = std::move(outcome);
-    found_ =
-        outcome_ && outcome_->result.reel ? burst::findingsOf(*outcome_->result.reel) : nullptr;
+    found_ = outcome_ ? burst::findingsOf(outcome_->result) : nullptr;
     table_->setFound(found_);
     if (found_ && current) {
         const burst::Candidate& burst = before->candidates.at(*current);

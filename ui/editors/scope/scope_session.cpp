@@ -202,8 +202,10 @@ void ScopeSession::setProblem(Fault& which, const Fault& fault) {
 void ScopeSession::exportFigure(std::size_t candidate) {
     portraits_.submit([this, outcome = candidates_.outcome(),
                        candidate](const std::stop_token& stop) -> Errand::Reply {
-        const Sheet sheet = outcome->result.portrait(candidate, portraitBackend_.contextFor(stop));
-        burst::findingsOf(*outcome->result.reel)->scope->forget(); // the history keeps it long
+        const Sheet sheet =
+            outcome->result.dossier->portray({&candidate, 1}, portraitBackend_.contextFor(stop))
+                .front();
+        burst::findingsOf(outcome->result)->scope->forget(); // the history keeps it long
         return [this, drawing = drawingOf(sheet)] {
             // Later, since the scope may be replaced while the dialog is open.
             QMetaObject::invokeMethod(

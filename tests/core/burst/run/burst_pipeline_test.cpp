@@ -19,7 +19,7 @@ RunResult search(const Scenario& scenario, const RunContext& context = sarContex
 }
 
 Scenario judged(Scenario scenario, const RunResult& result, std::size_t row, Verdict verdict) {
-    const auto findings = burst::findingsOf(*result.reel);
+    const auto findings = burst::findingsOf(result);
     scenario.set(burst::fields().output.verdicts,
                  withVerdict(scenario, findings->setup->band(), findings->candidates,
                              std::array{row}, verdict));
@@ -27,7 +27,7 @@ Scenario judged(Scenario scenario, const RunResult& result, std::size_t row, Ver
 }
 
 std::vector<Verdict> verdictsOf(const Scenario& scenario, const RunResult& result) {
-    const auto findings = burst::findingsOf(*result.reel);
+    const auto findings = burst::findingsOf(result);
     return verdictsOn(scenario, findings->setup->band(), findings->candidates);
 }
 
@@ -49,7 +49,9 @@ private slots:
             QCOMPARE(figure(result.report, "other_candidates"), 0);
             CW_COMPARE_NEAR(figure(result.report, "recovered"), 1, 0.08);
             CW_COMPARE_NEAR(figure({result.report.targets.at(2).figures, {}}, "dm"), 250, 3);
-            QVERIFY(result.portrait(1, contextFor(backend)).title.starts_with("Candidate 2"));
+            QVERIFY(result.dossier->portray(std::array{std::size_t{1}}, contextFor(backend))
+                        .at(0)
+                        .title.starts_with("Candidate 2"));
         }
     }
 
@@ -161,7 +163,7 @@ private slots:
         const RunResult result = search(scenario);
         RunContext context = sarContext();
         context.datasets = {folder / "out.csv"};
-        QVERIFY(result.reel->writeDatasets(judged(scenario, result, 1, Verdict::reject), context));
+        result.dossier->writeDatasets(judged(scenario, result, 1, Verdict::reject), context);
         const CsvTable table(folder / "out.csv");
         QCOMPARE(table.numbers(table.column({"verdict"})), (std::vector<double>{0, -1, 0}));
     }
