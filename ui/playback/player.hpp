@@ -29,7 +29,6 @@ struct Take {
     int subject = 0;
 };
 
-/// A reel may also be empty, and only keep what its run found.
 /// Makes the frames of a reel on a thread and a back end of its own. It keeps to the clock by
 /// leaving frames out. The frame, the choices and the playing outlast a change of reel.
 class Player : public QObject {

@@ -1,40 +1,12 @@
 #include "core/burst/clean/raw_ring.hpp"
 
+#include "core/burst/lost_spectra.hpp"
+
 #include <tbb/info.h>
 
 #include <algorithm>
-#include <cstring>
 
 namespace cw::burst {
-namespace {
-
-/// Marks the spectra of a tile that are all zeros. A few channels can be 0 by chance, so it
-/// takes a run of many values.
-void markLost(const SpectrumLayout& layout, const std::byte* spectra, int count,
-              std::uint8_t* lost) {
-    const int shortestRun = divideUp(64, layout.channels);
-    const std::byte* end = spectra + count * layout.bytes();
-    for (int sample = 0; sample < count;) {
-        const std::byte* from = spectra + sample * layout.bytes();
-        const std::byte* used =
-            std::find_if(from, end, [](std::byte b) { return b != std::byte{}; });
-        const auto run = static_cast<int>((used - from) / layout.bytes());
-        if (run >= shortestRun) {
-            std::fill_n(lost + sample, run, 1);
-        }
-        sample += run + 1;
-    }
-    // Recorders also fill a gap with a constant, or with each channel's mean.
-    const std::size_t bytes = layout.bytes();
-    for (int sample = 1; shortestRun == 1 && sample < count; ++sample) {
-        const std::byte* spectrum = spectra + sample * bytes;
-        if (std::memcmp(spectrum, spectrum - bytes, bytes) == 0) {
-            lost[sample - 1] = lost[sample] = 1;
-        }
-    }
-}
-
-} // namespace
 
 RawRing::RawRing(const Source& source, Backend& backend, std::int64_t first, std::int64_t end,
                  int keptTiles, int pieceTiles)

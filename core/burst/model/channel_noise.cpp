@@ -1,5 +1,7 @@
 #include "core/burst/model/channel_noise.hpp"
 
+#include "core/burst/lost_spectra.hpp"
+
 #include <algorithm>
 
 namespace cw::burst {
@@ -27,9 +29,10 @@ struct Sums {
     }
 };
 
-void addSpectra(std::span<const float> spectra, std::vector<Sums>& sums) {
+void addSpectra(std::span<const float> spectra, std::span<const std::uint8_t> lost,
+                std::vector<Sums>& sums) {
     for (std::size_t at = 0; at < spectra.size(); at += sums.size()) {
-        if (!isLost(spectra.subspan(at, sums.size()))) {
+        if (lost[at / sums.size()] == 0) {
             for (std::size_t i = 0; i < sums.size(); ++i) {
                 sums[i].add(spectra[at + i]);
             }
@@ -40,10 +43,11 @@ void addSpectra(std::span<const float> spectra, std::vector<Sums>& sums) {
 /// Each channel's deviation, without its values beyond 4 deviations. A median of deviations would
 /// be 0 or a whole step for samples of 1 or 2 bits.
 std::vector<double> clippedDeviations(std::span<const float> spectra, std::size_t channels) {
+    const std::vector<std::uint8_t> lost = lostAmong(spectra, static_cast<int>(channels));
     std::vector<Sums> sums(channels);
     std::vector<double> deviations(channels);
     for (int pass = 0; pass < 4; ++pass) {
-        addSpectra(spectra, sums);
+        addSpectra(spectra, lost, sums);
         for (std::size_t i = 0; i < channels; ++i) {
             // The first pass only finds a mean to sum about. Where clipping leaves one level alone,
             // the pass before stands.
@@ -74,8 +78,11 @@ void readFloats(const Source& source, std::int64_t first, std::span<float> spect
     }
 }
 
-bool isLost(std::span<const float> spectrum) {
-    return std::ranges::all_of(spectrum, [](float value) { return value == 0; });
+std::vector<std::uint8_t> lostAmong(std::span<const float> spectra, int channels) {
+    std::vector<std::uint8_t> lost(spectra.size() / channels);
+    markLost({SampleType::float32, channels}, std::as_bytes(spectra).data(),
+             static_cast<int>(lost.size()), lost.data());
+    return lost;
 }
 
 std::vector<float> measureNoise(const Source& source) {

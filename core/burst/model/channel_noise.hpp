@@ -7,8 +7,8 @@ namespace cw::burst {
 /// A stretch of a source as floats, in the source's order of channels.
 void readFloats(const Source& source, std::int64_t first, std::span<float> spectra);
 
-/// Whether a spectrum is one that the source lost.
-bool isLost(std::span<const float> spectrum);
+/// For each of those spectra, 1 if it lies in a gap.
+std::vector<std::uint8_t> lostAmong(std::span<const float> spectra, int channels);
 
 /// The standard deviation of each channel of the band, from short stretches all over a source.
 /// Drift, impulses and spells of interference leave it alone. It is 0 for dead and constant

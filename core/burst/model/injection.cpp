@@ -1,5 +1,7 @@
 #include "core/burst/model/injection.hpp"
 
+#include "core/base/numbers.hpp"
+#include "core/burst/lost_spectra.hpp"
 #include "core/burst/model/channel_noise.hpp"
 #include "core/burst/model/sky_painter.hpp"
 
@@ -29,19 +31,23 @@ public:
         const std::span spectra(reinterpret_cast<float*>(bytes.data()),
                                 bytes.size() / sizeof(float));
         const std::int64_t samples = std::ssize(spectra) / channels;
-        readFloats(*source_, first, spectra);
         const SkyPainter& sky = painter();
         if (!sky.touches(first, first + samples)) {
+            readFloats(*source_, first, spectra);
             return;
         }
-        std::vector<bool> lost(samples);
-        for (std::int64_t t = 0; t < samples; ++t) {
-            lost[t] = isLost(spectra.subspan(t * channels, channels));
-        }
+        // With its neighbours, so that a gap is the same however reads cut it.
+        const int margin = divideUp(valuesToAGap, channels);
+        const std::int64_t begin = std::max<std::int64_t>(first - margin, 0);
+        std::vector<float> wider((std::min(first + samples + margin, info_.samples) - begin) *
+                                 channels);
+        readFloats(*source_, begin, wider);
+        std::copy_n(wider.begin() + (first - begin) * channels, spectra.size(), spectra.begin());
+        const std::vector<std::uint8_t> lost = lostAmong(wider, channels);
         forEachPatch(first, samples, channels, [&](const Patch& patch) {
             sky.paint(patch);
             for (std::int64_t sample = patch.first; sample < patch.end; ++sample) {
-                if (!lost[sample - first]) {
+                if (lost[sample - begin] == 0) {
                     add(patch, sample, &spectra[(sample - first) * channels]);
                 }
             }

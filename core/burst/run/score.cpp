@@ -24,6 +24,12 @@ std::size_t itemsOf(const Sky& sky) {
     return sky.bursts.size() + sky.pulsars.size();
 }
 
+/// A burst in a part of the band fixes its times at the band's ends this much less well.
+double leverOf(const Pulse& pulse, const Band& band) {
+    const double whole = band.frequencies.front() - band.frequencies.back();
+    return pulse.subbandWidth > 0 ? std::max(whole / pulse.subbandWidth, 1.0) : 1;
+}
+
 /// Only whole pulses count. In theory, noise moves a pulse's S/N by one deviation.
 void addTally(std::vector<Figure>& figures, std::span<const Match> matches, double threshold) {
     double pulses = 0;
@@ -99,7 +105,9 @@ void addScore(Report& report, const Setup& setup, std::span<const Expected> expe
     std::vector<bool> explained(candidates.size());
     for (const Expected& pulse : expected) {
         const Candidate& truth = pulse.candidate;
-        const auto index = candidateAt(setup.band(), candidates, truth.time, truth.dm, truth.width);
+        const auto index =
+            candidateAt(setup.band(), candidates, truth.time, truth.dm,
+                        truth.width * leverOf(pulseOf(setup.sky, pulse.item), setup.band()));
         const bool isFound = index && !explained[*index];
         if (isFound) {
             explained[*index] = true;

@@ -102,6 +102,26 @@ private slots:
         QCOMPARE(snrOf(addedTo(source, {.time = 4, .dm = 100}, unit), 100), 0);
     }
 
+    static void gapsFilledWithAConstantAreNeitherNoiseNorPainted() {
+        constexpr std::size_t wide = 64;
+        std::mt19937 engine(5);
+        std::normal_distribution<float> normal(100, 1);
+        std::vector<float> values(samples * wide);
+        const auto isGap = [](std::size_t i) { return i / wide % 200 >= 150; };
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            values[i] = isGap(i) ? 128 : normal(engine);
+        }
+        const Band grid = cw::burst::evenBand(1200e6, 1600e6, wide, 1e-3);
+        const auto source = std::make_shared<MemorySource>(grid, values);
+        const auto addedAt = [&](double time) {
+            std::vector<float> added = valuesOf(*inject(source, {{{.time = time, .dm = 20}}}));
+            std::ranges::transform(added, values, added.begin(), std::minus());
+            return tryEveryBoxcar(dedispersed(added, grid, 20), wide).snr;
+        };
+        CW_COMPARE_NEAR(addedAt(1.05), 20, 0.5);
+        QCOMPARE(addedAt(1.16), 0);
+    }
+
     static void aTimeSeriesSmearsNoPulseOfItsOwnDm() {
         const Band whole = cw::burst::evenBand(1200e6, 1600e6, 1, 1e-3);
         const auto source = std::make_shared<MemorySource>(

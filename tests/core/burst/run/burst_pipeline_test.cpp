@@ -55,6 +55,17 @@ private slots:
         }
     }
 
+    static void aNarrowBandBurstCountsAsFoundDespiteItsLooseDm() {
+        for (const char* seed : {"1", "2", "3", "4"}) {
+            const RunResult result = search(smallSurvey(
+                std::string("burst.1.dm=200 burst.1.time=3 burst.1.width=8ms "
+                            "burst.1.subband_width=25MHz burst.1.subband_center=1250MHz "
+                            "burst.1.snr=14 seed=") +
+                seed));
+            QCOMPARE(figure(result.report, "completeness"), 1);
+        }
+    }
+
     static void noiseAloneGivesNothing() {
         const RunResult result = search(smallSurvey());
         QVERIFY(result.found.rows.empty());
