@@ -57,7 +57,6 @@ struct RunResult {
     /// Null for a kind that has no more to say of its finds.
     std::shared_ptr<const Dossier> dossier{};
 };
-};
 
 /// What a data file holds, as labelled lines.
 using Description = std::vector<std::pair<std::string, std::string>>;
