@@ -79,7 +79,8 @@ __device__ Screen screen(const StagedCell* own) {
 }
 
 __device__ float baselineOfTile(const Trial& trial, float cellSum, bool isUsable, int cells) {
-    const float own = isUsable ? baselineOf(trial, cellSum, cells) : NAN;
+    const float own =
+        isUsable ? significantPart(cellSum / cellSamples, baselineError(trial, cells)) : NAN;
     if (2 * max(__popc(__ballot_sync(~0U, own > 0)), __popc(__ballot_sync(~0U, own < 0))) < cells) {
         return 0;
     }

@@ -52,13 +52,18 @@ public:
             place = place + cell == ring.length ? 0 : place + burst::cellSamples;
         }
         const std::span own = std::span(sums).subspan(1, cells_);
-        const auto counted = [&](auto isCounted) { return std::ranges::count_if(own, isCounted); };
-        const auto baselineOf = [&](float sum) { return burst::baselineOf(*trial_, sum, cells_); };
+        const float error = burst::baselineError(*trial_, cells_);
+        int above = 0;
+        int below = 0;
+        for (float& value : own) {
+            value = burst::significantPart(value / cell, error);
+            above += value > 0 ? 1 : 0;
+            below += value < 0 ? 1 : 0;
+        }
         // Usually the median is plainly 0, and need not be found.
-        if (2 * counted([&](float sum) { return baselineOf(sum) > 0; }) >= cells_ ||
-            2 * counted([&](float sum) { return baselineOf(sum) < 0; }) >= cells_) {
+        if (2 * std::max(above, below) >= cells_) {
             std::ranges::nth_element(own, own.begin() + cells_ / 2);
-            baseline_ = baselineOf(own[cells_ / 2]);
+            baseline_ = own[cells_ / 2];
         }
         return largest(top);
     }

@@ -11,7 +11,7 @@ namespace {
 using namespace burst;
 
 /// Neighbouring rows read nearly the same samples, so one thread takes several.
-constexpr std::size_t rowsPerTask = 32;
+constexpr std::size_t rowsPerTask = 128;
 
 class CpuDedisperser final : public Dedisperser {
 public:

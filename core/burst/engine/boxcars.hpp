@@ -66,16 +66,13 @@ CW_INLINE float significantPart(float value, float error) {
     return std::abs(value) > limit ? value - limit * limit / value : 0;
 }
 
-/// From the median of the sums of `cells` cells.
-CW_INLINE float baselineOf(const Trial& trial, float medianSum, int cells) {
+/// The standard error of a baseline from `cells` cells. A few tell nothing.
+CW_INLINE float baselineError(const Trial& trial, int cells) {
     constexpr int fewestCells = 8;
     constexpr float medianError = 1.2533F;
-    if (cells < fewestCells) {
-        return 0;
-    }
-    const float error =
-        medianError * trial.whiteNoise / std::sqrt(static_cast<float>(cells * cellSamples));
-    return significantPart(medianSum / cellSamples, error);
+    return cells < fewestCells ? HUGE_VALF
+                               : medianError * trial.whiteNoise /
+                                     std::sqrt(static_cast<float>(cells * cellSamples));
 }
 
 /// How many times noisier than planned a boxcar is. `squares(floor)` sums min(max(z, floor), 0)²
