@@ -15,7 +15,7 @@ void declare(Fields& f) {
         .integer(f.seed, "seed", "Seed", 1, {0, 0x1p53}, "Picks all that is simulated.");
     declare(f.telescope, section("telescope", "Telescope", simulated));
     declare(f.interference,
-            {f.schema, interferenceSection, "Interference", simulated, 0, mostInterference});
+            {f.schema, interferenceSection, "Interferer", simulated, 0, mostInterference});
     declare(f.burst, {f.schema, burstSection, "Burst", {}, 0, mostBursts});
     declare(f.pulsar, {f.schema, pulsarSection, "Pulsar", {}, 0, mostPulsars});
     declare(f.input, f.inputFiles, section("input", "Recording", {}));

@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -22,6 +23,18 @@ std::size_t transposed(std::size_t index, std::span<const std::size_t> shape) {
         index /= shape[axis];
     }
     return place;
+}
+
+/// Large reads are mostly a stream's. Threads that share one defeat the kernel's own read-ahead,
+/// and the disk would rest between blocks. The kernel takes only a little advice at a time.
+void readAhead(int descriptor, std::uint64_t first, std::size_t bytes) {
+    constexpr std::size_t large = 1 << 20;
+    constexpr std::size_t piece = 1 << 18;
+    constexpr std::size_t lead = 96 << 20;
+    for (std::size_t done = 0; bytes >= large && done < bytes; done += piece) {
+        posix_fadvise(descriptor, static_cast<off_t>(first + lead + done), piece,
+                      POSIX_FADV_WILLNEED);
+    }
 }
 
 } // namespace
@@ -45,6 +58,7 @@ void SampleFile::refuse(std::string_view problem) const {
 
 void SampleFile::readBytes(std::uint64_t first, std::span<char> out) const {
     const std::uint64_t end = first + out.size();
+    readAhead(fileno(stream_.get()), first, out.size());
     while (!out.empty()) {
         const ssize_t got = pread(fileno(stream_.get()), out.data(), out.size(),
                                   static_cast<off_t>(end - out.size()));
