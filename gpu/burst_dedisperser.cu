@@ -10,22 +10,9 @@ using namespace burst;
 
 constexpr int threads = 256;
 
-/// A level's channels, from one sample on.
-struct Channels {
-    Half* first = nullptr;
-    int pitch = 0;
-    int place = 0;
-
-    template <class T>
-    __device__ T& at(int channel, int ahead) const {
-        const int sum = place + ahead;
-        return *reinterpret_cast<T*>(first + static_cast<std::size_t>(channel) * pitch +
-                                     (sum < pitch ? sum : sum - pitch));
-    }
-};
-
 /// A thread makes two samples. With a ratio of 0 they are zeros.
-__global__ void averageChannels(Channels from, Channels to, int ratio, int count, int channels) {
+__global__ void averageChannels(ChannelRows from, ChannelRows to, int ratio, int count,
+                                int channels) {
     const std::size_t index = static_cast<std::size_t>(blockIdx.x) * threads + threadIdx.x;
     const int channel = static_cast<int>(index / (count / 2));
     const int sample = static_cast<int>(index % (count / 2)) * 2;
@@ -37,14 +24,14 @@ __global__ void averageChannels(Channels from, Channels to, int ratio, int count
         struct alignas(8) Four {
             half2 pairs[2];
         };
-        const Four four = from.at<Four>(channel, sample * ratio + i);
+        const Four four = *reinterpret_cast<const Four*>(from.at(channel, sample * ratio + i));
         for (int j = 0; j < 2; ++j) {
             const float share = (__low2float(four.pairs[j]) + __high2float(four.pairs[j])) / ratio;
             means.x += i + 2 * j < ratio ? share : 0;
             means.y += i + 2 * j < ratio ? 0 : share;
         }
     }
-    to.at<half2>(channel, sample) = __float22half2_rn(means);
+    *reinterpret_cast<half2*>(to.at(channel, sample)) = __float22half2_rn(means);
 }
 
 class CudaDedisperser final : public Dedisperser {
@@ -100,12 +87,12 @@ public:
     }
 
 private:
-    [[nodiscard]] Channels channelsOf(int level, std::int64_t sample) const {
+    [[nodiscard]] ChannelRows channelsOf(int level, std::int64_t sample) const {
         const Ring& ring = rings_->rows[level].front();
         return {rings_->memory + ring.start, ring.length, ring.placeOf(sample)};
     }
 
-    void average(const Channels& from, int ratio, const Stretch& stretch) const {
+    void average(const ChannelRows& from, int ratio, const Stretch& stretch) const {
         const int channels = plan_->band.channels();
         device_->launch("averaging channels", averageChannels,
                         blocksFor(std::size_t{1} * channels * stretch.count / 2, threads), threads,

@@ -22,7 +22,8 @@ struct ChannelRows {
     Half* data = nullptr;
     /// The length of a row: a multiple of tileSamples.
     int pitch = 0;
-    /// Where the block begins in each row: a multiple of tileSamples. So no tile wraps.
+    /// Where the block begins in each row. For cleaning and gathering it is a multiple of
+    /// tileSamples, so that no tile wraps.
     int start = 0;
 
     /// `sample` counts from the block's beginning, and is below `pitch`.

@@ -17,6 +17,11 @@ struct SpectrumLayout {
     /// If so, the first value of a spectrum belongs to the band's last channel.
     bool ascending = false;
 
+    /// Where a channel of the band lies in a spectrum, and also the other way round.
+    [[nodiscard]] int placeOf(int channel) const {
+        return ascending ? channels - 1 - channel : channel;
+    }
+
     [[nodiscard]] std::size_t bytes() const {
         return static_cast<std::size_t>(channels) * (type == SampleType::uint8 ? 1 : sizeof(float));
     }

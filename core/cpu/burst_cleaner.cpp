@@ -184,7 +184,7 @@ void writeCells(const SpectrumRules& rules, const Segment<T>& segment,
         const int count = std::min(stripChannels, channels - top);
         std::array<Half*, stripChannels> outs{};
         for (int i = 0; i < count; ++i) {
-            outs[i] = rows.at(rules.layout.ascending ? channels - 1 - top - i : top + i, sample);
+            outs[i] = rows.at(rules.layout.placeOf(top + i), sample);
         }
         for (int first = 0; first < segmentSamples; first += lanes) {
             // No processor foresees where the next strip begins, or where this one goes.

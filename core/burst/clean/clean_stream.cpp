@@ -23,7 +23,7 @@ struct Tiles {
 };
 
 Tiles tilesToRead(const SourceInfo& source, Tiles wanted) {
-    const auto all = divideUp<std::int64_t>(source.samples, tileSamples);
+    const std::int64_t all = tilesOf(source);
     const std::int64_t end =
         std::max({wanted.end, wanted.first + 1, std::min(wanted.first + fewestTiles, all)});
     return {std::clamp<std::int64_t>(end - fewestTiles, 0, wanted.first), end};
@@ -57,12 +57,19 @@ void widenGap(float& middle, float& reach, int first, int end) {
 
 } // namespace
 
+std::int64_t tilesOf(const SourceInfo& source) {
+    return divideUp<std::int64_t>(source.samples, tileSamples);
+}
+
+std::size_t tilesPerRead(const SourceInfo& source) {
+    return divideUp(largestFileBlock, tileSamples * source.layout.bytes());
+}
+
 Demand cleaningDemand(const SourceInfo& source, const CleanSettings& settings) {
     const auto tile = static_cast<double>(tileSamples * source.layout.bytes());
     const auto table = static_cast<double>(
         CellTable<Remedy>{nullptr, pitchOf(source)}.size(tileSegments) * sizeof(float));
-    const double ahead =
-        std::min<double>(tilesAhead, std::ceil(static_cast<double>(source.samples) / tileSamples));
+    const double ahead = std::min<double>(tilesAhead, static_cast<double>(tilesOf(source)));
     // A block is kept, read and staged. Both tables are on the host and on the back end.
     return {ahead * (tile + 2 * table) + Sieve::bytesFor(source, settings) + source.workBytes,
             3 * tile + 4 * table,
@@ -78,9 +85,6 @@ public:
     [[nodiscard]] CleanRecord record() const;
 
 private:
-    [[nodiscard]] int placeOf(int channel) const {
-        return info_->layout.ascending ? info_->layout.channels - 1 - channel : channel;
-    }
     template <class Visit>
     void visitPatches(std::int64_t segment, const Visit& visit) const;
     void measure(std::int64_t endTile);
@@ -137,7 +141,7 @@ void CleanStream::State::visitPatches(std::int64_t segment, const Visit& visit) 
         const int end = within(patch.endSample);
         for (int channel = patch.firstChannel; first < end && channel < patch.endChannel;
              ++channel) {
-            visit(placeOf(channel), first, end);
+            visit(info_->layout.placeOf(channel), first, end);
         }
     }
 }
@@ -218,7 +222,8 @@ CleanRecord CleanStream::State::record() const {
         return record;
     }
     for (int channel = 0; channel < channels; ++channel) {
-        record.masked[channel] = static_cast<float>(1 - unmasked_[placeOf(channel)] / spectra_);
+        record.masked[channel] =
+            static_cast<float>(1 - unmasked_[info_->layout.placeOf(channel)] / spectra_);
     }
     sieve_.tellLevels(record.level, record.noise);
     const double filled =

@@ -8,6 +8,11 @@
 
 namespace cw::burst {
 
+/// The last of them may be short.
+std::int64_t tilesOf(const SourceInfo& source);
+/// The most that are worth reading at once.
+std::size_t tilesPerRead(const SourceInfo& source);
+
 /// A stream's needs, on the host and on its back end. An item is a tile.
 Demand cleaningDemand(const SourceInfo& source, const CleanSettings& settings);
 

@@ -38,8 +38,7 @@ std::vector<int> maskedChannels(const Scenario& scenario, const SourceInfo& sour
                             fmt::format("there is no channel {}; give whole numbers from 0 to {}",
                                         number, channels - 1));
         }
-        const int channel = static_cast<int>(number);
-        masked.push_back(source.layout.ascending ? channels - 1 - channel : channel);
+        masked.push_back(source.layout.placeOf(static_cast<int>(number)));
     }
     std::vector<bool> isMasked(channels);
     for (const int channel : masked) {

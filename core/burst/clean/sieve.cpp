@@ -37,7 +37,7 @@ std::vector<int> placeAll(const SourceInfo& source, std::vector<int>& channels) 
     }
     std::vector<int> places = channels;
     for (int& place : places) {
-        place = source.layout.ascending ? count - 1 - place : place;
+        place = source.layout.placeOf(place);
     }
     return places;
 }

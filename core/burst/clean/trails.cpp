@@ -1,5 +1,7 @@
 #include "core/burst/clean/trails.hpp"
 
+#include "core/burst/line_fit.hpp"
+
 #include <bit>
 
 namespace cw::burst {
@@ -57,45 +59,30 @@ bool join(const Trails::Cell& cell, const Trails::Cell& next, int way) {
 /// The times at which an event arrives in some channels, against their delays.
 class Arrivals {
 public:
-    void add(double delay, double time) {
-        ++count_;
-        const double delayStep = delay - delay_;
-        const double timeStep = time - time_;
-        delay_ += delayStep / count_;
-        time_ += timeStep / count_;
-        delaySquares_ += delayStep * (delay - delay_);
-        timeSquares_ += timeStep * (time - time_);
-        products_ += delayStep * (time - time_);
-    }
+    void add(double delay, double time) { fit_.add(delay, time); }
 
-    [[nodiscard]] int count() const { return count_; }
+    [[nodiscard]] int count() const { return fit_.count; }
 
     /// Whether they follow the delays, of twice the highest DM at most. Chance gives nine channels
     /// a significance of 14 once in a million.
     [[nodiscard]] bool sweep() const {
-        return significance() > 5 + 9 * std::pow(std::min(9.0 / count_, 1.0), 2) &&
-               products_ < 2 * segmentSamples * delaySquares_;
+        return significance() > 5 + 9 * std::pow(std::min(9.0 / fit_.count, 1.0), 2) &&
+               fit_.products < 2 * segmentSamples * fit_.squaresX;
     }
     [[nodiscard]] bool coincide() const {
-        return significance() < 3.5 && std::sqrt(timeSquares_ / count_) < 48;
+        return significance() < 3.5 && std::sqrt(fit_.squaresY / fit_.count) < 48;
     }
 
 private:
     /// Student's t of the slope.
     [[nodiscard]] double significance() const {
-        const double explained = products_ / std::sqrt(delaySquares_);
+        const double explained = fit_.products / std::sqrt(fit_.squaresX);
         // Times are no better than whole samples.
         return explained /
-               std::sqrt(std::max((timeSquares_ - explained * explained) / (count_ - 2), 0.1));
+               std::sqrt(std::max((fit_.squaresY - explained * explained) / (fit_.count - 2), 0.1));
     }
 
-    int count_ = 0;
-    /// Means, and sums about them.
-    double delay_ = 0;
-    double time_ = 0;
-    double delaySquares_ = 0;
-    double timeSquares_ = 0;
-    double products_ = 0;
+    LineFit fit_;
 };
 
 } // namespace

@@ -91,8 +91,7 @@ private:
         demand.fixedBytes += room_;
         blockTiles_ = static_cast<int>(
             std::min({itemsPerBlock(demand, backend, context_->memory, "the number of channels"),
-                      divideUp(largestFileBlock, tileSamples * source_->info().layout.bytes()),
-                      static_cast<std::size_t>(mostTiles)}));
+                      tilesPerRead(source_->info()), static_cast<std::size_t>(mostTiles)}));
         block_ = backend.allocate<Half>(tileValues * blockTiles_);
     }
 

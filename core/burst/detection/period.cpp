@@ -1,5 +1,6 @@
 #include "core/burst/detection/period.hpp"
 
+#include "core/burst/line_fit.hpp"
 #include "core/burst/quantile.hpp"
 
 #include <algorithm>
@@ -23,24 +24,18 @@ constexpr int mostGroups = 4;
 constexpr std::array tolerances{0.2, 0.1, 0.05, 0.025, 0.012, 0.006, 0.003, 1e-3, 3e-4, 1e-4};
 constexpr double highestLogChance = -3;
 
-/// Least squares of time against turn, updated as Welford does.
+/// Time against turn.
 class Line {
 public:
-    void add(double turn, double time) {
-        const double turnOff = turn - turn_;
-        const double timeOff = time - time_;
-        ++count_;
-        turn_ += turnOff / count_;
-        time_ += timeOff / count_;
-        turns_ += turnOff * (turn - turn_);
-        product_ += turnOff * (time - time_);
-    }
+    void add(double turn, double time) { fit_.add(turn, time); }
 
-    [[nodiscard]] bool isDefined() const { return turns_ > 0 && product_ > 0; }
-    [[nodiscard]] double period() const { return product_ / turns_; }
+    [[nodiscard]] bool isDefined() const { return fit_.squaresX > 0 && fit_.products > 0; }
+    [[nodiscard]] double period() const { return fit_.products / fit_.squaresX; }
     /// For a deviation of 1 in each time.
-    [[nodiscard]] double periodError() const { return 1 / std::sqrt(turns_); }
-    [[nodiscard]] double turnAt(double time) const { return turn_ + (time - time_) / period(); }
+    [[nodiscard]] double periodError() const { return 1 / std::sqrt(fit_.squaresX); }
+    [[nodiscard]] double turnAt(double time) const {
+        return fit_.meanX + (time - fit_.meanY) / period();
+    }
     /// In turns.
     [[nodiscard]] double miss(double time) const {
         const double turn = turnAt(time);
@@ -48,12 +43,7 @@ public:
     }
 
 private:
-    double count_ = 0;
-    /// Means, and sums of products about them.
-    double turn_ = 0;
-    double time_ = 0;
-    double turns_ = 0;
-    double product_ = 0;
+    LineFit fit_;
 };
 
 /// From the pulses `first` and `first + 1`, which are `turns` apart.

@@ -99,8 +99,7 @@ std::vector<float> measureNoise(const Source& source) {
         const std::vector<double> deviations = clippedDeviations(spectra, channels);
         for (int i = 0; i < channels; ++i) {
             if (deviations[i] > 0) {
-                found[info.layout.ascending ? channels - 1 - i : i].push_back(
-                    static_cast<float>(deviations[i]));
+                found[info.layout.placeOf(i)].push_back(static_cast<float>(deviations[i]));
             }
         }
     }

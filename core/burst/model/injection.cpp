@@ -67,11 +67,8 @@ private:
     }
 
     void add(const Patch& patch, std::int64_t sample, float* spectrum) const {
-        const int last = info_.layout.channels - 1;
-        const bool ascending = info_.layout.ascending;
         for (int channel = patch.firstChannel; channel < patch.endChannel; ++channel) {
-            spectrum[ascending ? last - channel : channel] +=
-                noise_[channel] * patch.at(sample, channel);
+            spectrum[info_.layout.placeOf(channel)] += noise_[channel] * patch.at(sample, channel);
         }
     }
 

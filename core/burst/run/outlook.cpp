@@ -38,10 +38,6 @@ Cost costOf(const Setup& setup, const Demand& demand, double tiles) {
 
 } // namespace
 
-std::int64_t tilesOf(const Setup& setup) {
-    return divideUp<std::int64_t>(setup.info().samples, tileSamples);
-}
-
 int blockTiles(const Setup& setup, const RunContext& context) {
     const Demand demand = demandOf(setup);
     Backend& backend = *context.backend;
@@ -49,8 +45,7 @@ int blockTiles(const Setup& setup, const RunContext& context) {
         std::ceil(blockSeconds / costOf(setup, demand, 1).seconds(backend.name())));
     return static_cast<int>(std::min(
         {itemsInMemory(demand, backend, context.memory, "search.max_dm or the number of trials"),
-         inTime, divideUp(largestFileBlock, tileSamples * setup.info().layout.bytes()),
-         static_cast<std::size_t>(tilesOf(setup))}));
+         inTime, tilesPerRead(setup.info()), static_cast<std::size_t>(tilesOf(setup.info()))}));
 }
 
 std::vector<Figure> dataFigures(const Setup& setup) {
@@ -83,7 +78,7 @@ Report outlookOf(const Setup& setup) {
             fmt::format("Noise alone may give about {:.0f} candidates above S/N {}.", alarms,
                         setup.threshold()));
     }
-    report.cost = costOf(setup, demand, static_cast<double>(tilesOf(setup)));
+    report.cost = costOf(setup, demand, static_cast<double>(tilesOf(setup.info())));
     return report;
 }
 

@@ -7,7 +7,6 @@
 
 namespace cw::burst {
 
-std::int64_t tilesOf(const Setup& setup);
 /// How many of them the pass through all the data takes at once. Throws InputError.
 int blockTiles(const Setup& setup, const RunContext& context);
 

@@ -29,7 +29,7 @@ struct Scan {
 };
 
 Scan scan(const Setup& setup, Overview& overview, const RunContext& context) {
-    const std::int64_t tiles = tilesOf(setup);
+    const std::int64_t tiles = tilesOf(setup.info());
     const int block = blockTiles(setup, context);
     CleanStream stream(*setup.source, setup.clean, *context.backend, 0, tiles, block);
     Search search(setup.plan(), *context.backend, block,

@@ -129,6 +129,13 @@ void warnOfUnsearchedPulses(Setup& setup) {
     }
 }
 
+double alarmsAmong(double boxcars, double snr) {
+    // Refinement climbs to the peaks of a smooth field in time, DM and width, and in three
+    // dimensions those outnumber the crossings of a grid as snr³. The 12 is fitted to noise.
+    const double peaks = snr * snr * snr / 12;
+    return boxcars * peaks * std::erfc(snr / std::numbers::sqrt2) / 2;
+}
+
 } // namespace
 
 Setup::Setup(const Scenario& scenario) {
@@ -169,18 +176,16 @@ const SearchPlan& Setup::plan() const {
 }
 
 double Setup::falseAlarms(double snr) const {
-    // Refinement climbs to the peaks of a smooth field in time, DM and width, and in three
-    // dimensions those outnumber the crossings of a grid as snr³. The 12 is fitted to noise.
-    const double peaks = snr * snr * snr / 12;
-    return independentBoxcars(plan()) * peaks * std::erfc(snr / std::numbers::sqrt2) / 2;
+    return alarmsAmong(independentBoxcars(plan()), snr);
 }
 
 double Setup::threshold() const {
     if (threshold_) {
         return *threshold_;
     }
+    const double boxcars = independentBoxcars(plan());
     int tenths = 10 * leastThreshold;
-    while (falseAlarms(tenths / 10.0) > falseCandidates) {
+    while (alarmsAmong(boxcars, tenths / 10.0) > falseCandidates) {
         ++tenths;
     }
     return tenths / 10.0;

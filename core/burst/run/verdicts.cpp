@@ -1,5 +1,6 @@
 #include "core/burst/run/verdicts.hpp"
 
+#include "core/burst/detection/bow_tie.hpp"
 #include "core/burst/fields.hpp"
 
 #include <set>
@@ -17,7 +18,7 @@ double separation(const Band& band, const Candidate& candidate, double time, dou
                   double width) {
     const double top = candidate.time - time;
     const double bottom = top + band.sweep(candidate.dm - dm) * band.sampleTime;
-    const double smear = band.channels() > 1 ? band.smear(dm, band.channels() - 1) : 0;
+    const double smear = smearIn(band, dm, band.channels() - 1);
     const double reach = 2 * std::max(candidate.width, width) + (3 + smear) * band.sampleTime;
     return (std::abs(top) + std::abs(bottom)) / (2 * reach);
 }

@@ -1,5 +1,6 @@
 #include "core/burst/view/dedispersed.hpp"
 
+#include "core/base/nearest_index.hpp"
 #include "core/burst/view/picture_kernel.hpp"
 
 #include <fmt/format.h>
@@ -136,8 +137,7 @@ Plot Dedispersed::series(int boxcar) const {
 
 Plot Dedispersed::spectrum(int boxcar, double time) const {
     const Axis axis = times(boxcar);
-    const std::ptrdiff_t first =
-        std::lround((axis.clamp(time) - axis.start) / axis.step) + framing_->margin - boxcar / 2;
+    const std::ptrdiff_t first = nearestIndex(axis, time) + framing_->margin - boxcar / 2;
     std::vector<float> sums(cutout_.rows);
     std::vector<float> counts(cutout_.rows);
     for (std::ptrdiff_t row = 0; row < cutout_.rows; ++row) {

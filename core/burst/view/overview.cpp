@@ -1,5 +1,6 @@
 #include "core/burst/view/overview.hpp"
 
+#include "core/base/nearest_index.hpp"
 #include "core/burst/detection/cutout.hpp"
 #include "core/burst/view/portrait.hpp"
 #include "core/burst/view/spectrogram.hpp"
@@ -37,10 +38,6 @@ struct Cell {
 int samplesPerColumnFor(std::int64_t samples) {
     return static_cast<int>(std::bit_ceil(static_cast<std::uint64_t>(
         std::clamp<std::int64_t>(divideUp<std::int64_t>(samples, mostColumns), 1, 1 << 29))));
-}
-
-int nearestCell(const Axis& axis, double value) {
-    return static_cast<int>(std::lround((axis.clamp(value) - axis.start) / axis.step));
 }
 
 } // namespace
@@ -96,12 +93,12 @@ public:
     void add(const Hit& hit) {
         const double time = source_.startTime() + hit.sample * source_.band.sampleTime;
         const double half = hit.width * source_.band.sampleTime / 2;
-        Complex* row = &plane_[nearestCell(dms_, hit.dm) * planeTimes_.count];
-        const int last = nearestCell(planeTimes_, time + half);
-        for (int column = nearestCell(planeTimes_, time - half); column <= last; ++column) {
+        Complex* row = &plane_[nearestIndex(dms_, hit.dm) * planeTimes_.count];
+        const int last = nearestIndex(planeTimes_, time + half);
+        for (int column = nearestIndex(planeTimes_, time - half); column <= last; ++column) {
             row[column] = std::max(row[column].real(), hit.snr);
         }
-        if (Candidate& best = strongest_[nearestCell(planeTimes_, time)]; hit.snr > best.snr) {
+        if (Candidate& best = strongest_[nearestIndex(planeTimes_, time)]; hit.snr > best.snr) {
             best = {hit.snr, hit.dm, time, 2 * half};
         }
     }

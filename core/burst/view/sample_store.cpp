@@ -65,10 +65,9 @@ std::int64_t SampleStore::capacity() const {
 
 std::unique_ptr<CleanStream> SampleStore::open(std::int64_t first, std::int64_t end) const {
     const std::int64_t tiles = stepSamples_ / tileSamples;
-    return std::make_unique<CleanStream>(
-        *source_, settings_, *backend_, first * tiles,
-        std::min(end * tiles, divideUp<std::int64_t>(source_->info().samples, tileSamples)),
-        blockTiles_);
+    return std::make_unique<CleanStream>(*source_, settings_, *backend_, first * tiles,
+                                         std::min(end * tiles, tilesOf(source_->info())),
+                                         blockTiles_);
 }
 
 void SampleStore::fill(CleanStream& stream, std::int64_t step, const RunContext& context) {

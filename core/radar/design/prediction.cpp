@@ -22,10 +22,6 @@ double lossOf(double amplitude) {
 
 } // namespace
 
-int nearestIndex(const Axis& axis, double value) {
-    return static_cast<int>(std::lround((axis.clamp(value) - axis.start) / axis.step));
-}
-
 double foldedOnto(const Axis& axis, double fold, double value) {
     const double folds = std::floor((value - axis.start + 0.5 * axis.step) / fold);
     return folds == 0 ? value : value - folds * fold;

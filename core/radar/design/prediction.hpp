@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/nearest_index.hpp"
 #include "core/radar/design/design.hpp"
 #include "core/run/report.hpp"
 
@@ -33,9 +34,6 @@ struct Appearance {
     std::array<double, 2> nextColumnLosses{};
     std::array<double, 2> nextRowLosses{};
 };
-
-/// The first or the last for a value beyond the axis.
-int nearestIndex(const Axis& axis, double value);
 
 /// The value in a fold that begins half a step before the axis.
 double foldedOnto(const Axis& axis, double fold, double value);

@@ -29,8 +29,7 @@ std::optional<MaskShape> shapeOf(const Field& field, std::span<const double> row
     if (number >= band.channels()) {
         return {};
     }
-    const double centre =
-        band.frequencies[source.layout.ascending ? band.channels() - 1 - number : number];
+    const double centre = band.frequencies[source.layout.placeOf(number)];
     return MaskShape{{centre - band.channelWidth / 2, centre + band.channelWidth / 2}};
 }
 
