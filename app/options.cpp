@@ -137,12 +137,18 @@ struct ShorthandAdder {
 
 void addFocusOptions(CLI::App& app, Options& options) {
     const ShorthandAdder add{app, options};
-    add("--method", "NAME", 1, {"image.method"}, "How to form the image");
+    add("--method", "NAME", 1, {"image.method"},
+        "exact, factorized or omega-k (default: the fastest within the tolerance)");
+    add("--tolerance", "DB", 1, {"image.tolerance"}, "The error allowed (default: -60)");
     add("--spacing", "M", 1, {"image.spacing"}, "Distance between pixels");
     add("--size", "NX NY", 2, {"image.width", "image.height"}, "Pixels along x and y");
     add("--center", "X Y", 2, {"image.center_x", "image.center_y"}, "Middle of the image");
     add("--window", "NAME", 1, {"image.range_window", "image.azimuth_window"},
         "Range and azimuth window, such as none");
+    add("--dem", "FILE", 1, {"terrain.file"}, "An elevation model to focus onto");
+    add("--crs", "NAME", 1, {"map.crs"}, "The image's map, such as EPSG:32611 or utm");
+    add("--autofocus", "NAME", 1, {"autofocus.method"}, "pga, satellites or both");
+    add("--channel", "NAME", 1, {"cphd.channel"}, "The channel of a CPHD file");
 }
 
 void addDetectOptions(CLI::App& app, Options& options) {
@@ -263,7 +269,7 @@ void addCommands(CLI::App& app, Options& options) {
     addPrintOptions(examples, options);
 
     CLI::App& bench = add(Command::bench, "bench", "Time the kernels and measure their error");
-    addInputs(bench, options, "NAME", "Benchmarks to run (default: all but window)");
+    addInputs(bench, options, "NAME", "Benchmarks to run (default: all but lunar and window)");
     addCount(bench, "--repeat", options.repeat, 10000, "Timed runs of each (default: 5)");
     addBackendOptions(bench, options);
     addPrintOptions(bench, options);

@@ -17,7 +17,8 @@ constexpr std::size_t mostRowsInText = 20;
 
 void addLines(Description& lines, const std::vector<Figure>& figures, const char* indent) {
     for (const Figure& figure : figures) {
-        std::string text = formatFigure(figure.value, figure.unit);
+        std::string text =
+            figure.word.empty() ? formatFigure(figure.value, figure.unit) : figure.word;
         if (figure.predicted) {
             text =
                 fmt::format("{:12}  theory {}", text, formatFigure(*figure.predicted, figure.unit));
@@ -36,6 +37,9 @@ Json toJson(const std::vector<Figure>& figures) {
     for (const Figure& figure : figures) {
         Json& entry = object[figure.key];
         entry = {{"label", figure.label}, {"value", figure.value}, {"unit", figure.unit}};
+        if (!figure.word.empty()) {
+            entry["value"] = figure.word;
+        }
         if (figure.predicted) {
             entry["predicted"] = *figure.predicted;
         }

@@ -4,7 +4,8 @@ find_package(HDF5 REQUIRED COMPONENTS C HL)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(libraries REQUIRED IMPORTED_TARGET cfitsio fftw3f libhwy matio tomlplusplus)
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET cfitsio fftw3f libhwy libxml-2.0 matio
+  tomlplusplus)
 
 # The CUDA module links only this part, which depends on nothing.
 file(GLOB base_sources CONFIGURE_DEPENDS base/*.cpp)

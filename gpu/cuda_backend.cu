@@ -1,6 +1,7 @@
 #include "core/base/cuda_module.hpp"
 #include "gpu/burst_kernels.cuh"
 #include "gpu/device_raster.cuh"
+#include "gpu/migrator.cuh"
 #include "gpu/radar_kernels.cuh"
 #include "gpu/sar_kernels.cuh"
 
@@ -74,6 +75,9 @@ public:
     }
     std::unique_ptr<sar::Compressor> compressor(const sar::CompressionPlan& plan) override {
         return makeCompressor(plan, *device_);
+    }
+    std::unique_ptr<sar::Migrator> migrator(const sar::MigrationPlan& plan) override {
+        return makeMigrator(plan, *device_);
     }
     void clear(Complex* image, std::size_t pixels) override { device_->clear(image, pixels); }
 

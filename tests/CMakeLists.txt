@@ -40,13 +40,10 @@ add_dependencies(chirpwright-tests chirpwright)
 set_property(SOURCE app/commands_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS
   CW_REFERENCE_PAGE=\"${PROJECT_SOURCE_DIR}/docs/reference.md\")
 
-# The system's own Python is the one that sees the python3-h5py package.
-find_program(CHIRPWRIGHT_PYTHON python3 HINTS /usr/bin)
-foreach(check peer_check peer_radar peer_radar_outputs peer_sweep peer_voltage)
-  add_test(NAME ${check} COMMAND ${CHIRPWRIGHT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${check}.py
-                                 $<TARGET_FILE:chirpwright>)
+# ./run-tests names a Python that has the other programs' readers.
+file(GLOB checks CONFIGURE_DEPENDS peer_*.py)
+foreach(check IN LISTS checks)
+  cmake_path(GET check STEM name)
+  add_test(NAME ${name} COMMAND sh -c [[exec "${CHIRPWRIGHT_PEER_PYTHON:-python3}" -B "$0" "$@"]]
+    ${check} $<TARGET_FILE:chirpwright>)
 endforeach()
-
-# ./run-tests names a Python that also has sigpyproc.
-add_test(NAME peer_burst COMMAND sh -c [[exec "${CHIRPWRIGHT_SIGPYPROC:-$0}" -B "$@"]]
-  ${CHIRPWRIGHT_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/peer_burst.py $<TARGET_FILE:chirpwright>)

@@ -14,27 +14,31 @@ namespace {
 struct Workload {
     const char* name;
     std::vector<Result> (*run)(const Trial&);
-    bool opensWindow = false;
+    /// It opens a window or takes long, and runs only when it is named.
+    bool isRare = false;
 };
 
-constexpr std::array<Workload, 10> workloads{{
+constexpr std::array<Workload, 13> workloads{{
     {"datacube", [](const Trial& trial) { return std::vector{datacube(trial)}; }},
     {"backprojection", [](const Trial& trial) { return std::vector{backprojection(trial, 0)}; }},
     {"backprojection-oblique",
      [](const Trial& trial) { return std::vector{backprojection(trial, 35)}; }},
+    {"factorized", [](const Trial& trial) { return std::vector{factorized(trial)}; }},
+    {"omega-k", [](const Trial& trial) { return std::vector{omegaK(trial)}; }},
     {"range-doppler", [](const Trial& trial) { return std::vector{rangeDoppler(trial)}; }},
     {"doppler-bank", [](const Trial& trial) { return std::vector{dopplerBank(trial)}; }},
     {"cfar", cfar},
     {"burst-l-band", [](const Trial& trial) { return std::vector{burstLBand(trial, false)}; }},
     {"burst-full", [](const Trial& trial) { return std::vector{burstLBand(trial, true)}; }},
     {"burst-low-band", [](const Trial& trial) { return std::vector{burstLowBand(trial)}; }},
+    {"lunar", [](const Trial& trial) { return std::vector{lunar(trial)}; }, true},
     {"window", window, true},
 }};
 
-std::vector<std::string> names(bool withWindows) {
+std::vector<std::string> names(bool withRare) {
     std::vector<std::string> all;
     for (const Workload& workload : workloads) {
-        if (withWindows || !workload.opensWindow) {
+        if (withRare || !workload.isRare) {
             all.emplace_back(workload.name);
         }
     }

@@ -18,6 +18,9 @@ struct Trial : Settings {
 
 Result datacube(const Trial& trial);
 Result backprojection(const Trial& trial, double trackDegrees);
+Result factorized(const Trial& trial);
+Result omegaK(const Trial& trial);
+Result lunar(const Trial& trial);
 Result rangeDoppler(const Trial& trial);
 Result dopplerBank(const Trial& trial);
 Result burstLBand(const Trial& trial, bool everySample);

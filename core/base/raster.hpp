@@ -3,6 +3,7 @@
 #include "core/base/axis.hpp"
 #include "core/base/numbers.hpp"
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -56,6 +57,11 @@ struct RasterInfo {
     /// Whether the values are real, may be negative, and are shown as they are and not in decibels.
     /// `reference` then names their unit, such as "σ".
     bool isLinear = false;
+    /// Whether the phase is what matters, as in an interferogram, and is shown first.
+    bool isOfPhase = false;
+    /// Says in words where a place on the axes lies on its body. It may be empty, and any thread
+    /// may call it.
+    std::function<std::string(double x, double y)> locate{};
 
     /// Whether a step along x is comparable to one along y, so that both take the same scale.
     [[nodiscard]] bool isMap() const { return x.unit == y.unit; }
@@ -97,8 +103,8 @@ public:
     [[nodiscard]] std::size_t width() const { return info_.x.values.count; }
     [[nodiscard]] std::size_t height() const { return info_.y.values.count; }
     [[nodiscard]] std::vector<Complex> values() const;
-    /// Reads every cell, a strip at a time.
-    [[nodiscard]] Survey survey() const;
+    /// Looks at every cell.
+    [[nodiscard]] virtual Survey survey() const;
 
     /// The largest amplitude.
     [[nodiscard]] virtual float peak() const = 0;

@@ -2,6 +2,7 @@
 
 #include "core/cpu/burst_kernels.hpp"
 #include "core/cpu/highway.hpp"
+#include "core/cpu/migrator.hpp"
 #include "core/cpu/radar_kernels.hpp"
 #include "core/cpu/sar_kernels.hpp"
 #include "core/signal/fft.hpp"
@@ -62,6 +63,10 @@ public:
 
     std::unique_ptr<sar::Compressor> compressor(const sar::CompressionPlan& plan) override {
         return makeCompressor(plan, arena_);
+    }
+
+    std::unique_ptr<sar::Migrator> migrator(const sar::MigrationPlan& plan) override {
+        return makeMigrator(plan, arena_);
     }
 
     void clear(Complex* image, std::size_t pixels) override {

@@ -1,9 +1,12 @@
 #include "core/run/catalog.hpp"
 
 #include "core/burst/kind.hpp"
+#include "core/image/kind.hpp"
+#include "core/lunar/kind.hpp"
 #include "core/radar/kind.hpp"
 #include "core/run/provenance.hpp"
 #include "core/sar/kind.hpp"
+#include "core/scan/kind.hpp"
 #include "core/scenario/words.hpp"
 
 #include <fmt/format.h>
@@ -43,7 +46,7 @@ Scenario openScenario(const std::string& input) {
 void requireFile(const std::string& input) {
     std::error_code error;
     const fs::file_status status = fs::status(input, error);
-    if (fs::is_directory(status)) {
+    if (fs::is_directory(status) && !scan::kind().adopt({input})) {
         throw InputError(input + ": is a folder; name the files in it");
     }
     if (!fs::exists(status)) {
@@ -58,9 +61,7 @@ void requireFile(const std::string& input) {
 
 std::span<const Kind* const> kinds() {
     static const std::array all{
-        &sar::kind(),
-        &radar::kind(),
-        &burst::kind(),
+        &sar::kind(), &radar::kind(), &burst::kind(), &scan::kind(), &lunar::kind(), &image::kind(),
     };
     return all;
 }

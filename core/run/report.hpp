@@ -15,6 +15,8 @@ struct Figure {
     std::string unit;
     /// What theory expects of a measured value.
     std::optional<double> predicted{};
+    /// A word that is shown in place of the value, which then numbers it among the choices.
+    std::string word{};
 };
 
 /// What a raster shows of one target.

@@ -2,14 +2,51 @@
 
 #include "core/base/axis.hpp"
 #include "core/base/numbers.hpp"
+#include "core/geometry/instant.hpp"
 #include "core/geometry/surface.hpp"
 #include "core/signal/taper.hpp"
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace cw::sar {
+
+/// The ground that one pulse of one receiver is focused onto.
+struct Beam {
+    /// A unit vector.
+    Vec3 boresight;
+    /// At right angles to the boresight, each as long as 1 / sin(the angle to the beam's edge).
+    /// Zero sets no edge.
+    Vec3 along;
+    Vec3 across;
+
+    /// From 1 on the boresight down to 0 at the edge, close to a main lobe's amplitude.
+    [[nodiscard]] double weight(Vec3 sight) const {
+        const Vec3 u = unit(sight);
+        const double inside = 1 - std::pow(dot(u, along), 2) - std::pow(dot(u, across), 2);
+        return inside > 0 && dot(u, boresight) > 0 ? inside * inside : 0;
+    }
+};
+
+/// What standard formats ask of a collection, and focusing does not need.
+struct Circumstances {
+    /// When each pulse left, in seconds after `start`. Empty if that is not known.
+    std::vector<double> time{};
+    std::optional<Instant> start{};
+    std::string collector{};
+    std::string coreName{};
+    /// As the source marks it, such as "UNCLASSIFIED". Products keep it.
+    std::string classification{};
+    /// Such as "SPOTLIGHT" or "STRIPMAP".
+    std::string mode{};
+    /// Such as "V" or "RHC". Empty if they are not known.
+    std::string txPolarisation{};
+    std::string rxPolarisation{};
+    /// What the reader had to mend, leave out or assume.
+    std::vector<std::string> warnings{};
+};
 
 /// Everything about a datacube but its samples. docs/files.md gives the signal model.
 struct Collection {
@@ -23,6 +60,16 @@ struct Collection {
     std::vector<Vec3> rxPosition;       ///< [receiver][pulse]
     std::vector<double> referenceDelay; ///< [receiver][pulse], seconds
     Vec3 sceneCenter;
+    /// Of level ground above the body's surface, in metres.
+    double groundHeight = 0;
+    /// Corners of the ground that the collection is meant to show. It may be empty.
+    std::vector<Vec3> imageArea{};
+    /// The pulses, after the first, at which another aperture begins. Each has its own window.
+    std::vector<std::size_t> apertureStarts{};
+    /// [receiver][pulse], or empty. A pulse adds to a pixel with its beam's weight there, and the
+    /// image's scale takes no account of that.
+    std::vector<Beam> beams{};
+    Circumstances circumstances{};
 
     [[nodiscard]] std::size_t pairs() const { return receivers * transmitters; }
     [[nodiscard]] std::size_t samplesPerPulse() const { return receivers * frequency.count; }

@@ -1,5 +1,8 @@
 #include "core/sar/fields.hpp"
 
+#include "core/sar/cphd/cphd.hpp"
+#include "core/sar/refocus/refocus_fields.hpp"
+#include "core/sar/terrain/terrain_fields.hpp"
 #include "core/scenario/section_builder.hpp"
 
 namespace cw::sar {
@@ -16,27 +19,6 @@ void declare(EffectFields& f, SectionBuilder s) {
            "Off, the receivers stand still until the echo is back.");
     s.flag(f.clockErrors, "clock_errors", "Clock errors", true,
            "Off, each satellite's clock and phase errors are ignored.");
-}
-
-void declare(ImageFields& f, SectionBuilder s) {
-    const std::initializer_list<const char*> tapers{"none", "taylor", "hamming", "hann",
-                                                    "blackman"};
-    s.choice(f.method, "method", "Method", {"exact"}, "Backprojection of every pulse and pair.");
-    s.quantity(f.spacing, "spacing", "Pixel spacing", Unit::metre, {}, {1e-6, 1e5},
-               "Auto samples the finer resolution about one and a half times.");
-    s.integer(f.width, "width", "Width", {}, {1, 16384},
-              "In pixels. Auto covers the scene, or what recorded data show without ambiguity.");
-    s.integer(f.height, "height", "Height", {}, {1, 16384}, "In pixels. Auto is as for the width.");
-    s.quantity(f.centerX, "center_x", "Centre x", Unit::metre, {}, {-1e8, 1e8},
-               "Auto is the scene's centre.");
-    s.quantity(f.centerY, "center_y", "Centre y", Unit::metre, {}, {-1e8, 1e8},
-               "Auto is the scene's centre.");
-    s.choice(f.rangeWindow, "range_window", "Range window", tapers,
-             "Tapers the band. Taylor has sidelobes of -35 dB.");
-    s.choice(f.azimuthWindow, "azimuth_window", "Azimuth window", tapers,
-             "Tapers the pulses. Taylor has sidelobes of -35 dB.");
-    s.flag(f.keepPairs, "keep_pairs", "Keep pairs", false,
-           "Also form the image of each transmitter-receiver pair.");
 }
 
 void declare(Fields& f) {
@@ -58,9 +40,12 @@ void declare(Fields& f) {
     declareScene(f.scene, f.point, f.schema, simulated);
     declare(f.effects, section("effects", "Effects", simulated));
     declare(f.image, section("image", "Image", {}));
+    declareTerrain(f.schema, f.inputFiles);
+    declareRefocus(f.schema, f.inputFiles);
     section("input", "Recorded data", {})
         .add(f.inputFiles, "files", "Files", FieldType::paths, std::vector<std::string>(),
              "Cubes to focus in place of a simulation, joined along pulses.");
+    declareCphd(f.schema, f.inputFiles);
     section("export", "Export", {})
         .choice(f.cubeDomain, "domain", "Cube domain", {"frequency", "time"},
                 "Whether a written cube holds each echo's spectrum or its fast-time samples.");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sar/fields/image.hpp"
 #include "core/sar/fields/platform.hpp"
 #include "core/sar/fields/scene.hpp"
 #include "core/scenario/scenario.hpp"
@@ -8,10 +9,6 @@ namespace cw::sar {
 
 struct EffectFields {
     Field antennaPatterns, radarEquation, thermalNoise, motion, clockErrors;
-};
-
-struct ImageFields {
-    Field method, spacing, width, height, centerX, centerY, rangeWindow, azimuthWindow, keepPairs;
 };
 
 /// The settings of a SAR scenario. Their keys, ranges and help are in fields.cpp and fields/.

@@ -1,21 +1,15 @@
 #pragma once
 
-#include "core/base/axis.hpp"
-#include "core/geometry/surface.hpp"
-#include "core/signal/taper.hpp"
+#include "core/sar/collection.hpp"
+#include "core/sar/ground.hpp"
+#include "core/sar/image_grid.hpp"
 
-#include <optional>
+#include <memory>
 
 namespace cw::sar {
 
-/// Pixel (i, j) lies at surface.at(x.at(i), y.at(j)).
-struct ImageGrid {
-    Surface surface;
-    Axis x;
-    Axis y;
-
-    [[nodiscard]] std::size_t pixels() const { return x.count * y.count; }
-};
+/// In the order of the choices of `image.method`.
+enum class Method { automatic, exact, factorized, omegaK };
 
 struct FocusSettings {
     ImageGrid grid;
@@ -26,6 +20,24 @@ struct FocusSettings {
     bool keepPairs = false;
     /// Leaves out the pairs of the other transmitters. Not with `keepPairs`.
     std::optional<std::size_t> onlyTransmitter{};
+    Method method = Method::exact;
+    /// The relative L2 error allowed against the direct sum, in decibels.
+    double tolerance = -60;
+    /// Where the pixels lie, if not on the grid's surface. The grid's axes are then the ground's
+    /// own, and its surface only gives their directions at the image's centre.
+    std::shared_ptr<const Ground> ground{};
+    /// The only pulses to focus. The azimuth window and the image's scale follow them.
+    std::optional<PulseBlock> pulses{};
+    /// [pair][pulse of the collection], or empty: radians to add to the phase of the samples.
+    /// A pair is receiver * transmitters + transmitter.
+    std::vector<double> corrections{};
+
+    [[nodiscard]] Vec3 positionAt(double x, double y) const {
+        return ground ? ground->at(x, y) : grid.surface.at(x, y);
+    }
+    [[nodiscard]] PulseBlock pulsesOf(const Collection& collection) const {
+        return pulses.value_or(PulseBlock{0, collection.pulses});
+    }
 };
 
 } // namespace cw::sar

@@ -1,5 +1,6 @@
 #include "core/sar/source.hpp"
 
+#include "core/sar/cphd/cphd.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/files/cube_files.hpp"
 #include "core/sar/model/imaging.hpp"
@@ -17,6 +18,9 @@ void keepRow(std::vector<T>& table, std::size_t row, std::size_t length) {
 void keepOnly(std::size_t receiver, Collection& collection) {
     keepRow(collection.rxPosition, receiver, collection.pulses);
     keepRow(collection.referenceDelay, receiver, collection.pulses);
+    if (!collection.beams.empty()) {
+        keepRow(collection.beams, receiver, collection.pulses);
+    }
     collection.receivers = 1;
 }
 
@@ -47,6 +51,9 @@ private:
 
 std::unique_ptr<CubeReader> openRecording(const Scenario& scenario) {
     const std::vector<std::string>& files = scenario.paths(fields().inputFiles);
+    if (std::ranges::any_of(files, isCphdFile)) {
+        return openCphd({files.begin(), files.end()}, scenario);
+    }
     return files.empty() ? nullptr : openCube({files.begin(), files.end()});
 }
 

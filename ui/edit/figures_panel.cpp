@@ -13,7 +13,8 @@ namespace cw::ui {
 namespace {
 
 QString textOf(const Figure& figure) {
-    QString text = toQt(formatFigure(figure.value, figure.unit));
+    QString text =
+        toQt(figure.word.empty() ? formatFigure(figure.value, figure.unit) : figure.word);
     if (figure.predicted) {
         text += " (theory " + toQt(formatFigure(*figure.predicted, figure.unit)) + ')';
     }

@@ -59,10 +59,11 @@ std::vector<LazyEditor> makeEditors(const Document& document) {
 }
 
 QString titleOf(const Schema& schema) {
-    if (&schema == &burst::fields().schema) {
-        return "Fast radio bursts";
-    }
-    return &schema == &sar::fields().schema ? "Synthetic aperture radar" : "Pulse-Doppler radar";
+    static const std::map<std::string, const char*> titles{
+        {"sar", "Synthetic aperture radar"},     {"radar", "Pulse-Doppler radar"},
+        {"burst", "Fast radio bursts"},          {"scan", "Rail and planar scans"},
+        {"lunar", "Bistatic radar of the Moon"}, {"image", "Finished images"}};
+    return titles.at(schema.kind);
 }
 
 } // namespace cw::ui

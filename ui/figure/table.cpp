@@ -101,7 +101,9 @@ Table tableOf(const std::vector<Figure>& figures) {
     for (const Figure& figure : figures) {
         const double theory = figure.predicted.value_or(missing);
         const RowFormat format(figure, {figure.value, theory});
-        table.rows.push_back({format.label(), format.text(figure.value), format.text(theory)});
+        table.rows.push_back({format.label(),
+                              figure.word.empty() ? format.text(figure.value) : toQt(figure.word),
+                              format.text(theory)});
         table.rows.back().resize(table.header.size());
     }
     return table;

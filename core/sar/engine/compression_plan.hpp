@@ -5,8 +5,8 @@
 // delays that the image covers.
 
 #include "core/geometry/box.hpp"
-#include "core/sar/collection.hpp"
 #include "core/sar/engine/tiling.hpp"
+#include "core/sar/focus_settings.hpp"
 #include "core/signal/nufft_kernel.hpp"
 
 namespace cw::sar {

@@ -8,6 +8,9 @@
 
 namespace cw::sar {
 
+class Migrator;
+class MigrationPlan;
+
 class Synthesizer {
 public:
     virtual ~Synthesizer() = default;
@@ -29,6 +32,7 @@ public:
     /// The plans outlive what is made from them.
     virtual std::unique_ptr<Synthesizer> synthesizer(const EchoPlan& plan) = 0;
     virtual std::unique_ptr<Compressor> compressor(const CompressionPlan& plan) = 0;
+    virtual std::unique_ptr<Migrator> migrator(const MigrationPlan& plan) = 0;
 
     virtual void clear(Complex* image, std::size_t pixels) = 0;
     /// Adds the looks to the image.

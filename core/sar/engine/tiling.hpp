@@ -5,7 +5,7 @@
 // that neighbouring lanes read nearly the same range bins at any angle of the track to the grid.
 
 #include "core/base/numbers.hpp"
-#include "core/sar/focus_settings.hpp"
+#include "core/sar/image_grid.hpp"
 
 #include <array>
 #include <span>

@@ -56,12 +56,11 @@ double pixelsForScene(double low, double high, double center, double spacing) {
     return std::clamp(16 * std::ceil(pixels / 16), fewestPixels, mostSimulatedPixels);
 }
 
-void requireOnBody(const Scenario& scenario, const ImageGrid& grid) {
+void requireOnBody(const Scenario& scenario, const ImageFields& f, const ImageGrid& grid) {
     const Ellipsoid& body = grid.surface.body;
     if (body.equatorial == 0) {
         return;
     }
-    const ImageFields& f = fields().image;
     const double limit = body.polar / 2;
     for (const auto& [axis, center] : {std::pair{grid.x, &f.centerX}, {grid.y, &f.centerY}}) {
         if (std::max(-axis.start, axis.at(axis.count)) > limit) {
@@ -83,12 +82,19 @@ Surface imageSurface(const Collection& collection) {
     const Compass compass = compassAt(toGeodetic(body, collection.sceneCenter));
     const Vec3 away = perpendicular(lookDirection(collection), compass.up);
     const Vec3 x = length(away) > 1e-6 ? unit(away) : compass.east;
-    return {collection.sceneCenter, x, cross(compass.up, x), body};
+    return {collection.sceneCenter,
+            x,
+            cross(compass.up, x),
+            {body.equatorial + collection.groundHeight, body.polar + collection.groundHeight}};
 }
 
 FocusSettings focusSettings(const Scenario& scenario, const Collection& collection,
                             const std::optional<Bounds>& scene) {
-    const ImageFields& f = fields().image;
+    return focusSettings(scenario, fields().image, collection, scene);
+}
+
+FocusSettings focusSettings(const Scenario& scenario, const ImageFields& f,
+                            const Collection& collection, const std::optional<Bounds>& scene) {
     const Surface surface = imageSurface(collection);
     const auto middleOf = [&](const Field& center, Vec3 direction) {
         return scenario.isAuto(center) ? dot(collection.sceneCenter - surface.origin, direction)
@@ -110,9 +116,14 @@ FocusSettings focusSettings(const Scenario& scenario, const Collection& collecti
     const Bounds box = scene.value_or(Bounds{});
     const ImageGrid grid{surface, axis(x, f.width, box.left, box.right),
                          axis(y, f.height, box.bottom, box.top)};
-    requireOnBody(scenario, grid);
-    return {grid, chosen<Taper>(scenario, f.rangeWindow), chosen<Taper>(scenario, f.azimuthWindow),
-            scenario.flag(f.keepPairs)};
+    requireOnBody(scenario, f, grid);
+    return {grid,
+            chosen<Taper>(scenario, f.rangeWindow),
+            chosen<Taper>(scenario, f.azimuthWindow),
+            scenario.flag(f.keepPairs),
+            std::nullopt,
+            chosen<Method>(scenario, f.method),
+            scenario.quantity(f.tolerance)};
 }
 
 RasterInfo imageInfo(const Collection& collection, const ImageGrid& grid, std::string reference) {

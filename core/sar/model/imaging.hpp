@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/raster.hpp"
+#include "core/sar/fields/image.hpp"
 #include "core/sar/focus_settings.hpp"
 #include "core/sar/model/scene.hpp"
 
@@ -16,6 +17,9 @@ Surface imageSurface(const Collection& collection);
 /// `scene` or, without one, from the extent that the collection shows without ambiguity.
 FocusSettings focusSettings(const Scenario& scenario, const Collection& collection,
                             const std::optional<Bounds>& scene);
+/// The same for another kind's [image] section.
+FocusSettings focusSettings(const Scenario& scenario, const ImageFields& f,
+                            const Collection& collection, const std::optional<Bounds>& scene);
 
 /// `reference` says what an amplitude of 1 means.
 RasterInfo imageInfo(const Collection& collection, const ImageGrid& grid, std::string reference);

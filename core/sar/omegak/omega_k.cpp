@@ -1,0 +1,9 @@
+#include "core/sar/omegak/omega_k.hpp"
+
+namespace cw::sar {
+
+std::unique_ptr<Recipe> planOmegaK(const Collection&, const FocusSettings&) {
+    throw std::logic_error("not built yet");
+}
+
+} // namespace cw::sar

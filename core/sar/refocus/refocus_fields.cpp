@@ -1,0 +1,7 @@
+#include "core/sar/refocus/refocus_fields.hpp"
+
+namespace cw::sar {
+
+void declareRefocus(Schema&, const Field&) {}
+
+} // namespace cw::sar

@@ -1,0 +1,7 @@
+#include "core/sar/terrain/terrain_fields.hpp"
+
+namespace cw::sar {
+
+void declareTerrain(Schema&, const Field&) {}
+
+} // namespace cw::sar
