@@ -23,9 +23,9 @@ struct Beam {
     Vec3 across;
 
     /// From 1 on the boresight down to 0 at the edge, close to a main lobe's amplitude.
-    [[nodiscard]] double weight(Vec3 sight) const {
+    [[nodiscard]] CW_HOST_DEVICE double weight(Vec3 sight) const {
         const Vec3 u = unit(sight);
-        const double inside = 1 - std::pow(dot(u, along), 2) - std::pow(dot(u, across), 2);
+        const double inside = 1 - dot(u, along) * dot(u, along) - dot(u, across) * dot(u, across);
         return inside > 0 && dot(u, boresight) > 0 ? inside * inside : 0;
     }
 };

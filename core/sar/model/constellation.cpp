@@ -227,11 +227,11 @@ Motion Constellation::motionOf(std::size_t satellite, double time) const {
     return {flown.believedPosition(motion), motion.velocity, motion.up};
 }
 
-Beam Constellation::beamOf(std::size_t satellite, double time) const {
+cw::Beam Constellation::beamOf(std::size_t satellite, double time) const {
     return aim(satellites_.at(satellite), satellites_[satellite].path(time));
 }
 
-Beam Constellation::aim(const Satellite& satellite, const Motion& motion) const {
+cw::Beam Constellation::aim(const Satellite& satellite, const Motion& motion) const {
     const Vec3 believed = satellite.believedPosition(motion);
     const Vec3 boresight =
         spotlight_ ? unit(target_ - believed) : TrackFrame(motion).toWorld(satellite.boresight);
@@ -241,7 +241,7 @@ Beam Constellation::aim(const Satellite& satellite, const Motion& motion) const 
 
 Constellation::Pose Constellation::poseOf(const Satellite& satellite, double time) const {
     const Motion motion = satellite.path(time);
-    const Beam beam = aim(satellite, motion);
+    const cw::Beam beam = aim(satellite, motion);
     const double swing =
         satellite.errorPeriod > 0 ? std::cos(twoPi * time / satellite.errorPeriod) : 1;
     Station station{beam.origin + swing * TrackFrame(motion).toWorld(satellite.error)};

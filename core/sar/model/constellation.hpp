@@ -43,7 +43,7 @@ public:
     /// Where a satellite is believed to be. Its offsets lie along this motion's TrackFrame.
     [[nodiscard]] Motion motionOf(std::size_t satellite, double time) const;
     /// As the antenna's size gives it, even with effects.antenna_patterns off.
-    [[nodiscard]] Beam beamOf(std::size_t satellite, double time) const;
+    [[nodiscard]] cw::Beam beamOf(std::size_t satellite, double time) const;
 
     /// Everything about these pulses of a simulation but its signals and its scene.
     [[nodiscard]] Simulation fly(std::span<const std::size_t> pulses) const;
@@ -75,7 +75,7 @@ private:
     /// The formation's centre first, then each satellite.
     std::vector<Path> importPaths(const Scenario& scenario);
     void requireAboveHorizon(const Scenario& scenario) const;
-    [[nodiscard]] Beam aim(const Satellite& satellite, const Motion& motion) const;
+    [[nodiscard]] cw::Beam aim(const Satellite& satellite, const Motion& motion) const;
     [[nodiscard]] Pose poseOf(const Satellite& satellite, double time) const;
     void flyPulse(std::size_t pulse, std::size_t slot, Simulation& simulation) const;
 
