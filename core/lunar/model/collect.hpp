@@ -49,7 +49,7 @@ public:
     [[nodiscard]] std::array<Vec3, 2> swath(double time) const;
     /// Of level ground above the lunar sphere: the terrain's mean along the track, or 0.
     [[nodiscard]] double groundHeight() const;
-    /// Null without `terrain.file`.
+    /// Null unless the scenario sets its terrain.
     [[nodiscard]] std::shared_ptr<const sar::Elevation> elevation() const;
     /// Empty for a recording.
     [[nodiscard]] const std::vector<Target>& targets() const;
@@ -68,7 +68,7 @@ public:
     /// What the direct signal gave, over all that has been read so far: figures and warnings.
     [[nodiscard]] Report recovery() const;
 
-    /// Writes the continuous samples and their geometry as the group /recording, which makes the
+    /// Writes the continuous samples and their geometry as the group /collect, which makes the
     /// file one that `input.files` takes. Reports progress.
     void record(hdf5::Writer& writer, const RunContext& context) const;
 

@@ -50,7 +50,7 @@ void declareReceiver(CollectFields& all, SectionBuilder s) {
                "The gain of the sidelobe that points at the Earth, against the boresight's.");
     s.quantity(f.sampleRate, "sample_rate", "Sample rate", Unit::hertz, {}, {50e3, 100e6},
                "Complex samples a second in each polarisation. Auto is 1.25 times the bandwidth.");
-    s.choice(f.bits, "samples", "Samples", {"int8", "int16"}, "The type of I and of Q.");
+    s.choice(f.bits, "converter", "Converter", {"8-bit", "16-bit"}, "The size of I and of Q.");
     declareNoise(f.noise, s);
 }
 
@@ -133,10 +133,7 @@ void declareCollect(CollectFields& f, Schema& schema) {
     declareScene(f, {schema, "scene", "Scene", simulated});
     declarePoint(f, {schema, pointSection, "Point", simulated, 0, 1024});
     declareErrors(f, {schema, "errors", "Errors", simulated});
-    SectionBuilder(schema, "terrain", "Terrain", {})
-        .add(f.terrain, "file", "Elevation model", FieldType::path, std::string(),
-             "Heights above the lunar sphere, in a format that GDAL reads. Without one the Moon is "
-             "a sphere.");
+    sar::declare(f.terrain, {schema, "terrain", "Terrain", {}});
     SectionBuilder(schema, "recovery", "Recovery", {})
         .flag(f.recover, "enabled", "Follow the direct signal", true,
               "Off, only the first pulses are found and both clocks are trusted from there on, "

@@ -2,7 +2,7 @@
 
 // The settings of a collect. What is made of it has fields of its own.
 
-#include "core/scenario/field.hpp"
+#include "core/sar/terrain/terrain_fields.hpp"
 #include "core/signal/signal_fields.hpp"
 
 namespace cw::lunar {
@@ -34,8 +34,8 @@ struct CollectFields {
         Field noise, clockOffset, clockDrift, phaseWander, missingPulses, fading;
     } errors;
     Field seed;
-    /// `terrain.file`: the ground of a simulation, and the one to focus onto.
-    Field terrain;
+    /// The ground of a simulation, and the one to focus onto.
+    sar::TerrainFields terrain;
     /// `recovery.enabled`
     Field recover;
     /// `input.files`: empty, or one recording.

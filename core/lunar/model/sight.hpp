@@ -10,7 +10,7 @@ inline constexpr double referenceRange = 100e3;
 /// How the ground is lit and seen at one moment. Positions are Moon-fixed and allow for light time:
 /// an echo from p has travelled |tx - p| + |rx - p|.
 struct Sight {
-    /// When the boresight's echo arrives, in seconds from the first sample.
+    /// When the pulse arrives by the direct path, in seconds from the first sample.
     double time = 0;
     Vec3 tx;
     Vec3 rx;
