@@ -9,10 +9,15 @@ include(cmake/Compiler.cmake)
 
 add_subdirectory(core)
 add_subdirectory(gpu)
+add_subdirectory(maps)
 add_subdirectory(ui)
 add_subdirectory(app)
 
-# What ./run builds. The module exists only where there is a CUDA toolkit.
+if(TARGET chirpwright-maps)
+  add_dependencies(chirpwright chirpwright-maps)
+endif()
+
+# What ./run builds. The CUDA module exists only where there is a CUDA toolkit.
 add_custom_target(product)
 foreach(part chirpwright chirpwright-cuda)
   if(TARGET ${part})
