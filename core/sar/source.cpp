@@ -47,6 +47,17 @@ private:
     std::vector<Complex> all_;
 };
 
+Report withImaging(Report report, const Scenario& scenario, const Collection& collection,
+                   const FocusSettings& settings) {
+    std::ranges::move(imagingWarnings(scenario, collection, settings),
+                      std::back_inserter(report.warnings));
+    return report;
+}
+
+Report reportOf(const Scenario& scenario, const Study& study) {
+    return withImaging(study.report(), scenario, study.sketch(), study.focus(study.sketch()));
+}
+
 } // namespace
 
 std::unique_ptr<CubeReader> openRecording(const Scenario& scenario) {
@@ -57,15 +68,22 @@ std::unique_ptr<CubeReader> openRecording(const Scenario& scenario) {
     return files.empty() ? nullptr : openCube({files.begin(), files.end()});
 }
 
+Report checkScenario(const Scenario& scenario, const PictureReader& readPicture) {
+    return scenario.paths(fields().inputFiles).empty()
+               ? reportOf(scenario, Study(scenario, readPicture))
+               : Source(scenario, readPicture).report();
+}
+
 Source::Source(const Scenario& scenario, const PictureReader& readPicture)
     : recording_(openRecording(scenario)) {
     if (recording_) {
         settings_ = focusSettings(scenario, recording_->collection(), std::nullopt);
-        report_ = reportRecorded(recording_->collection(), settings_);
+        report_ =
+            withImaging(reportRecorded(collection(), settings_), scenario, collection(), settings_);
         return;
     }
     const Study study(scenario, readPicture);
-    report_ = study.report();
+    report_ = reportOf(scenario, study);
     simulation_ = study.simulation();
     settings_ = study.focus(simulation_.collection);
     truth_ = study.truth();
@@ -76,7 +94,7 @@ const Collection& Source::collection() const {
 }
 
 RasterInfo Source::imageInfo() const {
-    return sar::imageInfo(collection(), settings_.grid, reference());
+    return sar::imageInfo(collection(), settings_, reference());
 }
 
 Job Source::job() const {

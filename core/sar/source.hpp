@@ -8,6 +8,9 @@ namespace cw::sar {
 /// The data files that a scenario names; null if it simulates.
 std::unique_ptr<CubeReader> openRecording(const Scenario& scenario);
 
+/// A scenario's figures and warnings, quickly. Throws InputError.
+Report checkScenario(const Scenario& scenario, const PictureReader& readPicture);
+
 /// A scenario's cube, simulated or recorded, and the image that it asks for.
 class Source {
 public:

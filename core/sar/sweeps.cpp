@@ -56,9 +56,10 @@ std::optional<Truth> truth(const Scenario& scenario, const RunResult& result,
     if (!scenario.paths(fields().inputFiles).empty()) {
         return std::nullopt;
     }
-    const SceneLayout scene(scenario, readPicture);
+    const Study study(scenario, readPicture);
+    const SceneLayout& scene = study.scene();
     const RasterInfo& image = result.rasters.at(0)->info();
-    Truth truth{scene.sigmaZero(image.x.values, image.y.values),
+    Truth truth{study.sigmaZero(image.x.values, image.y.values),
                 "m2/m2",
                 {{"x", "m"},
                  {"y", "m"},
@@ -71,10 +72,10 @@ std::optional<Truth> truth(const Scenario& scenario, const RunResult& result,
     truth.targets.resize(truth.columns.size());
     for (const auto* points : {&scene.points(), &scene.randomPoints()}) {
         for (const PointTarget& point : *points) {
+            const Vec3 place = study.inImage(point.place);
             auto column = truth.targets.begin();
-            for (const double value :
-                 {point.place.x, point.place.y, point.place.z, point.crossSection,
-                  point.phase / degree, point.velocity.x, point.velocity.y}) {
+            for (const double value : {place.x, place.y, point.place.z, point.crossSection,
+                                       point.phase / degree, point.velocity.x, point.velocity.y}) {
                 (column++)->push_back(value);
             }
         }

@@ -129,4 +129,12 @@ QString Depiction::readout(QPointF position) const {
     }
 }
 
+QString Depiction::placedReadout(QPointF position) const {
+    const QString values = readout(position);
+    const auto& locate = raster->info().locate;
+    return values.isEmpty() || !locate
+               ? values
+               : values + "   " + withMinusSigns(toQt(locate(position.x(), position.y())));
+}
+
 } // namespace cw::ui

@@ -60,6 +60,8 @@ struct Depiction {
     [[nodiscard]] QString meaning() const;
     /// Position and values of the cell there, from the data; empty if there is none.
     [[nodiscard]] QString readout(QPointF position) const;
+    /// The same with the latitude, longitude and height, where the raster knows them.
+    [[nodiscard]] QString placedReadout(QPointF position) const;
 };
 
 } // namespace cw::ui

@@ -177,7 +177,7 @@ void ImageView::markClick(QPointF pixel) {
 
 QString ImageView::readoutAt(std::optional<QPointF> position) {
     try {
-        return raster() && position ? depiction().readout(*position) : QString();
+        return raster() && position ? depiction().placedReadout(*position) : QString();
     } catch (const std::exception& error) {
         emit failed(error.what());
         return {};

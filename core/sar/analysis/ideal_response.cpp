@@ -49,7 +49,7 @@ Vec3 quarterTurn(Vec3 v) {
 
 Aperture::Aperture(const Collection& collection, const FocusSettings& settings,
                    const Simulation* simulation)
-    : surface(settings.grid.surface),
+    : image{.grid = settings.grid, .ground = settings.ground},
       linesOfTransmitter(groupFrequencies(collection, settings.rangeWindow)),
       referenceRange(simulation != nullptr ? simulation->referenceRange : 0) {
     const std::vector<std::size_t> pulses = samplePulses(
@@ -75,11 +75,11 @@ Aperture::Aperture(const Collection& collection, const FocusSettings& settings,
 
 IdealResponse::IdealResponse(const Aperture& aperture, Vec3 target, double x, double y)
     : pulses_(aperture.pulseWeights.size()) {
-    const Surface& surface = aperture.surface;
-    const Vec3 pixel = surface.at(x, y);
-    // The ground falls away from the image's plane, which shifts the carrier's frequency in it.
-    const Vec3 xStep = surface.at(x + 0.5, y) - surface.at(x - 0.5, y);
-    const Vec3 yStep = surface.at(x, y + 0.5) - surface.at(x, y - 0.5);
+    const FocusSettings& image = aperture.image;
+    const Vec3 pixel = image.positionAt(x, y);
+    // The ground slopes against the image's plane, which shifts the carrier's frequency in it.
+    const Vec3 xStep = image.positionAt(x + 0.5, y) - image.positionAt(x - 0.5, y);
+    const Vec3 yStep = image.positionAt(x, y + 0.5) - image.positionAt(x, y - 0.5);
     const auto oneWay = [&](const std::vector<Station>& stations) {
         std::vector<Sight> sights;
         for (const Station& station : stations) {

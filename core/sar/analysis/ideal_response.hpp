@@ -19,7 +19,8 @@ struct Aperture {
     Aperture(const Collection& collection, const FocusSettings& settings,
              const Simulation* simulation);
 
-    Surface surface;
+    /// Gives the pixels' positions.
+    FocusSettings image;
     /// One for each sampled pulse. They add up to 1.
     std::vector<double> pulseWeights;
     /// [station][sampled pulse], where the radar believes them to be.

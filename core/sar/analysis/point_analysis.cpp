@@ -256,7 +256,7 @@ std::vector<Measurement> PointAnalysis::measureKnown(const std::stop_token& stop
 
 Measurement PointAnalysis::measureNear(double x, double y) const {
     const Vec3 place{image_->info().x.values.clamp(x), image_->info().y.values.clamp(y), 0};
-    Probe probe(*image_, aperture_, aperture_.surface.at(place.x, place.y), place);
+    Probe probe(*image_, aperture_, aperture_.image.positionAt(place.x, place.y), place);
     const auto nearest = std::ranges::min_element(truth_.points, {}, [&](const KnownPoint& point) {
         return probe.separation(point.apparentPlace);
     });

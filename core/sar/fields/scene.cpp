@@ -14,10 +14,12 @@ void declare(SceneFields& f, SectionBuilder s) {
     s.add(f.picture, "picture", "Picture", FieldType::path, std::string(),
           "An image file, whose brightness becomes amplitude.")
         .when = {&f.pattern, {"picture"}};
-    s.quantity(f.latitude, "latitude", "Latitude", Unit::degree, 45, {-90, 90},
-               "The scene's centre on WGS84, north positive.");
-    s.quantity(f.longitude, "longitude", "Longitude", Unit::degree, 10, {-180, 360},
-               "The scene's centre on WGS84, east positive.");
+    s.quantity(f.latitude, "latitude", "Latitude", Unit::degree, {}, {-90, 90},
+               "The scene's centre on WGS84, north positive. Auto is the middle of the elevation "
+               "model, or 45 deg.");
+    s.quantity(f.longitude, "longitude", "Longitude", Unit::degree, {}, {-180, 360},
+               "The scene's centre on WGS84, east positive. Auto is the middle of the elevation "
+               "model, or 10 deg.");
     s.quantity(f.size, "size", "Size", Unit::metre, 500, {1e-3, 500e3},
                "The pattern's longer side.");
     s.integer(f.repeats, "repeats", "Repeats", 8, {1, 4096}, "The squares or rings along a side.")

@@ -34,6 +34,15 @@ std::optional<std::string> mismatch(const Collection& first, const Collection& n
     if (distance(next.sceneCenter, first.sceneCenter) > 1e-3) {
         return "scene centre";
     }
+    if (std::abs(next.groundHeight - first.groundHeight) > 1e-3) {
+        return "ground height";
+    }
+    if (next.beams.empty() != first.beams.empty()) {
+        return "whether they have beams";
+    }
+    if (next.circumstances.classification != first.circumstances.classification) {
+        return "classification";
+    }
     return std::nullopt;
 }
 
@@ -46,6 +55,24 @@ std::vector<T> joinRows(const std::vector<Collection>& parts, std::vector<T> Col
         for (const Collection& part : parts) {
             const auto row = std::span(part.*table).subspan(station * part.pulses, part.pulses);
             joined.insert(joined.end(), row.begin(), row.end());
+        }
+    }
+    return joined;
+}
+
+/// From the first part's start. Empty unless every part has times, and they can be compared.
+std::vector<double> joinTimes(const std::vector<Collection>& parts) {
+    const std::optional<Instant> start = parts.front().circumstances.start;
+    std::vector<double> joined;
+    for (const Collection& part : parts) {
+        const Circumstances& known = part.circumstances;
+        const double shift = start && known.start ? secondsBetween(*start, *known.start) : 0;
+        if (known.time.empty() ||
+            (!joined.empty() && known.time.front() + shift <= joined.back())) {
+            return {};
+        }
+        for (const double time : known.time) {
+            joined.push_back(time + shift);
         }
     }
     return joined;
@@ -76,6 +103,15 @@ public:
         collection_.rxPosition = joinRows(parts, &Collection::rxPosition, collection_.receivers);
         collection_.referenceDelay =
             joinRows(parts, &Collection::referenceDelay, collection_.receivers);
+        if (!collection_.beams.empty()) {
+            collection_.beams = joinRows(parts, &Collection::beams, collection_.receivers);
+        }
+        for (std::size_t index = 1; index < parts.size(); ++index) {
+            for (const std::size_t pulse : parts[index].apertureStarts) {
+                collection_.apertureStarts.push_back(starts_[index] + pulse);
+            }
+        }
+        collection_.circumstances.time = joinTimes(parts);
     }
 
     [[nodiscard]] const Collection& collection() const override { return collection_; }

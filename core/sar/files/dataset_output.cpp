@@ -31,6 +31,7 @@ public:
         if (images.sum) {
             writer_.writeImage(*images.sum, subject_->collection.frame,
                                subject_->settings.grid.surface);
+            writer_.writeGround(subject_->collection, subject_->settings);
         }
         if (subject_->products.pairs) {
             writer_.writePairImages(images.pairs, subject_->collection.receivers);

@@ -2,6 +2,9 @@
 
 #include "core/io/hdf5_writer.hpp"
 #include "core/sar/files/fast_time.hpp"
+#include "core/sar/terrain/setting.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -39,6 +42,68 @@ struct DatasetWriter::State : hdf5::Writer {
         }
     }
 
+    /// What a cube may lack.
+    void storeExtras(const Collection& collection) {
+        const hdf5::Object group = file.group("/cube");
+        const Circumstances& known = collection.circumstances;
+        if (collection.groundHeight != 0) {
+            group.setNumbers("ground_height", std::array{collection.groundHeight});
+        }
+        for (const auto& [key, text] : circumstanceTexts) {
+            if (!(known.*text).empty()) {
+                group.setAttribute(key, known.*text);
+            }
+        }
+        if (known.start) {
+            const auto whole = std::chrono::floor<std::chrono::seconds>(*known.start);
+            group.setNumbers("start_time", std::array{secondsBetween({}, whole),
+                                                      secondsBetween(whole, *known.start)});
+        }
+        const Dimension pulse{"pulse", collection.pulses};
+        if (!known.time.empty()) {
+            store("/cube/pulse_time", known.time, "s", {pulse});
+        }
+        if (const auto& corners = collection.imageArea; !corners.empty()) {
+            store("/cube/image_area", corners, "m", {{"corner", corners.size()}, xyz});
+        }
+        if (const auto& starts = collection.apertureStarts; !starts.empty()) {
+            const Dataset dataset =
+                create("/cube/aperture_starts", Element::int64, "1", {{"aperture", starts.size()}});
+            dataset.write(dataset.whole(), std::as_bytes(std::span(starts)));
+        }
+        if (!collection.beams.empty()) {
+            store("/cube/beams", collection.beams, "1",
+                  {{"receiver", collection.receivers}, pulse, {"vector", 3}, xyz});
+        }
+    }
+
+    void storeHeights(const Drape& drape, const Axis& x, const Axis& y) {
+        const Dataset columns = file.dataset("/image/x");
+        const Dataset rows = file.dataset("/image/y");
+        const Dataset dataset = create("/image/height", Element::float32, "m",
+                                       {{"y", y.count, &rows}, {"x", x.count, &columns}});
+        const std::size_t step = rowsPerPiece(x.count);
+        std::vector<float> heights;
+        for (std::size_t row = 0; row < y.count; row += step) {
+            const Axis strip{y.at(row), y.step, std::min(step, y.count - row)};
+            heights.resize(strip.count * x.count);
+            drape.heights(x, strip, heights);
+            dataset.write({{row, 0}, {strip.count, x.count}}, std::as_bytes(std::span(heights)));
+        }
+    }
+
+    void storeMap(const Chart& chart, const Axis& x, const Axis& y) {
+        const maps::Projection::Facts& map = chart.map()->facts();
+        file.group("/image").setAttribute("crs", map.wkt);
+        const bool inDegrees = std::abs(map.unit / degree - 1) < 1e-9;
+        const std::string unit = map.isGeographic
+                                     ? (inDegrees ? "deg" : fmt::format("{} rad", map.unit))
+                                     : (map.unit == 1 ? "m" : fmt::format("{} m", map.unit));
+        const maps::Point first = chart.toMap(x.start, y.start);
+        storeAxis("/image", "map_x", {first.x, x.step / chart.scale().x, x.count}, unit.c_str());
+        storeAxis("/image", "map_y", {first.y, y.step / chart.scale().y, y.count}, unit.c_str());
+    }
+
     std::optional<Dataset> samples;
     std::optional<FastTimeTransform> toFastTime;
     std::size_t pulsesWritten = 0;
@@ -68,6 +133,8 @@ void DatasetWriter::beginCube(const Collection& collection, SampleDomain domain)
     out.store("/cube/rx_position", collection.rxPosition, "m", {receiver, pulse, xyz});
     out.store("/cube/reference_delay", collection.referenceDelay, "s", {receiver, pulse});
     out.store("/cube/scene_center", std::vector{collection.sceneCenter}, "m", {xyz});
+
+    out.storeExtras(collection);
 
     std::optional<Dataset> times;
     Dimension last = frequency;
@@ -126,6 +193,31 @@ void DatasetWriter::writeImage(const Raster& image, Frame frame, const Surface& 
     const Dataset samples = out.create("/image/samples", Element::complex64, "1",
                                        {{"y", image.height(), &y}, {"x", image.width(), &x}});
     out.storeRaster(samples, {}, image);
+}
+
+void DatasetWriter::writeGround(const Collection& collection, const FocusSettings& settings) {
+    const hdf5::Object group = state_->file.group("/image");
+    const ImageGrid& grid = settings.grid;
+    if (const std::string& marking = collection.circumstances.classification; !marking.empty()) {
+        group.setAttribute("classification", marking);
+    }
+    const Drape* drape = drapeOf(settings);
+    if (drape == nullptr) {
+        const double height =
+            collection.frame == Frame::local
+                ? grid.surface.origin.z
+                : grid.surface.body.equatorial - bodyOf(collection.frame).equatorial;
+        group.setNumbers("ground_height", std::array{height});
+        return;
+    }
+    if (const std::optional<double> height = drape->elevation().level()) {
+        group.setNumbers("ground_height", std::array{*height});
+    } else {
+        state_->storeHeights(*drape, grid.x, grid.y);
+    }
+    if (drape->chart().map() != nullptr) {
+        state_->storeMap(drape->chart(), grid.x, grid.y);
+    }
 }
 
 void DatasetWriter::writePairImages(std::span<const std::shared_ptr<const Raster>> pairs,

@@ -3,6 +3,7 @@
 #include "core/base/raster.hpp"
 #include "core/run/provenance.hpp"
 #include "core/sar/files/layout.hpp"
+#include "core/sar/focus_settings.hpp"
 #include "core/sar/simulation.hpp"
 
 #include <filesystem>
@@ -30,6 +31,8 @@ public:
     void writeScene(const Scene& scene, const std::vector<double>& time = {});
     /// The pixel centres come from the raster's axes.
     void writeImage(const Raster& image, Frame frame, const Surface& surface);
+    /// Follows writeImage(), with what else places its pixels: their height and their map.
+    void writeGround(const Collection& collection, const FocusSettings& settings);
     /// Follows writeImage(). `pairs` lie as [receiver][transmitter].
     void writePairImages(std::span<const std::shared_ptr<const Raster>> pairs,
                          std::size_t receivers);

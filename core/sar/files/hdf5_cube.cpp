@@ -63,7 +63,7 @@ public:
         return dataset;
     }
 
-    /// T is Complex, double or Vec3.
+    /// T is Complex, or is made of doubles.
     template <class T>
     [[nodiscard]] std::vector<T> read(const std::string& name, const Shape& shape,
                                       const char* axes) const {
@@ -179,6 +179,75 @@ Vec3 readSceneCenter(const CubeGroup& cube, Frame frame) {
     return center;
 }
 
+/// The numbers of an attribute that is either absent or holds `count` of them within `limit`.
+std::vector<double> readNumbers(const hdf5::Object& group, const char* key, std::size_t count,
+                                double limit) {
+    std::vector<double> numbers = group.numbers(key);
+    const bool absent = numbers.empty() && !group.attribute(key);
+    if (!absent && (numbers.size() != count || !std::ranges::all_of(numbers, [&](double number) {
+                        return std::abs(number) <= limit;
+                    }))) {
+        group.refuse(fmt::format("has a bad attribute {}; give {} number(s) within {:g} of 0", key,
+                                 count, limit));
+    }
+    return numbers;
+}
+
+Circumstances readCircumstances(const CubeGroup& cube, std::size_t pulses) {
+    const hdf5::Object group = cube.file().group("/cube");
+    Circumstances known;
+    for (const auto& [key, text] : circumstanceTexts) {
+        known.*text = group.attribute(key).value_or("");
+    }
+    if (const auto start = readNumbers(group, "start_time", 2, 4.5e9); !start.empty()) {
+        const double whole = std::floor(start[0]);
+        known.start =
+            later(Instant(std::chrono::seconds(std::llround(whole))), start[0] - whole + start[1]);
+    }
+    if (cube.file().has("/cube/pulse_time")) {
+        known.time = cube.read<double>("/cube/pulse_time", {pulses}, "[pulse]");
+    }
+    return known;
+}
+
+std::vector<std::size_t> readApertureStarts(const CubeGroup& cube, std::size_t pulses) {
+    const std::string name = "/cube/aperture_starts";
+    const std::size_t count = std::min(cube.open(name, 1, "[aperture]").shape()[0], pulses);
+    std::vector<std::size_t> starts;
+    double last = 0;
+    for (const double pulse : cube.read<double>(name, {count}, "[aperture]")) {
+        if (pulse <= std::exchange(last, pulse) || pulse >= static_cast<double>(pulses)) {
+            cube.place(name).refuse(
+                fmt::format("holds {}; give ascending pulses from 1 to {}", pulse, pulses - 1));
+        }
+        starts.push_back(static_cast<std::size_t>(pulse));
+    }
+    return starts;
+}
+
+/// What a cube may lack.
+void readExtras(const CubeGroup& cube, Collection& collection) {
+    const hdf5::File& file = cube.file();
+    for (const double height : readNumbers(file.group("/cube"), "ground_height", 1, 100e3)) {
+        collection.groundHeight = height;
+    }
+    if (const std::string name = "/cube/image_area"; file.has(name)) {
+        constexpr std::size_t mostCorners = 1 << 16;
+        const char* const axes = "[corner, xyz]";
+        const std::size_t corners = std::min(cube.open(name, 2, axes).shape()[0], mostCorners);
+        collection.imageArea = cube.read<Vec3>(name, {corners, 3}, axes);
+    }
+    if (file.has("/cube/aperture_starts")) {
+        collection.apertureStarts = readApertureStarts(cube, collection.pulses);
+    }
+    if (file.has("/cube/beams")) {
+        collection.beams =
+            cube.read<Beam>("/cube/beams", {collection.receivers, collection.pulses, 3, 3},
+                            "[receiver, pulse, vector, xyz]");
+    }
+    collection.circumstances = readCircumstances(cube, collection.pulses);
+}
+
 /// Echoes sampled at other times would focus in the wrong place.
 void checkFastTime(const CubeGroup& cube, const Axis& frequency) {
     const Axis expected = fastTimeAxis(frequency);
@@ -228,6 +297,7 @@ OpenedRecording openHdf5Cube(const std::filesystem::path& path) {
     readPaths(cube, collection);
     collection.waveform = readWaveform(cube, {collection.transmitters, shape[2]});
     collection.sceneCenter = readSceneCenter(cube, collection.frame);
+    readExtras(cube, collection);
     if (domain == SampleDomain::time) {
         checkFastTime(cube, collection.frequency);
     }

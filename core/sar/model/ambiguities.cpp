@@ -2,6 +2,7 @@
 
 #include "core/geometry/ground_view.hpp"
 #include "core/sar/model/constellation.hpp"
+#include "core/sar/model/imaging.hpp"
 
 namespace cw::sar {
 namespace {
@@ -50,10 +51,11 @@ std::vector<double> subBandGains(const Collection& c, Taper window) {
 
 } // namespace
 
-std::optional<Lengths> groundAt(const Motion& radar, const Surface& surface, double range,
+std::optional<Lengths> groundAt(const Motion& radar,
+                                const std::function<Vec3(double x, double y)>& ground, double range,
                                 double rangeRate, Lengths start) {
     const auto miss = [&](double x, double y) {
-        const Vec3 sight = surface.at(x, y) - radar.position;
+        const Vec3 sight = ground(x, y) - radar.position;
         return Vec3{length(sight) - range, -dot(unit(sight), radar.velocity) - rangeRate, 0};
     };
     const double probe = 1e-6 * range;
@@ -82,7 +84,8 @@ std::optional<Lengths> groundAt(const Motion& radar, const Surface& surface, dou
 // Pairs add coherently there, which holds while the formation is short beside the aperture.
 double Ambiguities::azimuth() const {
     const Collection& c = sketch.collection;
-    const Surface& surface = settings.grid.surface;
+    const Surface surface = imageSurface(c);
+    const auto ground = [&](double x, double y) { return surface.at(x, y); };
     const double wavelength = speedOfLight / c.frequency.middle();
     const std::vector<double> gains = subBandGains(c, settings.rangeWindow);
     const std::vector<double> taper = taperWeights(settings.azimuthWindow, c.pulses);
@@ -118,7 +121,7 @@ double Ambiguities::azimuth() const {
         for (const int sign : {-1, 1}) {
             std::optional<Lengths> place = Lengths{};
             for (int order = 1; order <= azimuthOrders && place; ++order) {
-                place = groundAt(track[q], surface, length(sight),
+                place = groundAt(track[q], ground, length(sight),
                                  ownRate + sign * order * prf * wavelength / 2, *place);
                 ghosts += place ? powerFrom(surface.at(place->x, place->y), q) : 0;
             }
@@ -129,9 +132,9 @@ double Ambiguities::azimuth() const {
 
 // A range cell's ground returns in proportion to G^2 / (R^3 sin(incidence)).
 double Ambiguities::range() const {
-    const Vec3 center = settings.grid.surface.origin;
+    const Vec3 center = sketch.collection.sceneCenter;
     const Motion& radar = track[track.size() / 2];
-    const GroundCircle ground(radar, settings.grid.surface);
+    const GroundCircle ground(radar, imageSurface(sketch.collection));
     const Station& antenna = sketch.tx[sketch.collection.pulses / 2];
     const auto powerFrom = [&](double look, double range) {
         const double pattern = sinc(dot(ground.sightAt(look), antenna.apertureHeight));

@@ -11,7 +11,8 @@ namespace cw::sar {
 
 /// The place on the ground, near `start`, that `radar` sees at this range and rate of range.
 /// Nothing if there is none, as when it looks along its track.
-std::optional<Lengths> groundAt(const Motion& radar, const Surface& surface, double range,
+std::optional<Lengths> groundAt(const Motion& radar,
+                                const std::function<Vec3(double x, double y)>& ground, double range,
                                 double rangeRate, Lengths start);
 
 /// The power that aliases into the scene's centre over the centre's own, for uniform ground.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace cw::sar {
 
@@ -13,6 +14,17 @@ struct Bounds {
     double right = 0;
     double bottom = 0;
     double top = 0;
+
+    /// Of at least one place, by its x and y.
+    static Bounds around(std::span<const Vec3> places) {
+        Bounds box{places[0].x, places[0].x, places[0].y, places[0].y};
+        for (const Vec3 place : places) {
+            box = box.united({place.x, place.x, place.y, place.y});
+        }
+        return box;
+    }
+
+    [[nodiscard]] Vec3 middle() const { return {(left + right) / 2, (bottom + top) / 2, 0}; }
 
     [[nodiscard]] std::array<Vec3, 4> corners(const Surface& surface) const {
         return {surface.at(left, bottom), surface.at(right, bottom), surface.at(left, top),

@@ -3,6 +3,7 @@
 #include "core/geometry/orbit.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/model/imported_orbits.hpp"
+#include "core/sar/terrain/setting.hpp"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -117,9 +118,8 @@ Vec3 Constellation::Satellite::believedPosition(const Motion& motion) const {
 }
 
 Constellation::Constellation(const Scenario& scenario)
-    : place_{scenario.quantity(fields().scene.latitude) * degree,
-             scenario.quantity(fields().scene.longitude) * degree},
-      target_(toCartesian(wgs84, place_)), transmitters_(transmittingSatellites(scenario)),
+    : place_(sceneCentre(scenario)), target_(toCartesian(wgs84, place_)),
+      transmitters_(transmittingSatellites(scenario)),
       pulses_(countOf(scenario, fields().radar.pulses)),
       prf_(scenario.quantity(fields().radar.prf)),
       jitter_(countOf(scenario, fields().seed), "phase noise"),
@@ -300,6 +300,7 @@ Simulation Constellation::fly(std::span<const std::size_t> pulses) const {
     Collection& collection = simulation.collection;
     collection.frame = Frame::earth;
     collection.sceneCenter = target_;
+    collection.groundHeight = place_.height;
     collection.transmitters = transmitters_.size();
     collection.receivers = satellites_.size();
     collection.pulses = pulses.size();

@@ -2,6 +2,7 @@
 
 #include "core/base/numbers.hpp"
 #include "core/io/file_cache.hpp"
+#include "core/io/last_made.hpp"
 #include "core/io/picture_file.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/model/harbour.hpp"
@@ -9,31 +10,8 @@
 
 #include <tbb/parallel_for.h>
 
-#include <mutex>
-
 namespace cw::sar {
 namespace {
-
-/// The check, the run and the editor all ask for the same picture after every edit. Only one
-/// is kept, since it may take hundreds of megabytes.
-template <class Key>
-class LastPicture {
-public:
-    template <class Make>
-    std::shared_ptr<const Picture> get(const Key& key, Make make) {
-        const std::scoped_lock lock(mutex_);
-        if (key != key_) {
-            picture_ = std::make_shared<const Picture>(make());
-            key_ = key;
-        }
-        return picture_;
-    }
-
-private:
-    std::mutex mutex_;
-    std::optional<Key> key_;
-    std::shared_ptr<const Picture> picture_;
-};
 
 std::shared_ptr<const Picture> readScenePicture(const Scenario& scenario,
                                                 const PictureReader& readPicture) {
@@ -42,14 +20,16 @@ std::shared_ptr<const Picture> readScenePicture(const Scenario& scenario,
         scenario.reject(field, "is missing; name an image file, or choose another pattern");
     }
     try {
-        static LastPicture<FileStamp> last;
+        static LastMade<FileStamp, Picture> last;
         const FileStamp stamp(std::filesystem::absolute(scenario.word(field)));
         std::error_code ignored;
-        const auto read = [&] { return readBrightness(scenario.word(field), readPicture); };
+        const auto read = [&] {
+            return std::make_shared<const Picture>(
+                readBrightness(scenario.word(field), readPicture));
+        };
         // A pipe's content may differ each time.
-        return std::filesystem::is_regular_file(stamp.file, ignored)
-                   ? last.get(stamp, read)
-                   : std::make_shared<const Picture>(read());
+        return std::filesystem::is_regular_file(stamp.file, ignored) ? last.get(stamp, read)
+                                                                     : read();
     } catch (const InputError& error) {
         scenario.reject(field, error.what());
     }
@@ -120,8 +100,8 @@ std::shared_ptr<const Picture> Pattern::picture() const {
         return shared;
     }
     if (type_ == Type::landscape) {
-        static LastPicture<std::uint64_t> last;
-        return last.get(seed_, [&] { return landscape(seed_); });
+        static LastMade<std::uint64_t, Picture> last;
+        return last.get(seed_, [&] { return std::make_shared<const Picture>(landscape(seed_)); });
     }
     return picture_;
 }

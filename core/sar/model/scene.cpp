@@ -196,30 +196,39 @@ Complex SceneLayout::phaseOf(Complex draw) const {
     return randomPhase_ ? std::polar(1.0F, std::arg(draw)) : 1;
 }
 
-Scene SceneLayout::lay(const Surface& surface, Lengths resolution) const {
+Scene SceneLayout::lay(const Surface& surface, Lengths resolution, const Ground* terrain) const {
     const PatchGrid grid = patchGrid(resolution);
     const std::vector<float> sigma =
         grid.count > 0 ? groundSigmaZero(grid.x, grid.y) : std::vector<float>{};
     const std::vector<LoosePatch> loose = loosePatches(resolution);
     Scene scene;
+    if (terrain != nullptr && grid.count > 0) {
+        scene.position.resize(grid.x.count * grid.y.count);
+        terrain->place(grid.x, grid.y, scene.position);
+    }
     scene.position.resize(grid.count + loose.size());
     scene.reflectivity.resize(scene.position.size());
-    const auto put = [&](std::size_t i, Place at, double crossSection, Complex draw) {
-        scene.position[i] = surface.at(at.real(), at.imag());
+    const auto groundAt = [&](double x, double y) {
+        return terrain != nullptr ? terrain->at(x, y) : surface.at(x, y);
+    };
+    const auto reflect = [&](std::size_t i, double crossSection, Complex draw) {
         scene.reflectivity[i] = static_cast<float>(std::sqrt(crossSection)) * phaseOf(draw);
     };
     tbb::parallel_for(std::size_t{0}, grid.count, [&](std::size_t i) {
-        put(i, {grid.x.at(i % grid.x.count), grid.y.at(i / grid.x.count)},
-            sigma[i] * grid.x.step * grid.y.step, random_.complexNormal(i));
+        if (terrain == nullptr) {
+            scene.position[i] =
+                surface.at(grid.x.at(i % grid.x.count), grid.y.at(i / grid.x.count));
+        }
+        reflect(i, sigma[i] * grid.x.step * grid.y.step, random_.complexNormal(i));
     });
     tbb::parallel_for(std::size_t{0}, loose.size(), [&](std::size_t i) {
-        put(grid.count + i, loose[i].place, loose[i].crossSection,
-            looseRandom_.complexNormal(loose[i].key));
+        scene.position[grid.count + i] = groundAt(loose[i].place.real(), loose[i].place.imag());
+        reflect(grid.count + i, loose[i].crossSection, looseRandom_.complexNormal(loose[i].key));
     });
     for (const auto* points : {&randomPoints_, &points_}) {
         for (const PointTarget& point : *points) {
             const Vec3 place = point.place;
-            scene.position.push_back(surface.at(place.x, place.y) + place.z * surface.up());
+            scene.position.push_back(groundAt(place.x, place.y) + place.z * surface.up());
             scene.reflectivity.push_back(point.reflectivity());
         }
     }
@@ -245,11 +254,13 @@ std::vector<float> SceneLayout::sigmaZero(const Axis& x, const Axis& y) const {
     return sigma;
 }
 
-void SceneLayout::addPoints(const Axis& x, const Axis& y, std::span<float> sigma) const {
+void SceneLayout::addPoints(const Axis& x, const Axis& y, std::span<float> sigma,
+                            const std::function<Vec3(Vec3)>& onAxes) const {
     for (const auto* points : {&randomPoints_, &points_}) {
         for (const PointTarget& point : *points) {
-            const std::size_t column = cellOf(x, point.place.x);
-            const std::size_t row = cellOf(y, point.place.y);
+            const Vec3 place = onAxes(point.place);
+            const std::size_t column = cellOf(x, place.x);
+            const std::size_t row = cellOf(y, place.y);
             if (column < x.count && row < y.count) {
                 sigma[row * x.count + column] +=
                     static_cast<float>(point.crossSection / (x.step * y.step));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/random.hpp"
+#include "core/sar/ground.hpp"
 #include "core/sar/model/painting.hpp"
 #include "core/sar/model/pattern.hpp"
 #include "core/sar/model/support.hpp"
@@ -41,15 +42,18 @@ public:
     /// of height.
     [[nodiscard]] Bounds bounds(Lengths layover) const;
     [[nodiscard]] std::size_t scatterers(Lengths resolution) const;
-    [[nodiscard]] Scene lay(const Surface& surface, Lengths resolution) const;
+    /// On `terrain`, which has the surface's coordinates, or else on the surface.
+    [[nodiscard]] Scene lay(const Surface& surface, Lengths resolution,
+                            const Ground* terrain = nullptr) const;
 
     /// The true sigma zero of the pattern and strokes, without speckle, as a ratio. The axes
     /// ascend, and give the cells' centres in the image's coordinates. Rows are of ascending y.
     [[nodiscard]] std::vector<float> groundSigmaZero(const Axis& x, const Axis& y) const;
     /// The same, with each point's cross-section spread over the cell where it truly is.
     [[nodiscard]] std::vector<float> sigmaZero(const Axis& x, const Axis& y) const;
-    /// Turns the first into the second.
-    void addPoints(const Axis& x, const Axis& y, std::span<float> sigma) const;
+    /// Turns the first into the second. `onAxes` converts a place, if the axes are not the scene's.
+    void addPoints(const Axis& x, const Axis& y, std::span<float> sigma,
+                   const std::function<Vec3(Vec3)>& onAxes = std::identity()) const;
 
 private:
     /// Patches fill the rows from the bottom.

@@ -5,6 +5,7 @@
 #include "core/sar/model/imaging.hpp"
 
 #include <fmt/format.h>
+#include <tbb/parallel_for.h>
 
 #include <numeric>
 
@@ -52,13 +53,20 @@ void enclose(Bounds& bounds, Vec3 place) {
     bounds = bounds.united({place.x, place.x, place.y, place.y});
 }
 
+std::shared_ptr<const Drape> terrainOf(const Scenario& scenario, const Surface& surface) {
+    const std::shared_ptr<const Elevation> relief = reliefOf(scenario, Frame::earth);
+    return relief
+               ? std::make_shared<const Drape>(Chart(Frame::earth, surface), relief, surface.origin)
+               : nullptr;
+}
+
 } // namespace
 
 Study::Study(Scenario scenario, const PictureReader& readPicture)
     : scenario_(std::move(scenario)), pulses_(readPulses(scenario_)), constellation_(scenario_),
       scene_(scenario_, readPicture), sketch_(constellation_.fly(samplePulses(pulses_))),
-      surface_(imageSurface(sketch_.collection)),
-      bounds_(withPaths(scene_.bounds(layover(constellation_.reference(), surface_)))),
+      surface_(imageSurface(sketch_.collection)), terrain_(terrainOf(scenario_, surface_)),
+      image_(settingOf(scenario_, sketch_.collection, surface_)), bounds_(withPaths(levelBounds())),
       radar_(scenario_, range(), delaySpread()) {
     radar_.coarse().equip(sketch_);
 }
@@ -68,7 +76,10 @@ Simulation Study::simulation() const {
     std::iota(pulses.begin(), pulses.end(), 0);
     Simulation simulation = constellation_.fly(pulses);
     radar_.equip(simulation);
-    simulation.scene = scene_.lay(surface_, groundResolution());
+    simulation.scene = scene_.lay(surface_, groundResolution(), terrain_.get());
+    if (terrain_) {
+        shade(simulation.scene);
+    }
     for (const std::size_t pulse : pulses) {
         simulation.time.push_back(constellation_.timeOf(pulse));
     }
@@ -80,18 +91,70 @@ FocusSettings Study::focus(const Collection& collection) const {
     return focusSettings(scenario_, collection, shownBounds());
 }
 
+Vec3 Study::groundBelow(Vec3 place) const {
+    return terrain_ ? terrain_->at(place.x, place.y) : surface_.at(place.x, place.y);
+}
+
 Vec3 Study::positionOf(const PointTarget& point) const {
-    return surface_.at(point.place.x, point.place.y) + point.place.z * surface_.up();
+    return groundBelow(point.place) + point.place.z * surface_.up();
+}
+
+Vec3 Study::inImage(Vec3 place) const {
+    return image_.chart.map() != nullptr ? image_.chart.coordinatesOf(groundBelow(place))
+                                         : Vec3{place.x, place.y, 0};
+}
+
+std::vector<float> Study::sigmaZero(const Axis& x, const Axis& y) const {
+    if (image_.chart.map() == nullptr) {
+        return scene_.sigmaZero(x, y);
+    }
+    std::vector<Vec3> places(x.count * y.count);
+    image_.drape->place(x, y, places);
+    const Chart plane(Frame::earth, surface_);
+    for (Vec3& place : places) {
+        place = plane.coordinatesOf(place);
+    }
+    const Bounds box = Bounds::around(places);
+    const auto cellOf = [&](double offset) {
+        return static_cast<std::size_t>(std::lround(offset / x.step));
+    };
+    const Axis columns{box.left, x.step, cellOf(box.right - box.left) + 1};
+    const std::vector<float> unturned =
+        scene_.groundSigmaZero(columns, {box.bottom, x.step, cellOf(box.top - box.bottom) + 1});
+    std::vector<float> sigma(places.size());
+    std::ranges::transform(places, sigma.begin(), [&](Vec3 place) {
+        return unturned[cellOf(place.y - box.bottom) * columns.count + cellOf(place.x - box.left)];
+    });
+    scene_.addPoints(x, y, sigma, [&](Vec3 place) { return inImage(place); });
+    return sigma;
+}
+
+Lighting Study::lighting() const {
+    return {*terrain_, surface_, scene_.bounds({}), sketch_.collection};
+}
+
+void Study::shade(Scene& scene) const {
+    const Lighting light = lighting();
+    const std::size_t firstListed = scene.position.size() - scene_.points().size();
+    const std::size_t patches = firstListed - scene_.randomPoints().size();
+    tbb::parallel_for(std::size_t{0}, scene.position.size(), [&](std::size_t i) {
+        const double height = i < firstListed ? 0 : scene_.points()[i - firstListed].place.z;
+        scene.reflectivity[i] *=
+            static_cast<float>(i < patches ? light.ofGround(scene.position[i])
+                                           : light.ofPoint(scene.position[i], height));
+    });
 }
 
 Vec3 Study::apparentPlace(const PointTarget& point) const {
     const Motion radar = constellation_.reference();
     const Vec3 sight = positionOf(point) - radar.position;
     const Vec3 velocity = point.velocity.x * surface_.xAxis + point.velocity.y * surface_.yAxis;
-    Lengths place{point.place.x, point.place.y};
-    if (point.moves() || point.place.z != 0) {
-        place = groundAt(radar, surface_, length(sight),
-                         dot(unit(sight), velocity - radar.velocity), place)
+    const Vec3 below = inImage(point.place);
+    Lengths place{below.x, below.y};
+    if (point.moves() || point.place.z != 0 || (terrain_ && !image_.followsRelief)) {
+        const auto ground = [&](double x, double y) { return image_.at(x, y); };
+        place = groundAt(radar, ground, length(sight), dot(unit(sight), velocity - radar.velocity),
+                         place)
                     .value_or(place);
     }
     return {place.x, place.y, 0};
@@ -99,15 +162,44 @@ Vec3 Study::apparentPlace(const PointTarget& point) const {
 
 SceneTruth Study::truth() const {
     SceneTruth truth;
+    const std::optional<Lighting> light =
+        terrain_ && !scene_.points().empty() ? std::optional(lighting()) : std::nullopt;
     for (const PointTarget& point : scene_.points()) {
-        truth.points.push_back({positionOf(point),
-                                {point.place.x, point.place.y, 0},
-                                apparentPlace(point),
-                                point.crossSection});
+        const Vec3 position = positionOf(point);
+        const double seen = light ? light->ofPoint(position, point.place.z) : 1;
+        truth.points.push_back({position, inImage(point.place), apparentPlace(point),
+                                seen * seen * point.crossSection});
     }
     truth.bare = scene_.scatterers(groundResolution()) == truth.points.size();
     truth.noisePower = imageNoise(focus(sketch_.collection));
     return truth;
+}
+
+Bounds Study::levelBounds() const {
+    const Lengths shift = layover(constellation_.reference(), surface_);
+    if (!terrain_) {
+        return scene_.bounds(shift);
+    }
+    std::vector<Vec3> seen;
+    const auto add = [&](Vec3 place, Vec3 position) {
+        const double height = dot(position - surface_.at(place.x, place.y), surface_.up());
+        seen.push_back(place + height * Vec3{shift.x, shift.y, 0});
+    };
+    for (const PointTarget& point : scene_.points()) {
+        add(point.place, positionOf(point));
+    }
+    if (scene_.pattern().type() != Pattern::Type::points || scenario_.items(strokeSection) > 0) {
+        constexpr std::size_t side = 33;
+        const Bounds box = scene_.bounds({});
+        const Axis x{box.left, (box.right - box.left) / (side - 1), side};
+        const Axis y{box.bottom, (box.top - box.bottom) / (side - 1), side};
+        std::vector<Vec3> positions(side * side);
+        terrain_->place(x, y, positions);
+        for (std::size_t i = 0; i < positions.size(); ++i) {
+            add({x.at(i % side), y.at(i / side), 0}, positions[i]);
+        }
+    }
+    return Bounds::around(seen);
 }
 
 Bounds Study::withPaths(Bounds bounds) const {
@@ -122,14 +214,24 @@ Bounds Study::withPaths(Bounds bounds) const {
 }
 
 Bounds Study::shownBounds() const {
-    Bounds bounds = bounds_;
+    Bounds bounds = image_.followsRelief
+                        ? withPaths(scene_.bounds(layover(constellation_.reference(), surface_)))
+                        : bounds_;
+    if (image_.chart.map() != nullptr) {
+        std::array<Vec3, 4> corners = bounds.corners(surface_);
+        for (Vec3& corner : corners) {
+            corner = image_.chart.coordinatesOf(corner);
+        }
+        bounds = Bounds::around(corners);
+    }
     for (const PointTarget& point : scene_.points()) {
         if (point.moves()) {
             // Motion along the track smears it over twice the way that it goes.
             const Vec3 place = apparentPlace(point);
             const double smear = 2 * std::abs(constellation_.timeOf(0)) * length(point.velocity);
-            enclose(bounds, place + Vec3{0, smear, 0});
-            enclose(bounds, place - Vec3{0, smear, 0});
+            const Vec3 along = inImage({0, smear, 0}) - inImage({});
+            enclose(bounds, place + along);
+            enclose(bounds, place - along);
         }
     }
     return bounds;

@@ -6,6 +6,8 @@
 #include "core/sar/model/constellation.hpp"
 #include "core/sar/model/radar.hpp"
 #include "core/sar/model/scene.hpp"
+#include "core/sar/terrain/lighting.hpp"
+#include "core/sar/terrain/setting.hpp"
 
 namespace cw::sar {
 
@@ -23,15 +25,27 @@ public:
     [[nodiscard]] Simulation simulation() const;
     /// For the collection of simulation().
     [[nodiscard]] FocusSettings focus(const Collection& collection) const;
-    /// Where the image shows a point: on the ground, at its range and Doppler shift.
+    /// Where the image shows a point, in its own coordinates: at the point's range and Doppler
+    /// shift.
     [[nodiscard]] Vec3 apparentPlace(const PointTarget& point) const;
+    /// Where the image has the ground below a place of the scene. Only a map moves it.
+    [[nodiscard]] Vec3 inImage(Vec3 place) const;
+    /// SceneLayout::sigmaZero on the image's cells.
+    [[nodiscard]] std::vector<float> sigmaZero(const Axis& x, const Axis& y) const;
+    [[nodiscard]] const SceneLayout& scene() const { return scene_; }
     [[nodiscard]] SceneTruth truth() const;
 
 private:
     [[nodiscard]] Vec3 positionOf(const PointTarget& point) const;
+    [[nodiscard]] Vec3 groundBelow(Vec3 place) const;
+    /// Over terrain only.
+    [[nodiscard]] Lighting lighting() const;
+    void shade(Scene& scene) const;
+    /// Around where the scene appears on level ground.
+    [[nodiscard]] Bounds levelBounds() const;
     /// Grown to hold the movers from the first pulse to the last.
     [[nodiscard]] Bounds withPaths(Bounds bounds) const;
-    /// Around where the scene appears, movers included.
+    /// Around where the scene appears, movers included, in the image's coordinates.
     [[nodiscard]] Bounds shownBounds() const;
     [[nodiscard]] double imageNoise(const FocusSettings& settings) const;
     [[nodiscard]] double range() const;
@@ -59,6 +73,9 @@ private:
     /// The sampled pulses on a coarse frequency axis, without a scene.
     Simulation sketch_;
     Surface surface_;
+    /// In the coordinates of `surface_`. Null for level ground.
+    std::shared_ptr<const Drape> terrain_;
+    Setting image_;
     Bounds bounds_;
     Radar radar_;
 };

@@ -113,17 +113,20 @@ double Support::noiseGain(Taper rangeWindow, Taper azimuthWindow, std::size_t pu
 }
 
 // Medians pass over the gaps between joined files.
-double Support::unambiguousExtent() const {
+Lengths Support::unambiguousExtents() const {
     const Axis& frequency = collection_->frequency;
     const double highest = frequency.at(band_.first + band_.count - 1);
-    std::vector<double> steps;
+    std::vector<double> range;
+    std::vector<double> azimuth;
     for (const std::size_t pulse : pulses_) {
         const Vec3 here = direction(0, pulse);
         const Vec3 next = direction(0, std::min(pulse + 1, collection_->pulses - 1));
-        steps.push_back(std::max(frequency.step * length(here), highest * distance(here, next)));
+        range.push_back(frequency.step * length(here));
+        azimuth.push_back(highest * distance(here, next));
     }
-    std::ranges::sort(steps);
-    return 1 / steps[steps.size() / 2];
+    std::ranges::sort(range);
+    std::ranges::sort(azimuth);
+    return {1 / range[range.size() / 2], 1 / azimuth[azimuth.size() / 2]};
 }
 
 } // namespace cw::sar

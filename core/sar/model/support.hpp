@@ -42,8 +42,8 @@ public:
     [[nodiscard]] double noiseGain(Taper rangeWindow, Taper azimuthWindow,
                                    std::size_t pulses) const;
 
-    /// The distance at which the image repeats, in range or in azimuth, whichever is less.
-    [[nodiscard]] double unambiguousExtent() const;
+    /// The distances at which the image repeats, in range and in azimuth.
+    [[nodiscard]] Lengths unambiguousExtents() const;
 
 private:
     /// Cycles per metre and hertz, with z = 0.

@@ -25,9 +25,15 @@ public:
 
     /// Whether the height is the model's own there, and not filled in.
     [[nodiscard]] virtual bool covers(Geodetic /*place*/) const { return true; }
+    /// The height of ground that has only one.
+    [[nodiscard]] virtual std::optional<double> level() const { return std::nullopt; }
+    /// Nothing for ground without edges.
+    [[nodiscard]] virtual std::optional<Geodetic> middle() const { return std::nullopt; }
     /// What had to be assumed about the heights.
     [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
 };
+
+std::shared_ptr<const Elevation> levelGround(double height);
 
 /// The model that terrain.file names, or else level ground at terrain.height; null if the scenario
 /// sets neither. It is quick enough for a check. Throws InputError.

@@ -3,6 +3,7 @@
 #include "core/base/numbers.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/model/imported_orbits.hpp"
+#include "core/sar/terrain/setting.hpp"
 #include "ui/figure/ticks.hpp"
 
 namespace cw::ui {
@@ -95,8 +96,7 @@ void moveFormation(Scenario& scenario, const Motion& reference, Vec3 target, Tra
 }
 
 Geodetic targetOf(const Scenario& scenario) {
-    return {scenario.quantity(fields().scene.latitude) * degree,
-            scenario.quantity(fields().scene.longitude) * degree};
+    return sar::scenePlace(scenario);
 }
 
 void moveTarget(Scenario& scenario, Geodetic place, double step) {

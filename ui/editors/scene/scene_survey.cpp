@@ -28,8 +28,18 @@ void addLayout(Geometry& geometry, const sar::SceneLayout& layout) {
     }
 }
 
+/// The editor draws in the scene's coordinates, which an image on a map does not share.
+Scenario withoutMap(Scenario scenario) {
+    if (const Field& crs = sar::groundFields().crs; !scenario.word(crs).empty()) {
+        for (const Field* field : {&crs, &fields().image.centerX, &fields().image.centerY}) {
+            scenario.set(*field, field->initial);
+        }
+    }
+    return scenario;
+}
+
 void addRadars(Geometry& geometry, const Scenario& scenario) {
-    const sar::Study study(scenario, readPicture);
+    const sar::Study study(withoutMap(scenario), readPicture);
     const sar::ImageGrid grid = study.focus(study.sketch()).grid;
     geometry.image = sar::imageInfo(study.sketch(), grid, {});
     geometry.everything |= extentOf(*geometry.image);
@@ -40,7 +50,11 @@ void addRadars(Geometry& geometry, const Scenario& scenario) {
     const Surface& surface = grid.surface;
     for (std::size_t satellite = 0; satellite < study.constellation().size(); ++satellite) {
         QPolygonF& outline = geometry.footprints.emplace_back();
-        for (const Vec3 edge : footprintOf(study.constellation().beamOf(satellite, 0), 180)) {
+        const Beam beam = study.constellation().beamOf(satellite, 0);
+        for (const Vec3 foot : footprintOf(beam, 180)) {
+            // High ground cuts the beam before the ellipsoid does.
+            const Vec3 edge =
+                intersect(surface.body, beam.origin, foot - beam.origin).value_or(foot);
             outline.append({dot(edge - surface.origin, surface.xAxis),
                             dot(edge - surface.origin, surface.yAxis)});
         }
