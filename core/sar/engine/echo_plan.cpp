@@ -50,6 +50,14 @@ double fractionOf(double turns) {
 
 } // namespace
 
+TapPolynomials tapPolynomials(const NufftKernel& kernel) {
+    TapPolynomials taps{};
+    for (int tap = 0; tap < spreadTaps; ++tap) {
+        std::ranges::copy(kernel.tapPolynomial(tap, spreadTerms), taps[tap].begin());
+    }
+    return taps;
+}
+
 EchoPlan::EchoPlan(const Simulation& simulation)
     : receivers(static_cast<int>(simulation.collection.receivers)),
       transmitters(static_cast<int>(simulation.collection.transmitters)),
@@ -200,9 +208,7 @@ void EchoPlan::chooseGrid() {
 
 void EchoPlan::tabulate() {
     const NufftKernel kernel(spreadTaps, oversampling);
-    for (int tap = 0; tap < spreadTaps; ++tap) {
-        std::ranges::copy(kernel.tapPolynomial(tap, spreadTerms), taps[tap].begin());
-    }
+    taps = tapPolynomials(kernel);
     const int factor = upsampler.factor;
     if (factor > 1) {
         upsampler = kernel.upsampler(factor);

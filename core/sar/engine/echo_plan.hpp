@@ -18,6 +18,7 @@ inline constexpr int spreadTaps = 6;
 inline constexpr int spreadTerms = 8;
 /// A patch at cell + x adds the sum of taps[t][p] x^p to the grid at cell + t.
 using TapPolynomials = std::array<std::array<float, spreadTerms>, spreadTaps>;
+TapPolynomials tapPolynomials(const NufftKernel& kernel);
 
 struct DelayScale {
     double cellsPerMetre = 0;

@@ -1,0 +1,139 @@
+#include "core/sar/omegak/scan_view.hpp"
+
+#include "core/scenario/units.hpp"
+
+#include <fmt/format.h>
+
+namespace cw::sar {
+namespace {
+
+/// Past this many turns, double no longer holds their fractions.
+constexpr double mostTurns = 1e11;
+/// The error that the antennas' separation may leave, at the edge of the aperture.
+constexpr double mostBistaticTurns = 1.0 / 32;
+
+const Collection& checked(const Collection& collection, const FocusSettings& settings) {
+    if (settings.ground || settings.grid.surface.body.equatorial != 0) {
+        refuseOmegaK("focuses onto a plane in the local frame, and not onto terrain, a map or the "
+                     "curve of a body");
+    }
+    if (!collection.beams.empty()) {
+        refuseOmegaK("cannot weight each pulse by its antenna's beam");
+    }
+    if (collection.frequency.start < 0 || !(collection.frequency.last() > 0)) {
+        refuseOmegaK("needs absolute frequencies, which are not negative");
+    }
+    return collection;
+}
+
+} // namespace
+
+ScanView::ScanView(const Collection& collection, const FocusSettings& settings, const Axis& heights)
+    : aperture(apertureOf(checked(collection, settings), settings.pulsesOf(collection))),
+      wavenumber{2 * collection.frequency.start / speedOfLight,
+                 2 * collection.frequency.step / speedOfLight, collection.frequency.count},
+      negligible(1e-4 / wavenumber.last()) {
+    const ImageGrid& grid = settings.grid;
+    const Vec3 up = grid.surface.up();
+    const Vec3 corner =
+        grid.surface.at(grid.x.start, grid.y.start) + heights.start * up - aperture.origin;
+    const auto coordinateAlong = [&](Vec3 axis) {
+        return Coordinate{dot(corner, axis),
+                          {grid.x.step * dot(grid.surface.xAxis, axis),
+                           grid.y.step * dot(grid.surface.yAxis, axis),
+                           heights.step * dot(up, axis)}};
+    };
+    center = grid.surface.at(grid.x.middle(), grid.y.middle()) + heights.middle() * up;
+    pixels.counts = {static_cast<int>(grid.x.count), static_cast<int>(grid.y.count),
+                     static_cast<int>(heights.count)};
+    Vec3 sight = center - aperture.origin;
+    for (int axis = 0; axis < axes(); ++axis) {
+        const Vec3 direction = unit(aperture.steps[axis]);
+        steps[axis] = length(aperture.steps[axis]);
+        separation[axis] = dot(aperture.separation, direction);
+        pixels.lateral[axis] = coordinateAlong(direction);
+        lateral[axis] = extentOf(pixels.lateral[axis]);
+        sight = sight - dot(sight, direction) * direction;
+    }
+
+    const Vec3 along = unit(aperture.steps[0]);
+    if (aperture.isPlanar()) {
+        pixels.away[1] = coordinateAlong(cross(along, unit(aperture.steps[1])));
+    } else {
+        const Vec3 level = cross(up, along);
+        const Vec3 across = length(level) > 1e-6 ? unit(level) : grid.surface.xAxis;
+        const Vec3 normal = cross(along, across);
+        pixels.away = {coordinateAlong(across), coordinateAlong(normal)};
+        pixels.halfSeparation = {0.5 * dot(aperture.separation, across),
+                                 0.5 * dot(aperture.separation, normal)};
+    }
+    depth = depthsOfPixels();
+    if (!(depth.metres.high * wavenumber.last() < mostTurns)) {
+        refuseOmegaK("cannot keep the phase of an image so many wavelengths away");
+    }
+    requireCloseAntennas(sight);
+}
+
+Extent ScanView::extentOf(const Coordinate& coordinate) const {
+    Extent extent{{coordinate.origin, coordinate.origin}, steps[0]};
+    int changes = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double change = coordinate.steps[axis] * (pixels.counts[axis] - 1);
+        (change < 0 ? extent.metres.low : extent.metres.high) += change;
+        if (std::abs(change) > negligible) {
+            extent.spacing = ++changes == 1 ? std::abs(coordinate.steps[axis]) : 0;
+        }
+    }
+    return extent;
+}
+
+Extent ScanView::depthsOfPixels() const {
+    const Extent a = extentOf(pixels.away[0]);
+    const Extent b = extentOf(pixels.away[1]);
+    const double apart = std::hypot(pixels.halfSeparation[0], pixels.halfSeparation[1]);
+    Extent depths{{std::hypot(a.metres.leastMagnitude(), b.metres.leastMagnitude()),
+                   std::hypot(a.metres.mostMagnitude(), b.metres.mostMagnitude(), apart)}};
+    if (apart > negligible) {
+        return depths;
+    }
+    if (depths.metres.width() <= negligible) {
+        depths.spacing = steps[0];
+    }
+    // Depths are even where the pixels lie level with the line, or under it, and on one side.
+    for (const auto& [changing, other] : {std::pair{a, b}, {b, a}}) {
+        if (other.metres.mostMagnitude() <= negligible &&
+            (changing.metres.low > -negligible || changing.metres.high < negligible)) {
+            depths.spacing = changing.spacing;
+        }
+    }
+    return depths;
+}
+
+/// `sight` is the shortest way from the scan's line or plane to the pixels' centre. Only the part
+/// of the separation that lies along it is not allowed for in full.
+void ScanView::requireCloseAntennas(Vec3 sight) const {
+    const double apart = length(aperture.separation);
+    if (apart <= negligible) {
+        return;
+    }
+    const double range = std::max(length(sight), depth.metres.middle());
+    const double inLine =
+        length(sight) > 0 ? std::abs(dot(aperture.separation, unit(sight))) : apart;
+    double sideways = 0;
+    for (int axis = 0; axis < axes(); ++axis) {
+        const Interval seen = offsets(axis);
+        const double reach = 0.5 * (seen.width() - lateral[axis].metres.width());
+        sideways = std::hypot(sideways, std::abs(seen.middle()) + reach);
+    }
+    const double sine = sideways / std::hypot(sideways, range);
+    const double path = inLine * sine *
+                        (inLine * sine + 2 * std::hypot(separation[0], separation[1])) /
+                        (8 * std::hypot(sideways, range));
+    if (apart > range || path * wavenumber.last() > mostBistaticTurns) {
+        refuseOmegaK(fmt::format("needs the transmitter and the receiver close together, but they "
+                                 "are {} apart, and {} from the image",
+                                 formatFigure(apart, "m"), formatFigure(range, "m")));
+    }
+}
+
+} // namespace cw::sar
