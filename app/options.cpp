@@ -1,5 +1,6 @@
 #include "app/options.hpp"
 
+#include "app/shorthands.hpp"
 #include "core/base/error.hpp"
 #include "core/run/catalog.hpp"
 #include "core/scenario/values.hpp"
@@ -94,8 +95,9 @@ void addRunOptions(CLI::App& app, Options& options) {
     addRepeated(
         app, "-o,--output", "FILE",
         [&options](const std::string& file) { options.outputs.push_back(file); },
-        "Write a dataset (.h5), figure (.png, .svg, .pdf) or scenario (.toml), what was found "
-        "(.csv; of bursts also .cand, .singlepulse) or samples (.sigmf-meta, .npy, .fil); "
+        "Write a dataset (.h5), figure (.png, .svg, .pdf) or scenario (.toml), a SAR image as SICD "
+        "(.nitf) or GeoTIFF (.tif), what was found "
+        "(.csv; of bursts also .cand, .singlepulse) or samples (.cphd, .sigmf-meta, .npy, .fil); "
         "repeatable");
     addSetOption(app, options);
     addNames(app, "--products", options.products, "What datasets hold");
@@ -112,85 +114,6 @@ void addRunOptions(CLI::App& app, Options& options) {
                    options.memory = static_cast<std::size_t>(std::get<double>(value));
                });
     addPrintOptions(app, options);
-}
-
-/// Adds options that stand for fields.
-struct ShorthandAdder {
-    CLI::App& app;
-    Options& options;
-
-    /// The option takes `count` values: one for each key, or one for all of them.
-    CLI::Option* operator()(const std::string& name, const std::string& placeholder, int count,
-                            const Words& keys, const std::string& help) const {
-        const auto take = [&all = options.shorthands, name, keys](const Words& values) {
-            for (std::size_t i = 0; i < keys.size(); ++i) {
-                all.push_back({name, keys[i], values[i % values.size()]});
-            }
-        };
-        return app.add_option_function<Words>(name, take, help)
-            ->expected(count)
-            ->take_last()
-            ->allow_extra_args(false)
-            ->option_text(placeholder);
-    }
-};
-
-void addFocusOptions(CLI::App& app, Options& options) {
-    const ShorthandAdder add{app, options};
-    add("--method", "NAME", 1, {"image.method"},
-        "exact, factorized or omega-k (default: the fastest within the tolerance)");
-    add("--tolerance", "DB", 1, {"image.tolerance"}, "The error allowed (default: -60)");
-    add("--spacing", "M", 1, {"image.spacing"}, "Distance between pixels");
-    add("--size", "NX NY", 2, {"image.width", "image.height"}, "Pixels along x and y");
-    add("--center", "X Y", 2, {"image.center_x", "image.center_y"}, "Middle of the image");
-    add("--window", "NAME", 1, {"image.range_window", "image.azimuth_window"},
-        "Range and azimuth window, such as none");
-    add("--dem", "FILE", 1, {"terrain.file"}, "An elevation model to focus onto");
-    add("--crs", "NAME", 1, {"map.crs"}, "The image's map, such as EPSG:32611 or utm");
-    add("--autofocus", "NAME", 1, {"autofocus.method"}, "pga, satellites or both");
-    add("--channel", "NAME", 1, {"cphd.channel"}, "The channel of a CPHD file");
-}
-
-void addDetectOptions(CLI::App& app, Options& options) {
-    const char* group = "Radar";
-    const auto add = [&](const char* name, const char* placeholder, const char* key,
-                         const char* help) {
-        ShorthandAdder{app, options}(name, placeholder, 1, {key}, help)->group(group);
-    };
-    add("--waveform", "FILE", "input.waveform", "The pulse at the same rate (.npy, CSV or SigMF)");
-    add("--slope", "HZ_PER_S", "input.slope", "The sweep of dechirped FMCW, such as 60MHz/us");
-    add("--rate", "F", "input.rate", "Samples a second");
-    add("--prf", "F[,F...]", "input.prf", "Pulses a second; several take turns, a burst each");
-    add("--carrier", "F", "input.carrier", "The middle of the band");
-    add("--first-range", "M", "input.first_range", "The range of the first sample (default: 0)");
-    group = "Detection";
-    add("--pfa", "P", "cfar.pfa", "False alarms for each cell (default: 1e-6)");
-    add("--cfar", "NAME", "cfar.method",
-        "cell-averaging, greatest-of, smallest-of or ordered-statistic");
-    add("--pulses", "N", "input.pulses", "Pulses in one map (default: all, up to 4096)");
-    group = "Layout";
-    add("--samples", "N", "input.samples", "Samples of each pulse (default: rate / PRF)");
-    app.add_flag_callback(
-           "--continuous",
-           [&options] {
-               options.shorthands.push_back({"--continuous", "input.continuous", "true"});
-           },
-           "The capture has no gaps, and may stop in the middle of a pulse")
-        ->group(group);
-    add("--skip", "N", "input.skip", "Samples before the first pulse");
-    add("--format", "NAME", "input.format", "Raw samples: cu8, cs8, cs16, cf16, cf32, rs16, ...");
-    add("--channels", "N", "input.channels", "The channels of raw samples");
-    add("--header-bytes", "N", "input.header_bytes", "Bytes before raw samples");
-    add("--dataset", "NAME", "input.dataset", "The array in an HDF5 file");
-    add("--axes", "A,B,C", "input.axes", "An array's axes (default: pulse,channel,sample)");
-}
-
-void addSearchOptions(CLI::App& app, Options& options) {
-    const ShorthandAdder add{app, options};
-    add("--dm", "MIN MAX", 2, {"search.min_dm", "search.max_dm"},
-        "Dispersion measures to try (default: 0 to 2000, or what suits the data)")
-        ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
-    add("--snr", "S", 1, {"search.snr"}, "The least S/N of a candidate (default: 7 or a bit more)");
 }
 
 void addSweepOptions(CLI::App& app, Options& options) {
@@ -235,7 +158,10 @@ void addCommands(CLI::App& app, Options& options) {
     addSweepOptions(sweep, options);
 
     CLI::App& focus = add(Command::focus, "focus", "Form a SAR image from recorded data");
-    addInputs(focus, options, "DATA", "HDF5 cubes or Gotcha MAT files")->required();
+    addInputs(focus, options, "DATA",
+              "CPHD, HDF5 cubes, Gotcha MAT files, a lunar collect, or a scan: Touchstone files or "
+              "their folder, .mat, .npy or CSV")
+        ->required();
     addFocusOptions(focus, options);
     addRunOptions(focus, options);
 
@@ -327,7 +253,8 @@ std::optional<Options> parseCommandLine(int argc, const char* const* argv) {
     app.require_subcommand(0, 1);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.group("Commands");
-    addInputs(app, options, "INPUT", "A scenario, example:NAME or data files");
+    addInputs(app, options, "INPUT",
+              "A scenario, example:NAME, data files, a scan's folder or an image");
     app.add_option("--screenshot", options.screenshot, "Run to the end, save the window and exit")
         ->option_text("FILE.png");
     addRunOptions(app, options);

@@ -111,8 +111,10 @@ std::vector<std::string> writeCandidateFigures(const std::vector<fs::path>& file
 }
 
 fs::path freshFigureName(const std::string& input) {
+    // A folder may be named as "scan/" or ".".
+    const fs::path whole = (fs::absolute(input) / "").lexically_normal().parent_path();
     const std::string stem = input.starts_with(examplePrefix) ? input.substr(examplePrefix.size())
-                                                              : fs::path(input).stem().string();
+                                                              : whole.stem().string();
     fs::path name = stem + ".png";
     std::error_code ignored;
     for (int number = 2; fs::exists(fs::symlink_status(name, ignored)); ++number) {

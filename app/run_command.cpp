@@ -4,12 +4,15 @@
 #include "app/outputs.hpp"
 #include "app/printing.hpp"
 #include "core/burst/files/recording.hpp"
+#include "core/image/kind.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/io/sigmf.hpp"
+#include "core/lunar/kind.hpp"
 #include "core/radar/files/recording.hpp"
 #include "core/radar/kind.hpp"
 #include "core/run/catalog.hpp"
 #include "core/sar/kind.hpp"
+#include "core/scan/kind.hpp"
 #include "core/scenario/words.hpp"
 #include "ui/picture_reader.hpp"
 
@@ -27,13 +30,26 @@ struct Outcome {
     std::vector<std::string> written;
 };
 
-Scenario openCubes(const std::vector<std::string>& inputs) {
+Scenario openToFocus(const std::vector<std::string>& inputs) {
+    const std::vector<fs::path> files(inputs.begin(), inputs.end());
+    if (std::error_code ignored; fs::exists(files.front(), ignored)) {
+        if (std::optional<Scenario> scenario = scan::adoptToFocus(files)) {
+            return *std::move(scenario);
+        }
+    }
     Scenario scenario = openAsData(inputs);
-    if (&kindOf(scenario) != &sar::kind()) {
+    const Kind* kind = &kindOf(scenario);
+    if (kind == &image::kind()) {
+        throw InputError(fmt::format("{0}: is a finished image, with no phase history to focus; "
+                                     "open it with `chirpwright {0}`, or draw it with "
+                                     "`chirpwright run {0} -o image.png`",
+                                     inputs.front()));
+    }
+    if (kind != &sar::kind() && kind != &lunar::kind()) {
         throw InputError(fmt::format(
             "{}: holds no SAR cube, which is /cube/samples in an HDF5 file; for {}", inputs.front(),
-            &kindOf(scenario) == &radar::kind() ? "a radar's pulses, use `chirpwright detect`"
-                                                : "spectra, use `chirpwright search`"));
+            kind == &radar::kind() ? "a radar's pulses, use `chirpwright detect`"
+                                   : "spectra, use `chirpwright search`"));
     }
     return scenario;
 }
@@ -50,7 +66,7 @@ Scenario openNamed(const Options& options) {
     switch (options.command) {
     case Command::focus:
         requireData("focus");
-        return openCubes(options.inputs);
+        return openToFocus(options.inputs);
     case Command::detect:
         requireData("detect");
         return radar::recordingScenario({options.inputs.begin(), options.inputs.end()});
