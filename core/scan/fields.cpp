@@ -142,7 +142,7 @@ void declare(Fields& f) {
     declare(f.disturbance, section("disturbance", "Noise and clutter", simulated));
     declare(f.background, section("background", "Background"), f.input.files);
     declare(f.image, section("image", "Image"));
-    declare(f.volume, section("volume", "Depths of a planar scan"));
+    declare(f.volume, section("volume", "Slices"));
     declare(f.input, section("input", "Recorded data"));
 }
 
