@@ -14,8 +14,8 @@ namespace {
 constexpr std::size_t sampledSweeps = 127;
 /// 128 MiB. A larger scan shows some of its sweeps.
 constexpr std::size_t mostCells = std::size_t{1} << 24;
-/// From a Blackman window's peak to its first null, in resolution cells.
-constexpr std::size_t mainLobe = 3;
+/// From a Blackman window's peak to just past its first null, in halves of a resolution cell.
+constexpr std::ptrdiff_t mainLobe = 8;
 
 struct Profiles {
     Axis range;
@@ -67,8 +67,13 @@ std::optional<Echoes> echoesIn(const std::vector<double>& power, const Axis& ran
     if (first == power.end()) {
         return std::nullopt;
     }
-    return Echoes{range.at(first - power.begin()),
-                  range.at(std::ranges::max_element(power) - power.begin()),
+    // Coupling that drifts, as when a cable bends, is no target.
+    auto peak = std::ranges::max_element(power);
+    const auto clear = power.begin() + std::min(mainLobe, std::ssize(power));
+    if (peak - power.begin() < 2 && std::any_of(clear, power.end(), stands)) {
+        peak = std::max_element(clear, power.end());
+    }
+    return Echoes{range.at(first - power.begin()), range.at(peak - power.begin()),
                   range.at(power.rend() - std::find_if(power.rbegin(), power.rend(), stands) - 1)};
 }
 
@@ -89,7 +94,8 @@ Echoes findEchoes(const Scenario& scenario, const Sweeps& sweeps) {
         return std::max(power - std::norm(steady), 0.0);
     });
     // An echo from the antenna itself spills over into the end of the range.
-    all.resize(all.size() - std::min(2 * mainLobe + 2, all.size() / 2));
+    all.resize(all.size() - std::min<std::size_t>(mainLobe, all.size() / 2));
+    changing.resize(all.size());
     const double rounding = 1e-12 * std::ranges::max(all);
     const auto ofAll = echoesIn(all, range, count, 0);
     Echoes echoes = echoesIn(changing, range, count, rounding)

@@ -32,6 +32,10 @@ bool isPhase(const std::string& name) {
     return mentions(name, {"phase", "ang", "angle", "arg", "deg", "degrees", "rad"});
 }
 
+bool isFirstPart(const std::string& name) {
+    return mentions(name, {"re", "real", "i", "mag", "magnitude", "abs", "db", "logmag"});
+}
+
 bool isSecondPart(const std::string& name) {
     return isPhase(name) || mentions(name, {"im", "imag", "imaginary", "q"});
 }
@@ -201,6 +205,11 @@ private:
             for (std::size_t i = 0; i < columns_.size(); ++i) {
                 parts.at(array_.isReal ? 0 : i % 2).push_back(columns_[i]);
             }
+        }
+        if (!parts[1].empty() && parts[0].size() > parts[1].size()) {
+            // Such as a column of notes.
+            std::erase_if(parts[0],
+                          [&](std::size_t column) { return !isFirstPart(nameOf(column)); });
         }
         if (!parts[1].empty() && parts[0].size() != parts[1].size()) {
             refuse(array_.source,

@@ -183,11 +183,13 @@ private slots:
 
     static void thePlanarExampleShowsAllFiveAtSomeDepth() {
         const RunResult result = run(openInputs({"example:planar"}));
-        CW_COMPARE_NEAR(figure(result.report, "depth"), 0.25, 0.003);
+        CW_COMPARE_NEAR(figure(result.report, "depth"), 0.3, 0.003);
         const auto all = view(result, "Strongest at any depth");
-        for (const Vec3 point : {Vec3{-0.05, -0.04}, Vec3{0.03, 0.05}}) {
-            CW_COMPARE_NEAR(levelAt(*all, point.x, point.y), 0, 1.5);
-            CW_VERIFY_BELOW(levelAt(*result.rasters[0], point.x, point.y), -12);
+        CW_COMPARE_NEAR(levelAt(*all, -0.05, -0.04), 0, 1.5);
+        CW_COMPARE_NEAR(levelAt(*all, 0.03, 0.05), -3, 1.5);
+        for (const Vec3 point : {Vec3{0, 0}, Vec3{0.03, 0.05}}) {
+            CW_VERIFY_BELOW(levelAt(*result.rasters[0], point.x, point.y) + 10,
+                            levelAt(*all, point.x, point.y));
         }
     }
 };
