@@ -52,6 +52,26 @@ JobSize sizeOf(const Collection& collection, std::size_t pulses, std::size_t fre
             static_cast<double>(frequencies), static_cast<double>(grid.pixels())};
 }
 
+/// At the middle of the image. Each aperture has its own window, and beams weigh their pulses.
+Lengths recordedResolution(const Collection& collection, const FocusSettings& settings) {
+    Surface surface = settings.grid.surface;
+    surface.origin = settings.positionAt(settings.grid.x.middle(), settings.grid.y.middle());
+    std::vector<double> window;
+    std::vector<std::size_t> ends = collection.apertureStarts;
+    ends.push_back(collection.pulses);
+    for (const std::size_t end : ends) {
+        std::ranges::copy(taperWeights(settings.azimuthWindow, end - window.size()),
+                          std::back_inserter(window));
+    }
+    std::vector<double> weights;
+    for (const std::size_t q : samplePulses(collection.pulses)) {
+        const Vec3 sight = surface.origin - collection.rxPosition[q];
+        weights.push_back(window[q] *
+                          (collection.beams.empty() ? 1 : collection.beams[q].weight(sight)));
+    }
+    return Support(collection, surface).resolution(settings.rangeWindow, weights);
+}
+
 } // namespace
 
 Report Study::report() const {
@@ -170,21 +190,25 @@ std::vector<std::string> Study::warnings(const ImageGrid& grid, double azimuthAm
 }
 
 Report reportRecorded(const Collection& collection, const FocusSettings& settings) {
-    const std::vector<double> weights =
-        taperWeights(settings.azimuthWindow, samplePulses(collection.pulses).size());
     const ImageGrid& grid = settings.grid;
-    const Support support(collection, grid.surface, grid.x.middle(), grid.y.middle());
     Report report{
-        joinFinite({resolutionFigures(support.resolution(settings.rangeWindow, weights)),
+        joinFinite({resolutionFigures(recordedResolution(collection, settings)),
                     sizeFigures(collection, collection.pulses, collection.frequency.count, grid)}),
-        {}};
+        collection.circumstances.warnings};
     report.cost = costOf(sizeOf(collection, collection.pulses, collection.frequency.count, grid));
+    // Terrain or a map sets the pixels' heights itself.
+    if (settings.ground) {
+        return report;
+    }
     const double height = dot(collection.sceneCenter - grid.surface.at(0, 0), grid.surface.up());
     if (std::abs(height) > grid.x.step) {
         report.warnings.push_back(fmt::format(
             "The scene's centre is {} {} the surface that the pixels lie on, so ground at its "
-            "height appears displaced; give positions in a local frame with the ground at z = 0.",
-            formatFigure(std::abs(height), "m"), height > 0 ? "above" : "below"));
+            "height appears displaced; {}.",
+            formatFigure(std::abs(height), "m"), height > 0 ? "above" : "below",
+            collection.frame == Frame::local
+                ? "give positions in a local frame with the ground at z = 0"
+                : "set terrain.height, or an elevation model as terrain.file"));
     }
     return report;
 }
