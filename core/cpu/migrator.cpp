@@ -28,7 +28,7 @@ namespace {
 constexpr int rowsAhead = 24;
 /// Room for the taps that run past a grid's end, in whole cache lines.
 constexpr int gridPadding = 8;
-constexpr int tileSide = 32;
+constexpr int tileSide = 64;
 
 CW_INLINE Floats indicesFrom(int first) {
     return hn::Iota(FloatTag(), 0) + splat<Floats>(first);
@@ -178,14 +178,40 @@ struct FloatPair {
     float y;
 };
 
+/// Pixels that lie on cells follow them at one stride. Does nothing, and returns false, unless both
+/// ends of the run are among those to place.
+bool copyRun(const sar::Placement& placement, int first, int count, int y, int z) {
+    std::array<const Complex*, 2> ends{};
+    for (int end = 0; end < 2; ++end) {
+        const int x = first + end * (count - 1);
+        const double square = placement.pixels.squaredDepth(x, y, z);
+        if (!placement.takes(square)) {
+            return false;
+        }
+        const sar::Site<0> site(placement, x, y, z, square);
+        ends[end] = placement.sheet.at(site.inU.first, site.inV.first) + site.inDepth.first;
+    }
+    const std::ptrdiff_t stride = (ends[1] - ends[0]) / std::max(count - 1, 1);
+    Complex* pixels = placement.pixelAt(first, y, z);
+    for (std::ptrdiff_t i = 0; i < count; ++i) {
+        pixels[i] = placement.adds ? pixels[i] + ends[0][i * stride] : ends[0][i * stride];
+    }
+    return true;
+}
+
 template <int Form>
 void placeTile(const sar::Placement& shared, sar::RowRange rows, int firstColumn) {
     const sar::Placement placement = shared;
-    const auto [width, height, images] = placement.pixels.counts;
+    const int height = placement.pixels.counts[1];
+    const int columns = std::min(tileSide, placement.pixels.counts[0] - firstColumn);
     for (int row = rows.first; row < rows.first + rows.count; ++row) {
+        const int y = row % height;
         const int z = row / height;
-        for (int x = firstColumn; x < std::min(firstColumn + tileSide, width); ++x) {
-            sar::placePixel<Form, FloatPair>(placement, x, row - z * height, z);
+        if (Form == 0 && copyRun(placement, firstColumn, columns, y, z)) {
+            continue;
+        }
+        for (int x = firstColumn; x < firstColumn + columns; ++x) {
+            sar::placePixel<Form, FloatPair>(placement, x, y, z);
         }
     }
 }

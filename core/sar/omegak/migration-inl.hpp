@@ -75,10 +75,13 @@ CW_INLINE Phasor<V> matchedFilter(const sar::Stolt& stolt, float ku, float kv,
         gain = gain * polynomialAt(stolt.emphasis, mulAdd(x, x, splat<V>(-0.5F)));
     }
     V turns = landing.turns;
-    // Seen from the side, antennas that stand apart add less path than the depths allow for.
-    if (const float apart = ku * stolt.separation[0] + kv * stolt.separation[1]; apart != 0) {
-        const V shortening = quotient(splat<V>(apart), k);
-        turns = negMulAdd(shortening * shortening, landing.depthWavenumber, turns);
+    // Antennas that stand apart add path by the square of their separation across the line of
+    // sight. The depths allow for that at broadside.
+    if (const auto [u, v, depth] = stolt.separation; u != 0 || v != 0 || depth != 0) {
+        const V inLine = quotient(
+            mulAdd(landing.depthWavenumber, splat<V>(depth), splat<V>(ku * u + kv * v)), k);
+        turns = mulAdd(negMulAdd(inLine, inLine, splat<V>(depth * depth)), landing.depthWavenumber,
+                       turns);
         turns = turns - nearest(turns);
     }
     return times(unitPhasor(turns), {gain, gain * inverse * splat<V>(stolt.nearness)});

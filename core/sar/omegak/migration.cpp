@@ -3,6 +3,7 @@
 #include "core/sar/engine/kernels.hpp"
 
 #include <bit>
+#include <ranges>
 
 namespace cw::sar {
 namespace {
@@ -50,7 +51,8 @@ Migration::Migration(const ScanView& view, MigrationPlan plan, Backend& backend)
     for (int first = 0; first < plan_.cube.width; first += plan_.slab) {
         const auto frequencies =
             static_cast<std::size_t>(std::min(plan_.slab, plan_.cube.width - first));
-        for (const Zone& zone : plan_.zones) {
+        // The far zones are the larger and the quicker, so they are shown first.
+        for (const Zone& zone : std::views::reverse(plan_.zones)) {
             addSection(
                 {zone, first, {view.wavenumber.at(first), view.wavenumber.step, frequencies}});
         }
@@ -207,7 +209,7 @@ void Migration::addPlacement(const Section& section, Sheet sheet) {
                               view_->pixels,
                               zone.squaredDepths,
                               zone.recession,
-                              zone.isStacked ? 0 : view_->axes(),
+                              zone.isStacked || !zone.depths.isInterpolated ? 0 : view_->axes(),
                               !plan_.isOneSection(),
                               images_.data()};
     const auto [width, height, count] = view_->pixels.counts;

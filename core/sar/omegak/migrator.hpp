@@ -100,8 +100,8 @@ struct Stolt {
     double turns = 0;
     /// The amplitude's next term is j nearness / kr.
     float nearness = 0;
-    /// Between the antennas, over the root of 8 times the depth.
-    std::array<float, 2> separation{};
+    /// Between the antennas in u, v and depth, over the root of 8 times the depth.
+    std::array<float, 3> separation{};
     /// Where pixels fall between the depths, undoes that interpolation's response. It is a
     /// polynomial in ((kr - carrier) perHalfBand)^2 - 1/2. Elsewhere perHalfBand is zero.
     std::array<float, spreadTerms> emphasis{};
@@ -114,7 +114,7 @@ struct Stolt {
     int cells = 0;
     int depths = 0;
     TapPolynomials taps{};
-    /// For each depth, undoes the taps' response.
+    /// For each depth, undoes the taps' response, and may apply the amplitude's power of the depth.
     const float* gains = nullptr;
 };
 
@@ -124,7 +124,8 @@ struct Replica {
     Axis wavenumber;
     std::array<Axis, 2> offsets;
     std::array<Fade, 2> fades;
-    std::array<double, 2> separation{};
+    /// Between the antennas, in u, v and depth.
+    std::array<double, 3> separation{};
     double depth = 0;
     double turns = 0;
 };

@@ -23,7 +23,7 @@ public:
         weighPulses(collection, settings);
         weighFrequencies(collection, settings.rangeWindow);
 
-        plans_.emplace_back(view, std::numeric_limits<int>::max() / 2);
+        plans_.emplace_back(view, 1 << 30);
         int depths = 0;
         for (const Zone& zone : plans_.front().zones) {
             depths = std::max(depths, zone.depths.count);

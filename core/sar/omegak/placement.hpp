@@ -58,12 +58,19 @@ struct Placement {
     std::array<double, 2> squaredDepths{};
     /// Added to their squared depths, for antennas that stand apart along the scan.
     double recession = 0;
-    /// Pixels are multiplied by the root of their depth, this many times.
+    /// Pixels are multiplied by the root of their depth, this many times. It is zero unless depths
+    /// are interpolated.
     int roots = 0;
     /// Whether to add to the images, or overwrite them.
     bool adds = false;
     Complex* images = nullptr;
 
+    [[nodiscard]] CW_HOST_DEVICE bool takes(double squaredDepth) const {
+        return squaredDepth >= squaredDepths[0] && squaredDepth < squaredDepths[1];
+    }
+    [[nodiscard]] CW_HOST_DEVICE Complex* pixelAt(int x, int y, int z) const {
+        return images + (std::ptrdiff_t{z} * pixels.counts[1] + y) * pixels.counts[0] + x;
+    }
     /// Has a bit for each axis that is interpolated.
     [[nodiscard]] int form() const {
         return (cells[0].isInterpolated ? 1 : 0) + (cells[1].isInterpolated ? 2 : 0) +
@@ -106,38 +113,48 @@ struct Stencil {
     double turns = 0;
 };
 
+/// Where a pixel lies among the cells.
+template <int Form>
+struct Site {
+    CW_INLINE Site(const Placement& placement, int x, int y, int z, double squaredDepth)
+        : depth(std::sqrt(squaredDepth + placement.recession)),
+          inU(placement.cells[0], placement.pixels.lateral[0].at(x, y, z)),
+          inV(placement.cells[1], placement.pixels.lateral[1].at(x, y, z)),
+          inDepth(placement.cells[2], depth) {}
+
+    double depth;
+    Stencil<(Form & 1) != 0> inU;
+    Stencil<(Form & 2) != 0> inV;
+    Stencil<(Form & 4) != 0> inDepth;
+};
+
 /// `Pair` is two floats, x and y, that the back end moves as one.
 template <int Form, class Pair>
 CW_INLINE void placePixel(const Placement& placement, int x, int y, int z) {
-    const PixelFrame& pixels = placement.pixels;
-    const double square = pixels.squaredDepth(x, y, z);
-    if (square < placement.squaredDepths[0] || square >= placement.squaredDepths[1]) {
+    const double square = placement.pixels.squaredDepth(x, y, z);
+    if (!placement.takes(square)) {
         return;
     }
-    const double depth = std::sqrt(square + placement.recession);
-    const Stencil<(Form & 1) != 0> inU(placement.cells[0], pixels.lateral[0].at(x, y, z));
-    const Stencil<(Form & 2) != 0> inV(placement.cells[1], pixels.lateral[1].at(x, y, z));
-    const Stencil<(Form & 4) != 0> inDepth(placement.cells[2], depth);
-    scalar::Phasor<float> value = inV.sum([&](int v) {
-        return inU.sum([&](int u) {
+    const Site<Form> site(placement, x, y, z, square);
+    scalar::Phasor<float> value = site.inV.sum([&](int v) {
+        return site.inU.sum([&](int u) {
             const auto* row = reinterpret_cast<const Pair*>(placement.sheet.at(u, v));
-            return inDepth.sum([&](int cell) {
+            return site.inDepth.sum([&](int cell) {
                 const Pair pair = row[cell];
                 return scalar::Phasor<float>{pair.x, pair.y};
             });
         });
     });
     if constexpr (Form != 0) {
-        const double turns = inU.turns + inV.turns + inDepth.turns;
+        const double turns = site.inU.turns + site.inV.turns + site.inDepth.turns;
         value = scalar::times(
             value, scalar::unitPhasor(static_cast<float>(turns - scalar::nearest(turns))));
     }
     if (placement.roots > 0) {
-        const auto metres = static_cast<float>(depth);
+        const auto metres = static_cast<float>(site.depth);
         value = scalar::scaled(value, placement.roots == 1 ? std::sqrt(metres) : metres);
     }
-    Pair& pixel = reinterpret_cast<Pair*>(
-        placement.images)[(std::ptrdiff_t{z} * pixels.counts[1] + y) * pixels.counts[0] + x];
+    Pair& pixel = *reinterpret_cast<Pair*>(placement.pixelAt(x, y, z));
     const Pair before = placement.adds ? pixel : Pair{0, 0};
     pixel = {before.x + value.re, before.y + value.im};
 }

@@ -67,7 +67,8 @@ struct ReplicaRow {
         values = replica.sheet.at(row % rowsInU, row / rowsInU);
         const double u = replica.offsets[0].at(row % rowsInU);
         const double v = replica.offsets[1].at(row / rowsInU);
-        const Vec3 half{0.5 * replica.separation[0], 0.5 * replica.separation[1], 0};
+        const Vec3 half{0.5 * replica.separation[0], 0.5 * replica.separation[1],
+                        0.5 * replica.separation[2]};
         const Vec3 pixel{u, v, replica.depth};
         const double range = 0.5 * (length(pixel - half) + length(pixel + half));
         slope = {range * replica.wavenumber.start + replica.turns, range * replica.wavenumber.step,

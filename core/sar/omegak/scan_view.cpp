@@ -9,7 +9,7 @@ namespace {
 
 /// Past this many turns, double no longer holds their fractions.
 constexpr double mostTurns = 1e11;
-/// The error that the antennas' separation may leave, at the edge of the aperture.
+/// What the antennas' separation in depth may add, at the edge of the aperture.
 constexpr double mostBistaticTurns = 1.0 / 32;
 
 const Collection& checked(const Collection& collection, const FocusSettings& settings) {
@@ -71,7 +71,8 @@ ScanView::ScanView(const Collection& collection, const FocusSettings& settings, 
     if (!(depth.metres.high * wavenumber.last() < mostTurns)) {
         refuseOmegaK("cannot keep the phase of an image so many wavelengths away");
     }
-    requireCloseAntennas(sight);
+    separation[2] = length(sight) > negligible ? dot(aperture.separation, unit(sight)) : 0;
+    requireCloseAntennas(std::max(length(sight), depth.metres.middle()));
 }
 
 Extent ScanView::extentOf(const Coordinate& coordinate) const {
@@ -109,16 +110,13 @@ Extent ScanView::depthsOfPixels() const {
     return depths;
 }
 
-/// `sight` is the shortest way from the scan's line or plane to the pixels' centre. Only the part
-/// of the separation that lies along it is not allowed for in full.
-void ScanView::requireCloseAntennas(Vec3 sight) const {
+/// The separation in depth is that towards the pixels' middle, so it must matter little.
+void ScanView::requireCloseAntennas(double range) const {
     const double apart = length(aperture.separation);
     if (apart <= negligible) {
         return;
     }
-    const double range = std::max(length(sight), depth.metres.middle());
-    const double inLine =
-        length(sight) > 0 ? std::abs(dot(aperture.separation, unit(sight))) : apart;
+    const double inLine = std::abs(separation[2]);
     double sideways = 0;
     for (int axis = 0; axis < axes(); ++axis) {
         const Interval seen = offsets(axis);

@@ -41,9 +41,10 @@ struct ScanView {
     /// The middle of the pixels.
     Vec3 center;
     PixelFrame pixels;
+    /// Between the antennas: along u and v, and in depth towards the pixels' middle.
+    std::array<double, 3> separation{};
     /// These are along u and v.
     std::array<double, 2> steps{};
-    std::array<double, 2> separation{};
     std::array<Extent, 2> lateral;
     Extent depth;
     /// A length that changes no phase that matters.
@@ -52,7 +53,7 @@ struct ScanView {
 private:
     [[nodiscard]] Extent extentOf(const Coordinate& coordinate) const;
     [[nodiscard]] Extent depthsOfPixels() const;
-    void requireCloseAntennas(Vec3 sight) const;
+    void requireCloseAntennas(double range) const;
 };
 
 } // namespace cw::sar

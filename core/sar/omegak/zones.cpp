@@ -17,13 +17,15 @@ constexpr double stackOversampling = 3.5;
 constexpr double largestRatio = 2;
 /// Past the widest angle that pixels need, in Fresnel lengths: what is kept whole, what fades, and
 /// how far the faded kernel still reaches.
-constexpr double keptMargin = 1.5;
+constexpr double keptMargin = 2.5;
 constexpr double fadingMargin = 6;
-constexpr double reachMargin = 1;
+constexpr double reachMargin = 2;
 /// Stationary phase holds to 1 % while the widest angle is this many turns short of grazing.
 constexpr double fewestTurnsFromGrazing = 8;
 /// Up to here, replicas cost no more than the NUFFT.
 constexpr double fewDepths = 2;
+/// A stack is slow, and is shown in pieces of this many depths.
+constexpr int mostStacked = 64;
 constexpr double largestSize = 1 << 22;
 constexpr double mostRows = 1 << 28;
 
@@ -144,7 +146,7 @@ bool isStationary(const ScanView& view, double depth) {
     const double range = std::hypot(sideways, depth);
     // What a zone leaves of the path that the separation adds: its change with depth, and the next
     // order.
-    const double apart = std::pow(std::hypot(view.separation[0], view.separation[1]), 2);
+    const double apart = dot(view.aperture.separation, view.aperture.separation);
     const double sine = std::min(sideways / range, 0.62);
     const double path = apart / depth * (sine * sine / 24 + apart / (128 * depth * depth));
     return marginWavenumber(view) * (range - sideways) >= fewestTurnsFromGrazing &&
@@ -292,9 +294,10 @@ Zone nufftZone(const ScanView& view, Interval plainDepths) {
             planLateral(view, axis, std::max(reach.high - needed.low, needed.high - reach.low),
                         overCorners(sines, bandOf(view), std::multiplies()));
         stolt.fades[axis] = fadeBetween(own.kept, own.ends);
-        stolt.separation[axis] =
-            static_cast<float>(view.separation[axis] / std::sqrt(8 * typicalDepth));
     }
+    std::ranges::transform(view.separation, stolt.separation.begin(), [&](double metres) {
+        return static_cast<float>(metres / std::sqrt(8 * typicalDepth));
+    });
     stolt.lateral = {zone.lateral[0].wavenumbers(), zone.lateral[1].wavenumbers()};
     stolt.isPlanar = view.axes() == 2;
     // Hankel's expansion for a line; for a plane the two terms are exact.
@@ -351,8 +354,10 @@ std::vector<float> Zone::depthGains() const {
     const int middle = stolt.depths / 2;
     std::vector<float> gains(stolt.depths);
     for (int i = 0; i < stolt.depths; ++i) {
+        const double depth = depths.isInterpolated ? 1 : depths.start + i / depths.perMetre;
         gains[i] =
-            static_cast<float>(1 / kernel.response(static_cast<double>(i - middle) / stolt.cells));
+            static_cast<float>((stolt.isPlanar ? depth : std::sqrt(depth)) /
+                               kernel.response(static_cast<double>(i - middle) / stolt.cells));
     }
     return gains;
 }
@@ -365,7 +370,7 @@ std::vector<Zone> planZones(const ScanView& view, int mostDepths) {
     const double start = stacksAll ? all.high : firstStationaryDepth(view);
     std::vector<Zone> zones;
     if (stacksAll || start > all.low) {
-        addZones(view, {all.low, start}, stackedZone, mostDepths, zones);
+        addZones(view, {all.low, start}, stackedZone, std::min(mostDepths, mostStacked), zones);
     }
     const double octaves = stacksAll ? 0 : std::log(all.high / start) / std::log(largestRatio);
     const int count = stacksAll ? 0 : std::max(static_cast<int>(std::ceil(octaves)), 1);

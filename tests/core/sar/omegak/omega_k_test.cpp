@@ -1,3 +1,4 @@
+#include "core/cpu/cpu_backend.hpp"
 #include "tests/support/rail_scans.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"
@@ -46,7 +47,7 @@ private slots:
     void equalsTheDirectSum_data() {
         QTest::addColumn<RailSetup>("setup");
         QTest::addColumn<double>("limit");
-        const auto row = [](const char* name, const RailSetup& setup, double limit = -45) {
+        const auto row = [](const char* name, const RailSetup& setup, double limit = -55) {
             QTest::newRow(name) << setup << limit;
         };
         const auto pixels = [](double middle, double spacing, std::size_t count) {
@@ -60,25 +61,24 @@ private slots:
         row("oblique and tilted", {.middle = {1.5, -2.5, 0.4}, .step = {0.012, 0.008, 0.001}});
         row("steps of two wavelengths", {.step = {0.06, 0, 0}, .columns = 31});
         row("coarse pixels", {.x = pixels(0, 0.12, 16), .y = pixels(0, 0.17, 12)});
-        row("fine pixels", {.x = pixels(0.3, 2e-4, 40), .y = pixels(0, 2e-4, 50)});
+        row("fine pixels", {.x = pixels(0.3, 2e-4, 40), .y = pixels(0, 2e-4, 50)}, -45);
         row("beyond the rail's end", {.x = pixels(2.5, 0.011, 100)});
         row("deeper than the frequencies allow", {.y = pixels(3, 0.03, 350)});
-        row("across the rail", {.middle = {0, -0.3, 0}, .y = pixels(0, 0.021, 120)}, -35);
-        row("far away", {.middle = {0, -300, 0}, .x = pixels(4, 1, 20)}, -40);
+        row("across the rail", {.middle = {0, -0.3, 0}, .y = pixels(0, 0.021, 120)});
+        row("far away", {.middle = {0, -300, 0}, .x = pixels(4, 1, 20)});
         row("from orbit", {.middle = {0, -450e3, 600e3},
                            .step = {20, 0, 0},
                            .frequency = {9.6e9, 1e6, 64},
                            .x = pixels(0, 2, 64),
                            .y = pixels(0, 2, 64)});
-        row("antennas apart", {.separation = {0.12, 0.01, 0.1}}, -40);
-        row("antennas apart, above", {.middle = {0, -2, 1.5}, .separation = {0, 0.08, 0}}, -40);
+        row("antennas apart", {.separation = {0.12, 0.01, 0.1}});
+        row("antennas apart, above", {.middle = {0, -2, 1.5}, .separation = {0, 0.08, 0}});
         row("a long wave, close by",
-            {.middle = {0, -0.6, 0}, .separation = {0.1, 0, 0}, .frequency = {0.5e9, 25e6, 101}},
-            -40);
+            {.middle = {0, -0.6, 0}, .separation = {0.1, 0, 0}, .frequency = {0.5e9, 25e6, 101}});
         row("from zero hertz", {.frequency = {0, 100e6, 101}}, -25);
         row("one frequency", {.frequency = {10e9, 1e6, 1}});
-        row("one pixel", {.x = pixels(0.1, 1, 1), .y = pixels(0, 1, 1)}, -40);
-        row("two pulses", {.columns = 2}, -35);
+        row("one pixel", {.x = pixels(0.1, 1, 1), .y = pixels(0, 1, 1)});
+        row("two pulses", {.columns = 2});
         row("a raster", rasterSetup());
         row("a serpentine along y", changed(rasterSetup(), [](RailSetup& setup) {
                 setup.step = {0, -0.006, 0};
@@ -204,8 +204,7 @@ private slots:
                 QCOMPARE(slices.size(), heights.count);
                 for (const std::size_t i : {0U, 9U, 23U}) {
                     const DirectPixels expected(collection, samples, settings.grid, heights.at(i));
-                    qInfo("%.1f dB", expected.errorOf(*slices[i]));
-                    CW_VERIFY_BELOW(expected.errorOf(*slices[i]), -40);
+                    CW_VERIFY_BELOW(expected.errorOf(*slices[i]), -55);
                 }
             }
         }
@@ -226,6 +225,29 @@ private slots:
             CW_VERIFY_CONTAINS(refusal([&] { focus(collection, samples, settings, tooTight); }),
                                "--memory");
         }
+    }
+
+    void reportsProgressAndStops() {
+        const RailSetup setup{.middle = {0, -0.3, 0}, .frequency = {8e9, 5e6, 801}};
+        const sar::Collection collection = setup.collection();
+        const std::vector<Complex> samples = noiseFor(collection);
+        RunContext context = contextFor(cpu::open(1));
+        std::vector<double> shares;
+        context.onProgress = [&](double done) { shares.push_back(done); };
+        focus(collection, samples, setup.settings(), context);
+        QVERIFY(std::ranges::is_sorted(shares));
+        QCOMPARE(shares.back(), 1.0);
+
+        std::stop_source stop;
+        context.stop = stop.get_token();
+        context.onProgress = [&](double done) {
+            if (done > 0.2 && done < 0.9) {
+                stop.request_stop();
+            }
+        };
+        CW_VERIFY_CONTAINS(
+            refusal<Cancelled>([&] { focus(collection, samples, setup.settings(), context); }),
+            "interrupted");
     }
 
     void allowsForRoundedPositions() {
