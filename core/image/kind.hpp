@@ -4,7 +4,8 @@
 
 namespace cw::image {
 
-/// Finished images, to inspect or to interfere.
+/// Finished images, to inspect or to interfere. It adopts a file with an image, whatever else that
+/// holds.
 const Kind& kind();
 
 } // namespace cw::image

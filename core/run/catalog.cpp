@@ -1,6 +1,8 @@
 #include "core/run/catalog.hpp"
 
 #include "core/burst/kind.hpp"
+#include "core/image/fields.hpp"
+#include "core/image/image_file.hpp"
 #include "core/image/kind.hpp"
 #include "core/lunar/kind.hpp"
 #include "core/radar/kind.hpp"
@@ -57,6 +59,38 @@ void requireFile(const std::string& input) {
     }
 }
 
+/// Nothing unless the inputs are finished images. More than two cubes are joined instead.
+std::optional<Scenario> openImages(std::vector<std::string> inputs) {
+    bool isAsked = false;
+    for (std::string& input : inputs) {
+        if (input.starts_with(imagePrefix)) {
+            input.erase(0, imagePrefix.size());
+            isAsked = true;
+        }
+    }
+    if (isAsked) {
+        Scenario scenario(image::fields().schema);
+        scenario.set(image::fields().files, inputs);
+        std::ranges::for_each(inputs, image::openImage);
+        return scenario;
+    }
+    if (inputs.empty() || std::ranges::any_of(inputs, namesScenario) ||
+        (inputs.size() > 2 && std::ranges::all_of(inputs, image::holdsCube))) {
+        return std::nullopt;
+    }
+    std::ranges::for_each(inputs, requireFile);
+    return image::kind().adopt({inputs.begin(), inputs.end()});
+}
+
+void refuseImage(const std::string& input) {
+    if (image::isImageFile(input) && !image::holdsCube(input)) {
+        throw InputError(fmt::format("{0}: holds a finished image and no phase history, such as "
+                                     "/cube/samples; open it alone or with another image, as in "
+                                     "`chirpwright run {0}`",
+                                     input));
+    }
+}
+
 } // namespace
 
 std::span<const Kind* const> kinds() {
@@ -109,6 +143,9 @@ Scenario openInputs(const std::vector<std::string>& inputs) {
             return *std::move(scenario);
         }
     }
+    if (auto scenario = openImages(inputs)) {
+        return *std::move(scenario);
+    }
     return openAsData(inputs);
 }
 
@@ -124,7 +161,11 @@ Scenario openAsData(const std::vector<std::string>& inputs) {
         return openScenario(*found);
     }
     std::ranges::for_each(inputs, requireFile);
+    std::ranges::for_each(inputs, refuseImage);
     for (const Kind* kind : kindsByClaim()) {
+        if (kind == &image::kind()) {
+            continue;
+        }
         if (auto scenario = kind->adopt({inputs.begin(), inputs.end()})) {
             return *std::move(scenario);
         }

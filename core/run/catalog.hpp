@@ -13,6 +13,8 @@ std::vector<const Kind*> kindsByClaim();
 const Kind& kindOf(const Scenario& scenario);
 
 inline constexpr std::string_view examplePrefix = "example:";
+/// Before a file's name, it asks for the image in it, whatever else that holds.
+inline constexpr std::string_view imagePrefix = "image:";
 
 struct Example {
     std::string_view name;
@@ -30,11 +32,11 @@ const Example& exampleNamed(std::string_view name);
 /// Whether an input names a scenario outright: `example:NAME`, a .toml file or a pipe.
 bool namesScenario(const std::string& input);
 
-/// Opens what a user named: a scenario file, `example:NAME`, an exported dataset as the scenario
-/// that made it, or data files that a kind adopts. No inputs open the default example.
+/// Opens what a user named: a scenario file, `example:NAME`, a simulation's export as the scenario
+/// that made it, finished images, or data files that a kind adopts. No inputs open the default example.
 Scenario openInputs(const std::vector<std::string>& inputs);
 
-/// The same, but an exported dataset is taken for the data that it holds.
+/// The same, but an exported dataset is taken for the data that it holds. An image is not data.
 Scenario openAsData(const std::vector<std::string>& inputs);
 
 } // namespace cw

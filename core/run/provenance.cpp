@@ -1,5 +1,6 @@
 #include "core/run/provenance.hpp"
 
+#include "core/image/image_file.hpp"
 #include "core/io/npy.hpp"
 #include "core/io/picture_file.hpp"
 #include "core/io/read_file.hpp"
@@ -228,9 +229,10 @@ std::optional<Scenario> storedScenario(const fs::path& path,
         return std::nullopt;
     }
     // A copy of a radar's recording has a layout of its own, which the scenario does not describe.
+    // An image of recorded data may have taken hours, from files that are gone.
     bool recorded = false;
     forEachField(stored, FieldType::paths, [&](const auto&... /*field*/) { recorded = true; });
-    if (recorded && file.has("/recording/samples")) {
+    if (recorded && (file.has("/recording/samples") || image::mainDataset(file))) {
         return std::nullopt;
     }
     Scenario scenario = stored;

@@ -1,5 +1,6 @@
 #include "ui/window/file_commands.hpp"
 
+#include "core/image/image_file.hpp"
 #include "core/run/catalog.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/field_editor.hpp"
@@ -19,9 +20,17 @@
 namespace cw::ui {
 namespace {
 
-constexpr const char* dataFilters =
-    "Filterbanks, PSRFITS and time series (*.fil *.fits *.sf *.tim);;"
-    "Datasets and recordings (*.h5 *.hdf5 *.mat *.npy *.sigmf-meta)";
+constexpr const char* imageFilter =
+    "Images: SICD, GeoTIFF and HDF5 (*.nitf *.ntf *.sicd *.tif *.tiff *.h5 *.hdf5)";
+
+QString dataFilters() {
+    return QStringList{
+        "Phase history as CPHD (*.cphd)", imageFilter,
+        "Scans: Touchstone and arrays (*.s1p *.s2p *.s3p *.s4p *.ts *.mat *.npy *.csv)",
+        "Filterbanks, PSRFITS and time series (*.fil *.fits *.sf *.tim)",
+        "Datasets and recordings, lunar ones too (*.h5 *.hdf5 *.mat *.npy *.sigmf-meta)"}
+        .join(";;");
+}
 
 QString folderOf(const Document& document) {
     return toQt(document.file().parent_path().string());
@@ -70,14 +79,35 @@ void FileCommands::create(const Kind& kind) {
 void FileCommands::chooseAndTake() {
     take(toStd(QFileDialog::getOpenFileNames(&window_, "Open or Import", folderOf(document_),
                                              QString("All files (*);;Scenarios (*.toml);;") +
-                                                 dataFilters)));
+                                                 dataFilters())));
 }
 
 void FileCommands::chooseAndOpen() {
-    const QStringList files = QFileDialog::getOpenFileNames(
-        &window_, "Open Recording", folderOf(document_), QString("All files (*);;") + dataFilters);
+    const QStringList files =
+        QFileDialog::getOpenFileNames(&window_, "Open Recording", folderOf(document_),
+                                      QString("All files (*);;") + dataFilters());
     if (!files.isEmpty()) {
         open(toStd(files));
+    }
+}
+
+void FileCommands::chooseFolder() {
+    const QString folder =
+        QFileDialog::getExistingDirectory(&window_, "Open Folder of a Scan", folderOf(document_));
+    if (!folder.isEmpty()) {
+        open({folder.toStdString()});
+    }
+}
+
+void FileCommands::chooseImages() {
+    std::vector<std::string> files = toStd(QFileDialog::getOpenFileNames(
+        &window_, "Inspect One Image, or Interfere Two", folderOf(document_),
+        imageFilter + QString(";;All files (*)")));
+    for (std::string& file : files) {
+        file.insert(0, imagePrefix);
+    }
+    if (!files.empty()) {
+        open(files);
     }
 }
 
@@ -97,7 +127,8 @@ void FileCommands::take(std::vector<std::string> files) {
              for (const std::string& file : files) {
                  const auto taker = std::ranges::find_if(
                      list, [&](const LazyEditor& one) { return one.takes(file); });
-                 if (taker == list.end()) {
+                 // An editor would take a radar's GeoTIFF for a picture or for terrain.
+                 if (taker == list.end() || image::isRadarGeoTiff(file)) {
                      rest.push_back(file);
                  } else {
                      imports.emplace_back(taker - list.begin(), taker->read(file));
@@ -161,7 +192,8 @@ void FileCommands::adopt(Study study, const std::vector<std::string>& inputs) {
         return;
     }
     if (inputs.size() == 1 && !inputs.front().starts_with(examplePrefix)) {
-        remember(inputs.front());
+        const std::string& input = inputs.front();
+        remember(input.substr(input.starts_with(imagePrefix) ? imagePrefix.size() : 0));
     }
     runner_.controller().cancel();
     document_.replace(std::move(study));

@@ -34,6 +34,9 @@ public:
     void chooseAndTake();
     /// For a recording so short that an editor would take it for a waveform.
     void chooseAndOpen();
+    void chooseFolder();
+    /// Also for the image of a simulation, whose file would otherwise open as its scenario.
+    void chooseImages();
     /// Imports the files that an editor takes, and opens the rest. Reads as open() does.
     void take(std::vector<std::string> files);
     /// Reads them on another thread. The newest request wins.

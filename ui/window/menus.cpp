@@ -75,6 +75,10 @@ void MainWindow::addFileMenu(QAction* gallery) {
     menu->addAction(command("open", "&Open or Import…", "Ctrl+O", &FileCommands::chooseAndTake));
     menu->addAction(
         command("openRecording", "Open R&ecording…", "Ctrl+Shift+O", &FileCommands::chooseAndOpen));
+    menu->addAction(command("openFolder", "Open &Folder of a Scan…", "Ctrl+Alt+O",
+                            &FileCommands::chooseFolder));
+    menu->addAction(
+        command("openImages", "Open &Images…", "Ctrl+Alt+I", &FileCommands::chooseImages));
     addRecentMenu(*menu);
     menu->addAction(gallery);
     QAction* dataset =

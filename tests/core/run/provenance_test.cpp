@@ -87,7 +87,11 @@ private slots:
             test::with(openAsData({folder / "first.h5"}), "image.width=16 image.height=16");
         const std::vector<Complex> image = imageOf(focus, folder / "copy.h5", {"cube", "image"});
         remove(folder / "first.h5");
-        QVERIFY(imageOf(openInputs({folder / "copy.h5"})) == image);
+        const Scenario opened = openInputs({folder / "copy.h5"});
+        QCOMPARE(opened.schema().kind, "image");
+        QVERIFY(kindOf(opened).run(opened, test::sarContext()).rasters.at(0)->values() == image);
+        QVERIFY(imageOf(test::with(openAsData({folder / "copy.h5"}),
+                                   "image.width=16 image.height=16")) == image);
     }
 };
 

@@ -39,6 +39,9 @@ private slots:
     static void everyExampleHasAThumbnailAndALessonUnderItsKind() {
         std::size_t shown = 0;
         for (const Kind* kind : kinds()) {
+            if (kind->schema->kind == "image") { // it only opens files
+                continue;
+            }
             const auto look = [&](QListWidget& cards) {
                 for (int row = 0; row < cards.count(); ++row, ++shown) {
                     cards.setCurrentRow(row);
