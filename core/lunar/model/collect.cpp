@@ -6,6 +6,7 @@
 #include "core/lunar/signal/recovery.hpp"
 #include "core/sar/terrain/elevation.hpp"
 
+#include <fmt/format.h>
 #include <tbb/task_arena.h>
 
 #include <mutex>
@@ -16,6 +17,7 @@ namespace {
 
 /// Above and below the heights that are known: for those between them, and for listed points.
 constexpr double spareRelief = 2000;
+constexpr double mostEchoSamples = 65536;
 
 /// The ground under the beam over a whole collect.
 struct Survey {
@@ -46,6 +48,11 @@ Survey surveyGround(const Header& header, const sar::Elevation& elevation) {
     return survey;
 }
 
+std::string sourceOf(const Scenario& scenario, const CollectFields& f) {
+    const std::vector<std::string>& files = scenario.paths(f.inputFiles);
+    return files.empty() ? "the simulation" : files.front();
+}
+
 Recording recordingOf(const Scenario& scenario, const CollectFields& f,
                       const sar::Elevation* elevation) {
     const std::vector<std::string>& files = scenario.paths(f.inputFiles);
@@ -66,6 +73,13 @@ struct Collect::Parts {
           geometry(recording.header, survey.meanHeight),
           window(echoWindow(geometry, survey.relief + spareRelief)),
           report(reportGeometry(geometry, window)) {
+        if (window.spread * recording.header.sampleRate > mostEchoSamples) {
+            throw InputError(
+                fmt::format("{}: each pulse's echoes last {:.0f} samples, and the most is {:.0f}; "
+                            "narrow the beam across the track, or lower the sample rate",
+                            sourceOf(scenario, f), window.spread * recording.header.sampleRate,
+                            mostEchoSamples));
+        }
         if (elevation) {
             std::ranges::copy(sar::checkCoverage(scenario, f.terrain, *elevation, survey.places),
                               std::back_inserter(report.warnings));
@@ -78,9 +92,8 @@ struct Collect::Parts {
             recording.samples = std::move(samples);
             reportSimulation(scenario, f, geometry, *simulation, report);
         }
-        recovery = std::make_unique<Recovery>(
-            geometry, *recording.samples, window, scenario.flag(f.recover),
-            simulation != nullptr ? "the simulation" : scenario.paths(f.inputFiles).front());
+        recovery = std::make_unique<Recovery>(geometry, *recording.samples, window,
+                                              scenario.flag(f.recover), sourceOf(scenario, f));
     }
 
     /// Isolated, a thread that holds the lock takes up no outside task that might want it too.

@@ -11,15 +11,21 @@ namespace cw::lunar {
 namespace {
 
 // Seconds on one nominal core.
-constexpr double recoverySampleSeconds = 4e-9;
-constexpr double simulationSampleSeconds = 3e-9;
-constexpr double patchPulseSeconds = 2e-9;
+constexpr double recoverySampleSeconds = 3e-9;
+constexpr double simulationSampleSeconds = 4e-9;
+constexpr double patchPulseSeconds = 3e-9;
 
 constexpr double mostPatches = 2e7;
-/// The half-power widths of a flat spectrum, and of a beam's weights times a pattern like them,
-/// over one over their whole extent.
+/// The half-power width of a flat band's response, times the band.
 constexpr double flatWidth = 0.886;
-constexpr double weightedWidth = 1.5;
+
+// The factor is a fit to the transform of the beam's weights times the pattern. The antenna turns
+// with the orbit, which keeps a place in the beam for longer.
+double azimuthResolution(const Sight& sight, double wavelength) {
+    const double shareOfLobe = length(sight.apertureLength) / length(sight.beam.along);
+    const double width = 1.376 + 0.278 * std::pow(shareOfLobe, 2.3);
+    return width * wavelength * length(sight.beam.along) / 2 * length(sight.aim) / length(sight.rx);
+}
 
 } // namespace
 
@@ -58,8 +64,8 @@ Report reportGeometry(const Geometry& geometry, const EchoWindow& window) {
          {"emission", "Emission to the receiver", angleBetween(toRx, up) / degree, "deg"},
          {"swath", "Swath", distance(near, far), "m"},
          {"range_resolution", "Ground range resolution", rangeResolution, "m"},
-         {"azimuth_resolution", "Azimuth resolution",
-          weightedWidth * header.wavelength() * length(sight.beam.along) / 2, "m"},
+         {"azimuth_resolution", "Azimuth resolution", azimuthResolution(sight, header.wavelength()),
+          "m"},
          {"direct_doppler", "Direct signal's Doppler",
           -header.carrier * geometry.direct(middle).rate, "Hz"},
          {"echo_lag", "Echo after the direct signal", time - middle, "s"}},

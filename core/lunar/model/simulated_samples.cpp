@@ -247,6 +247,9 @@ SimulatedSamples::Bursts SimulatedSamples::echoBursts(SampleRange range,
     const double lag = geometry_->echo(sights[0].time).time - sights[0].time + latest;
     const std::vector<double> times = arrivals(
         sights[0].time - lag - static_cast<double>(gate.size()) / gate.rate(), sights[2].time);
+    if (times.empty()) {
+        return {};
+    }
     std::vector<EchoPath> paths(times.size());
     tbb::parallel_for(std::size_t{0}, times.size(),
                       [&](std::size_t q) { paths[q] = geometry_->echo(times[q]); });
