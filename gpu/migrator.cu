@@ -1,8 +1,6 @@
 #include "core/sar/omegak/placement.hpp"
 #include "gpu/migrator.cuh"
-#include "gpu/thread_lanes.cuh"
-
-#include <climits>
+#include "gpu/migrator_stolt.cuh"
 
 namespace cw::gpu {
 namespace {
@@ -11,21 +9,7 @@ constexpr int threads = 256;
 constexpr int warps = threads / warpLanes;
 /// Passes turn columns into rows, and back, in squares of this side.
 constexpr int side = warpLanes;
-/// A block of threads sums this many cells of a grid, from up to this many samples at a time.
-constexpr int cellsPerThread = 4;
-constexpr int tileCells = threads * cellsPerThread;
-constexpr int stagedSamples = 768;
 constexpr int pixelTile = 16;
-
-__device__ float2* pairs(Complex* values) {
-    return reinterpret_cast<float2*>(values);
-}
-
-/// Through the ordinary cache, since sheets are overwritten in place.
-__device__ Value valueAt(const Complex* from) {
-    const float2 value = *reinterpret_cast<const float2*>(from);
-    return {value.x, value.y};
-}
 
 __device__ Value phasorOf(const sar::Slope& slope, int k) {
     return scaled(unitPhasor(static_cast<float>(turnsOf(slope, static_cast<double>(k)))),
@@ -133,113 +117,6 @@ __global__ void rowsToColumns(const sar::Pass pass, const sar::Sheet sheet, cons
     }
 }
 
-/// Samples on their way to a grid. Their cells ascend, so each cell can gather its own.
-struct Staging {
-    __device__ void stage(const sar::Stolt& stolt, const sar::StoltRow& row, int sample, int i) {
-        const Value value = valueAt(row.values + sample);
-        const Landing<double> exact =
-            landingOf(stolt, row.lateralSquared, static_cast<double>(sample));
-        const Landing<float> landing{static_cast<float>(exact.depthWavenumber), 0,
-                                     static_cast<float>(exact.fraction),
-                                     static_cast<float>(exact.turns)};
-        cells[i] = static_cast<int>(exact.cell);
-#pragma unroll
-        for (int tap = 0; tap < sar::spreadTaps; ++tap) {
-            weights[tap][i] = polynomialAt(stolt.taps[tap], landing.fraction);
-        }
-        values[i] = pack(times(
-            value, matchedFilter(stolt, row.ku, row.kv, landing, static_cast<float>(sample))));
-    }
-
-    /// Adds what `count` samples give some cells, which lie a block's width apart. The cell after
-    /// those samples is larger than any.
-    __device__ void gather(int count, int firstCell,
-                           std::array<Value, cellsPerThread>& sums) const {
-        std::array<int, cellsPerThread> firsts{};
-        static_assert(stagedSamples < 1024);
-#pragma unroll
-        for (int step = 512; step > 0; step /= 2) {
-#pragma unroll
-            for (int c = 0; c < cellsPerThread; ++c) {
-                const int probe = min(firsts[c] + step - 1, count);
-                firsts[c] += cells[probe] <= firstCell + c * threads - sar::spreadTaps ? step : 0;
-            }
-        }
-#pragma unroll
-        for (int c = 0; c < cellsPerThread; ++c) {
-            const int cell = firstCell + c * threads;
-            for (int i = firsts[c]; cells[i] <= cell; ++i) {
-                const float weight = weights[cell - cells[i]][i];
-                sums[c] = {fmaf(values[i].x, weight, sums[c].re),
-                           fmaf(values[i].y, weight, sums[c].im)};
-            }
-        }
-    }
-
-    float2 values[stagedSamples];
-    /// Padded so that the taps of one sample lie in different banks.
-    float weights[sar::spreadTaps][stagedSamples + 11];
-    int cells[stagedSamples + 1];
-};
-
-/// A block sums a tile of one row's grid. The samples may run round the grid many times.
-__global__ __launch_bounds__(threads, 4) void spreadRows(const sar::Stolt stolt, int firstRow,
-                                                         int endCell, double wavenumbersPerCell,
-                                                         float2* grids) {
-    __shared__ Staging staging;
-    const int thread = static_cast<int>(threadIdx.x);
-    const sar::StoltRow row(stolt, firstRow + static_cast<int>(blockIdx.x));
-    const int tile = static_cast<int>(blockIdx.y) * tileCells;
-    const int cells = min(tileCells, stolt.cells);
-    std::array<Value, cellsPerThread> sums{};
-    for (int first = tile; first < endCell; first += stolt.cells) {
-        const sar::SampleRange samples =
-            row.between(stolt, (first - sar::spreadTaps - stolt.cellOffset) * wavenumbersPerCell,
-                        (first + cells - stolt.cellOffset) * wavenumbersPerCell);
-        for (int sample = samples.first; sample < samples.end; sample += stagedSamples) {
-            const int count = min(stagedSamples, samples.end - sample);
-            __syncthreads();
-            for (int i = thread; i < count; i += threads) {
-                staging.stage(stolt, row, sample + i, i);
-            }
-            if (thread == 0) {
-                staging.cells[count] = INT_MAX;
-            }
-            __syncthreads();
-            if (thread < cells) {
-                staging.gather(count, first + thread, sums);
-            }
-        }
-    }
-    float2* grid = grids + std::size_t{blockIdx.x} * stolt.cells + tile;
-#pragma unroll
-    for (int c = 0; c < cellsPerThread; ++c) {
-        if (thread + c * threads < cells) {
-            grid[thread + c * threads] = pack(sums[c]);
-        }
-    }
-}
-
-/// A block keeps a tile of one row's depths.
-__global__ void keepDepths(const sar::Stolt stolt, int firstRow, const float2* grids) {
-    const sar::StoltRow row(stolt, firstRow + static_cast<int>(blockIdx.x));
-    const float2* grid = grids + std::size_t{blockIdx.x} * stolt.cells;
-    const auto first = static_cast<int>(blockIdx.y * tileCells + threadIdx.x);
-    std::array<Value, cellsPerThread> values;
-#pragma unroll
-    for (int c = 0; c < cellsPerThread; ++c) {
-        const int i = min(first + c * threads, stolt.depths - 1);
-        values[c] = scaled(load(grid + ((i - stolt.depths / 2) & (stolt.cells - 1))),
-                           __ldg(stolt.gains + i));
-    }
-#pragma unroll
-    for (int c = 0; c < cellsPerThread; ++c) {
-        if (first + c * threads < stolt.depths) {
-            pairs(row.values)[first + c * threads] = pack(values[c]);
-        }
-    }
-}
-
 /// A warp takes a row, here and in the next kernel.
 __global__ void replicateRows(const sar::Replica replica, const sar::RowRange rows) {
     if (const auto own = static_cast<int>(blockIdx.x * warps + threadIdx.x / warpLanes);
@@ -295,34 +172,23 @@ public:
 
     void transform(const sar::Pass& pass, const sar::Columns& columns) override {
         const std::size_t all = static_cast<std::size_t>(columns.groups) * columns.width;
-        inBatches(all, pass.size, side, [&](std::size_t first, int count, Complex* scratch) {
-            const Lines lines{static_cast<unsigned>(first), count,
-                              static_cast<unsigned>(columns.width), asFloat2(scratch)};
-            device_.launch("turning columns into rows", columnsToRows,
-                           blocksFor(count, side) * blocksFor(pass.size, side), threads, 0, pass,
-                           columns.in, lines);
-            device_.transform(scratch, pass.size, count,
-                              pass.isInverse ? CUFFT_INVERSE : CUFFT_FORWARD);
-            device_.launch("turning rows into columns", rowsToColumns,
-                           blocksFor(count, side) * blocksFor(pass.outputs, side), threads, 0, pass,
-                           columns.out, lines);
-        });
+        inBatches(device_, all, pass.size, side,
+                  [&](std::size_t first, int count, Complex* scratch) {
+                      const Lines lines{static_cast<unsigned>(first), count,
+                                        static_cast<unsigned>(columns.width), asFloat2(scratch)};
+                      device_.launch("turning columns into rows", columnsToRows,
+                                     blocksFor(count, side) * blocksFor(pass.size, side), threads,
+                                     0, pass, columns.in, lines);
+                      device_.transform(scratch, pass.size, count,
+                                        pass.isInverse ? CUFFT_INVERSE : CUFFT_FORWARD);
+                      device_.launch("turning rows into columns", rowsToColumns,
+                                     blocksFor(count, side) * blocksFor(pass.outputs, side),
+                                     threads, 0, pass, columns.out, lines);
+                  });
     }
 
     void migrate(const sar::Stolt& stolt, sar::RowRange rows) override {
-        const int endCell =
-            static_cast<int>(stolt.highest * stolt.cellsPerWavenumber + stolt.cellOffset) + 1 +
-            sar::spreadTaps;
-        inBatches(rows.count, stolt.cells, 1, [&](std::size_t first, int count, Complex* grids) {
-            const int firstRow = rows.first + static_cast<int>(first);
-            device_.launch("spreading wavenumbers", spreadRows,
-                           dim3(count, blocksFor(stolt.cells, tileCells)), threads, 0, stolt,
-                           firstRow, endCell, 1 / stolt.cellsPerWavenumber, asFloat2(grids));
-            device_.transform(grids, stolt.cells, count, CUFFT_INVERSE);
-            device_.launch("keeping depths", keepDepths,
-                           dim3(count, blocksFor(stolt.depths, tileCells)), threads, 0, stolt,
-                           firstRow, asFloat2(grids));
-        });
+        migrateRows(device_, stolt, rows);
     }
 
     void replicate(const sar::Replica& replica, sar::RowRange rows) override {
@@ -345,17 +211,6 @@ public:
     }
 
 private:
-    /// Gives `work` scratch for as many rows at a time as the cache holds.
-    template <class Work>
-    void inBatches(std::size_t rows, std::size_t size, std::size_t multiple, const Work& work) {
-        std::size_t most = std::max<std::size_t>(sar::mostMigrationScratch / size, 1);
-        most = std::min(rows, most < multiple ? most : most / multiple * multiple);
-        const Buffer<Complex> scratch = device_.allocate<Complex>(most * size);
-        for (std::size_t first = 0; first < rows; first += most) {
-            work(first, static_cast<int>(std::min(most, rows - first)), scratch.data());
-        }
-    }
-
     Device& device_;
 };
 

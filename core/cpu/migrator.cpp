@@ -152,7 +152,7 @@ private:
 
 void migrateRow(const sar::Stolt& stolt, const sar::StoltRow& row, const cpu::LongFft& fft,
                 Complex* grid) {
-    const sar::SampleRange samples = row.between(stolt, stolt.lowest, stolt.highest);
+    const sar::SampleRange samples = row.samples(stolt);
     if (samples.first >= samples.end) {
         std::fill_n(row.values, stolt.depths, Complex{});
         return;

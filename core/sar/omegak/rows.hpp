@@ -18,8 +18,7 @@ struct SampleRange {
 };
 
 /// The samples of one lateral wavenumber.
-class StoltRow {
-public:
+struct StoltRow {
     CW_HOST_DEVICE StoltRow(const Stolt& stolt, int row) {
         const auto rowsInU = static_cast<int>(stolt.lateral[0].count);
         values = stolt.sheet.at(row % rowsInU, row / rowsInU);
@@ -28,37 +27,30 @@ public:
         ku = static_cast<float>(u);
         kv = static_cast<float>(v);
         lateralSquared = u * u + v * v;
-        const float unfaded = std::fmax(lowestIn(stolt.fades[0], ku), lowestIn(stolt.fades[1], kv));
-        lowest_ = std::fmax(stolt.lowest, static_cast<double>(unfaded));
     }
 
-    /// The samples that count, among those with depth wavenumbers from `low` to `high`.
-    [[nodiscard]] CW_HOST_DEVICE SampleRange between(const Stolt& stolt, double low,
-                                                     double high) const {
-        const auto count = static_cast<double>(stolt.wavenumber.count);
-        const double perWavenumber = 1 / stolt.wavenumber.step;
+    /// Those that count.
+    [[nodiscard]] CW_HOST_DEVICE SampleRange samples(const Stolt& stolt) const {
+        // Below this depth wavenumber the angle is past a fade's end.
+        const auto lowestIn = [](const Fade& fade, float lateral) {
+            const float tangent = lateral > 0 ? fade.high : fade.low;
+            return static_cast<double>(lateral * tangent > 0 ? lateral / tangent : 0);
+        };
         const auto firstFrom = [&](double kr) {
             const double k = std::sqrt(kr * kr + lateralSquared);
-            const double index = std::ceil((k - stolt.wavenumber.start) * perWavenumber);
-            return static_cast<int>(std::fmin(std::fmax(index, 0.0), count));
+            const double index = std::ceil((k - stolt.wavenumber.start) / stolt.wavenumber.step);
+            return static_cast<int>(
+                std::fmin(std::fmax(index, 0.0), static_cast<double>(stolt.wavenumber.count)));
         };
-        return {firstFrom(std::fmax(low, lowest_)),
-                firstFrom(std::fmax(std::fmin(high, stolt.highest), 0.0))};
+        const double unfaded =
+            std::fmax(lowestIn(stolt.fades[0], ku), lowestIn(stolt.fades[1], kv));
+        return {firstFrom(std::fmax(stolt.lowest, unfaded)), firstFrom(stolt.highest)};
     }
 
     Complex* values;
     float ku;
     float kv;
     double lateralSquared;
-
-private:
-    /// Below this depth wavenumber the angle is past the fade.
-    CW_HOST_DEVICE static float lowestIn(const Fade& fade, float lateral) {
-        const float tangent = lateral > 0 ? fade.high : fade.low;
-        return lateral * tangent > 0 ? scalar::quotient(lateral, tangent) : 0;
-    }
-
-    double lowest_;
 };
 
 struct ReplicaRow {

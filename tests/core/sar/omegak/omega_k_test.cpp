@@ -64,6 +64,16 @@ private slots:
         row("fine pixels", {.x = pixels(0.3, 2e-4, 40), .y = pixels(0, 2e-4, 50)}, -45);
         row("beyond the rail's end", {.x = pixels(2.5, 0.011, 100)});
         row("deeper than the frequencies allow", {.y = pixels(3, 0.03, 350)});
+        for (const std::size_t count : {20U, 150U, 600U, 2500U, 5000U, 24000U}) {
+            row(qPrintable(QString("%1 depths").arg(count)),
+                {.middle = {0, -100, 0},
+                 .step = {0.15, 0, 0},
+                 .columns = 12,
+                 .frequency = {8e9, 1e6, 1300},
+                 .x = pixels(0, 0.15, 4),
+                 .y = pixels(0, 0.002, count)},
+                -50);
+        }
         row("across the rail", {.middle = {0, -0.3, 0}, .y = pixels(0, 0.021, 120)});
         row("far away", {.middle = {0, -300, 0}, .x = pixels(4, 1, 20)});
         row("from orbit", {.middle = {0, -450e3, 600e3},
