@@ -4,6 +4,7 @@
 #include "core/sar/cphd/cphd.hpp"
 #include "core/sar/cphd/selection.hpp"
 #include "core/sar/files/recording.hpp"
+#include "core/sar/model/imaging.hpp"
 #include "core/scenario/words.hpp"
 
 #include <fmt/format.h>
@@ -74,6 +75,13 @@ Collection outlineOf(const File& file) {
     return collection;
 }
 
+/// A raised ellipsoid is up to a millionth of its height too low, which shows in the phase.
+void passGroundThrough(Vec3 point, Collection& collection) {
+    collection.groundHeight = toGeodetic(wgs84, point).height;
+    const Surface surface = imageSurface(collection);
+    collection.groundHeight += dot(point - surface.at(0, 0), surface.up());
+}
+
 void placeScene(const Track& lead, Collection& collection) {
     const SceneCoordinates& scene = lead.file->scene;
     const Area& area = lead.channel->area;
@@ -84,14 +92,13 @@ void placeScene(const Track& lead, Collection& collection) {
             fmt::format("The image area of {} is far from its reference point, so it is ignored.",
                         lead.file->name()));
         collection.sceneCenter = srp;
-        collection.groundHeight = toGeodetic(wgs84, srp).height;
+        passGroundThrough(srp, collection);
         return;
     }
     const bool fixed =
         std::ranges::all_of(lead.vectors, [&](const Vector& v) { return v.srp == srp; });
     collection.sceneCenter = fixed ? srp : middle;
-    collection.groundHeight =
-        toGeodetic(wgs84, scene.at(scene.locate(collection.sceneCenter))).height;
+    passGroundThrough(scene.at(scene.locate(collection.sceneCenter)), collection);
     if (area.low.x < area.high.x && area.low.y < area.high.y) {
         for (const AreaPoint corner : area.corners()) {
             collection.imageArea.push_back(scene.at(corner));
@@ -114,12 +121,12 @@ public:
         collection_.waveform = axis_.waveform();
         collection_.circumstances.txPolarisation = tracks_.front().channel->txPolarisation;
         collection_.circumstances.rxPolarisation = tracks_.front().channel->rxPolarisation;
-        placeScene(tracks_.front(), collection_);
         const std::vector<Receivers> apertures = arrange(tracks_);
         addPulses(apertures);
         requireSaneSize({paths.front(), "the signal"}, collection_.receivers, collection_.pulses,
                         collection_.frequency.count);
         addEchoes(apertures);
+        placeScene(tracks_.front(), collection_);
         if (std::ranges::any_of(tracks_, sweeps)) {
             addBeams();
         }

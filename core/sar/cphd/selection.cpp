@@ -23,8 +23,9 @@ std::string listOf(const Channels& channels) {
     constexpr std::size_t most = 8;
     std::vector<std::string> names;
     for (const Channel* channel : std::span(channels).first(std::min(channels.size(), most))) {
-        names.push_back(
-            fmt::format("{} ({})", inQuotes(channel->identifier), channel->polarisation()));
+        const bool known = !channel->txPolarisation.empty() || !channel->rxPolarisation.empty();
+        names.push_back(inQuotes(channel->identifier) +
+                        (known ? " (" + channel->polarisation() + ")" : ""));
     }
     if (channels.size() > most) {
         names.push_back(fmt::format("{} more", channels.size() - most));
@@ -160,10 +161,13 @@ void reportChoice(const File& file, std::span<const Track> tracks, Warnings& war
         std::erase(others, track.channel);
     }
     std::ranges::sort(used);
-    warnings.push_back(fmt::format("Focused {} {} of {}{}; cphd.channel picks others.",
-                                   used.size() > 1 ? "the sum of channels" : "channel",
-                                   listOf(used), file.name(),
-                                   others.empty() ? "" : ", and left out " + listOf(others)));
+    warnings.push_back(
+        others.empty()
+            ? fmt::format("Added all {} channels of {}; cphd.channel picks among them.",
+                          used.size(), file.name())
+            : fmt::format(
+                  "Focused {} of the channels in {}, and left out {}; cphd.channel picks others.",
+                  listOf(used), file.name(), listOf(others)));
 }
 
 std::vector<Track> tracksOf(const File& file, const std::string& polarisation,
