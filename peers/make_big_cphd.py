@@ -30,7 +30,7 @@ SPACING = 0.3
 POINTS = np.array([[0, 0], [-0.45, -0.45], [0.45, 0.45], [0.3, -0.2], [-0.15, 0.35]])
 NOISE = 4.0
 COUNTS_PER_UNIT = 1000.0
-BLOCK = 64
+BLOCK = 32
 
 VECTORS = ("TxPos", "TxVel", "RcvPos", "RcvVel", "SRPPos")
 NAMES = (
@@ -223,20 +223,18 @@ def metadata(options: argparse.Namespace, pvp: Array, size: Array) -> str:
 
 
 def signal(options: argparse.Namespace, pvp: Array, places: Array, seed: int) -> bytes:
-    """Each point's ramp of phase is a coarse one times a fine one, so their sum is a product."""
+    """Each point's ramp of phase is a coarse one times a fine one, which saves most sines."""
     x, y = places.T
     drop = x**2 / (2 * ACROSS_RADIUS) + y**2 / (2 * ALONG_RADIUS)
     points = SCENE + np.outer(x, EAST) + np.outer(y, NORTH) - np.outer(drop, UP)
-    delays = np.stack([delay(pvp, point) - delay(pvp, SCENE) for point in points], axis=1)
-    step = pvp["SCSS"][:, None]
-    coarse = (pvp["SC0"][:, None] + step * np.arange(0, options.samples, 128))[:, :, None]
-    fine = (step * np.arange(128))[:, None, :]
-    echoes = np.exp(-2j * np.pi * coarse * delays[:, None, :]).astype(np.complex64) @ np.exp(
-        -2j * np.pi * fine * delays[:, :, None]
-    ).astype(np.complex64)
+    step = pvp["SCSS"][:, None, None]
+    coarse = pvp["SC0"][:, None, None] + step * np.arange(0, options.samples, 128)[:, None]
     parts = np.random.default_rng(seed).standard_normal((len(pvp), 2 * options.samples), np.float32)
     parts *= NOISE
-    parts += echoes.reshape(len(pvp), -1).view(np.float32)[:, : parts.shape[1]]
+    for point in points:
+        slope = -2j * np.pi * (delay(pvp, point) - delay(pvp, SCENE))[:, None, None]
+        ramps = [np.exp(slope * f).astype(np.complex64) for f in (coarse, step * np.arange(128))]
+        parts += (ramps[0] * ramps[1]).reshape(len(pvp), -1).view(np.float32)[:, : parts.shape[1]]
     if options.format == "CI4":
         return np.rint(parts * COUNTS_PER_UNIT).clip(-32767, 32767).astype(">i2").tobytes()
     return parts.astype(">f4").tobytes()
