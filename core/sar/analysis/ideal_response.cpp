@@ -71,6 +71,11 @@ Aperture::Aperture(const Collection& collection, const FocusSettings& settings,
     };
     tx = sample(collection.txPosition, simulation != nullptr ? &simulation->tx : nullptr);
     rx = sample(collection.rxPosition, simulation != nullptr ? &simulation->rx : nullptr);
+    for (std::size_t first = 0; first < collection.beams.size(); first += collection.pulses) {
+        for (const std::size_t pulse : pulses) {
+            beams.push_back(collection.beams[first + pulse]);
+        }
+    }
 }
 
 IdealResponse::IdealResponse(const Aperture& aperture, Vec3 target, double x, double y)
@@ -93,7 +98,10 @@ IdealResponse::IdealResponse(const Aperture& aperture, Vec3 target, double x, do
         return sights;
     };
     const std::vector<Sight> out = oneWay(aperture.tx);
-    const std::vector<Sight> back = oneWay(aperture.rx);
+    std::vector<Sight> back = oneWay(aperture.rx);
+    for (std::size_t i = 0; i < aperture.beams.size(); ++i) {
+        back[i].weight *= aperture.beams[i].weight(pixel - aperture.rx[i].position);
+    }
     const std::size_t receivers = back.size() / pulses_;
     for (std::size_t m = 0; m < receivers; ++m) {
         for (std::size_t i = 0; i < out.size(); ++i) {

@@ -26,6 +26,8 @@ struct Aperture {
     /// [station][sampled pulse], where the radar believes them to be.
     std::vector<Station> tx;
     std::vector<Station> rx;
+    /// Those of `rx`, or empty.
+    std::vector<Beam> beams;
     std::vector<std::vector<Line>> linesOfTransmitter;
     double referenceRange = 0;
 };

@@ -329,7 +329,10 @@ Lengths Study::groundResolution() const {
         return coarse /
                std::exp2(0.5 * std::max(0.0, std::ceil(2 * std::log2(coarse / (1.2 * fine)))));
     };
-    return {refined(centre.x, whole.x), refined(centre.y, whole.y)};
+    // On a slope that falls away from the radar, a cell is as short as it is in slant range.
+    const Vec3 sight = unit(surface_.origin - constellation_.reference().position);
+    const double shrink = terrain_ ? std::max(dot(sight, surface_.xAxis), 0.25) : 1;
+    return {shrink * refined(centre.x, whole.x), refined(centre.y, whole.y)};
 }
 
 Lengths Study::resolution(Taper rangeWindow, Taper azimuthWindow) const {

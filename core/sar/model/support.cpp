@@ -57,12 +57,28 @@ double Support::power(std::size_t transmitter, std::size_t k) const {
     return powerOf(collection_->waveform[transmitter * collection_->frequency.count + k]);
 }
 
+std::vector<std::size_t> Support::litPulses(std::size_t receiver) const {
+    const Collection& c = *collection_;
+    std::vector<std::size_t> lit;
+    for (std::size_t q = 0; q < c.pulses && !c.beams.empty(); ++q) {
+        const std::size_t i = receiver * c.pulses + q;
+        if (c.beams[i].weight(point_ - c.rxPosition[i]) > 0) {
+            lit.push_back(q);
+        }
+    }
+    std::vector<std::size_t> sample = samplePulses(lit.size());
+    for (std::size_t& pulse : sample) {
+        pulse = lit[pulse];
+    }
+    return sample.empty() ? pulses_ : sample;
+}
+
 Lengths Support::nyquistSpacing() const {
     const Axis& frequency = collection_->frequency;
     Vec3 least{infinity, infinity};
     Vec3 most = -least;
     for (std::size_t pair = 0; pair < collection_->pairs(); ++pair) {
-        for (const std::size_t pulse : pulses_) {
+        for (const std::size_t pulse : litPulses(pair / collection_->transmitters)) {
             for (const std::size_t k : {band_.first, band_.first + band_.count - 1}) {
                 const Vec3 cycles = frequency.at(k) * direction(pair, pulse);
                 least = {std::min(least.x, cycles.x), std::min(least.y, cycles.y)};
@@ -118,7 +134,7 @@ Lengths Support::unambiguousExtents() const {
     const double highest = frequency.at(band_.first + band_.count - 1);
     std::vector<double> range;
     std::vector<double> azimuth;
-    for (const std::size_t pulse : pulses_) {
+    for (const std::size_t pulse : litPulses(0)) {
         const Vec3 here = direction(0, pulse);
         const Vec3 next = direction(0, std::min(pulse + 1, collection_->pulses - 1));
         range.push_back(frequency.step * length(here));

@@ -48,6 +48,8 @@ public:
 private:
     /// Cycles per metre and hertz, with z = 0.
     [[nodiscard]] Vec3 direction(std::size_t pair, std::size_t pulse) const;
+    /// A sample of the pulses whose beams reach the point, or else of all.
+    [[nodiscard]] std::vector<std::size_t> litPulses(std::size_t receiver) const;
     [[nodiscard]] double power(std::size_t transmitter, std::size_t k) const;
 
     const Collection* collection_;

@@ -104,7 +104,7 @@ private:
         const maps::Point above =
             chart_->map() != nullptr
                 ? here
-                : elevation_->locate(placeOf(chart_->frame(), spot.position + spot.rise));
+                : elevation_->locate(chart_->at(along(x_, u), along(y_, v), level_ + 1).place);
         return Line(spot.position.x, spot.position.y, spot.position.z, spot.rise.x, spot.rise.y,
                     spot.rise.z, here.x, here.y, above.x - here.x, above.y - here.y);
     }

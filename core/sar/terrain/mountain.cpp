@@ -12,7 +12,7 @@ public:
           relief_(relief), radius_(width / 2) {
         const Random random(seed, "mountain");
         std::uint64_t draw = 0;
-        double wavenumber = 3;
+        double wavenumber = 4;
         for (Octave& octave : octaves_) {
             double heading = twoPi * random.uniform(draw++);
             for (Wave& wave : octave) {
@@ -38,16 +38,16 @@ public:
         }
         // A crest runs along each line where a sum of waves is zero.
         double valleys = 0;
-        double depth = 0.2;
+        double depth = 0.3;
         for (const Octave& octave : octaves_) {
             double sum = 0;
             for (const Wave& wave : octave) {
                 sum += std::sin(wave.x * p.x + wave.y * p.y + wave.phase);
             }
             valleys += depth * std::sqrt(sum * sum + 0.05);
-            depth *= 0.42;
+            depth *= 0.5;
         }
-        const double cone = (1 - squared) * (1 - squared) / (1 + squared);
+        const double cone = (1 - squared) * (1 - squared);
         return foot_.height + relief_ * cone * std::exp(-valleys * squared / (squared + 0.02));
     }
 
