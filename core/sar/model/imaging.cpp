@@ -2,6 +2,7 @@
 
 #include "core/geometry/geodetic.hpp"
 #include "core/sar/fields.hpp"
+#include "core/sar/model/support.hpp"
 #include "core/sar/terrain/setting.hpp"
 #include "core/scenario/units.hpp"
 

@@ -4,7 +4,8 @@
 #include "core/geometry/geodetic.hpp"
 #include "core/sar/fields/image.hpp"
 #include "core/sar/focus_settings.hpp"
-#include "core/sar/model/scene.hpp"
+#include "core/sar/model/bounds.hpp"
+#include "core/scenario/scenario.hpp"
 
 #include <optional>
 
