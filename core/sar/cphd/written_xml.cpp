@@ -3,6 +3,7 @@
 #include "core/sar/cphd/cphd_file.hpp"
 #include "core/sar/cphd/view_angles.hpp"
 #include "core/sar/cphd/written_channels.hpp"
+#include "core/sar/fields.hpp"
 #include "core/sar/model/imaging.hpp"
 
 #include <limits>
@@ -117,6 +118,11 @@ public:
         // One antenna's phase centres may be this far apart.
         const bool bistatic = separation(middleOf(reference_)) > 0.1;
         Circumstances circumstances = collection_.circumstances;
+        if (circumstances.mode.empty() && subject_.simulation != nullptr) {
+            const bool stares = subject_.scenario.word(fields().antenna.pointing) == "spotlight";
+            circumstances.mode = stares ? "SPOTLIGHT" : "STRIPMAP";
+        }
+        // It is also a line of the header.
         std::ranges::replace_if(
             circumstances.classification, [](unsigned char c) { return c < ' '; }, ' ');
         const XmlElement about =

@@ -180,7 +180,13 @@ std::vector<std::string> Study::warnings(const ImageGrid& grid, double azimuthAm
     const auto crops = [&](const Field& size, const Axis& axis, double low, double high) {
         return scenario_.isAuto(size) && (low < axis.start || high > axis.at(axis.count));
     };
-    const Bounds shown = shownBounds();
+    // On a map, the image's axes are not the scene's.
+    std::vector<Vec3> corners;
+    for (const Vec3 corner : shownBounds().corners(surface_)) {
+        const Vec3 offset = corner - grid.surface.origin;
+        corners.push_back({dot(offset, grid.surface.xAxis), dot(offset, grid.surface.yAxis), 0});
+    }
+    const Bounds shown = Bounds::around(corners);
     if (crops(fields().image.width, grid.x, shown.left, shown.right) ||
         crops(fields().image.height, grid.y, shown.bottom, shown.top)) {
         warnings.emplace_back("The image shows only part of the scene; set image.width and "
