@@ -224,7 +224,8 @@ def trials(scan: Scan, repeat: int) -> Iterator[tuple[float, float, str]]:
         options = {"eps": tolerance, "upsampfac": oversampling, **method}
         try:
             focus = partial(scan.focus, *form(scan, options))
-            for device.is_strided in (False, True) if device.is_gpu else (False,):
+            for is_strided in (False, True) if device.is_gpu else (False,):
+                device.is_strided = is_strided
                 actual = focus()[pixels[:, 0], pixels[:, 1]]
                 error = float(xp.linalg.norm(actual - expected) / xp.linalg.norm(expected))
                 # On a GPU, row by row is too slow to be worth many runs.

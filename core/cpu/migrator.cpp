@@ -91,8 +91,9 @@ public:
         for (int first = samples.first / lanes * lanes; first < samples.end; first += batchSize) {
             const int count = std::min(batchSize, samples.end - first);
             land(row, first, count, batch);
+            const int start = std::max(samples.first - first, 0);
             // Neighbours overlap, and each would wait for the last one's store.
-            for (int start = std::max(samples.first - first, 0), turn = 0; turn < stride; ++turn) {
+            for (int turn = 0; turn < stride; ++turn) {
                 for (int i = start + turn; i < count; i += stride) {
                     add(batch, i, grid);
                 }

@@ -43,10 +43,10 @@ Shape MigrationPlan::shapeOf(const Zone& zone, Role role) const {
     Shape shape{{}, std::max(role == sums ? 0 : slab, holdsDepths ? zone.depths.count : 0)};
     for (int axis = 0; axis < 2; ++axis) {
         const LateralPlan& lateral = zone.lateral[axis];
-        const int inputs = role == replica    ? static_cast<int>(lateral.offsets.count)
-                           : role == spectrum ? cube.rows[axis]
-                                              : 0;
-        shape.rows[axis] = std::max({lateral.rows, inputs, holdsDepths ? lateral.cells.count : 0});
+        const int inputs =
+            role == replica ? static_cast<int>(lateral.offsets.count) : cube.rows[axis];
+        shape.rows[axis] = std::max(
+            {lateral.rows, role == sums ? 0 : inputs, holdsDepths ? lateral.cells.count : 0});
     }
     return shape;
 }

@@ -12,7 +12,7 @@ constexpr double mostTurns = 1e11;
 /// What the antennas' separation in depth may add, at the edge of the aperture.
 constexpr double mostBistaticTurns = 1.0 / 32;
 
-const Collection& checked(const Collection& collection, const FocusSettings& settings) {
+Aperture checkedAperture(const Collection& collection, const FocusSettings& settings) {
     if (settings.ground || settings.grid.surface.body.equatorial != 0) {
         refuseOmegaK("focuses onto a plane in the local frame, and not onto terrain, a map or the "
                      "curve of a body");
@@ -23,13 +23,13 @@ const Collection& checked(const Collection& collection, const FocusSettings& set
     if (collection.frequency.start < 0 || !(collection.frequency.last() > 0)) {
         refuseOmegaK("needs absolute frequencies, which are not negative");
     }
-    return collection;
+    return apertureOf(collection, settings.pulsesOf(collection));
 }
 
 } // namespace
 
 ScanView::ScanView(const Collection& collection, const FocusSettings& settings, const Axis& heights)
-    : aperture(apertureOf(checked(collection, settings), settings.pulsesOf(collection))),
+    : aperture(checkedAperture(collection, settings)),
       wavenumber{2 * collection.frequency.start / speedOfLight,
                  2 * collection.frequency.step / speedOfLight, collection.frequency.count},
       negligible(1e-4 / wavenumber.last()) {

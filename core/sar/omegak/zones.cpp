@@ -13,8 +13,6 @@ namespace {
 constexpr double oversampling = 1.5;
 /// Lagrange's polynomials need more, but no deconvolution, which a stack of depths cannot have.
 constexpr double stackOversampling = 3.5;
-/// Of a zone's farthest depth to its nearest.
-constexpr double largestRatio = 2;
 /// Past the widest angle that pixels need, in Fresnel lengths: what is kept whole, what fades, and
 /// how far the faded kernel still reaches.
 constexpr double keptMargin = 2.5;
@@ -366,16 +364,16 @@ std::vector<Zone> planZones(const ScanView& view, int mostDepths) {
     const Interval all = view.depth.metres;
     const bool isFew =
         view.depth.spacing > 0 && all.width() < (fewDepths - 0.5) * view.depth.spacing;
-    const bool stacksAll = isFew || !(all.high > 0 && isStationary(view, all.high));
+    const bool stacksAll = isFew || all.high == 0 || !isStationary(view, all.high);
     const double start = stacksAll ? all.high : firstStationaryDepth(view);
     std::vector<Zone> zones;
     if (stacksAll || start > all.low) {
         addZones(view, {all.low, start}, stackedZone, std::min(mostDepths, mostStacked), zones);
     }
-    const double octaves = stacksAll ? 0 : std::log(all.high / start) / std::log(largestRatio);
+    const double octaves = stacksAll ? 0 : std::log2(all.high / start);
     const int count = stacksAll ? 0 : std::max(static_cast<int>(std::ceil(octaves)), 1);
     const auto edge = [&](int i) {
-        return i == count ? all.high : start * std::pow(largestRatio, octaves * i / count);
+        return i == count ? all.high : start * std::exp2(octaves * i / count);
     };
     for (int i = 0; i < count; ++i) {
         addZones(view, {edge(i), edge(i + 1)}, nufftZone, mostDepths, zones);

@@ -44,7 +44,7 @@ class OmegaKTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void equalsTheDirectSum_data() {
+    static void equalsTheDirectSum_data() {
         QTest::addColumn<RailSetup>("setup");
         QTest::addColumn<double>("limit");
         const auto row = [](const char* name, const RailSetup& setup, double limit = -55) {
@@ -106,9 +106,9 @@ private slots:
             }));
     }
 
-    void equalsTheDirectSum() {
-        QFETCH(RailSetup, setup);
-        QFETCH(double, limit);
+    static void equalsTheDirectSum() {
+        QFETCH(const RailSetup, setup);
+        QFETCH(const double, limit);
         const sar::Collection collection = setup.collection();
         const std::vector<Complex> samples = noiseFor(collection);
         const DirectPixels expected(collection, samples, setup.settings().grid);
@@ -120,7 +120,7 @@ private slots:
         }
     }
 
-    void agreesOnEveryInstructionSet() {
+    static void agreesOnEveryInstructionSet() {
         const RailSetup setup{.middle = {0, -0.9, 0}, .columns = 60, .frequency = {8e9, 4e7, 43}};
         const sar::Collection collection = setup.collection();
         const std::vector<Complex> samples = noiseFor(collection);
@@ -132,7 +132,7 @@ private slots:
         });
     }
 
-    void focusesNearPointsAsBackprojectionDoes_data() {
+    static void focusesNearPointsAsBackprojectionDoes_data() {
         QTest::addColumn<RailSetup>("setup");
         const Axis fine = Axis::around(0, 0.004, 300);
         QTest::newRow("a rail") << RailSetup{.x = fine, .y = fine};
@@ -141,8 +141,8 @@ private slots:
         QTest::newRow("a raster") << rasterSetup();
     }
 
-    void focusesNearPointsAsBackprojectionDoes() {
-        QFETCH(RailSetup, setup);
+    static void focusesNearPointsAsBackprojectionDoes() {
+        QFETCH(const RailSetup, setup);
         const sar::Collection collection = setup.collection();
         sar::FocusSettings exact = setup.settings();
         exact.method = sar::Method::exact;
@@ -163,7 +163,7 @@ private slots:
         }
     }
 
-    void leavesNoGhostOfAPointOutsideTheImage() {
+    static void leavesNoGhostOfAPointOutsideTheImage() {
         const RailSetup setup{.step = {0.005, 0, 0}, .columns = 361};
         const sar::Collection collection = setup.collection();
         for (const double x : {-5.0, -3.0, 1.805, 3.61, 4.5}) {
@@ -173,12 +173,12 @@ private slots:
         }
     }
 
-    void weighsAsBackprojectionDoes() {
+    static void weighsAsBackprojectionDoes() {
         for (const RailSetup& setup : {RailSetup{}, rasterSetup()}) {
             sar::Collection collection = setup.collection();
             const Random random(1, "weights");
             for (std::size_t k = 0; k < collection.waveform.size(); ++k) {
-                collection.waveform[k] = Complex(std::polar(3 + random.uniform(k), 0.1 * k * k));
+                collection.waveform[k] = Complex(std::polar(3 + random.uniform(k), 0.1 * static_cast<double>(k * k)));
             }
             std::ranges::fill(collection.referenceDelay, 0);
             sar::FocusSettings settings = setup.settings();
@@ -201,7 +201,7 @@ private slots:
         }
     }
 
-    void givesManySlices() {
+    static void givesManySlices() {
         for (const RailSetup& setup : {rasterSetup(), RailSetup{.middle = {0, -2, 1}}}) {
             const sar::Collection collection = setup.collection();
             const std::vector<Complex> samples = noiseFor(collection);
@@ -220,7 +220,7 @@ private slots:
         }
     }
 
-    void worksInLittleMemory() {
+    static void worksInLittleMemory() {
         const RailSetup setup{.frequency = {8e9, 5e6, 801}, .y = Axis::around(0, 0.004, 300)};
         const sar::Collection collection = setup.collection();
         const std::vector<Complex> samples = noiseFor(collection);
@@ -237,7 +237,7 @@ private slots:
         }
     }
 
-    void reportsProgressAndStops() {
+    static void reportsProgressAndStops() {
         const RailSetup setup{.middle = {0, -0.3, 0}, .frequency = {8e9, 5e6, 801}};
         const sar::Collection collection = setup.collection();
         const std::vector<Complex> samples = noiseFor(collection);
@@ -260,7 +260,7 @@ private slots:
             "interrupted");
     }
 
-    void allowsForRoundedPositions() {
+    static void allowsForRoundedPositions() {
         const RailSetup setup;
         sar::Collection collection = setup.collection();
         const Random random(1, "positions");
@@ -276,7 +276,7 @@ private slots:
                         -45);
     }
 
-    void namesWhatItCannotFocus() {
+    static void namesWhatItCannotFocus() {
         const auto refusalOf = [](const auto& spoil) {
             sar::Collection collection = RailSetup().collection();
             sar::FocusSettings settings = RailSetup().settings();
