@@ -31,7 +31,7 @@ MigrationPlan::MigrationPlan(const ScanView& view, int mostColumns)
         }
     }
     const int widest =
-        std::min(mostColumns, std::max({enoughValues / mostRows, 8 * mostDepths, 64}));
+        std::min(mostColumns, std::max({enoughValues / mostRows, 3 * mostDepths, 64}));
     slab = roundUp(divideUp(cube.width, divideUp(cube.width, widest)), rowAlignment);
 }
 
