@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <gdal_priv.h>
 
+#include <utility>
+
 namespace cw::maps::gdal {
 namespace {
 
@@ -13,7 +15,7 @@ namespace fs = std::filesystem;
 using GeoTransform = std::array<double, 6>;
 
 GDALRasterBand& bandOf(GDALDataset& dataset, std::size_t band) {
-    if (band >= static_cast<std::size_t>(dataset.GetRasterCount())) {
+    if (std::cmp_greater_equal(band, dataset.GetRasterCount())) {
         throw std::logic_error("the raster has no such band");
     }
     return *dataset.GetRasterBand(static_cast<int>(band) + 1);
@@ -29,7 +31,7 @@ bool transfer(GDALRasterBand& band, GDALRWFlag way, const PixelRect& rect, bool 
     const auto width = static_cast<int>(rect.width);
     const auto height = static_cast<int>(rect.height);
     const auto y = static_cast<int>(rect.y);
-    const auto row = static_cast<GSpacing>(rect.width * sizeof(T));
+    const auto row = width * GSpacing{sizeof(T)};
     T* first = values.data() + (flipped && height > 0 ? (rect.height - 1) * rect.width : 0);
     return band.RasterIO(way, static_cast<int>(rect.x), flipped ? band.GetYSize() - y - height : y,
                          width, height, const_cast<std::remove_const_t<T>*>(first), width, height,

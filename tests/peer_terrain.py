@@ -305,7 +305,7 @@ class Terrain(ProgramCase):
             'radar = {bandwidth = "150 MHz", pulses = 256, prf = "500 Hz"}\n'
             'antenna = {pointing = "spotlight"}\n'
             'platform = {path = "straight", height = "20 km", speed = 600,'
-            ' heading = 0, look_angle = 45}\n'
+            " heading = 0, look_angle = 45}\n"
             'scene = {pattern = "random", size = "400 m"}\n'
             "effects = {thermal_noise = false, antenna_patterns = false}\n"
             'terrain = {file = "dem.tif", datum = "ellipsoid", interpolation = "linear"}\n'

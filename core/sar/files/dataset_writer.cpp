@@ -21,6 +21,13 @@ std::size_t rowsPerPiece(std::size_t rowLength) {
     return divideUp(pieceValues, rowLength);
 }
 
+std::string unitOf(const maps::Projection::Facts& map) {
+    if (map.isGeographic) {
+        return std::abs(map.unit / degree - 1) < 1e-9 ? "deg" : fmt::format("{} rad", map.unit);
+    }
+    return map.unit == 1 ? "m" : fmt::format("{} m", map.unit);
+}
+
 constexpr Dimension xyz{"xyz", 3};
 
 } // namespace
@@ -95,10 +102,7 @@ struct DatasetWriter::State : hdf5::Writer {
     void storeMap(const Chart& chart, const Axis& x, const Axis& y) {
         const maps::Projection::Facts& map = chart.map()->facts();
         file.group("/image").setAttribute("crs", map.wkt);
-        const bool inDegrees = std::abs(map.unit / degree - 1) < 1e-9;
-        const std::string unit = map.isGeographic
-                                     ? (inDegrees ? "deg" : fmt::format("{} rad", map.unit))
-                                     : (map.unit == 1 ? "m" : fmt::format("{} m", map.unit));
+        const std::string unit = unitOf(map);
         const maps::Point first = chart.toMap(x.start, y.start);
         storeAxis("/image", "map_x", {first.x, x.step / chart.scale().x, x.count}, unit.c_str());
         storeAxis("/image", "map_y", {first.y, y.step / chart.scale().y, y.count}, unit.c_str());

@@ -10,7 +10,7 @@ constexpr double tolerance = 3e-5;
 constexpr int mostRounds = 20;
 /// A patch takes as long to set up as this many exact pixels.
 constexpr std::size_t fewestInPatch = 12;
-constexpr std::size_t mostInPatch = 128 * 128;
+constexpr std::size_t mostInPatch = 1 << 14;
 
 /// How far a line moves sideways for each metre that it rises.
 double leanOf(Vec3 rise) {
@@ -33,7 +33,7 @@ public:
 
     /// Looks where a parabola errs most. A pole or a map's seam fails it too.
     [[nodiscard]] bool fits() const {
-        constexpr double worst = 0.577;
+        constexpr double worst = std::numbers::inv_sqrt3;
         return std::ranges::all_of(std::array{-worst, worst}, [&](double u) {
             const Line truth = exact(u, worst);
             const Line line = parabolaAt(worst).at(u);
@@ -105,8 +105,9 @@ private:
             chart_->map() != nullptr
                 ? here
                 : elevation_->locate(chart_->at(along(x_, u), along(y_, v), level_ + 1).place);
-        return Line(spot.position.x, spot.position.y, spot.position.z, spot.rise.x, spot.rise.y,
-                    spot.rise.z, here.x, here.y, above.x - here.x, above.y - here.y);
+        return {spot.position.x,  spot.position.y, spot.position.z, spot.rise.x,
+                spot.rise.y,      spot.rise.z,     here.x,          here.y,
+                above.x - here.x, above.y - here.y};
     }
 
     [[nodiscard]] Parabola parabolaAt(double v) const {

@@ -170,7 +170,8 @@ bool Posts::isMeasured(double column, double row) const {
     constexpr double reach = 0.5 + 1e-6;
     const double x = bounded(column);
     const double y = within(row, height_);
-    if (!(std::abs(y - row) < reach && (period_ > 0 || std::abs(x - column) < reach))) {
+    const bool inside = std::abs(y - row) < reach && (period_ > 0 || std::abs(x - column) < reach);
+    if (!inside) {
         return false;
     }
     const std::size_t c = columnAt(std::lround(x));
