@@ -158,13 +158,15 @@ class Collect(ProgramCase):
             )
 
     def focus(self, *options):
-        result = self.call("focus", "pass.h5", "-o", "out.h5", "--json", *options)
+        outputs = ("-o", "out.h5", "--products", "images", "--json")
+        result = self.call("focus", "pass.h5", *outputs, *options)
         return json.loads(result.stdout)
 
     def test_points_focus_where_they_are(self):
         self.write(counts())
         report = self.focus("--set", "image.spacing_along=1", "--size", "1000", "400")
-        self.assertAlmostEqual(report["figures"]["clock_drift_ppm"], 1e6 * DRIFT, delta=0.2)
+        drift = report["figures"]["clock_drift_ppm"]["value"]
+        self.assertAlmostEqual(drift, 1e6 * DRIFT, delta=0.2)
         with h5py.File(self.folder / "out.h5") as file:
             origin, x_axis, y_axis = (
                 file["projection"][name][...].ravel() for name in ("origin", "x_axis", "y_axis")

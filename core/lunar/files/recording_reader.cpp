@@ -69,7 +69,8 @@ std::optional<double> numberIn(const hdf5::Object& group, const char* key, doubl
                                double most, const char* unit) {
     const std::optional<std::string> text = group.attribute(key);
     const std::optional<double> value = text ? csv::parseNumber(*text, '.') : std::nullopt;
-    if (text && !(value && *value >= least && *value <= most)) {
+    const bool inRange = value && *value >= least && *value <= most;
+    if (text && !inRange) {
         group.refuse(fmt::format("has {} = {:.40}; store a number of {} from {:g} to {:g}", key,
                                  *text, unit, least, most));
     }
@@ -93,7 +94,7 @@ void readAttributes(const hdf5::Object& group, Header& header) {
     }
     const std::string sweep = lowerCase(group.attribute("sweep").value_or("up"));
     if (sweep != "up" && sweep != "down") {
-        group.refuse(fmt::format("has sweep = {:.40}; store \"up\" or \"down\"", sweep));
+        group.refuse(fmt::format("has sweep = {:.40}; store 'up' or 'down'", sweep));
     }
     header.sweep = sweep == "up" ? Sweep::up : Sweep::down;
     header.calibration = numberIn(group, "calibration", 1e-30, 1e30, "counts");

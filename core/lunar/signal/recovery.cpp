@@ -203,10 +203,8 @@ std::unique_ptr<Pulses> Recovery::pulses(double from, double to, const RunContex
         }
     }
     recoverAll(absent, context);
-    std::vector<std::shared_ptr<const Segment>> segments;
-    for (const auto& [index, segment] : held_) {
-        segments.push_back(segment);
-    }
+    std::vector<std::shared_ptr<const Segment>> segments(held_.size());
+    std::ranges::transform(held_, segments.begin(), [](const auto& held) { return held.second; });
     return std::make_unique<HeldPulses>(*geometry_, cutter_->gate(), std::move(segments), from, to);
 }
 

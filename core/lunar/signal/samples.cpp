@@ -5,9 +5,9 @@ namespace cw::lunar {
 Stretch::Stretch(const Samples& samples, SampleRange range)
     : conversion_(samples.conversion()), range_(range) {
     for (std::size_t p = 0; p < polarisations; ++p) {
+        const std::size_t size = range.count() * conversion_.format.size();
         // NOLINTNEXTLINE(modernize-avoid-c-arrays): as in the header
-        bytes_[p] =
-            std::make_unique_for_overwrite<char[]>(range.count() * conversion_.format.size());
+        bytes_[p] = std::make_unique_for_overwrite<char[]>(size);
         samples.read(p, range, bytes_[p].get());
     }
 }

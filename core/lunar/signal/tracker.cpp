@@ -113,9 +113,9 @@ std::optional<std::pair<Train, Hearings>> listen(const Geometry& geometry, const
 
 /// In resolution cells, with the Cramér-Rao bound of a flat spectrum.
 std::vector<Reading> latenessOf(const Hearings& hearings, const Series& series, double bandwidth) {
-    std::vector<Reading> readings;
+    std::vector<Reading> readings(hearings.size());
     for (std::size_t q = 0; q < hearings.size(); ++q) {
-        readings.push_back({hearings[q].late * bandwidth, 2 * pi * pi / 3 * series.snr[q]});
+        readings[q] = {hearings[q].late * bandwidth, 2 * pi * pi / 3 * series.snr[q]};
     }
     return readings;
 }

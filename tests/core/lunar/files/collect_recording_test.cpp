@@ -42,7 +42,7 @@ class CollectRecording : public QObject {
     Q_OBJECT
 
 private slots:
-    void givesThePulsesOfItsSimulation() {
+    static void givesThePulsesOfItsSimulation() {
         const test::Scratch scratch;
         for (const char* converter : {"8-bit", "16-bit"}) {
             const Collect simulated(shortScenario(converter), test::collectFields());
@@ -62,7 +62,7 @@ private slots:
             1);
     }
 
-    void refusesAHeaderThatCannotBeRight() {
+    static void refusesAHeaderThatCannotBeRight() {
         const test::Scratch scratch;
         record(Collect(shortScenario("8-bit"), test::collectFields()), scratch / "good.h5");
         const auto scale = [](std::vector<Vec3>& column, double factor) {
@@ -97,7 +97,7 @@ private slots:
         }
     }
 
-    void refusesAFileThatIsCutShort() {
+    static void refusesAFileThatIsCutShort() {
         const test::Scratch scratch;
         record(Collect(shortScenario("8-bit"), test::collectFields()), scratch / "cut.h5");
         resize_file(scratch / "cut.h5", file_size(scratch / "cut.h5") / 2);

@@ -92,7 +92,7 @@ class Collects : public QObject {
     Q_OBJECT
 
 private slots:
-    void pointsFocusToTheirResponses() {
+    static void pointsFocusToTheirResponses() {
         test::onEveryTarget([](const std::shared_ptr<Backend>& backend) {
             const Collect collect = collectOf(withBadClocks(
                 {"point=3", "point.1.phase=40", "point.2.across=-6km", "point.2.bounce=even",
@@ -112,7 +112,7 @@ private slots:
         });
     }
 
-    void aPointHasThePredictedPlaceAndWidths() {
+    static void aPointHasThePredictedPlaceAndWidths() {
         const Collect collect = collectOf(withBadClocks({"point=1"}));
         const Focus focus(collect, test::cpuContext(), 8);
         const Vec3 place = collect.targets().front().position;
@@ -136,7 +136,7 @@ private slots:
         }
     }
 
-    void aPointDefocusesWithoutRecovery() {
+    static void aPointDefocusesWithoutRecovery() {
         const auto peakWith = [](const std::string& drift, const std::string& wander) {
             const Collect collect =
                 collectOf(withBadClocks({"point=1", "recovery.enabled=false", drift, wander}));
@@ -147,7 +147,7 @@ private slots:
         CW_VERIFY_BELOW(peakWith("errors.clock_drift_ppm=12", "errors.phase_wander=0"), 1e2);
     }
 
-    void aPointFocusesOnRaisedGroundFromASquint() {
+    static void aPointFocusesOnRaisedGroundFromASquint() {
         const Collect collect = collectOf(withBadClocks(
             {"point=1", "terrain.height=-3km", "receiver.squint=25", "collect.duration=3.4"}));
         const Target& target = collect.targets().front();
@@ -157,7 +157,7 @@ private slots:
     }
 
     // Aristarchus lies more than a kilometre below the sphere.
-    void simulatesOnTerrain() {
+    static void simulatesOnTerrain() {
         CW_REQUIRE_DATA();
         const Collect collect = collectOf(
             withBadClocks({"terrain.file=" + (test::dataFolder() / "sar/dem/ldem_4.img").string(),
@@ -173,7 +173,7 @@ private slots:
         CW_VERIFY_BELOW(focus.power(moonRadius * unit(target.position)), 1e3);
     }
 
-    void takesOutADirectSignalThatFallsOnTheEchoes() {
+    static void takesOutADirectSignalThatFallsOnTheEchoes() {
         const Collect collect =
             collectOf({"collect.duration=0.5", "station.pulse_interval=0.47ms",
                        "errors.thermal_noise=false", "receiver.converter=16-bit"});
@@ -184,7 +184,7 @@ private slots:
         CW_VERIFY_BELOW(toDecibels((opposite + same) / direct), -35);
     }
 
-    void groundReturnsItsBackscatterAndRatio() {
+    static void groundReturnsItsBackscatterAndRatio() {
         const Collect collect =
             collectOf({"collect.duration=0.6", "scene.surface=uniform", "scene.cpr=0.7",
                        "scene.backscatter=-12", "scene.patch_area=20000"});
@@ -209,7 +209,7 @@ private slots:
         CW_COMPARE_NEAR(toDecibels((opposite + same) / sum), -12, 0.3);
     }
 
-    void aSpanIsTheSameWhateverWasReadBefore() {
+    static void aSpanIsTheSameWhateverWasReadBefore() {
         const std::vector<std::string> assignments{"collect.duration=4", "scene.surface=cratered",
                                                    "scene.patch_area=200000",
                                                    "errors.missing_pulses=0.01"};
@@ -232,7 +232,7 @@ private slots:
         QVERIFY(collect.pulses(5, 6, test::cpuContext())->sights().empty());
     }
 
-    void stopsWhenAsked() {
+    static void stopsWhenAsked() {
         const std::stop_source source;
         RunContext context = test::cpuContext();
         context.stop = source.get_token();

@@ -68,7 +68,7 @@ class LightTime : public QObject {
 private slots:
     // Each path alone differs between the two frames by their relative motion, as simultaneity
     // does. The echo's lag behind the direct signal, which is all that focusing uses, must not.
-    void agreesWithASolutionAboutTheEarth() {
+    static void agreesWithASolutionAboutTheEarth() {
         const Header header = Toy::header();
         const Geometry geometry(header, 0);
         for (const double time : {0.0, 33.3, 97.1}) {
@@ -104,7 +104,7 @@ private slots:
     }
 
     // The worked examples for 12 April 1992 in Meeus's Astronomical Algorithms.
-    void placesTheEarthInTheMoonsSky() {
+    static void placesTheEarthInTheMoonsSky() {
         using namespace std::chrono;
         const Vec3 earth = seenFromMoon({}, sys_days(1992y / April / 12), 0);
         const Geodetic below = toGeodetic(lunarSphere, earth);
@@ -113,7 +113,7 @@ private slots:
         CW_COMPARE_NEAR(below.latitude / degree, 4.194, 0.2);
     }
 
-    void fliesAsAsked() {
+    static void fliesAsAsked() {
         const Collect collect(
             test::collectScenario({"collect.latitude=-40", "collect.longitude=20",
                                    "orbit.heading=160", "receiver.look=35", "receiver.squint=10",
@@ -140,7 +140,7 @@ private slots:
     }
 
     // The Moon was full on 29 October 2012, so it stood high at the station's midnight.
-    void knowsWhenTheMoonIsUp() {
+    static void knowsWhenTheMoonIsUp() {
         const Report night = Collect(test::collectScenario({}), test::collectFields()).report();
         QVERIFY(test::collectFigure(night, "moon_elevation") > 80);
         QVERIFY(night.warnings.empty());
@@ -151,7 +151,7 @@ private slots:
         CW_VERIFY_CONTAINS(QString::fromStdString(noon.warnings[0]), "below the station's horizon");
     }
 
-    void refusesWhatCannotBeFlown() {
+    static void refusesWhatCannotBeFlown() {
         for (const auto& [assignments, part] :
              std::vector<std::pair<std::vector<std::string>, const char*>>{
                  {{"collect.longitude=180"}, "near side"},

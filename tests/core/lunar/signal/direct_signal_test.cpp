@@ -69,7 +69,7 @@ class DirectSignal : public QObject {
     Q_OBJECT
 
 private slots:
-    void recoversTimingAndPhase_data() {
+    static void recoversTimingAndPhase_data() {
         QTest::addColumn<QString>("assignments");
         QTest::addColumn<double>("nanoseconds");
         QTest::addColumn<double>("degrees");
@@ -91,10 +91,10 @@ private slots:
             << "point=2 point.rcs=1e8 point.2.across=3km receiver.converter=16-bit" << 0.5 << 0.2;
     }
 
-    void recoversTimingAndPhase() {
-        QFETCH(QString, assignments);
-        QFETCH(double, nanoseconds);
-        QFETCH(double, degrees);
+    static void recoversTimingAndPhase() {
+        QFETCH(const QString, assignments);
+        QFETCH(const double, nanoseconds);
+        QFETCH(const double, degrees);
         std::vector<std::string> list;
         for (const QString& assignment : assignments.split(' ')) {
             list.push_back(assignment.toStdString());
@@ -107,20 +107,20 @@ private slots:
         CW_VERIFY_BELOW(std::abs(trial.driftError), 4e-8);
     }
 
-    void knowsItsOwnError() {
+    static void knowsItsOwnError() {
         const Trial trial({"receiver.direct_level=-85", "errors.phase_wander=1000"});
         const double ratio = Trial::rms(trial.claimedPhaseErrors) / Trial::rms(trial.phaseErrors);
         QVERIFY2(ratio > 0.6 && ratio < 1.6, qPrintable(QString::number(ratio)));
     }
 
-    void leavesOutPulsesThatWereNotSent() {
+    static void leavesOutPulsesThatWereNotSent() {
         Trial trial({"errors.missing_pulses=0.3"});
         QCOMPARE(trial.misjudged, 0);
         CW_COMPARE_NEAR(trial.fates[Fate::missing], 0.3 * 625, 40);
         CW_VERIFY_BELOW(Trial::rms(trial.phaseErrors), 0.2);
     }
 
-    void bridgesAShortFade() {
+    static void bridgesAShortFade() {
         Trial trial({"errors.fading=60", "receiver.direct_level=-60"});
         QVERIFY(trial.fates[Fate::bridged] > 20);
         QCOMPARE(trial.misjudged, 0);
@@ -128,7 +128,7 @@ private slots:
         CW_VERIFY_BELOW(Trial::rms(trial.timeErrors), 5e-9);
     }
 
-    void saysWhenALongFadeLosesPulses() {
+    static void saysWhenALongFadeLosesPulses() {
         const Collect collect(test::collectScenario({"collect.duration=1", "errors.fading=80",
                                                      "receiver.direct_level=-85"}),
                               test::collectFields());
@@ -140,7 +140,7 @@ private slots:
         CW_VERIFY_CONTAINS(QString::fromStdString(report.warnings.at(0)), "was lost");
     }
 
-    void measuresTheExpectedSnr() {
+    static void measuresTheExpectedSnr() {
         const Collect collect(
             test::collectScenario({"collect.duration=0.5", "receiver.direct_level=-75"}),
             test::collectFields());
@@ -149,7 +149,7 @@ private slots:
                         test::collectFigure(collect.report(), "direct_snr_expected"), 0.3);
     }
 
-    void takesNoEchoForTheDirectSignal() {
+    static void takesNoEchoForTheDirectSignal() {
         const Collect collect(
             test::collectScenario({"collect.duration=1", "receiver.direct_level=-150",
                                    "point.1.rcs=1e7", "scene.surface=uniform",
@@ -159,7 +159,7 @@ private slots:
                            "no direct signal was found");
     }
 
-    void smoothsNoiseAndKeepsJitter() {
+    static void smoothsNoiseAndKeepsJitter() {
         const Random random(1, "test");
         for (const double jitter : {0.0, 1.0}) {
             std::vector<double> truth;
