@@ -178,6 +178,24 @@ class Writing(SicdCase):
             image = file["image/samples"][...]
         np.testing.assert_allclose((pixels * np.exp(2j * np.pi * turns)).T, image, atol=1e-5)
 
+    def test_a_sheared_spectrum_may_wrap(self):
+        path = track((-6100, -100, 4000), (-5900, 100, 4000))
+        self.write_cube(path, path, [ground(0, 0)])
+        self.call("focus", "cube.h5", "-o", "out.nitf", "--spacing", "0.5", "--size", "64", "64")
+        xml, pixels = self.read()
+        self.assertEqual(np.abs(pixels).argmax(), 32 * 64 + 32)
+        bandwidth = float(xml.findtext("{*}Grid/{*}Row/{*}ImpRespBW"))
+        self.assertAlmostEqual(bandwidth, 2 * 300e6 / C * 6 / np.hypot(6, 4), delta=0.05)
+
+    def test_by_way_of_cphd(self):
+        (self.folder / "point.toml").write_text(POINT)
+        for text in ("", "satellite=2 satellite.2.transmits=false formation.spacing=300"):
+            with self.subTest(text):
+                self.call("run", "point.toml", "-o", "out.cphd", "-o", "out.h5", *settings(text))
+                self.call("focus", "out.cphd", "-o", "out.nitf")
+                with h5py.File(self.folder / "out.h5") as file:
+                    self.assert_point(*self.read(), file["scene/position"][0])
+
     def test_bistatic_cubes(self):
         moving = track((-6000, -150, 4000), (-6000, 150, 4000))
         for name, tx, rx in (

@@ -16,7 +16,7 @@ constexpr std::ptrdiff_t margin = taps / 2 + 2;
 
 /// A sinc under a window that is as steep as the room between the band and its alias allows.
 std::vector<float> kernelFor(const Direction& direction) {
-    const double room = 1 - direction.bandwidth * direction.imageSpacing();
+    const double room = 1 - direction.extent * direction.imageSpacing();
     const double shape = std::clamp(0.45 * pi * taps * room, 2.0, 10.0);
     std::vector<float> kernel;
     for (std::ptrdiff_t fraction = 0; fraction < fractions; ++fraction) {

@@ -40,9 +40,9 @@ public:
         Projection& projection = plan_.projection;
         orient(spectrum.middleAt(projection.center).time);
         const FocusSettings& settings = subject_->settings;
-        plan_.row = direction(spectrum.profileAt(projection.center, projection.rowAxis),
+        plan_.row = direction(spectrum.profileAt(projection.center, projection.rowAxis, projection.columnAxis),
                               settings.rangeWindow, plan_.cosine, plan_.sine);
-        plan_.column = direction(spectrum.profileAt(projection.center, projection.columnAxis),
+        plan_.column = direction(spectrum.profileAt(projection.center, projection.columnAxis, projection.rowAxis),
                                  settings.azimuthWindow, -plan_.sine, plan_.cosine);
         projection.time = fit(describedOrder, [&](double xrow, double ycol) {
             return spectrum.middleAt(imageAt(xrow, ycol)).time;
@@ -60,6 +60,12 @@ public:
 private:
     [[noreturn]] void refuse(std::string_view problem) const {
         throw InputError(fmt::format("{}: SICD {}", file_.string(), problem));
+    }
+
+    [[noreturn]] void refuseSpacing(const Direction& direction, double spacing) const {
+        refuse(fmt::format("does not allow pixels too coarse for the data's bandwidth; lower the "
+                           "spacing from {} to {}, or leave it at auto",
+                           formatFigure(spacing, "m"), formatFigure(1 / (1.2 * direction.extent), "m")));
     }
 
     void requireImageOfEarth() const {
@@ -119,6 +125,7 @@ private:
         Direction made{.values = {},
                        .carrier = profile.center,
                        .bandwidth = profile.extent,
+                       .extent = profile.extent,
                        .width = widthTimesExtent(profile.weights) / profile.extent,
                        .weights = profile.weights};
         const std::vector<double> taper = taperWeights(window, windowSamples);
@@ -129,6 +136,12 @@ private:
             made.weights = taper;
         }
         const Axis& axis = x != 0 ? grid_.x : grid_.y;
+        // A sheared spectrum's ends may wrap without meeting, so its chord is what must fit.
+        if (!made.window && profile.extent * axis.step > 2 / mostOversampling &&
+            profile.chord < (1 - windowTolerance) * profile.extent) {
+            made.bandwidth = profile.chord;
+            made.weights.clear();
+        }
         sample(made, axis, x + y > 0 ? axis.count / 2 : (axis.count - 1) / 2);
         return made;
     }
@@ -137,10 +150,7 @@ private:
     void sample(Direction& direction, const Axis& axis, std::size_t before) const {
         const double oversampling = 1 / (direction.bandwidth * axis.step);
         if (oversampling < 1) {
-            refuse(fmt::format("does not allow pixels too coarse for the data's bandwidth; lower "
-                               "the spacing from {} to {}, or leave it at auto",
-                               formatFigure(axis.step, "m"),
-                               formatFigure(1 / (1.2 * direction.bandwidth), "m")));
+            refuseSpacing(direction, axis.step);
         }
         const std::size_t after = axis.count - 1 - before;
         const Scenario& scenario = subject_->scenario;
@@ -216,6 +226,9 @@ private:
             return (plan_.resamples ? onPlane(xrow, ycol) : inImage(xrow, ycol)) - mean;
         });
         if (plan_.resamples) {
+            if (direction.extent * direction.imageSpacing() > 1 + windowTolerance) {
+                refuseSpacing(direction, direction.imageSpacing());
+            }
             direction.imageCarrier = fit(describedOrder, [&](double xrow, double ycol) {
                 return inImage(xrow, ycol) + direction.carrier - mean;
             });

@@ -12,13 +12,15 @@ struct Direction {
     std::size_t stride = 1;
     double carrier = 0;
     double bandwidth = 0;
+    /// Of the whole spectrum's projection, which squint makes wider than the bandwidth.
+    double extent = 0;
     /// Of a point's image, at half power.
     double width = 0;
     /// From the carrier to the middle of each place's spectrum.
     Polynomial2 offset{};
     /// The window, if the spectrum has its shape.
     std::optional<Taper> window{};
-    /// Over the bandwidth.
+    /// Over the bandwidth. It may be empty.
     std::vector<double> weights{};
 
     /// Where pixels are resampled: the metres from each place to what it shows in the image, and

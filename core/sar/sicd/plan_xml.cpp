@@ -71,7 +71,7 @@ void addDirection(XmlElement element, const Direction& direction, Vec3 axis, con
             type.add("Parameter", "-35").with("name", "SLL");
         }
     }
-    if (direction.window != Taper::none) {
+    if (direction.window != Taper::none && !direction.weights.empty()) {
         const XmlElement weights = element.add("WgtFunct").with("size", direction.weights.size());
         for (std::size_t i = 0; i < direction.weights.size(); ++i) {
             weights.add("Wgt", direction.weights[i]).with("index", i + 1);

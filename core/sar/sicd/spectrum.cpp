@@ -14,6 +14,18 @@ constexpr std::size_t mostBins = 64;
 /// Weaker than this, beside the strongest, are a beam's sidelobes and a pulse's skirts.
 constexpr double faint = 0.05;
 
+struct Range {
+    double least = HUGE_VAL;
+    double most = -HUGE_VAL;
+
+    void add(double value) {
+        least = std::min(least, value);
+        most = std::max(most, value);
+    }
+    [[nodiscard]] double middle() const { return (least + most) / 2; }
+    [[nodiscard]] double extent() const { return most - least; }
+};
+
 /// Shares a weight between the two bins whose centres lie around `place`, which runs from 0 to 1.
 void deposit(std::vector<double>& bins, double place, double weight) {
     const auto count = static_cast<double>(bins.size());
@@ -128,34 +140,42 @@ Spectrum::Middle Spectrum::middleAt(Vec3 point) const {
     return {(1 / total) * sum.frequency, timed > 0 ? sum.time / timed : timeline_->end / 2};
 }
 
-Spectrum::Profile Spectrum::profileAt(Vec3 point, Vec3 direction) const {
+Spectrum::Profile Spectrum::profileAt(Vec3 point, Vec3 direction, Vec3 across) const {
     std::vector<Sight> sights = sightsOf(point);
     std::erase_if(sights, [](const Sight& sight) { return sight.gain < faint; });
     const auto forEach = [&](const auto& visit) {
         for (const Sight& sight : sights) {
             const double along = dot(sight.direction, direction);
+            const double aside = dot(sight.direction, across);
             for (const Line& line : lines_[sight.transmitter]) {
-                visit(line.frequency * along, sight.gain * sight.pulse->window * line.weight);
+                visit(line.frequency * along, line.frequency * aside,
+                      sight.gain * sight.pulse->window * line.weight);
             }
         }
     };
-    double least = HUGE_VAL;
-    double most = -HUGE_VAL;
-    forEach([&](double frequency, double /*weight*/) {
-        least = std::min(least, frequency);
-        most = std::max(most, frequency);
+    Range whole;
+    Range sideways;
+    forEach([&](double along, double aside, double /*weight*/) {
+        whole.add(along);
+        sideways.add(aside);
     });
-    if (!(most > least)) {
+    if (!(whole.extent() > 0)) {
         return {};
     }
     const std::size_t samples = std::min(pulses_.size(), occupiedBand(subject_->collection).count);
     std::vector<double> bins(std::clamp(samples / 2, fewestBins, mostBins));
-    forEach([&](double frequency, double weight) {
-        deposit(bins, (frequency - least) / (most - least), weight);
+    const double nearMiddle = sideways.extent() / static_cast<double>(2 * bins.size());
+    Range chord;
+    forEach([&](double along, double aside, double weight) {
+        deposit(bins, (along - whole.least) / whole.extent(), weight);
+        if (std::abs(aside - sideways.middle()) <= nearMiddle) {
+            chord.add(along);
+        }
     });
     const double top = std::ranges::max(bins);
     std::ranges::transform(bins, bins.begin(), [top](double weight) { return weight / top; });
-    return {(least + most) / 2, most - least, bins};
+    return {whole.middle(), whole.extent(), bins,
+            chord.extent() > 0 ? chord.extent() : whole.extent()};
 }
 
 double widthTimesExtent(const std::vector<double>& weights) {

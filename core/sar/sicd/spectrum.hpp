@@ -20,12 +20,15 @@ public:
         double extent = 0;
         /// Evenly over the extent. The largest is 1.
         std::vector<double> weights{};
+        /// The extent of the line through the spectrum's middle. Squint makes it shorter.
+        double chord = 0;
     };
 
     Spectrum(const Subject& subject, const Timeline& timeline);
 
     [[nodiscard]] Middle middleAt(Vec3 point) const;
-    [[nodiscard]] Profile profileAt(Vec3 point, Vec3 direction) const;
+    /// `across` is the image's other axis.
+    [[nodiscard]] Profile profileAt(Vec3 point, Vec3 direction, Vec3 across) const;
 
 private:
     /// A group of neighbouring frequencies.
