@@ -105,7 +105,7 @@ Study::Study(const Scenario& scenario) {
     std::tie(crop_.y, crop_.height) = cropAlong(scenario, info.y, f.centerY, f.height);
     report_.figures = figuresOf(contents());
 
-    const double secondsPerPixel = files_.size() == 2 ? 1e-7 : 1e-8;
+    const double secondsPerPixel = files_.size() == 2 ? 8e-8 : 1e-8;
     const double seconds = secondsPerPixel * static_cast<double>(crop_.width * crop_.height);
     report_.cost = {seconds, seconds};
 }

@@ -82,13 +82,8 @@ std::optional<Scenario> openImages(std::vector<std::string> inputs) {
     return image::kind().adopt({inputs.begin(), inputs.end()});
 }
 
-void refuseImage(const std::string& input) {
-    if (image::isImageFile(input) && !image::holdsCube(input)) {
-        throw InputError(fmt::format("{0}: holds a finished image and no phase history, such as "
-                                     "/cube/samples; open it alone or with another image, as in "
-                                     "`chirpwright run {0}`",
-                                     input));
-    }
+bool isOnlyImage(const std::string& input) {
+    return image::isImageFile(input) && !image::holdsCube(input);
 }
 
 } // namespace
@@ -161,9 +156,13 @@ Scenario openAsData(const std::vector<std::string>& inputs) {
         return openScenario(*found);
     }
     std::ranges::for_each(inputs, requireFile);
-    std::ranges::for_each(inputs, refuseImage);
+    const auto finished = std::ranges::find_if(inputs, isOnlyImage);
+    if (finished != inputs.end() && !std::ranges::all_of(inputs, image::isImageFile)) {
+        throw InputError(*finished + ": is a finished image, and the other files are not; open it "
+                                     "alone, or with one more image");
+    }
     for (const Kind* kind : kindsByClaim()) {
-        if (kind == &image::kind()) {
+        if (kind == &image::kind() && finished == inputs.end()) {
             continue;
         }
         if (auto scenario = kind->adopt({inputs.begin(), inputs.end()})) {

@@ -36,7 +36,7 @@ bool namesScenario(const std::string& input);
 /// that made it, finished images, or data files that a kind adopts. No inputs open the default example.
 Scenario openInputs(const std::vector<std::string>& inputs);
 
-/// The same, but an exported dataset is taken for the data that it holds. An image is not data.
+/// The same, but an exported dataset is taken for the cube that it holds, if it has one.
 Scenario openAsData(const std::vector<std::string>& inputs);
 
 } // namespace cw

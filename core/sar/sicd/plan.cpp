@@ -12,7 +12,7 @@ namespace {
 
 /// SICD recommends from half of this to this many samples for each that the bandwidth needs.
 constexpr double mostOversampling = 2.2;
-/// In pixels.
+/// In pixels, or in half resolutions if those are larger.
 constexpr double harmlessShift = 0.1;
 /// A spectrum this near to the extent of a window with its resolution has that window's shape.
 constexpr double windowTolerance = 0.06;
@@ -40,14 +40,18 @@ public:
         Projection& projection = plan_.projection;
         orient(spectrum.middleAt(projection.center).time);
         const FocusSettings& settings = subject_->settings;
-        plan_.row = direction(spectrum.profileAt(projection.center, projection.rowAxis, projection.columnAxis),
-                              settings.rangeWindow, plan_.cosine, plan_.sine);
-        plan_.column = direction(spectrum.profileAt(projection.center, projection.columnAxis, projection.rowAxis),
-                                 settings.azimuthWindow, -plan_.sine, plan_.cosine);
+        plan_.row = direction(
+            spectrum.profileAt(projection.center, projection.rowAxis, projection.columnAxis),
+            settings.rangeWindow, plan_.cosine, plan_.sine);
+        plan_.column = direction(
+            spectrum.profileAt(projection.center, projection.columnAxis, projection.rowAxis),
+            settings.azimuthWindow, -plan_.sine, plan_.cosine);
         projection.time = fit(describedOrder, [&](double xrow, double ycol) {
             return spectrum.middleAt(imageAt(xrow, ycol)).time;
         });
-        plan_.resamples = largestShift() > harmlessShift * std::min(grid_.x.step, grid_.y.step);
+        const double detail = std::max(std::min(grid_.x.step, grid_.y.step),
+                                       std::min(plan_.row.width, plan_.column.width) / 2);
+        plan_.resamples = largestShift() > harmlessShift * detail;
         follow(plan_.row, spectrum, {1, 0, 0});
         follow(plan_.column, spectrum, {0, 1, 0});
         std::ranges::transform(plan_.cornerPlaces(), plan_.corners.begin(), [&](Vec3 place) {
@@ -65,7 +69,8 @@ private:
     [[noreturn]] void refuseSpacing(const Direction& direction, double spacing) const {
         refuse(fmt::format("does not allow pixels too coarse for the data's bandwidth; lower the "
                            "spacing from {} to {}, or leave it at auto",
-                           formatFigure(spacing, "m"), formatFigure(1 / (1.2 * direction.extent), "m")));
+                           formatFigure(spacing, "m"),
+                           formatFigure(1 / (1.2 * direction.extent), "m")));
     }
 
     void requireImageOfEarth() const {

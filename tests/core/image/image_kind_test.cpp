@@ -112,8 +112,10 @@ private slots:
         remove(folder_ / "cube.h5");
         QVERIFY(run(openInputs({folder_ / "focused.h5"})).rasters.at(0)->values() ==
                 focused.rasters.at(0)->values());
-        CW_VERIFY_CONTAINS(refusal([&] { openAsData({folder_ / "focused.h5"}); }),
-                           "finished image");
+        writeFile(folder_ / "other.mat", "MATLAB");
+        CW_VERIFY_CONTAINS(
+            refusal([&] { openInputs({folder_ / "focused.h5", folder_ / "other.mat"}); }),
+            "finished image");
     }
 
     void aCropKeepsItsCoordinates() {
