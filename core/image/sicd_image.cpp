@@ -14,7 +14,7 @@ namespace sicd = sar::sicd;
 Axis axisOf(XmlElement root, const std::string& name) {
     const XmlElement spacing = root.at("Grid/" + name + "/SS");
     const double step = spacing.number();
-    if (!(step >= 1e-9 && step <= 1e9)) {
+    if (step < 1e-9 || step > 1e9) {
         spacing.refuse("is no spacing of pixels in metres; write the file again");
     }
     const XmlElement data = root.at("ImageData");

@@ -84,7 +84,8 @@ Passage planPassage(const View& view, std::size_t shown, std::size_t held,
         }
     }
     if (view.contents().isTransposed) {
-        std::ranges::stable_sort(passage.blocks, {}, &PixelRect::x);
+        std::ranges::sort(passage.blocks, {},
+                          [](const PixelRect& r) { return std::pair(r.x, r.y); });
     }
     return passage;
 }

@@ -5,6 +5,7 @@
 #include <tbb/parallel_for.h>
 
 #include <bit>
+#include <cstring>
 
 namespace cw::sar::sicd {
 namespace {

@@ -62,7 +62,8 @@ private slots:
         const Images images = setup.focus();
         openSicdOutput(folder / "one.nitf", setup.subject)->commit(images);
         setup.context.memory = 1 << 16;
-        openSegmentedSicdOutput(folder / "many.nitf", setup.subject, 70 * 8 * 40)->commit(images);
+        openSegmentedSicdOutput(folder / "many.nitf", setup.subject, sizeof(Complex) * 70 * 40)
+            ->commit(images);
         QCOMPARE(sicd::SicdFile(folder / "one.nitf").segments(), 1U);
         QCOMPARE(sicd::SicdFile(folder / "many.nitf").segments(), 4U);
 
@@ -160,7 +161,7 @@ private slots:
             CW_VERIFY_CONTAINS(test::refusal<std::runtime_error>([&] { output->commit(images); }),
                                "writing failed");
         }
-        std::stop_source stop;
+        const std::stop_source stop;
         stop.request_stop();
         setup.context.stop = stop.get_token();
         QVERIFY_THROWS_EXCEPTION(Cancelled,
