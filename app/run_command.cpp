@@ -4,7 +4,6 @@
 #include "app/outputs.hpp"
 #include "app/printing.hpp"
 #include "core/burst/files/recording.hpp"
-#include "core/image/kind.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/io/sigmf.hpp"
 #include "core/lunar/kind.hpp"
@@ -39,12 +38,6 @@ Scenario openToFocus(const std::vector<std::string>& inputs) {
     }
     Scenario scenario = openAsData(inputs);
     const Kind* kind = &kindOf(scenario);
-    if (kind == &image::kind()) {
-        throw InputError(fmt::format("{0}: is a finished image, with no phase history to focus; "
-                                     "open it with `chirpwright {0}`, or draw it with "
-                                     "`chirpwright run {0} -o image.png`",
-                                     inputs.front()));
-    }
     if (kind != &sar::kind() && kind != &lunar::kind()) {
         throw InputError(fmt::format(
             "{}: holds no SAR cube, which is /cube/samples in an HDF5 file; for {}", inputs.front(),

@@ -12,19 +12,11 @@ namespace {
 
 constexpr std::size_t largestBatch = std::size_t{256} << 20;
 
-bool suitsOmegaK(const Scan& scan) try {
-    return sar::planOmegaK(scan.setup().collection(scan.setup().depths().start), scan.settings()) !=
-           nullptr;
-} catch (const InputError&) {
-    return false;
-}
-
 } // namespace
 
 Volume::Volume(std::shared_ptr<const Scan> scan, bool quickly)
     : scan_(std::move(scan)), depths_(scan_->setup().depths()),
-      byOmegaK_(scan_->settings().method == sar::Method::omegaK ||
-                (quickly && suitsOmegaK(*scan_))) {}
+      triesOmegaK_(quickly || scan_->settings().method == sar::Method::omegaK) {}
 
 std::size_t Volume::slicesInBatch(const RunContext& context) const {
     const std::size_t room =
@@ -33,31 +25,43 @@ std::size_t Volume::slicesInBatch(const RunContext& context) const {
 }
 
 Volume::Slices Volume::form(std::size_t first, std::size_t count, const RunContext& context) const {
-    RunContext part = scan_->remainderOf(context);
-    part.onFrame = nullptr;
-    std::size_t done = first;
-    const double share = byOmegaK_ ? static_cast<double>(count) : 1;
-    if (context.onProgress) {
-        part.onProgress = [&](double fraction) {
-            context.onProgress((static_cast<double>(done) + share * fraction) /
-                               static_cast<double>(depths_.count));
-        };
-    }
+    // The context for some slices, whose progress is a share of the whole volume's.
+    const auto contextOf = [&](std::size_t from, std::size_t some) {
+        RunContext part = scan_->remainderOf(context);
+        part.onFrame = nullptr;
+        if (context.onProgress) {
+            part.onProgress = [&, from, some](double fraction) {
+                context.onProgress(
+                    (static_cast<double>(from) + static_cast<double>(some) * fraction) /
+                    static_cast<double>(depths_.count));
+            };
+        }
+        return part;
+    };
     sar::FocusSettings settings = scan_->settings();
     settings.keepPairs = false;
-    const double top = depths_.at(first);
-    Slices all = byOmegaK_
-                     ? sar::focusSlices(*scan_->reader(top), settings, {0, -depths_.step, count},
-                                        scan_->imageInfo(top), part)
-                     : Slices(count);
-    for (std::shared_ptr<const Raster>& slice : all) {
-        const double depth = depths_.at(done);
-        if (!slice) {
-            const auto reader = scan_->reader(depth);
-            slice = sar::process({reader.get(), settings, scan_->imageInfo(depth)}, part).sum;
+    Slices all(count);
+    try {
+        if (const double top = depths_.at(first); triesOmegaK_) {
+            all = sar::focusSlices(*scan_->reader(top), settings, {0, -depths_.step, count},
+                                   scan_->imageInfo(top), contextOf(first, count));
         }
-        slice = std::make_shared<HostRaster>(scan_->imageInfo(depth), slice->values());
-        ++done;
+    } catch (const InputError&) {
+        // Backprojection takes uneven positions, and less memory.
+        if (settings.method == sar::Method::omegaK) {
+            throw;
+        }
+        triesOmegaK_ = false;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        const double depth = depths_.at(first + i);
+        if (!all[i]) {
+            const auto reader = scan_->reader(depth);
+            all[i] = sar::process({reader.get(), settings, scan_->imageInfo(depth)},
+                                  contextOf(first + i, 1))
+                         .sum;
+        }
+        all[i] = std::make_shared<HostRaster>(scan_->imageInfo(depth), all[i]->values());
     }
     return all;
 }
@@ -69,7 +73,7 @@ Volume::Slices Volume::slices(std::size_t first, std::size_t count,
     if (kept_.empty()) {
         // Not while computing, which would keep another thread from stopping.
         lock.unlock();
-        if (most < depths_.count || (count == 1 && !byOmegaK_)) {
+        if (most < depths_.count || (count == 1 && !triesOmegaK_)) {
             return form(first, std::min(count, most), context);
         }
         Slices all = form(0, depths_.count, context);

@@ -2,6 +2,7 @@
 
 #include "core/scan/scan.hpp"
 
+#include <atomic>
 #include <mutex>
 
 namespace cw::scan {
@@ -36,7 +37,7 @@ private:
 
     std::shared_ptr<const Scan> scan_;
     Axis depths_;
-    bool byOmegaK_ = false;
+    mutable std::atomic<bool> triesOmegaK_;
     mutable std::mutex mutex_;
     mutable Slices kept_;
 };
