@@ -236,7 +236,8 @@ def signal(options: argparse.Namespace, pvp: Array, places: Array, seed: int) ->
         ramps = [np.exp(slope * f).astype(np.complex64) for f in (coarse, step * np.arange(128))]
         parts += (ramps[0] * ramps[1]).reshape(len(pvp), -1).view(np.float32)[:, : parts.shape[1]]
     if options.format == "CI4":
-        return np.rint(parts * COUNTS_PER_UNIT).clip(-32767, 32767).astype(">i2").tobytes()
+        counts: Array = np.rint(parts * COUNTS_PER_UNIT).clip(-32767, 32767)
+        return counts.astype(">i2").tobytes()
     return parts.astype(">f4").tobytes()
 
 

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
+#include <span>
 #include <utility>
 
 namespace cw {
@@ -190,8 +191,9 @@ XmlDocument XmlDocument::parse(std::string_view text, const std::string& source)
         xmlStopParser(static_cast<xmlParserCtxt*>(context));
     };
     const auto size = std::min<std::size_t>(text.size(), std::numeric_limits<int>::max());
+    const std::span bytes(text.begin(), size);
     xmlDoc* parsed =
-        xmlCtxtReadMemory(parser.get(), text.data(), static_cast<int>(size), nullptr, nullptr,
+        xmlCtxtReadMemory(parser.get(), bytes.data(), static_cast<int>(size), nullptr, nullptr,
                           XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
     XmlDocument document(parsed);
     if (parser->errNo == XML_ERR_USER_STOP) {

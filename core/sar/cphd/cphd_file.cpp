@@ -52,6 +52,11 @@ bool isPlace(Vec3 position) {
     return square > 1e12 && square < 1e24;
 }
 
+/// False for NaN too.
+bool isRadio(const Axis& frequency) {
+    return frequency.start >= 0 && frequency.step > 1e-3 && frequency.last() < 1e15;
+}
+
 /// The samples from `low` to `high`; all of them if those are no limits.
 FrequencyBand samplesBetween(const Axis& frequency, double low, double high) {
     if (!(low < high)) {
@@ -312,8 +317,7 @@ std::optional<Vector> File::parseVector(const char* set, std::size_t samples) co
                   value(Pvp::iono, 0)};
     const Axis& frequency = vector.frequency;
     if (!isPlace(vector.tx) || !isPlace(vector.rx) || !isPlace(vector.srp) ||
-        !std::isfinite(vector.amplitude) ||
-        !(frequency.start >= 0 && frequency.step > 1e-3 && frequency.last() < 1e15)) {
+        !std::isfinite(vector.amplitude) || !isRadio(frequency)) {
         return std::nullopt;
     }
     vector.band = samplesBetween(frequency, value(Pvp::fx1), value(Pvp::fx2));
@@ -326,7 +330,7 @@ std::vector<Vector> File::readVectors(const Channel& channel,
     std::vector<Vector> normal;
     std::vector<Vector> flagged;
     const auto& flag = offsets_[static_cast<std::size_t>(Pvp::signal)];
-    const std::size_t batch = divideUp<std::size_t>(1 << 18, pvpBytes_);
+    const auto batch = divideUp<std::size_t>(1 << 18, pvpBytes_);
     std::vector<char> sets;
     for (std::size_t index = 0; index < channel.vectors; ++index) {
         if (index % batch == 0) {

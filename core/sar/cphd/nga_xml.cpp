@@ -65,7 +65,8 @@ std::optional<Instant> parseDateTime(const std::string& text) {
     }
     double seconds = 0;
     if (*rest == '.') {
-        for (double place = 0.1; *++rest >= '0' && *rest <= '9'; place /= 10) {
+        ++rest;
+        for (double place = 0.1; *rest >= '0' && *rest <= '9'; place /= 10, ++rest) {
             seconds += place * (*rest - '0');
         }
     }

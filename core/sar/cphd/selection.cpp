@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+
 namespace cw::sar::cphd {
 namespace {
 
@@ -80,8 +82,7 @@ Channels namedChannels(const File& file, const Scenario& scenario) {
 /// The reference channel if it can be, and then those with its polarisation and its ground.
 Channels alikeChannels(const File& file, const std::string& polarisation) {
     Channels channels = allOf(file);
-    std::ranges::rotate(channels.begin(), channels.begin() + std::ptrdiff_t(file.referenceChannel),
-                        channels.begin() + std::ptrdiff_t(file.referenceChannel) + 1);
+    std::swap(channels.front(), channels[file.referenceChannel]);
     std::erase_if(channels,
                   [&](const Channel* one) { return one->polarisation() != polarisation; });
     if (!channels.empty()) {

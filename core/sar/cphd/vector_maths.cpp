@@ -202,7 +202,7 @@ Resampler::Resampler(double fill)
     : taps_(roundUp<std::size_t>(
           static_cast<std::size_t>(std::ceil((attenuation - 8) / (14.36 * (1 - fill)))), 8)) {
     const double shape = 0.1102 * (attenuation - 8.7);
-    const double half = static_cast<double>(reach());
+    const auto half = static_cast<double>(reach());
     const double lobe = std::sqrt(std::pow(shape / pi, 2) + 0.8) / (2 * half);
     const NufftKernel window(static_cast<int>(taps_), 0.5 / (1 - lobe));
     for (int row = 0; row <= 1 << rowBits; ++row) {

@@ -1,6 +1,6 @@
 #include "core/io/atomic_file.hpp"
 #include "core/sar/cphd/cphd.hpp"
-#include "core/sar/cphd/nga_xml.hpp"
+#include "core/sar/cphd/scene_coordinates.hpp"
 #include "core/sar/cphd/vector_maths.hpp"
 #include "core/sar/kind.hpp"
 #include "tests/support/engine_fixtures.hpp"
@@ -174,9 +174,9 @@ private slots:
     static void interpolatesATone() {
         const cphd::Resampler resampler(0.9);
         const Axis places{100.3, 0.987, 50};
-        std::vector<Complex> expected;
+        std::vector<Complex> expected(places.count);
         for (std::size_t j = 0; j < places.count; ++j) {
-            expected.emplace_back(std::polar(1.0, twoPi * 0.45 * places.at(j)));
+            expected[j] = Complex(std::polar(1.0, twoPi * 0.45 * places.at(j)));
         }
         onEveryTarget([&](const auto& /*backend*/) {
             std::vector<Complex> tone(251, 1);
@@ -185,6 +185,28 @@ private slots:
             resampler(tone.data(), places, between.data());
             QCOMPARE_LT(relativeError(between, expected), 3e-4);
         });
+    }
+
+    static void weighsAPulseByItsPlaceInTheDwell() {
+        const XmlDocument xml("SceneCoordinates", "urn:test");
+        const Vec3 origin{wgs84.equatorial, 0, 0};
+        nga::addEarthPoint(xml.root(), "IARP", origin);
+        const XmlElement plane = xml.root().add("ReferenceSurface").add("Planar");
+        nga::addXyz(plane, "uIAX", {0, 1, 0});
+        nga::addXyz(plane, "uIAY", {0, 0, 1});
+        const cphd::SceneCoordinates scene(xml.root());
+        const cphd::Area area{{-2e3, -20e3}, {2e3, 20e3}};
+        // A satellite flies north at 7 km/s, and lights each point for half a second.
+        const cphd::Dwell dwell{{{{3, 1 / 7e3}}}, {{{0.5}}}};
+        QVERIFY(dwell.sweeps(area));
+        QVERIFY(!(cphd::Dwell{{{{3, 1e-7}}}, {{{0.5}}}}.sweeps(area)));
+        const Vec3 receiver = origin + Vec3{600e3, -400e3, 14e3};
+        const sar::Beam beam = dwell.beamAt(5, receiver, scene, area);
+        for (const double late : {-0.4, -0.25, -0.1, 0.0, 0.2, 0.32}) {
+            const double expected = std::pow(std::max(0.0, 1 - std::pow(late / 0.3125, 2)), 2);
+            const Vec3 sight = scene.at({1e3, 14e3 + 7e3 * late}) - receiver;
+            QCOMPARE_LT(std::abs(beam.weight(sight) - expected), 2e-3);
+        }
     }
 
     static void readsDatesInAnyZone() {
