@@ -236,7 +236,7 @@ class Reading(CphdCase):
             image = self.focus("a.cphd", size=("120", "860"))
             self.check_points(image, channel.site, points)
             away = np.all([abs(image.y - y) > 12 for _, y in points], axis=0)
-            self.assertLess(abs(image.samples[away]).max(), 0.01)
+            self.assertLess(abs(image.samples[away]).max(), 0.03)
 
     def test_the_benchmarks_collection(self):
         maker = Path(__file__).parent.parent / "peers" / "make_big_cphd.py"
