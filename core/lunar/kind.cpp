@@ -1,17 +1,48 @@
 #include "core/lunar/kind.hpp"
 
+#include "core/lunar/fields.hpp"
+#include "core/lunar/files/recording.hpp"
+#include "core/lunar/products/files.hpp"
+#include "core/lunar/run.hpp"
+
 namespace cw::lunar {
+namespace {
+
+std::optional<Scenario> adopt(const std::vector<std::filesystem::path>& files) {
+    if (std::ranges::none_of(files, isRecording)) {
+        return std::nullopt;
+    }
+    Scenario scenario(fields().schema);
+    scenario.set(fields().collect.inputFiles, std::vector<std::string>(files.begin(), files.end()));
+    return scenario;
+}
+
+std::optional<Description> describe(const std::filesystem::path& file) {
+    std::optional<Description> lines = describeRecording(file);
+    const std::optional<Description> products = describeDataset(file);
+    if (!lines || !products) {
+        return lines ? lines : products;
+    }
+    for (const auto& line : *products) {
+        if (std::ranges::count(*lines, line.first, &Description::value_type::first) == 0) {
+            lines->push_back(line);
+        }
+    }
+    return lines;
+}
+
+} // namespace
 
 const Kind& kind() {
-    static const Schema schema{"lunar", {}};
-    static const Kind one{
-        &schema,
-        {},
-        {},
-        nullptr,
-        nullptr,
-        [](const std::vector<std::filesystem::path>&) { return std::optional<Scenario>(); },
-        [](const std::filesystem::path&) { return std::optional<Description>(); }};
+    static const Kind one{&fields().schema,
+                          {"maps", "images", "recording"},
+                          {"maps", "images"},
+                          check,
+                          run,
+                          adopt,
+                          describe,
+                          nullptr,
+                          {{{".h5", ".hdf5"}, "HDF5 dataset"}, {{".tif", ".tiff"}, "Maps as GeoTIFF"}}};
     return one;
 }
 
