@@ -26,6 +26,7 @@ struct Columns {
     std::size_t count = 0;
 
     [[nodiscard]] std::size_t end() const { return first + count; }
+    [[nodiscard]] bool holds(std::size_t column) const { return column >= first && column < end(); }
 };
 
 /// What a collect is focused onto.
