@@ -80,7 +80,7 @@ public:
         RasterInfo info;
         info.x.values = axis(apparent_.x, band.x);
         info.y.values = axis(apparent_.y, band.y);
-        const auto [h, v] = chips(info, ideal.surface, context);
+        const auto [h, v] = chips(info, context);
 
         // The point's own polarisation holds all of its echo.
         const double crossSection = powerOf(target_.response.h) + powerOf(target_.response.v);
@@ -103,7 +103,6 @@ private:
     [[nodiscard]] sar::Aperture aperture() const {
         const Axis one{0, 1, 1};
         sar::Aperture aperture(pulses_->collection(), processor_->settingsFor(one, one), nullptr);
-        aperture.surface = slopeAt(*ground_, apparent_);
         aperture.pulseWeights.clear();
         aperture.tx.clear();
         aperture.rx.clear();
@@ -122,7 +121,7 @@ private:
     /// H and V, with the point's gain. The carrier's curvature is taken out, which would otherwise
     /// alias within a few cells of range.
     [[nodiscard]] std::array<std::vector<Complex>, 2>
-    chips(const RasterInfo& info, const Surface& slope, const RunContext& context) const {
+    chips(const RasterInfo& info, const RunContext& context) const {
         const Axis& x = info.x.values;
         const Axis& y = info.y.values;
         sar::FocusSettings settings = processor_->settingsFor(x, y);
@@ -137,6 +136,7 @@ private:
         std::vector<Vec3> positions(x.count * y.count);
         ground_->place(x, y, positions);
         const Sight& sight = sights_[sights_.size() / 2];
+        const Surface slope = slopeAt(*ground_, apparent_);
         const Vec3 center = slope.at(apparent_.x, apparent_.y);
         const Vec3 gradient = gradientOn(slope, sight, center);
         const double perMetre = twoPi * processor_->collect().carrier() / speedOfLight;
