@@ -29,7 +29,7 @@ void declareImage(Fields& all, SectionBuilder s) {
     s.choice(f.rangeWindow, "range_window", "Range window",
              {"none", "taylor", "hamming", "hann", "blackman"},
              "Tapers the band. The antenna's weights already taper the pulses.");
-    s.quantity(f.leastGain, "least_gain", "Least gain", Unit::decibel, -10, {-30, -1},
+    s.quantity(f.leastGain, "least_gain", "Least gain", Unit::decibel, -20, {-40, -1},
                "Pixels whose gain is further below that on the boresight's track have no data.");
 }
 

@@ -11,11 +11,11 @@ namespace {
 /// The most work that an interruption should lose.
 constexpr double stripSeconds = 2;
 constexpr std::size_t fewestFrames = 8;
-/// Strips a multiple of this wide waste none of the engine's tiles.
-constexpr std::size_t roundWidth = 128;
+/// Narrower strips would spend most of their time on the pulses that they share.
+constexpr std::size_t fewestColumns = 256;
 
 // Bytes for each pixel of a strip.
-constexpr double engineBytes = 5 * sizeof(Complex);
+constexpr double engineBytes = 5 * sizeof(Complex) + 3 * sizeof(float);
 constexpr double exposureBytes = 3 * sizeof(Complex);
 /// A strip, and the copies that the journal makes of it.
 constexpr double storedCopies = 4;
@@ -57,15 +57,12 @@ Shape shapeStrips(const Processor& processor, bool keepPixels, const RunContext&
                        (1 + roomForBlocks) * (held.bytesPerItem + engine)},
                       *context.backend, context.memory, "the beam, the bandwidth or the grid"),
         std::max(static_cast<std::size_t>(stripSeconds / seconds),
-                 divideUp(2 * roundWidth, grid.x.looks)));
+                 divideUp(fewestColumns, grid.x.looks)));
     if (context.onFrame) {
         cells = std::min(cells, divideUp(all, fewestFrames));
     }
-    if (const std::size_t round = cells * grid.x.looks / roundWidth * roundWidth;
-        cells < all && round >= grid.x.looks) {
-        cells = round / grid.x.looks;
-    }
-    cells = std::min(cells, all);
+    // Even lengths leave no sliver at the end.
+    cells = divideUp(all, divideUp(all, cells));
     const double bytes = held.fixedBytes + held.bytesPerItem * static_cast<double>(cells);
     return {cells * grid.x.looks,
             context.memory > 0 ? context.memory - static_cast<std::size_t>(bytes) : 0};
