@@ -59,7 +59,13 @@ void requireFile(const std::string& input) {
     }
 }
 
-/// Nothing unless the inputs are finished images. More than two cubes are joined instead.
+/// Whether files that hold both cubes and images are wanted for their cubes.
+bool meansCubes(const std::vector<std::string>& inputs) {
+    return inputs.size() != 2 && std::ranges::all_of(inputs, image::holdsCube) &&
+           (inputs.size() != 1 || !isOfRecordedData(inputs.front(), allSchemas()));
+}
+
+/// Nothing unless the inputs are finished images.
 std::optional<Scenario> openImages(std::vector<std::string> inputs) {
     bool isAsked = false;
     for (std::string& input : inputs) {
@@ -74,8 +80,7 @@ std::optional<Scenario> openImages(std::vector<std::string> inputs) {
         std::ranges::for_each(inputs, image::openImage);
         return scenario;
     }
-    if (inputs.empty() || std::ranges::any_of(inputs, namesScenario) ||
-        (inputs.size() > 2 && std::ranges::all_of(inputs, image::holdsCube))) {
+    if (std::ranges::any_of(inputs, namesScenario) || meansCubes(inputs)) {
         return std::nullopt;
     }
     std::ranges::for_each(inputs, requireFile);

@@ -152,6 +152,20 @@ fs::path restoreInput(const hdf5::File& dataset, const fs::path& input, const st
     return folder / input.filename();
 }
 
+std::optional<Scenario> scenarioIn(const hdf5::File& file, const fs::path& path,
+                                   std::span<const Schema* const> schemas) {
+    const std::optional<std::string> toml =
+        file.attribute("format") == runFormat ? file.attribute("scenario") : std::nullopt;
+    return toml ? std::optional(fromToml(*toml, schemas, path.string() + " (its scenario)"))
+                : std::nullopt;
+}
+
+bool namesRecordings(const Scenario& scenario) {
+    bool names = false;
+    forEachField(scenario, FieldType::paths, [&](const auto&... /*field*/) { names = true; });
+    return names;
+}
+
 } // namespace
 
 std::vector<Provenance::Input> inputsOf(const Scenario& scenario) {
@@ -209,18 +223,22 @@ hdf5::File openDatasetFile(const fs::path& path) {
     return file;
 }
 
+bool isOfRecordedData(const fs::path& path, std::span<const Schema* const> schemas) {
+    const std::optional<Scenario> scenario = scenarioIn(openDatasetFile(path), path, schemas);
+    return scenario && namesRecordings(*scenario);
+}
+
 std::optional<Scenario> storedScenario(const fs::path& path,
                                        std::span<const Schema* const> schemas) {
     if (!hdf5::hasSignature(path)) {
         return std::nullopt;
     }
     const hdf5::File file = openDatasetFile(path);
-    const std::optional<std::string> toml =
-        file.attribute("format") == runFormat ? file.attribute("scenario") : std::nullopt;
-    if (!toml) {
+    const std::optional<Scenario> written = scenarioIn(file, path, schemas);
+    if (!written) {
         return std::nullopt;
     }
-    const Scenario stored = fromToml(*toml, schemas, path.string() + " (its scenario)");
+    const Scenario& stored = *written;
     // Without a copy nothing shows that an input is what it was, but the cube still is.
     const auto lacksCopy = [&](const Provenance::Input& input) {
         return !file.has(copyName(input.key, 0));
@@ -230,9 +248,7 @@ std::optional<Scenario> storedScenario(const fs::path& path,
     }
     // A copy of a radar's recording has a layout of its own, which the scenario does not describe.
     // An image of recorded data may have taken hours, from files that are gone.
-    bool recorded = false;
-    forEachField(stored, FieldType::paths, [&](const auto&... /*field*/) { recorded = true; });
-    if (recorded && (file.has("/recording/samples") || image::mainDataset(file))) {
+    if (namesRecordings(stored) && (file.has("/recording/samples") || image::mainDataset(file))) {
         return std::nullopt;
     }
     Scenario scenario = stored;

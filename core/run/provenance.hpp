@@ -41,6 +41,9 @@ Description describeProvenance(const hdf5::File& file);
 /// Throws InputError for a file of a later format.
 hdf5::File openDatasetFile(const std::filesystem::path& path);
 
+/// Whether an HDF5 file is an export whose scenario read data files. Throws InputError.
+bool isOfRecordedData(const std::filesystem::path& path, std::span<const Schema* const> schemas);
+
 /// The scenario that made a dataset, or nothing if the file is to be opened as data. Inputs that
 /// have since moved or changed are taken from their copies. Throws InputError.
 std::optional<Scenario> storedScenario(const std::filesystem::path& path,
