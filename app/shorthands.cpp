@@ -28,8 +28,8 @@ struct ShorthandAdder {
     }
 
     /// The option takes no value, and turns a field on.
-    CLI::Option* flag(const std::string& name, const std::string& key,
-                      const std::string& help) const {
+    [[nodiscard]] CLI::Option* flag(const std::string& name, const std::string& key,
+                                    const std::string& help) const {
         return app.add_flag_callback(
             name, [&all = options.shorthands, name, key] { all.push_back({name, key, "true"}); },
             help);

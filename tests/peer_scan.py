@@ -125,7 +125,7 @@ class Touchstone(ScanCase):
         self.write(self.numbered(), ports=4, at=(2, 3), version="2.0")
         files = sorted(str(file) for file in (self.folder / "scan").iterdir())
         self.assert_image(*files, "--length", "0.3", "--parameter", "s34")
-        self.assert_refused("no \"S55\"", "scan", "--step", "1cm", "--parameter", "S55")
+        self.assert_refused('no "S55"', "scan", "--step", "1cm", "--parameter", "S55")
 
     def test_positions_in_names_need_no_options(self):
         self.write([f"x_{1000 * y:.0f}mm" for y in Y])
@@ -214,7 +214,9 @@ class Arrays(ScanCase):
     def test_csv_layouts(self):
         pairs = np.ascontiguousarray(DATA.T).view(float)
         polar = np.stack([20 * np.log10(abs(DATA.T)), np.angle(DATA.T, deg=True)], -1)
-        long = np.column_stack([np.repeat(Y, len(F)), np.tile(F, len(Y)), DATA.reshape(-1, 1).view(float)])
+        long = np.column_stack(
+            [np.repeat(Y, len(F)), np.tile(F, len(Y)), DATA.reshape(-1, 1).view(float)]
+        )
         step = ("--step", "1cm")
         for header, table, options in (
             ("", DATA, (*BAND, *step, "--axes", "position,frequency")),
@@ -222,7 +224,11 @@ class Arrays(ScanCase):
             ("", np.column_stack([F, pairs]), step),
             ("", np.block([[0, F], [Y[:, None], DATA]]), ()),
             ("freq," + ",".join(map(str, Y)), np.column_stack([F, DATA.T]), ()),
-            ("x (mm)," + ",".join(f"{f / 1e9} GHz" for f in F), np.column_stack([1e3 * Y, DATA]), ()),
+            (
+                "x (mm)," + ",".join(f"{f / 1e9} GHz" for f in F),
+                np.column_stack([1e3 * Y, DATA]),
+                (),
+            ),
             (
                 "Frequency (MHz)," + ",".join(f"dB {i},deg {i}" for i in range(len(Y))),
                 np.column_stack([F / 1e6, polar.reshape(len(F), -1)]),
@@ -244,7 +250,9 @@ class Arrays(ScanCase):
 
     def test_a_delay_a_permittivity_and_the_cube_that_they_give(self):
         data = sweeps(frequency=1.5 * F)
-        scipy.io.savemat(self.folder / "a.mat", {"s": data * np.exp(-2j * np.pi * F * 7e-9), "f": F})
+        scipy.io.savemat(
+            self.folder / "a.mat", {"s": data * np.exp(-2j * np.pi * F * 7e-9), "f": F}
+        )
         options = ("a.mat", "--step", "1cm", "--delay", "7ns", "--permittivity", "2.25")
         self.assert_image(*options, data=data, frequency=1.5 * F)
         self.call("focus", *options, *GRID, "--products", "cube", "-o", "cube.h5")
@@ -275,8 +283,11 @@ class Arrays(ScanCase):
         self.assert_peak(["a.mat"], (0.02, -0.03), 0.004)
         self.assertAlmostEqual(self.report["figures"]["depth"]["value"], 0.25, delta=0.004)
         self.call("focus", "a.mat", *SLICE, "--products", "volume", "-o", "volume.h5")
+        self.assertIn("x 24 x 24", self.call("info", "volume.h5").stdout)
         with h5py.File(self.folder / "volume.h5") as file:
-            volume, depth, y, x = (file["volume"][name][:] for name in ("samples", "depth", "y", "x"))
+            volume, depth, y, x = (
+                file["volume"][name][:] for name in ("samples", "depth", "y", "x")
+            )
         row, column = np.abs(y + 0.03).argmin(), np.abs(x - 0.02).argmin()
         direct = [np.vdot(echo(PLANE, (0.02, -0.03, 0.25 - d)), cube) / cube.size for d in depth]
         np.testing.assert_allclose(volume[:, row, column], direct, atol=0.03)

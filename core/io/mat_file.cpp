@@ -5,6 +5,7 @@
 
 #include <matio.h>
 
+#include <algorithm>
 #include <array>
 #include <fstream>
 #include <numeric>

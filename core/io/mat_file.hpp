@@ -4,8 +4,10 @@
 
 #include <memory>
 
-struct _mat_t; // NOLINT(bugprone-reserved-identifier): matio's name
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): matio's names
+struct _mat_t;
 struct matvar_t;
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace cw {
 

@@ -39,6 +39,7 @@ Profiles compress(const Scenario& scenario, const Sweeps& sweeps,
     const double gain = std::reduce(window.begin(), window.end());
     const double delay = scenario.quantity(fields().path.delay);
     std::vector<Complex> filter;
+    filter.reserve(frequency.count);
     for (std::size_t k = 0; k < frequency.count; ++k) {
         filter.emplace_back(std::polar(window[k] / gain, twoPi * frequency.at(k) * delay));
     }
@@ -73,8 +74,9 @@ std::optional<Echoes> echoesIn(const std::vector<double>& power, const Axis& ran
     if (peak - power.begin() < 2 && std::any_of(clear, power.end(), stands)) {
         peak = std::max_element(clear, power.end());
     }
-    return Echoes{range.at(first - power.begin()), range.at(peak - power.begin()),
-                  range.at(power.rend() - std::find_if(power.rbegin(), power.rend(), stands) - 1)};
+    return Echoes{
+        range.at(first - power.begin()), range.at(peak - power.begin()),
+        range.at(power.rend() - std::ranges::find_if(power.rbegin(), power.rend(), stands) - 1)};
 }
 
 } // namespace

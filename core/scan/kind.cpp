@@ -160,7 +160,7 @@ std::optional<Scenario> adopt(const Files& files) {
 
 std::optional<Description> describe(const std::filesystem::path& file) {
     if (!isScan({file})) {
-        return std::nullopt;
+        return describeVolume(file);
     }
     const auto scan = readScan({file.string()}, {});
     Description lines{{"Format", scan->format},

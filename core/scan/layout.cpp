@@ -137,7 +137,7 @@ std::vector<std::size_t> sortIntoRows(const Points& points, Layout& layout) {
     std::vector<std::size_t>& order = layout.sweep;
     order.resize(points.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t q) { return points[q].y; });
+    std::ranges::sort(order, {}, [&](std::size_t q) { return std::pair(points[q].y, q); });
     const auto gapAt = [&](std::size_t i) { return points[order[i]] - points[order[i - 1]]; };
     double widest = 0;
     for (std::size_t i = 1; i < order.size(); ++i) {
@@ -153,8 +153,8 @@ std::vector<std::size_t> sortIntoRows(const Points& points, Layout& layout) {
         if (end < order.size()) {
             rowSteps.push_back(gapAt(end).y);
         }
-        std::ranges::stable_sort(std::span(order).subspan(first, end - first), {},
-                                 [&](std::size_t q) { return points[q].x; });
+        std::ranges::sort(std::span(order).subspan(first, end - first), {},
+                          [&](std::size_t q) { return std::pair(points[q].x, q); });
         for (std::size_t i = first + 1; i < end; ++i) {
             steps.push_back(gapAt(i).x);
         }

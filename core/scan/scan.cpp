@@ -44,6 +44,7 @@ std::vector<float> weightsOverPlane(const Layout& layout, Taper taper) {
     };
     const sar::Bounds& e = layout.extent;
     std::vector<float> weights;
+    weights.reserve(layout.position.size());
     for (const Vec3 at : layout.position) {
         weights.push_back(
             static_cast<float>(weightAt(at.x, e.left, e.right) * weightAt(at.y, e.bottom, e.top)));

@@ -7,9 +7,12 @@
 
 #include <fmt/format.h>
 
+#include <limits>
+
 namespace cw::scan {
 namespace {
 
+constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double fewestPixels = 64;
 constexpr double mostPixels = 8192;
 constexpr double usualPixels = 2048;
@@ -72,7 +75,7 @@ void Setup::simulate() {
         return (layout_.isPlanar ? -target.center.z : target.center.x) - target.radius;
     };
     const double half = unambiguousRange() / 2;
-    echoes_ = {targets_.empty() ? 0 : INFINITY, half, targets_.empty() ? 2 * half : 0};
+    echoes_ = {targets_.empty() ? 0 : infinity, half, targets_.empty() ? 2 * half : 0};
     for (const Target& target : targets_) {
         echoes_.nearest = std::min(echoes_.nearest, frontOf(target));
         echoes_.farthest = std::max(echoes_.farthest, frontOf(target) + target.radius);
@@ -141,7 +144,7 @@ sar::Collection Setup::collection(double depth) const {
 sar::Bounds Setup::regionOfTargets() const {
     const double across = margin * crossRangeCell(echoes_.farthest);
     const double along = layout_.isPlanar ? across : margin * rangeCell();
-    sar::Bounds region{INFINITY, -INFINITY, INFINITY, -INFINITY};
+    sar::Bounds region{infinity, -infinity, infinity, -infinity};
     for (const auto& [shape, center, radius, crossSection] : targets_) {
         region = region.united({center.x - radius - along, center.x + radius + along,
                                 center.y - radius - across, center.y + radius + across});
@@ -193,7 +196,7 @@ void Setup::chooseGrid() {
     // Behind a rail lies only the mirror image.
     const double front =
         layout_.isPlanar
-            ? -INFINITY
+            ? -infinity
             : std::max(spacing, std::min(wavelengthAt(frequency_.middle()), region.right / 50));
     region.left = std::max(region.left, front);
 
@@ -215,7 +218,7 @@ void Setup::chooseGrid() {
     };
     fill(f.width, f.centerX, region.left, region.right, front,
          layout_.isPlanar ? (region.left + region.right) / 2 : echoes_.strongest);
-    fill(f.height, f.centerY, region.bottom, region.top, -INFINITY,
+    fill(f.height, f.centerY, region.bottom, region.top, -infinity,
          (region.bottom + region.top) / 2);
     settings_ = sar::focusSettings(filled, f, collectionOf(layout_.position, echoes_.strongest),
                                    std::nullopt);
@@ -230,7 +233,7 @@ void Setup::chooseDepths() {
     const auto farthest = given(scenario_, f.farthest);
     const double first = given(scenario_, f.nearest)
                              .value_or(std::min(std::max(shallow, std::min(cell, deep / 8)),
-                                                farthest.value_or(INFINITY) / 2));
+                                                farthest.value_or(infinity) / 2));
     const double last = farthest.value_or(std::max(deep, first + cell));
     if (last <= first) {
         scenario_.reject(f.farthest, "must lie beyond volume.nearest; raise it");

@@ -174,7 +174,7 @@ void Sweeps::chooseBandOfTraces(const Scenario& scenario) {
         std::max(sorted.back() * fromDecibels(-25), noise < sorted.back() / 4 ? noise : 0);
     const auto isUsed = [&](double value) { return value >= level; };
     const auto low = std::ranges::find_if(power, isUsed) - power.begin();
-    const auto high = power.rend() - std::find_if(power.rbegin(), power.rend(), isUsed);
+    const auto high = power.rend() - std::ranges::find_if(power.rbegin(), power.rend(), isUsed);
     narrow(scenario, given(scenario, f.band.start).value_or(frequency_.at(low)),
            given(scenario, f.band.stop).value_or(frequency_.at(high)));
 }

@@ -6,6 +6,7 @@
 #include "core/sar/omegak/omega_k.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace cw::scan {
 namespace {
@@ -167,6 +168,21 @@ std::vector<LazyRaster> Volume::views(const std::shared_ptr<const Volume>& volum
              [=](const RunContext& context) { return volume->slices(i, 1, context)[0]; }});
     }
     return views;
+}
+
+std::optional<Description> describeVolume(const std::filesystem::path& path) {
+    if (!hdf5::hasSignature(path)) {
+        return std::nullopt;
+    }
+    const hdf5::File file = openDatasetFile(path);
+    if (!file.has("/volume/samples")) {
+        return std::nullopt;
+    }
+    Description lines = describeProvenance(file);
+    lines.emplace_back(
+        "Volume",
+        fmt::format("{} (depth, y, x)", fmt::join(file.dataset("/volume/samples").shape(), " x ")));
+    return lines;
 }
 
 } // namespace cw::scan

@@ -42,4 +42,7 @@ private:
     mutable Slices kept_;
 };
 
+/// Nothing unless the file holds a volume.
+std::optional<Description> describeVolume(const std::filesystem::path& path);
+
 } // namespace cw::scan

@@ -72,14 +72,16 @@ int agreement(const Array& array, const Roles& roles, const Reading& reading) {
     };
     const std::size_t length = array.shape[axisOf(Role::frequency)];
     const std::size_t count = array.values.size() / length;
-    int score = int(reading.length == length) + int(reading.count == count) +
+    int score = static_cast<int>(reading.length == length) +
+                static_cast<int>(reading.count == count) +
                 (array.sweepAxis == axisOf(Role::frequency) ? 100 : 0);
     for (const Scale& scale : array.scales) {
         const std::size_t size = scale.values.size();
         const std::size_t own = axisOf(scale.label.role);
-        score += int(scale.label.isOfSamples()
-                         ? size == length
-                         : size == count || (own < roles.size() && size == array.shape[own]));
+        score += static_cast<int>(scale.label.isOfSamples()
+                                      ? size == length
+                                      : size == count ||
+                                            (own < roles.size() && size == array.shape[own]));
     }
     return score;
 }
@@ -149,12 +151,14 @@ Places placesOfRaster(std::vector<Scale> scales, const Roles& roles,
         if ((role == Role::x || role == Role::y) &&
             scale.values.size() == shape[role == roles[0] ? 0 : 1]) {
             std::vector<double> spread;
+            spread.reserve(cells.size());
             for (Vec3 cell : cells) {
                 spread.push_back(scale.values[static_cast<std::size_t>(coordinate(cell, role))]);
             }
             scale.values = std::move(spread);
         }
-        known += std::size_t(scale.label.isOfPlace() && scale.values.size() == cells.size());
+        known += static_cast<std::size_t>(scale.label.isOfPlace() &&
+                                          scale.values.size() == cells.size());
     }
     Places places = known >= 2 ? placesOf(scales, cells.size()) : Places{};
     places.cell = std::move(cells);

@@ -81,7 +81,8 @@ Name split(const std::string& whole) {
             {std::string(lead.substr(0, signs)),
              static_cast<std::size_t>(std::ranges::count(lead.substr(signs), '-')),
              size * unit.unit.value_or(1), unit.role});
-        name.pattern += name.numbers.back().before + '/' + std::to_string(int(unit.role));
+        name.pattern +=
+            name.numbers.back().before + '/' + std::to_string(static_cast<int>(unit.role));
     }
     name.pattern += text;
     return name;
@@ -157,10 +158,10 @@ Series::Series(const std::vector<std::string>& names) : count_(names.size()) {
 std::vector<std::size_t> Series::order() const {
     std::vector<std::size_t> indices(count_);
     std::iota(indices.begin(), indices.end(), 0);
-    std::ranges::stable_sort(indices, [&](std::size_t a, std::size_t b) {
+    std::ranges::sort(indices, [&](std::size_t a, std::size_t b) {
         const auto differs = std::ranges::find_if(
             numbers_, [&](const Scale& number) { return number.values[a] != number.values[b]; });
-        return differs != numbers_.end() && differs->values[a] < differs->values[b];
+        return differs != numbers_.end() ? differs->values[a] < differs->values[b] : a < b;
     });
     return indices;
 }

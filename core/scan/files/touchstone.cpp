@@ -155,7 +155,8 @@ private:
         if (name.empty()) {
             name = ports_ > 1 ? "S21" : "S11";
         }
-        const std::string_view both = std::string_view(name).substr(name.find_first_of("sS") == 0);
+        const std::string_view both =
+            std::string_view(name).substr(name.find_first_of("sS") == 0 ? 1 : 0);
         const std::size_t gap = both.find_first_of(",_");
         const bool parted = gap != std::string_view::npos;
         const auto to = parseWhole(both.substr(0, parted ? gap : 1)).value_or(0);
