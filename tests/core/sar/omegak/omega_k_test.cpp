@@ -3,6 +3,8 @@
 #include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"
 
+#include <numeric>
+
 using namespace cw;
 using namespace cw::test;
 
@@ -31,6 +33,29 @@ Peak peakOf(const Raster& image) {
     return {static_cast<std::size_t>(top - values.begin()),
             *top,
             {reach(1) + reach(-1), reach(width) + reach(-width)}};
+}
+
+/// The samples whose plain sum is the image with these settings.
+std::vector<Complex> weighted(const std::vector<Complex>& samples, const sar::Collection& c,
+                              const sar::FocusSettings& settings) {
+    const sar::PulseBlock pulses = settings.pulsesOf(c);
+    const std::vector<double> azimuth = taperWeights(settings.azimuthWindow, pulses.count);
+    const std::vector<double> range = sar::rangeWeights(c, settings.rangeWindow);
+    double plainEnergy = 0;
+    double energy = 0;
+    for (std::size_t k = 0; k < range.size(); ++k) {
+        plainEnergy += static_cast<double>(c.pulses) * powerOf(c.waveform[k]);
+        energy += std::reduce(azimuth.begin(), azimuth.end()) * range[k] * powerOf(c.waveform[k]);
+    }
+    std::vector<Complex> result(samples.size());
+    for (std::size_t q = pulses.first; q < pulses.first + pulses.count; ++q) {
+        for (std::size_t k = 0; k < range.size(); ++k) {
+            const double gain = azimuth[q - pulses.first] * range[k] * plainEnergy / energy;
+            result[q * range.size() + k] =
+                samples[q * range.size() + k] * Complex(std::polar(gain, settings.corrections[q]));
+        }
+    }
+    return result;
 }
 
 RailSetup changed(RailSetup setup, const std::function<void(RailSetup&)>& change) {
@@ -173,12 +198,13 @@ private slots:
         }
     }
 
-    static void weighsAsBackprojectionDoes() {
+    static void appliesWindowsWaveformsAndCorrections() {
         for (const RailSetup& setup : {RailSetup{}, rasterSetup()}) {
             sar::Collection collection = setup.collection();
             const Random random(1, "weights");
             for (std::size_t k = 0; k < collection.waveform.size(); ++k) {
-                collection.waveform[k] = Complex(std::polar(3 + random.uniform(k), 0.1 * static_cast<double>(k * k)));
+                collection.waveform[k] =
+                    Complex(std::polar(3 + random.uniform(k), 0.1 * static_cast<double>(k * k)));
             }
             std::ranges::fill(collection.referenceDelay, 0);
             sar::FocusSettings settings = setup.settings();
@@ -188,15 +214,13 @@ private slots:
             for (std::size_t q = 0; q < collection.pulses; ++q) {
                 settings.corrections.push_back(6 * random.uniform(q));
             }
-            sar::FocusSettings exact = settings;
-            exact.method = sar::Method::exact;
             const std::vector<Complex> samples = noiseFor(collection);
+            const DirectPixels expected(collection, weighted(samples, collection, settings),
+                                        settings.grid);
             for (const auto& backend : backends()) {
-                const RunContext context = contextFor(backend);
                 CW_VERIFY_BELOW(
-                    relativeError(focus(collection, samples, settings, context)->values(),
-                                  focus(collection, samples, exact, context)->values()),
-                    5e-3);
+                    expected.errorOf(*focus(collection, samples, settings, contextFor(backend))),
+                    -55);
             }
         }
     }
