@@ -135,6 +135,12 @@ class Touchstone(ScanCase):
         self.call("focus", "scan/")
         self.assertTrue((self.folder / "scan.png").exists())
 
+    def test_omega_k_takes_rounded_positions_as_even(self):
+        antennas = RAIL * 0.73
+        self.write([f"{1000 * y:.0f}mm" for y in antennas[:, 1]], sweeps(antennas))
+        self.assert_peak(("scan", "--method", "omega-k"), (0.8, 0.06), 0.01)
+        self.assertIn("from even steps", self.report["warnings"][0])
+
     def test_a_table_of_uneven_positions(self):
         uneven = RAIL + np.random.default_rng(2).uniform(-3e-3, 3e-3, RAIL.shape) * (0, 1, 0)
         names = [f"take {chr(97 + i % 26)}{i * 7 % 31}" for i in range(len(Y))]
