@@ -16,29 +16,6 @@ namespace {
 /// matio reports some damage only to its log, and carries on. hdf5::lock() guards this.
 bool matioComplained = false;
 
-/// Whether a version 5 file is as long as its variables' tags say. matio does not notice an end
-/// within the last array, and returns whatever was in memory.
-bool reachesItsEnd(const std::filesystem::path& path) {
-    constexpr std::streamoff headerBytes = 128;
-    constexpr std::uint16_t nativeOrder = 'M' << 8 | 'I';
-    const auto size = static_cast<std::streamoff>(std::filesystem::file_size(path));
-    std::ifstream file(path, std::ios::binary);
-    std::uint16_t order = 0;
-    file.seekg(headerBytes - 2).read(reinterpret_cast<char*>(&order), sizeof order);
-
-    std::streamoff offset = headerBytes;
-    while (offset < size) {
-        std::array<std::uint32_t, 2> typeAndBytes{};
-        file.seekg(offset).read(reinterpret_cast<char*>(&typeAndBytes), sizeof typeAndBytes);
-        if (typeAndBytes[0] == 0) {
-            return false;
-        }
-        offset += std::streamoff{sizeof typeAndBytes} +
-                  (order == nativeOrder ? typeAndBytes[1] : __builtin_bswap32(typeAndBytes[1]));
-    }
-    return offset == size;
-}
-
 /// In double, since a damaged shape may overflow.
 std::size_t sizeOf(const std::vector<std::size_t>& shape) {
     const double size = std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies());
@@ -63,6 +40,27 @@ void visitParts(const matvar_t& variable, const auto& visit) {
 }
 
 } // namespace
+
+bool matFileReachesItsEnd(const std::filesystem::path& path) {
+    constexpr std::streamoff headerBytes = 128;
+    constexpr std::uint16_t nativeOrder = 'M' << 8 | 'I';
+    const auto size = static_cast<std::streamoff>(std::filesystem::file_size(path));
+    std::ifstream file(path, std::ios::binary);
+    std::uint16_t order = 0;
+    file.seekg(headerBytes - 2).read(reinterpret_cast<char*>(&order), sizeof order);
+
+    std::streamoff offset = headerBytes;
+    while (offset < size) {
+        std::array<std::uint32_t, 2> typeAndBytes{};
+        file.seekg(offset).read(reinterpret_cast<char*>(&typeAndBytes), sizeof typeAndBytes);
+        if (typeAndBytes[0] == 0) {
+            return false;
+        }
+        offset += std::streamoff{sizeof typeAndBytes} +
+                  (order == nativeOrder ? typeAndBytes[1] : __builtin_bswap32(typeAndBytes[1]));
+    }
+    return offset == size;
+}
 
 MatFile::MatFile(std::filesystem::path path) : path_(std::move(path)) {
     if (fileStartsWith(path_, "MATLAB 7.3") || hdf5::hasSignature(path_)) {
@@ -102,7 +100,7 @@ void MatFile::listVersion5() {
     requireIntact(opened != nullptr);
     file_.reset(opened, Mat_Close);
     // matio takes a file too short for a header for version 4.
-    requireIntact(Mat_GetVersion(opened) == MAT_FT_MAT5 && reachesItsEnd(path_));
+    requireIntact(Mat_GetVersion(opened) == MAT_FT_MAT5 && matFileReachesItsEnd(path_));
     while (matvar_t* variable = Mat_VarReadNextInfo(opened)) {
         variables_.emplace_back(variable, Mat_VarFree);
         list(*variable, "", 2);

@@ -136,6 +136,7 @@ private:
     }
 
     void findLabelColumns() {
+        const std::vector<double> first = realsFrom(top_, 0, true);
         for (std::size_t column = 0; column < table_.columns(); ++column) {
             const Label label = names_.empty() ? Label{} : labelOf(names_[column]);
             if (label.role != Role::none) {
@@ -144,9 +145,8 @@ private:
                     // NumPy writes every number of a complex table as complex.
                     scale.values.push_back(table_.complex(row, column).real());
                 }
-            } else if (auto first = column == 0 ? realsFrom(top_, 0, true) : std::vector<double>();
-                       isLadder(first) && table_.columns() > 1) {
-                unnamed_ = onlyCounts(first) ? std::vector<double>() : std::move(first);
+            } else if (column == 0 && table_.columns() > 1 && isLadder(first)) {
+                unnamed_ = onlyCounts(first) ? std::vector<double>() : first;
             } else {
                 columns_.push_back(column);
             }
@@ -261,6 +261,7 @@ private:
             return {};
         }
         std::vector<std::string> heads;
+        heads.reserve(pairs_.size());
         for (const Pair& pair : pairs_) {
             heads.push_back(names_[pair.first]);
         }
