@@ -37,8 +37,8 @@ maps::Placement orthographic(Frame frame, const FocusSettings& settings) {
     const Vec3 first = onMap(0, 0) + (grid.x.start - grid.x.middle()) * perX +
                        (grid.y.start - grid.y.middle()) * perY;
     return {
-        fmt::format("+proj=ortho +lat_0={} +lon_0={} {} +units=m", centre.latitude / degree,
-                    centre.longitude / degree,
+        fmt::format("+title=Orthographic +proj=ortho +lat_0={} +lon_0={} {} +units=m",
+                    centre.latitude / degree, centre.longitude / degree,
                     frame == Frame::earth ? "+datum=WGS84" : fmt::format("+R={}", body.equatorial)),
         {first.x, first.y},
         {grid.x.step * perX.x, grid.x.step * perX.y},
