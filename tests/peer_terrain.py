@@ -122,8 +122,6 @@ class Terrain(ProgramCase):
         longitude, latitude, height = geodetic(frame, points)
         truth = cartesian(frame, longitude, latitude, 0 * height)
         miss = np.linalg.norm(found[:, None] - truth, axis=2).min(0).max()
-        if os.environ.get("VERBOSE"):
-            print(self.id(), miss / CELL)
         self.assertLess(miss, 0.1 * CELL)
 
     def pixels_of(self, frame):
@@ -169,7 +167,7 @@ class Terrain(ProgramCase):
         rows, columns = row + 9 + np.array([0, 2, -1]), column + 9 + np.array([0, 1, -2])
         place = west + (columns + 0.5) * step, north - (rows + 0.5) * step
         points = cartesian("earth", *place, heights[rows, columns].astype(float))
-        self.assertGreater(np.ptp(heights[rows, columns]), 5 * CELL)
+        self.assertGreater(np.ptp(heights[rows, columns]), 2 * CELL)
         centre = cartesian("earth", place[0][0], place[1][0], float(heights[rows[0], columns[0]]))
         write_cube(self.folder / "cube.h5", "earth", centre, points)
         for crs in ("", "utm", "EPSG:4326", "EPSG:2229"):

@@ -20,11 +20,10 @@ std::string utmAt(Geodetic place, Frame frame) {
     if (frame == Frame::earth) {
         return fmt::format("EPSG:32{}{:02}", south ? 7 : 6, polar ? 61 : zone);
     }
-    // PROJ's own UTM takes no sphere.
+    // PROJ takes no sphere for UTM, nor for a transverse Mercator with its scale.
     const std::string projection =
         polar ? fmt::format("stere +lat_0={} +k=0.994 +x_0=2e6 +y_0=2e6", south ? -90 : 90)
-              : fmt::format("tmerc +lon_0={} +k=0.9996 +x_0=5e5 +y_0={}", 6 * zone - 183,
-                            south ? 1e7 : 0);
+              : fmt::format("tmerc +lon_0={} +x_0=5e5 +y_0={}", 6 * zone - 183, south ? 1e7 : 0);
     return fmt::format("+proj={} +R={}", projection, lunarSphere.equatorial);
 }
 
