@@ -5,7 +5,7 @@
 The peer is given every advantage. Its phases, filters and points are tabulated beforehand, whereas
 Chirpwright works them out as it goes; rows at opposite wavenumbers share their points; and the
 fastest of several forms and settings is reported, among those that err by 1e-3 or less, which
-is more than Chirpwright does. The CPU is timed by its own clock, on one thread.
+is more than Chirpwright does. Both take one thread of the CPU, which should be idle.
 """
 
 import argparse
@@ -95,12 +95,12 @@ class Scan:
         width, nearest = side * SPACING, self.range - side * SPACING / 2
         tangent = width / nearest
         fresnel = np.sqrt((1 + tangent**2) ** 1.5 / (2 * np.pi * float(self.k[0]) * nearest))
-        period = width + (tangent + 10.5 * fresnel) * (nearest + width)
+        period = width + (tangent + 8.5 * fresnel) * (nearest + width)
         self.size = 2 * scipy.fft.next_fast_len(int(period / SPACING / 2) + 1, real=True)
         self.half = self.size // 2
         ku = xp.arange(self.half)[:, None] / (self.size * SPACING)
         kr = xp.sqrt(self.k**2 - ku**2)
-        fade = xp.clip((tangent + 8.5 * fresnel - ku / kr) / (6 * fresnel), 0, 1)
+        fade = xp.clip((tangent + 7.5 * fresnel - ku / kr) / (6 * fresnel), 0, 1)
         gain = fade**2 * (3 - 2 * fade) * self.k / kr**1.5 / (self.size * SPACING * side**2)
         self.filter = (gain * xp.exp(2j * np.pi * (kr * self.range + 0.125))).astype(np.complex64)
         # Of a row's grid, in [0, 1).
