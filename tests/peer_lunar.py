@@ -67,6 +67,8 @@ class Lunar(ProgramCase):
         total = looks(abs(h) ** 2 + abs(v) ** 2)
         whole = np.isfinite(total)
         self.assertGreater(whole.mean(), 0.8)
+        # Near the ends the area that a pixel sums changes within a cell.
+        whole &= abs(out["maps/x"]) < 1500
         same, opposite = looks(abs(h + 1j * v) ** 2) / 2, looks(abs(h - 1j * v) ** 2) / 2
         for key, power in {
             "s2": looks(abs(h) ** 2 - abs(v) ** 2),

@@ -29,7 +29,8 @@ Echo directEcho(lunar::Pulses& pulses, Vec3 place) {
             one.txPosition = {all.txPosition[q]};
             one.rxPosition = {all.rxPosition[m * all.pulses + q]};
             one.referenceDelay = {all.referenceDelay[m * all.pulses + q]};
-            sum[m] += weight * directPixel(one, std::span(samples).subspan(m * count, count), place);
+            sum[m] +=
+                weight * directPixel(one, std::span(samples).subspan(m * count, count), place);
         }
     }
     return {sum[0] / gain, sum[1] / gain};
@@ -42,8 +43,9 @@ double lunarError(const lunar::Processor& processor, lunar::Columns columns, std
     const lunar::TrackGrid& grid = processor.grid();
     const Random random(1, "checked pixels");
     const auto pixelOf = [&](std::size_t draw) {
-        return std::pair{columns.first + static_cast<std::size_t>(random.uniform(2 * draw) *
-                                                                  static_cast<double>(columns.count)),
+        return std::pair{columns.first +
+                             static_cast<std::size_t>(random.uniform(2 * draw) *
+                                                      static_cast<double>(columns.count)),
                          static_cast<std::size_t>(random.uniform(2 * draw + 1) *
                                                   static_cast<double>(grid.y.pixels.count))};
     };
@@ -62,8 +64,9 @@ double lunarError(const lunar::Processor& processor, lunar::Columns columns, std
         for (std::size_t draw = 0; draw < pixels; ++draw) {
             const auto [i, j] = pixelOf(draw);
             for (std::size_t m = 0; m < lunar::polarisations && strip.columns.holds(i); ++m) {
-                const Complex value = strip.pixels[(m * grid.y.pixels.count + j) * strip.columns.count +
-                                                   i - strip.columns.first];
+                const Complex value =
+                    strip.pixels[(m * grid.y.pixels.count + j) * strip.columns.count + i -
+                                 strip.columns.first];
                 if (!std::isnan(value.real())) {
                     error.add(value, expected[draw][m]);
                 }

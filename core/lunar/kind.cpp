@@ -34,15 +34,16 @@ std::optional<Description> describe(const std::filesystem::path& file) {
 } // namespace
 
 const Kind& kind() {
-    static const Kind one{&fields().schema,
-                          {"maps", "images", "recording"},
-                          {"maps", "images"},
-                          check,
-                          run,
-                          adopt,
-                          describe,
-                          nullptr,
-                          {{{".h5", ".hdf5"}, "HDF5 dataset"}, {{".tif", ".tiff"}, "Maps as GeoTIFF"}}};
+    static const Kind one{
+        &fields().schema,
+        {"maps", "images", "recording"},
+        {"maps", "images"},
+        check,
+        run,
+        adopt,
+        describe,
+        nullptr,
+        {{{".h5", ".hdf5"}, "HDF5 dataset"}, {{".tif", ".tiff"}, "Maps as GeoTIFF"}}};
     return one;
 }
 

@@ -27,14 +27,13 @@ Report reportOn(const Collect& collect, const TrackGrid& grid, const Sweep& swee
         return Figure{key, label, static_cast<double>(value), ""};
     };
     Report report = collect.report();
-    append(report.figures,
-           {count("image_width", "Pixels along the track", grid.x.pixels.count),
-            count("image_height", "Pixels across the track", grid.y.pixels.count),
-            count("map_width", "Cells along the track", grid.x.cells().count),
-            count("map_height", "Cells across the track", grid.y.cells().count),
-            count("looks", "Pixels in a cell", grid.x.looks * grid.y.looks),
-            {"images_size", "Complex images' size",
-             pixelsOf(grid) * polarisations * sizeof(Complex), "B"}});
+    append(report.figures, {count("image_width", "Pixels along the track", grid.x.pixels.count),
+                            count("image_height", "Pixels across the track", grid.y.pixels.count),
+                            count("map_width", "Cells along the track", grid.x.cells().count),
+                            count("map_height", "Cells across the track", grid.y.cells().count),
+                            count("looks", "Pixels in a cell", grid.x.looks * grid.y.looks),
+                            {"images_size", "Complex images' size",
+                             pixelsOf(grid) * polarisations * sizeof(Complex), "B"}});
     constexpr double developingSeconds = 4e-9;
     const Cost focusing = splitCost(developingSeconds * pixelsOf(grid) / 8,
                                     pixelPulseSeconds * pixelPulsesOf(collect, grid, sweep));
@@ -62,8 +61,8 @@ void checkFiles(const Subject& subject) {
     const std::vector<fs::path>& files = subject.context.datasets;
     const bool fitsOneGeoTiff = products.maps != products.images && !products.recording;
     for (const fs::path& file : files) {
-        if (isGeoTiff(file) &&
-            (!products.needFocusing() || (!fitsOneGeoTiff && std::ranges::all_of(files, isGeoTiff)))) {
+        if (isGeoTiff(file) && (!products.needFocusing() ||
+                                (!fitsOneGeoTiff && std::ranges::all_of(files, isGeoTiff)))) {
             throw InputError(file.string() + ": a GeoTIFF holds either the maps or the images; "
                                              "ask for one of them, or write HDF5");
         }
@@ -72,8 +71,9 @@ void checkFiles(const Subject& subject) {
         }
         const std::size_t cells = grid.x.cells().count * grid.y.cells().count;
         const std::size_t pixels = grid.x.pixels.count * grid.y.pixels.count;
-        AtomicFile(file).reserve((products.needFocusing() ? cells * layers.size() * sizeof(float) : 0) +
-                                 (products.images ? pixels * polarisations * sizeof(Complex) : 0));
+        AtomicFile(file).reserve(
+            (products.needFocusing() ? cells * layers.size() * sizeof(float) : 0) +
+            (products.images ? pixels * polarisations * sizeof(Complex) : 0));
     }
 }
 
@@ -91,8 +91,8 @@ void writeFiles(const Subject& subject, Checkpoint* strips) {
 class Gatherer {
 public:
     explicit Gatherer(const Subject& subject)
-        : overview_(std::make_shared<Overview>(subject.grid, subject.collect,
-                                               subject.context.memory)),
+        : overview_(
+              std::make_shared<Overview>(subject.grid, subject.collect, subject.context.memory)),
           context_(&subject.context) {}
 
     [[nodiscard]] std::size_t bytes() const { return overview_->bytes(); }
@@ -112,11 +112,11 @@ public:
         result.rasters = {overview_->raster(layers.front()), overview_->raster(layers.back())};
         for (const Layer& layer : std::span(layers).subspan(1, layers.size() - 2)) {
             const bool isSigned = layer.scale == Layer::Scale::signedPower;
-            result.views.push_back(
-                {isSigned ? "Stokes parameters" : "Circular senses", layer.shownTitle(),
-                 [overview = overview_, &layer](const RunContext&) {
-                     return overview->raster(layer);
-                 }});
+            result.views.push_back({isSigned ? "Stokes parameters" : "Circular senses",
+                                    layer.shownTitle(),
+                                    [overview = overview_, &layer](const RunContext&) {
+                                        return overview->raster(layer);
+                                    }});
         }
         result.report.targets = targets;
         for (Measurement& target : result.report.targets) {

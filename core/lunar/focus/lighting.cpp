@@ -5,9 +5,9 @@
 namespace cw::lunar {
 namespace {
 
-// Each of these three errs by about 1e-4 of the gain.
-constexpr double bundlesInDwell = 48;
-constexpr double nodesInReach = 20;
+// Each of these three errs by about 1e-4 of the gain, and by more where that is weak.
+constexpr double bundlesInDwell = 80;
+constexpr double nodesInReach = 32;
 constexpr double nodesInSwath = 96;
 /// How far along the track a metre of height can move the beam's edge, at a grazing look.
 constexpr double shiftPerHeight = 4;
@@ -129,8 +129,9 @@ Lighting::Lighting(const Collect& collect, const TrackGrid& grid)
 Lattice Lighting::latticeOf(Columns columns) const {
     const Axis& x = grid_->x.pixels;
     const Axis& y = grid_->y.pixels;
-    // Squint lengthens the reach but not the beam, which is then crossed by both axes.
-    const double beam = std::min(sweep_.reach, sweep_.width / 4);
+    // Squint lengthens the reach, but not the way that a point takes through the beam.
+    const double beam =
+        std::max(sweep_.length * sweep_.dwell / collect_->duration() / 2, sweep_.reach / 8);
     Lattice lattice{strideFor(beam / nodesInReach, x), strideFor(sweep_.width / nodesInSwath, y)};
     lattice.firstColumn = columns.first / lattice.strideX * lattice.strideX;
     lattice.width = (columns.end() - 1 - lattice.firstColumn) / lattice.strideX + 2;

@@ -49,15 +49,15 @@ Shape shapeStrips(const Processor& processor, bool keepPixels, const RunContext&
     const std::size_t all = grid.x.cells().count;
     const Demand held = heldBesideEngine(processor, keepPixels);
     const double engine = engineBytes * static_cast<double>(grid.x.looks * grid.y.pixels.count);
-    const double seconds =
-        pixelPulseSeconds * pixelPulsesOf(processor.collect(), grid, processor.lighting().sweep()) /
-        static_cast<double>(all) / context.backend->cores();
-    std::size_t cells = std::min(
-        itemsInMemory({(1 + roomForBlocks) * held.fixedBytes,
-                       (1 + roomForBlocks) * (held.bytesPerItem + engine)},
-                      *context.backend, context.memory, "the beam, the bandwidth or the grid"),
-        std::max(static_cast<std::size_t>(stripSeconds / seconds),
-                 divideUp(fewestColumns, grid.x.looks)));
+    const double seconds = pixelPulseSeconds *
+                           pixelPulsesOf(processor.collect(), grid, processor.lighting().sweep()) /
+                           static_cast<double>(all) / context.backend->cores();
+    std::size_t cells = std::min(itemsInMemory({(1 + roomForBlocks) * held.fixedBytes,
+                                                (1 + roomForBlocks) * (held.bytesPerItem + engine)},
+                                               *context.backend, context.memory,
+                                               "the beam, the bandwidth or the grid"),
+                                 std::max(static_cast<std::size_t>(stripSeconds / seconds),
+                                          divideUp(fewestColumns, grid.x.looks)));
     if (context.onFrame) {
         cells = std::min(cells, divideUp(all, fewestFrames));
     }
@@ -84,8 +84,7 @@ public:
         const auto readFrom = [&](std::size_t first) {
             const Columns columns{first, std::min(shape_.columns, all_.end() - first)};
             return std::async(simulated ? std::launch::deferred : std::launch::async, &Pass::read,
-                              this, columns,
-                              simulated ? stage(columns, 0, 0.5) : quietContext());
+                              this, columns, simulated ? stage(columns, 0, 0.5) : quietContext());
         };
         for (auto next = readFrom(all_.first); next.valid();) {
             Reading reading = next.get();
@@ -97,8 +96,8 @@ public:
                 expose(reading, stage(columns, simulated ? 0.5 : 0, 1));
             }
             showStored();
-            stored_ = std::async(std::launch::async, &Pass::store, this,
-                                 std::move(reading.exposure));
+            stored_ =
+                std::async(std::launch::async, &Pass::store, this, std::move(reading.exposure));
         }
         showStored();
     }
@@ -122,8 +121,8 @@ private:
     [[nodiscard]] RunContext stage(Columns columns, double from, double to) {
         RunContext context = quietContext();
         context.onProgress = [=, this](double share) {
-            if (stored_.valid() && stored_.wait_for(std::chrono::seconds(0)) ==
-                                       std::future_status::ready) {
+            if (stored_.valid() &&
+                stored_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
                 showStored();
             }
             if (context_.onProgress) {

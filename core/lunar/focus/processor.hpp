@@ -48,6 +48,6 @@ private:
 double pixelPulsesOf(const Collect& collect, const TrackGrid& grid, const Sweep& sweep);
 
 /// What one of those takes on one nominal core.
-inline constexpr double pixelPulseSeconds = 0.3e-9;
+inline constexpr double pixelPulseSeconds = 0.2e-9;
 
 } // namespace cw::lunar

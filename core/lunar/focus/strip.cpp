@@ -14,7 +14,8 @@ void interpolateRow(const Exposure& exposure, std::size_t row, std::span<Gain> g
     const Lattice& lattice = exposure.lattice;
     const Gain* below = &exposure.gains[row / lattice.strideY * lattice.width];
     const Gain* above = below + lattice.width;
-    const float up = static_cast<float>(row % lattice.strideY) / static_cast<float>(lattice.strideY);
+    const float up =
+        static_cast<float>(row % lattice.strideY) / static_cast<float>(lattice.strideY);
     const float perColumn = 1 / static_cast<float>(lattice.strideX);
     std::size_t offset = exposure.columns.first - lattice.firstColumn;
     for (std::size_t node = 0, i = 0; i < gains.size(); ++node, offset = 0) {

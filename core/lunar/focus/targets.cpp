@@ -48,8 +48,8 @@ Vec3 apparentPlace(const sar::Ground& ground, std::span<const Sight> sights, Vec
         const Vec3 b = gradientOn(slope, sights.back(), position);
         const double missA = pathVia(sights.front(), target) - pathVia(sights.front(), position);
         const double missB = pathVia(sights.back(), target) - pathVia(sights.back(), position);
-        found = found + (1 / cross(a, b).z) *
-                            Vec3{missA * b.y - missB * a.y, missB * a.x - missA * b.x, 0};
+        found = found +
+                (1 / cross(a, b).z) * Vec3{missA * b.y - missB * a.y, missB * a.x - missA * b.x, 0};
         if (!(distance(found, place) < farthest)) {
             return place;
         }
@@ -75,7 +75,7 @@ public:
             sar::IdealResponse(ideal, target_.position, apparent_.x, apparent_.y).band().extent;
         const auto axis = [](double center, double cycles) {
             constexpr double coarsest = 200;
-            return Axis::around(center, std::min(0.6 / cycles, coarsest), chipSide);
+            return Axis::around(center, std::min(0.4 / cycles, coarsest), chipSide);
         };
         RasterInfo info;
         info.x.values = axis(apparent_.x, band.x);
@@ -106,6 +106,7 @@ private:
         aperture.pulseWeights.clear();
         aperture.tx.clear();
         aperture.rx.clear();
+        aperture.beams.clear();
         double total = 0;
         for (const std::size_t q : sar::samplePulses(sights_.size(), sampledPulses)) {
             total += aperture.pulseWeights.emplace_back(shareOf(sights_[q], target_.position));
@@ -118,10 +119,28 @@ private:
         return aperture;
     }
 
-    /// H and V, with the point's gain. The carrier's curvature is taken out, which would otherwise
+    /// The mean over the pulses. It hardly changes along a row, which is short.
+    [[nodiscard]] std::vector<double> gainsOfRows(const Axis& y) const {
+        const auto meanAt = [&](Vec3 place) {
+            double sum = 0;
+            for (const Sight& sight : sights_) {
+                sum += shareOf(sight, place);
+            }
+            return sum / static_cast<double>(sights_.size());
+        };
+        // Rows may lie outside the beam.
+        const double least = 0.1 * meanAt(target_.position);
+        std::vector<double> gains(y.count);
+        for (std::size_t j = 0; j < y.count; ++j) {
+            gains[j] = std::max(meanAt(ground_->at(apparent_.x, y.at(j))), least);
+        }
+        return gains;
+    }
+
+    /// H and V, over their gain. The carrier's curvature is taken out, which would otherwise
     /// alias within a few cells of range.
-    [[nodiscard]] std::array<std::vector<Complex>, 2>
-    chips(const RasterInfo& info, const RunContext& context) const {
+    [[nodiscard]] std::array<std::vector<Complex>, 2> chips(const RasterInfo& info,
+                                                            const RunContext& context) const {
         const Axis& x = info.x.values;
         const Axis& y = info.y.values;
         sar::FocusSettings settings = processor_->settingsFor(x, y);
@@ -129,10 +148,7 @@ private:
         const sar::Images images = sar::process({pulses_, settings, info}, context);
         std::array values{images.pairs[0]->values(), images.pairs[1]->values()};
 
-        double gain = 0;
-        for (const Sight& sight : sights_) {
-            gain += shareOf(sight, target_.position) / static_cast<double>(sights_.size());
-        }
+        const std::vector<double> gains = gainsOfRows(y);
         std::vector<Vec3> positions(x.count * y.count);
         ground_->place(x, y, positions);
         const Sight& sight = sights_[sights_.size() / 2];
@@ -144,7 +160,7 @@ private:
             const Vec3 offset = Vec3{x.at(i % x.count), y.at(i / x.count), 0} - apparent_;
             const double curve =
                 pathVia(sight, positions[i]) - pathVia(sight, center) - dot(gradient, offset);
-            const Complex factor(std::polar(1 / gain, -perMetre * curve));
+            const Complex factor(std::polar(1 / gains[i / x.count], -perMetre * curve));
             values[0][i] *= factor;
             values[1][i] *= factor;
         }

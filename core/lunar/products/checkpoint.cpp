@@ -60,12 +60,12 @@ std::string identityOf(const Scenario& scenario, const TrackGrid& grid, bool kee
 
 } // namespace
 
-Checkpoint::Checkpoint(const Scenario& scenario, const sweep::Inputs& inputs,
-                       const TrackGrid& grid, bool keepPixels, const RunContext& context)
+Checkpoint::Checkpoint(const Scenario& scenario, const sweep::Inputs& inputs, const TrackGrid& grid,
+                       bool keepPixels, const RunContext& context)
     : inputs_(&inputs), stop_(context.stop),
       journal_(context.datasets.at(0),
-               inputs.key(identityOf(scenario, grid, keepPixels, *context.backend),
-                          context.stop)) {}
+               inputs.key(identityOf(scenario, grid, keepPixels, *context.backend), context.stop)) {
+}
 
 void Checkpoint::recover(const StripVisitor& take) {
     journal_.recover(

@@ -9,7 +9,10 @@ maps::Layout layoutOf(const Subject& subject) {
     const bool ofMaps = subject.products.maps;
     const Axis x = ofMaps ? grid.x.cells() : grid.x.pixels;
     const Axis y = ofMaps ? grid.y.cells() : grid.y.pixels;
-    maps::Layout layout{x.count, y.count, {}, !ofMaps,
+    maps::Layout layout{x.count,
+                        y.count,
+                        {},
+                        !ofMaps,
                         maps::Placement::onAxes(grid.projection().definition(), x, y)};
     if (ofMaps) {
         for (const Layer& layer : layers) {

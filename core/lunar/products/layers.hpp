@@ -12,7 +12,7 @@ namespace cw::lunar {
 /// One of the maps that files and the window offer.
 struct Layer {
     enum class Scale {
-        power,   ///< sigma zero
+        power,       ///< sigma zero
         signedPower, ///< the same, but it may be negative
         ratio
     };

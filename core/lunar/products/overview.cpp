@@ -97,11 +97,10 @@ std::shared_ptr<const Raster> Overview::raster(const Layer& layer) const {
 
 std::vector<Figure> Overview::figures() const {
     const auto [same, opposite] = senseSums_;
-    std::vector<Figure> all{
-        {"cells_with_data", "Cells with data", cellsWithData_, ""}};
+    std::vector<Figure> all{{"cells_with_data", "Cells with data", cellsWithData_, ""}};
     if (opposite > 0) {
-        all.push_back(
-            {"mean_power", "Mean total power", toDecibels((same + opposite) / cellsWithData_), "dB"});
+        all.push_back({"mean_power", "Mean total power",
+                       toDecibels((same + opposite) / cellsWithData_), "dB"});
         all.push_back({"mean_cpr", "CPR of the mean", same / opposite, ""});
     }
     return all;

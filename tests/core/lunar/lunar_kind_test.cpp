@@ -73,12 +73,14 @@ private slots:
 
     static void pointsOnLolaTerrainFocusWithinATenthOfACell() {
         CW_REQUIRE_DATA();
-        // The Apennines, 2 km above the sphere, and the floor of Mare Crisium, 3.6 km below it.
+        // The foot of the Apennines, and the floor of Mare Crisium.
         for (const char* place : {"collect.latitude=19.4 collect.longitude=-3.4",
                                   "collect.latitude=17 collect.longitude=59 receiver.squint=20"}) {
-            Scenario scenario = twoPoints(std::string(place) + " collect.duration=3 "
-                                                               "image.spacing_along=4 "
-                                                               "image.spacing_across=20");
+            Scenario scenario = twoPoints(
+                std::string(place) + " collect.duration=3 "
+                                     "receiver.beam_across=10 image.height=200 image.center_y=0 "
+                                     "image.spacing_along=4 "
+                                     "image.spacing_across=20");
             applyAssignment(scenario,
                             "terrain.file=" + (dataFolder() / "sar/dem/ldem_4.img").string());
             for (const auto& backend : backends()) {
@@ -90,7 +92,7 @@ private slots:
                 }
             }
             const lunar::Collect collect(scenario, lunar::fields().collect);
-            CW_VERIFY_BELOW(500, std::abs(length(collect.targets()[0].position) - 1737.4e3));
+            CW_VERIFY_BELOW(250, std::abs(length(collect.targets()[0].position) - 1737.4e3));
         }
     }
 
@@ -116,7 +118,7 @@ private slots:
                                              "point.rcs=1e6 image.spacing_along=4");
         const Scratch folder;
         RunContext context = sarContext();
-        context.memory = 8 << 20;
+        context.memory = 16 << 20;
         const RunResult unbroken = lunar::kind().run(scenario, context);
         context.datasets = {folder / "maps.h5"};
 

@@ -55,7 +55,9 @@ private slots:
     static void imagesMatchTheDirectSum() {
         for (const auto& backend : backends()) {
             for (const char* settings :
-                 {"image.method=exact", "image.method=factorized", "receiver.squint=30",
+                 {"image.method=exact", "receiver.squint=30",
+                  "image.method=factorized receiver.beam_along=2 station.pulse_interval=1.6ms "
+                  "image.spacing_along=4 image.spacing_across=20",
                   "errors.missing_pulses=0.2 image.spacing_along=4 image.spacing_across=20"}) {
                 const Scenario scenario = smallLunar(settings);
                 const lunar::Collect collect(scenario, lunar::fields().collect);
