@@ -15,6 +15,12 @@ bool isSicd(const fs::path& path) {
            extension == ".sicd";
 }
 
+/// Without the height, which would be that of level ground even where the image lies on terrain.
+std::string inWords(Geodetic place) {
+    const std::string words = sar::formatPlace(place);
+    return words.substr(0, words.rfind(','));
+}
+
 } // namespace
 
 Layer layerNamed(const std::string& name, const std::string& unit, bool isComplex,
@@ -109,7 +115,7 @@ void placeOnBody(Contents& contents) {
     for (Layer& layer : contents.layers) {
         layer.info.locate = [body, position = contents.position](double x, double y) {
             const std::optional<Vec3> place = position(x, y);
-            return place ? sar::formatPlace(toGeodetic(body, *place)) : std::string();
+            return place ? inWords(toGeodetic(body, *place)) : std::string();
         };
     }
     const RasterInfo& info = contents.info();
@@ -117,7 +123,7 @@ void placeOnBody(Contents& contents) {
         const Geodetic place = toGeodetic(body, *middle);
         contents.figures.push_back({"latitude", "Latitude", place.latitude / degree, "deg"});
         contents.figures.push_back({"longitude", "Longitude", place.longitude / degree, "deg"});
-        contents.facts.emplace_back("Centre", sar::formatPlace(place));
+        contents.facts.emplace_back("Centre", inWords(place));
         addBearing(contents, "north", compassAt(place).north);
     }
 }
