@@ -59,7 +59,9 @@ class Lunar(ProgramCase):
         h, v = out["images/h"], out["images/v"]
         np.testing.assert_allclose(np.diff(out["images/x"]), 4)
         np.testing.assert_allclose(np.diff(out["images/y"]), 20)
-        np.testing.assert_allclose(out["images/x"].reshape(-1, 25).mean(1), out["maps/x"], atol=1e-6)
+        np.testing.assert_allclose(
+            out["images/x"].reshape(-1, 25).mean(1), out["maps/x"], atol=1e-6
+        )
 
         def looks(values):
             return values.reshape(len(out["maps/y"]), 5, -1, 25).mean((1, 3))

@@ -104,7 +104,7 @@ private slots:
         const auto filled = [](const Raster& raster) {
             return std::ranges::count_if(raster.values(), [](Complex c) { return c != 0.0F; });
         };
-        CW_VERIFY_BELOW(filled(*frames.front()), filled(*frames.back()) / 4);
+        CW_VERIFY_BELOW(4 * filled(*frames.front()), filled(*frames.back()));
         QCOMPARE(frames.back(), result.rasters.front());
         CW_VERIFY_CONTAINS(QString::fromStdString(frames.back()->info().locate(0, 0)),
                            "23.7000° N, 47.4000° W");
