@@ -62,6 +62,17 @@ __global__ void upsampleProfiles(const Arguments args) {
     }
 }
 
+__global__ void cropProfiles(const Arguments args) {
+    const std::size_t look = blockIdx.x;
+    const int first = args.sources[look].firstCoarse;
+    float* profile = args.profiles + look * args.layout.floats();
+    for (int bin = static_cast<int>(threadIdx.x); bin < args.coarseCount; bin += threads) {
+        const Value value = load(args.spectra + look * args.fftSize + (first + bin) % args.fftSize);
+        profile[bin] = value.re;
+        profile[bin + args.layout.stride] = value.im;
+    }
+}
+
 class Compressor final : public sar::Compressor {
 public:
     Compressor(const sar::CompressionPlan& plan, Device& device)
@@ -88,7 +99,8 @@ public:
                              plan_.layout};
         device_.launch("matched filtering", applyFilter, looks, threads, 0, args);
         device_.transform(spectra.data(), plan_.fftSize, looks, CUFFT_INVERSE);
-        device_.launch("upsampling profiles", upsampleProfiles, looks, threads, 0, args);
+        device_.launch("making profiles", args.factor == 1 ? cropProfiles : upsampleProfiles, looks,
+                       threads, 0, args);
     }
 
 private:

@@ -86,6 +86,20 @@ public:
         gpu::backproject(tiling, looks, profiles, image, *device_);
     }
 
+    void merge(const sar::Merge& job) override { gpu::merge(job, *device_); }
+    void drape(const sar::Draping& job, Complex* image) override {
+        gpu::drape(job, image, *device_);
+    }
+
+    void probe(const sar::RowSet& rows, std::span<const sar::Beam> beams,
+               std::span<const Vec3> points, std::span<Complex> values) override {
+        gpu::probe(rows, beams, points, values, *device_);
+    }
+
+    std::shared_ptr<const Raster> raster(RasterInfo info, Buffer<Complex> image) override {
+        return gpu::raster(*device_, std::move(info), std::move(image));
+    }
+
     std::shared_ptr<const Raster> snapshot(RasterInfo info, const Complex* images,
                                            std::size_t count, float scale) override {
         return gpu::snapshot(*device_, std::move(info), images, count, scale);

@@ -2,6 +2,7 @@
 
 #include <cuda_gl_interop.h>
 
+#include <bit>
 #include <optional>
 
 namespace cw::gpu {
@@ -9,23 +10,39 @@ namespace {
 
 constexpr int threads = 256;
 
-/// Also finds the largest amplitude, if `peak` is given.
 __global__ void addScaled(const float2* images, std::size_t count, std::size_t pixels, float scale,
-                          float2* sum, float* peak) {
+                          float2* sum) {
     const std::size_t i = static_cast<std::size_t>(blockIdx.x) * threads + threadIdx.x;
-    float2 total{0, 0};
     if (i < pixels) {
-        total = sum[i];
+        float2 total = sum[i];
         for (std::size_t image = 0; image < count; ++image) {
             const float2 value = images[image * pixels + i];
             total = {fmaf(value.x, scale, total.x), fmaf(value.y, scale, total.y)};
         }
         sum[i] = total;
     }
-    // Positive floats order as their bits do. Few threads beat the peak so far.
-    if (const float amplitude = hypotf(total.x, total.y);
-        peak != nullptr && amplitude > __ldcg(peak)) {
-        atomicMax(reinterpret_cast<int*>(peak), __float_as_int(amplitude));
+}
+
+struct Findings {
+    /// The largest amplitude's bits, which order as it does, above the complement of its index.
+    unsigned long long best;
+    int hasNonFinite;
+};
+
+__global__ void surveyValues(const float2* values, std::size_t pixels, Findings* findings) {
+    unsigned long long best = 0;
+    for (std::size_t i = blockIdx.x * threads + threadIdx.x; i < pixels; i += gridDim.x * threads) {
+        const float2 value = values[i];
+        if (isfinite(value.x) && isfinite(value.y)) {
+            const unsigned long long bits = __float_as_uint(hypotf(value.x, value.y));
+            best = max(best, bits << 32U | ~static_cast<unsigned>(i));
+        } else {
+            findings->hasNonFinite = 1;
+        }
+    }
+    // Few threads beat the peak so far.
+    if (best > __ldcg(&findings->best)) {
+        atomicMax(&findings->best, best);
     }
 }
 
@@ -36,9 +53,9 @@ constexpr std::size_t mostMirroredPixels = std::size_t{1} << 19;
 class DeviceRaster final : public Raster {
 public:
     DeviceRaster(RasterInfo info, std::shared_ptr<Device> device, Buffer<Complex> values,
-                 float peak)
+                 const Findings& findings)
         : Raster(std::move(info)), device_(std::move(device)), values_(std::move(values)),
-          peak_(peak) {
+          findings_(findings) {
         if (values_.size() <= mostMirroredPixels) {
             std::vector<Complex> copy(values_.size());
             device_->copy(copy.data(), values_.data(), copy.size() * sizeof(Complex));
@@ -46,7 +63,16 @@ public:
         }
     }
 
-    [[nodiscard]] float peak() const override { return peak_; }
+    [[nodiscard]] float peak() const override {
+        return std::bit_cast<float>(static_cast<unsigned>(findings_.best >> 32U));
+    }
+
+    [[nodiscard]] Survey survey() const override {
+        const std::size_t index = peak() > 0 ? ~static_cast<unsigned>(findings_.best) : 0;
+        Complex value;
+        read({index % width(), index / width(), 1, 1}, {&value, 1});
+        return {index % width(), index / width(), powerOf(value), findings_.hasNonFinite == 0};
+    }
 
     void read(const PixelRect& rect, std::span<Complex> out) const override {
         if (mirror_) {
@@ -83,7 +109,7 @@ private:
 
     std::shared_ptr<Device> device_;
     Buffer<Complex> values_;
-    float peak_;
+    Findings findings_;
     std::optional<HostRaster> mirror_;
 };
 
@@ -119,22 +145,30 @@ std::unique_ptr<TextureLink> DeviceRaster::linkTexture(unsigned texture) const {
 void addImages(const Device& device, const Complex* images, std::size_t count, std::size_t pixels,
                Complex* sum) {
     device.launch("adding images", addScaled, blocksFor(pixels, threads), threads, 0,
-                  asFloat2(images), count, pixels, 1.0F, asFloat2(sum), nullptr);
+                  asFloat2(images), count, pixels, 1.0F, asFloat2(sum));
+}
+
+std::shared_ptr<const Raster> raster(Device& device, RasterInfo info, Buffer<Complex> values) {
+    const Buffer<Findings> found = device.allocate<Findings>(1);
+    device.clear(found.data(), 1);
+    const unsigned blocks =
+        std::min(blocksFor(values.size(), threads), 8U * device.properties().multiProcessorCount);
+    device.launch("surveying an image", surveyValues, blocks, threads, 0, asFloat2(values.data()),
+                  values.size(), found.data());
+    Findings findings{};
+    device.copy(&findings, found.data(), sizeof findings);
+    return std::make_shared<DeviceRaster>(std::move(info), device.shared_from_this(),
+                                          std::move(values), findings);
 }
 
 std::shared_ptr<const Raster> snapshot(Device& device, RasterInfo info, const Complex* images,
                                        std::size_t count, float scale) {
     const std::size_t pixels = info.x.values.count * info.y.values.count;
     const Buffer<Complex> values = device.allocate<Complex>(pixels);
-    const Buffer<float> devicePeak = device.allocate<float>(1);
     device.clear(values.data(), pixels);
-    device.clear(devicePeak.data(), 1);
     device.launch("taking a snapshot", addScaled, blocksFor(pixels, threads), threads, 0,
-                  asFloat2(images), count, pixels, scale, asFloat2(values.data()),
-                  devicePeak.data());
-    float peak = 0;
-    device.copy(&peak, devicePeak.data(), sizeof peak);
-    return std::make_shared<DeviceRaster>(std::move(info), device.shared_from_this(), values, peak);
+                  asFloat2(images), count, pixels, scale, asFloat2(values.data()));
+    return raster(device, std::move(info), values);
 }
 
 } // namespace cw::gpu

@@ -12,5 +12,7 @@ void addImages(const Device& device, const Complex* images, std::size_t count, s
 /// A raster on the device: the sum of `count` consecutive images, times `scale`.
 std::shared_ptr<const Raster> snapshot(Device& device, RasterInfo info, const Complex* images,
                                        std::size_t count, float scale);
+/// Takes the values as they are, without a copy.
+std::shared_ptr<const Raster> raster(Device& device, RasterInfo info, Buffer<Complex> values);
 
 } // namespace cw::gpu

@@ -47,12 +47,14 @@ Exact directPixel(const sar::Collection& collection, std::span<const Complex> sa
     const std::size_t count = c.frequency.count;
     Exact sum;
     for (std::size_t received = 0; received < c.receivers * c.pulses; ++received) {
-        for (std::size_t n = 0; n < c.transmitters; ++n) {
+        const double weight =
+            c.beams.empty() ? 1 : c.beams[received].weight(point - c.rxPosition[received]);
+        for (std::size_t n = 0; n < c.transmitters && weight > 0; ++n) {
             const double path = distance(c.txPosition[n * c.pulses + received % c.pulses], point) +
                                 distance(c.rxPosition[received], point);
             const double delay = path / speedOfLight - c.referenceDelay[received];
             const Exact step = turn(c.frequency.step * delay);
-            Exact phasor = turn(c.frequency.start * delay);
+            Exact phasor = weight * turn(c.frequency.start * delay);
             for (std::size_t k = 0; k < count; ++k, phasor *= step) {
                 sum += Exact(samples[received * count + k]) *
                        std::conj(Exact(c.waveform[n * count + k])) * phasor;

@@ -54,6 +54,10 @@ private:
         multiplyAdd(row, filter, below, work.spectrum.data() + plan_.fftSize - below);
         fft_(work.spectrum, work.delays);
 
+        if (plan_.upsampler.factor == 1) {
+            crop(work.delays.data(), source, profile);
+            return;
+        }
         work.window.resize(plan_.coarseCount + sar::profileTaps);
         int at = source.firstCoarse;
         for (Complex& value : work.window) {
@@ -62,6 +66,25 @@ private:
         }
         upsample<sar::profileTaps>(plan_.upsampler, work.window.data(), plan_.coarseCount, profile,
                                    profile + plan_.layout.stride);
+    }
+
+    void crop(const Complex* delays, const sar::ProfileSource& source, float* re) const {
+        float* im = re + plan_.layout.stride;
+        int at = source.firstCoarse;
+        for (int bin = 0; bin < plan_.coarseCount;) {
+            if (at + lanes <= plan_.fftSize && bin + lanes <= plan_.coarseCount) {
+                const Phasor<Floats> values =
+                    scaled(load(delays + at), splat<Floats>(source.weight));
+                store(values.re, re + bin);
+                store(values.im, im + bin);
+                bin += lanes;
+                at += lanes;
+            } else {
+                re[bin] = source.weight * delays[at].real();
+                im[bin++] = source.weight * delays[at++].imag();
+            }
+            at = at == plan_.fftSize ? 0 : at;
+        }
     }
 
     const sar::CompressionPlan& plan_;

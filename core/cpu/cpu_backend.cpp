@@ -9,7 +9,9 @@
 
 #include <fmt/format.h>
 #include <hwy/targets.h>
+#include <sys/mman.h>
 #include <tbb/info.h>
+#include <tbb/parallel_for.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -42,8 +44,16 @@ public:
     }
 
     std::shared_ptr<void> allocateBytes(std::size_t bytes, Memory /*where*/) override {
-        return {CacheLineAllocator<std::byte>().allocate(bytes), [bytes](std::byte* memory) {
-                    CacheLineAllocator<std::byte>().deallocate(memory, bytes);
+        std::byte* memory = CacheLineAllocator<std::byte>().allocate(bytes);
+        // Touching gigabytes in small pages takes longer than filling them.
+        constexpr std::size_t hugePage = 2 << 20;
+        void* aligned = memory;
+        if (std::size_t room = bytes;
+            std::align(hugePage, 2 * hugePage, aligned, room) != nullptr) {
+            madvise(aligned, room / hugePage * hugePage, MADV_HUGEPAGE);
+        }
+        return {memory, [bytes](std::byte* block) {
+                    CacheLineAllocator<std::byte>().deallocate(block, bytes);
                 }};
     }
 
@@ -70,7 +80,9 @@ public:
     }
 
     void clear(Complex* image, std::size_t pixels) override {
-        std::fill_n(image, pixels, Complex{});
+        inStretches(pixels, [&](std::size_t first, std::size_t length) {
+            std::fill_n(image + first, length, Complex{});
+        });
     }
 
     void backproject(const sar::Tiling& tiling, std::span<const sar::Look> looks,
@@ -78,19 +90,45 @@ public:
         cpu::backproject(tiling, looks, profiles, image, arena_);
     }
 
+    void merge(const sar::Merge& job) override { cpu::merge(job, arena_); }
+    void drape(const sar::Draping& job, Complex* image) override { cpu::drape(job, image, arena_); }
+
+    void probe(const sar::RowSet& rows, std::span<const sar::Beam> beams,
+               std::span<const Vec3> points, std::span<Complex> values) override {
+        cpu::probe(rows, beams, points, values, arena_);
+    }
+
+    std::shared_ptr<const Raster> raster(RasterInfo info, Buffer<Complex> image) override {
+        return cpu::raster(std::move(info), std::move(image), arena_);
+    }
+
     std::shared_ptr<const Raster> snapshot(RasterInfo info, const Complex* images,
                                            std::size_t count, float scale) override {
         const std::size_t pixels = info.x.values.count * info.y.values.count;
-        std::vector<Complex> sum(pixels);
-        for (const Complex* image = images; image < images + count * pixels; image += pixels) {
-            for (std::size_t i = 0; i < pixels; ++i) {
-                sum[i] += scale * image[i];
+        const Buffer<Complex> sum = allocate<Complex>(pixels);
+        inStretches(pixels, [&](std::size_t first, std::size_t length) {
+            Complex* part = sum.data() + first;
+            std::fill_n(part, length, Complex{});
+            for (std::size_t image = 0; image < count; ++image) {
+                for (std::size_t i = 0; i < length; ++i) {
+                    part[i] += scale * images[image * pixels + first + i];
+                }
             }
-        }
-        return std::make_shared<HostRaster>(std::move(info), std::move(sum));
+        });
+        return raster(std::move(info), sum);
     }
 
 private:
+    template <class Work>
+    void inStretches(std::size_t count, Work work) {
+        constexpr std::size_t stretch = 1 << 15;
+        arena_.execute([&] {
+            tbb::parallel_for(std::size_t{0}, count, stretch, [&](std::size_t first) {
+                work(first, std::min(stretch, count - first));
+            });
+        });
+    }
+
     tbb::task_arena arena_;
     std::unique_ptr<radar::Kernels> radar_ = makeRadarKernels(arena_);
     std::unique_ptr<burst::Kernels> burst_ = makeBurstKernels(arena_);

@@ -22,13 +22,17 @@ Demand& Demand::operator+=(const Demand& other) {
     return *this;
 }
 
+double budgetOf(Backend& backend, std::size_t memory) {
+    const double free = 0.9 * static_cast<double>(backend.freeMemory());
+    return memory > 0 ? std::min(static_cast<double>(memory), free) : free;
+}
+
 std::size_t itemsInMemory(const Demand& demand, Backend& backend, std::size_t memory,
                           std::string_view smaller) {
-    const double free = 0.9 * static_cast<double>(backend.freeMemory());
-    const double budget = memory > 0 ? std::min(static_cast<double>(memory), free) : free;
+    const double budget = budgetOf(backend, memory);
     const double least = demand.fixedBytes + demand.bytesPerItem;
     if (least > budget) {
-        const bool limited = budget < free;
+        const bool limited = budget == static_cast<double>(memory);
         throw InputError(fmt::format(
             "this job needs {} of memory, and {} {}; {}make {} smaller", formatFigure(least, "B"),
             limited ? "--memory allows" : "the " + backend.name() + " back end has",
@@ -67,7 +71,11 @@ void FramePacer::offer(const RunContext& context,
     if (!context.onFrame || start < next_) {
         return;
     }
-    context.onFrame(make());
+    const std::shared_ptr<const Raster> frame = make();
+    if (!frame) {
+        return;
+    }
+    context.onFrame(frame);
     // Frames take a tenth of the time at most, and leave the window time to follow the mouse.
     // Without a device, drawing them may well take the run's own cores.
     const std::chrono::milliseconds pause(context.backend->sharesHostMemory() ? 200 : 40);

@@ -25,6 +25,9 @@ struct Demand {
     Demand& operator+=(const Demand& other);
 };
 
+/// The bytes that a run may hold: `memory`, or most of what is free if that is 0 or more.
+double budgetOf(Backend& backend, std::size_t memory);
+
 /// How many items fit `memory` (0 for no limit but the machine's). Throws InputError if not even
 /// one does; `smaller` names what the user could make smaller.
 std::size_t itemsInMemory(const Demand& demand, Backend& backend, std::size_t memory,
@@ -42,7 +45,7 @@ void throwIfStopped(const RunContext& context);
 /// Passes frames to a context's `onFrame`: the first at once, and then as often as is affordable.
 class FramePacer {
 public:
-    /// Calls `make` only if a frame is due.
+    /// Calls `make` only if a frame is due. It may have none to give.
     void offer(const RunContext& context,
                const std::function<std::shared_ptr<const Raster>()>& make);
 

@@ -1,6 +1,8 @@
 #include "core/sar/engine/compression_plan.hpp"
 
 #include "core/base/error.hpp"
+#include "core/sar/engine/facet_map.hpp"
+#include "core/sar/engine/track.hpp"
 #include "core/signal/fft.hpp"
 
 #include <algorithm>
@@ -11,67 +13,69 @@ namespace {
 
 /// Together these give at least 20 bins to a resolution cell. Linear interpolation then errs by
 /// -68 dB over the band, and by -61 dB for a signal that lies wholly at the band's edge.
-constexpr double oversampling = 1.25;
+constexpr double profileOversampling = 1.25;
 constexpr int usualFactor = 16;
-/// A small image may hold nothing but the far sidelobes of targets outside it, which cancel more
-/// than their errors do. It is also cheap, so it gets 24 dB in hand.
-constexpr int smallImageFactor = 64;
-constexpr std::size_t smallImagePixels = 10'000;
+constexpr double usualError = -61;
+/// This is 24 dB better.
+constexpr int fineFactor = 64;
 /// Past this many turns or bins, double no longer holds their fractions.
 constexpr double largestCount = 1e13;
 
-Box boxRound(const ImageGrid& grid) {
-    const Surface& surface = grid.surface;
-    const auto height = [&](double x, double y) {
-        return dot(surface.at(x, y) - surface.origin, surface.up());
-    };
-    // The surface is a dome: lowest at a corner, and highest where the image comes nearest its
-    // origin.
-    const double highest = height(grid.x.clamp(0), grid.y.clamp(0));
-    double lowest = highest;
-    for (const double x : {grid.x.start, grid.x.last()}) {
-        for (const double y : {grid.y.start, grid.y.last()}) {
-            const double corner = height(x, y);
-            if (!std::isfinite(corner)) {
-                throw InputError(
-                    "the image reaches past the horizon; choose a smaller spacing or size");
-            }
-            lowest = std::min(lowest, corner);
-        }
+/// Each aperture has a window of its own.
+std::vector<double> weighPulses(const Collection& collection, PulseBlock pulses, Taper window) {
+    std::vector<double> weights;
+    const std::size_t end = pulses.first + pulses.count;
+    for (std::size_t first = pulses.first; first < end; first = pulses.first + weights.size()) {
+        const auto next = std::ranges::upper_bound(collection.apertureStarts, first);
+        const std::size_t last =
+            next == collection.apertureStarts.end() ? end : std::min(*next, end);
+        std::ranges::copy(
+            taperWeights(collection.beams.empty() ? window : Taper::none, last - first),
+            std::back_inserter(weights));
     }
-    // The margin keeps the tiles that hang over the image's edges on their fastest path.
-    const auto half = [](const Axis& axis) {
-        return (0.5 * static_cast<double>(axis.count) + 1.5 * tileColumns) * axis.step;
-    };
-    return {surface.origin + grid.x.middle() * surface.xAxis + grid.y.middle() * surface.yAxis +
-                0.5 * (highest + lowest) * surface.up(),
-            {half(grid.x) * surface.xAxis, half(grid.y) * surface.yAxis,
-             0.5 * (highest - lowest) * surface.up()}};
+    return weights;
 }
 
 } // namespace
 
-CompressionPlan::CompressionPlan(const Collection& collection, const FocusSettings& settings)
+int fftSizeFor(std::size_t frequencies, double oversampling) {
+    return static_cast<int>(fastFftSize(std::max<std::size_t>(
+        static_cast<std::size_t>(std::ceil(oversampling * static_cast<double>(frequencies))),
+        frequencies + std::size_t{2} * profileTaps)));
+}
+
+Sampling profileSampling(const FocusSettings& settings) {
+    const ImageGrid& grid = settings.grid;
+    // The margin keeps the tiles that hang over the image's edges on their fastest path.
+    Cuboid extent = extentOf(grid);
+    extent.half = extent.half + (1.5 * tileColumns + 1) * Vec3{grid.x.step, grid.y.step, 0};
+    const bool isFine = grid.pixels() <= smallImagePixels || settings.tolerance < usualError;
+    return {profileOversampling, profileTaps, 1, isFine ? fineFactor : usualFactor,
+            boxOf(extent, grid.surface)};
+}
+
+CompressionPlan::CompressionPlan(const Collection& collection, const FocusSettings& settings,
+                                 const Sampling& sampling)
     : frequencies(static_cast<int>(collection.frequency.count)),
-      fftSize(static_cast<int>(
-          fastFftSize(static_cast<std::size_t>(oversampling * frequencies) + profileTaps))),
-      centerIndex(frequencies / 2), collection_(&collection),
-      onlyTransmitter_(settings.onlyTransmitter),
-      pulseWeights_(taperWeights(settings.azimuthWindow, collection.pulses)),
-      image_(boxRound(settings.grid)) {
-    const NufftKernel kernel(profileTaps, oversampling);
-    upsampler = kernel.upsampler(settings.grid.pixels() <= smallImagePixels ? smallImageFactor
-                                                                            : usualFactor);
-    designFilter(kernel, settings.rangeWindow);
+      fftSize(fftSizeFor(collection.frequency.count, sampling.oversampling)),
+      centerIndex(frequencies / 2), collection_(&collection), settings_(&settings),
+      sampling_(sampling), pulses_(settings.pulsesOf(collection)),
+      pairs_(focusedPairs(collection, settings)),
+      pulseWeights_(weighPulses(collection, pulses_, settings.azimuthWindow)) {
+    const NufftKernel kernel(sampling.taps, sampling.oversampling);
+    if (sampling.factor > 1) {
+        upsampler = kernel.upsampler(sampling.factor);
+    }
+    designFilter(kernel, settings);
 
     const double samplesPerMetre = fftSize * collection.frequency.step / speedOfLight;
     const double turnsPerMetre = collection.frequency.middle() / speedOfLight;
     const double longest =
         largestCount / std::max(std::abs(turnsPerMetre), samplesPerMetre * upsampler.factor);
     double widest = 0;
-    for (std::size_t pair = 0; pair < collection.pairs(); ++pair) {
-        for (std::size_t q = 0; q < collection.pulses; ++q) {
-            const Look one = look(pair, q);
+    for (const std::size_t pair : pairs_) {
+        for (std::size_t q = pulses_.first; q < pulses_.first + pulses_.count; ++q) {
+            const Look one = lookOf(collection, pair, q);
             const Distances paths = pathsOverImage(one);
             if (!(paths.farthest + std::abs(one.phasePath) < longest)) {
                 throw InputError("pulse " + std::to_string(q + 1) +
@@ -83,18 +87,24 @@ CompressionPlan::CompressionPlan(const Collection& collection, const FocusSettin
     }
     // The profile repeats after fftSize samples, so a deeper image needs only that many.
     const int covered = static_cast<int>(std::min<double>(fftSize, widest * samplesPerMetre + 3));
+    wraps = covered == fftSize;
+    if (sampling.factor == 1) {
+        coarseCount = covered + RowLayout::padding;
+        layout = {covered, roundUp(coarseCount, 16), samplesPerMetre, turnsPerMetre};
+        return;
+    }
     coarseCount = covered + 1;
     layout = {covered * upsampler.factor + 1,
               coarseCount * upsampler.factor + ProfileLayout::padding,
               samplesPerMetre * upsampler.factor, turnsPerMetre};
 }
 
-void CompressionPlan::designFilter(const NufftKernel& kernel, Taper window) {
+void CompressionPlan::designFilter(const NufftKernel& kernel, const FocusSettings& settings) {
     const Collection& collection = *collection_;
-    const std::vector<double> weights = rangeWeights(collection, window);
+    const std::vector<double> weights = rangeWeights(collection, settings.rangeWindow);
     pairShares_.resize(collection.transmitters);
     for (std::size_t i = 0; i < collection.waveform.size(); ++i) {
-        if (const std::size_t n = i / frequencies; onlyTransmitter_.value_or(n) == n) {
+        if (const std::size_t n = i / frequencies; settings.onlyTransmitter.value_or(n) == n) {
             pairShares_[n] += weights[i % frequencies] * powerOf(collection.waveform[i]);
         }
     }
@@ -110,52 +120,52 @@ void CompressionPlan::designFilter(const NufftKernel& kernel, Taper window) {
     filter.resize(collection.waveform.size());
     for (int k = 0; k < frequencies; ++k) {
         const double cycles = static_cast<double>(k - centerIndex) / fftSize;
-        const double linear = std::pow(sinc(cycles / upsampler.factor), 2);
-        const double gain = scale * weights[k] / (kernel.response(cycles) * linear);
+        double response = upsampler.factor > 1 ? std::pow(sinc(cycles / upsampler.factor), 2) : 1;
+        const double once = kernel.response(cycles);
+        for (int pass = 0; pass < sampling_.passes; ++pass) {
+            response *= once;
+        }
+        const double gain = scale * weights[k] / response;
         for (std::size_t i = k; i < filter.size(); i += frequencies) {
             filter[i] = Complex(gain * std::conj(std::complex<double>(collection.waveform[i])));
         }
     }
 }
 
-Look CompressionPlan::look(std::size_t pair, std::size_t pulse) const {
-    const Collection& c = *collection_;
-    const std::size_t received = pair / c.transmitters * c.pulses + pulse;
-    return {c.txPosition[pair % c.transmitters * c.pulses + pulse], c.rxPosition[received], 0,
-            c.referenceDelay[received] * speedOfLight};
-}
-
 Distances CompressionPlan::pathsOverImage(const Look& look) const {
-    const Distances tx = image_.distancesFrom(look.tx);
-    const Distances rx = image_.distancesFrom(look.rx);
-    return {tx.nearest + rx.nearest, tx.farthest + rx.farthest};
+    const Distances tx = sampling_.image.distancesFrom(look.tx);
+    const Distances rx = sampling_.image.distancesFrom(look.rx);
+    return {tx.nearest + rx.nearest - sampling_.margin,
+            tx.farthest + rx.farthest + sampling_.margin};
 }
 
 LookBlock CompressionPlan::block(PulseBlock pulses) const {
     const std::size_t transmitters = collection_->transmitters;
     const double samplesPerMetre = layout.binsPerMetre / upsampler.factor;
     LookBlock block;
-    for (std::size_t pair = 0; pair < collection_->pairs(); ++pair) {
-        if (onlyTransmitter_ && pair % transmitters != *onlyTransmitter_) {
-            continue;
-        }
+    for (const std::size_t pair : pairs_) {
         for (std::size_t i = 0; i < pulses.count; ++i) {
-            Look& added = block.looks.emplace_back(look(pair, pulses.first + i));
+            Look& added = block.looks.emplace_back(lookOf(*collection_, pair, pulses.first + i));
             const double first = std::floor(
                 (pathsOverImage(added).nearest - added.phasePath) * samplesPerMetre - 0.5);
             added.firstPath = added.phasePath + first / samplesPerMetre;
+            if (!settings_->corrections.empty()) {
+                added.phasePath -=
+                    settings_->corrections[pair * collection_->pulses + pulses.first + i] /
+                    (twoPi * layout.turnsPerMetre);
+            }
             block.sources.push_back(
                 {static_cast<int>(pair / transmitters * pulses.count + i),
                  static_cast<int>(pair % transmitters),
                  wrap(static_cast<int>(std::fmod(first, fftSize)) - upsampler.lead(), fftSize),
-                 static_cast<float>(pulseWeights_[pulses.first + i])});
+                 static_cast<float>(pulseWeights_[pulses.first - pulses_.first + i])});
         }
     }
     return block;
 }
 
-double CompressionPlan::shareOfPulses(std::size_t pulses) const {
-    const auto split = pulseWeights_.begin() + static_cast<std::ptrdiff_t>(pulses);
+double CompressionPlan::shareBefore(std::size_t pulse) const {
+    const auto split = pulseWeights_.begin() + static_cast<std::ptrdiff_t>(pulse - pulses_.first);
     const double taken = std::reduce(pulseWeights_.begin(), split);
     return taken / (taken + std::reduce(split, pulseWeights_.end()));
 }

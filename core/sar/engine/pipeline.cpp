@@ -1,5 +1,7 @@
 #include "core/sar/engine/pipeline.hpp"
 
+#include "core/sar/engine/methods.hpp"
+#include "core/sar/engine/prober.hpp"
 #include "core/sar/engine/stages.hpp"
 
 #include <future>
@@ -9,26 +11,34 @@ namespace {
 
 constexpr std::size_t fewestFrames = 16;
 
+const Collection& collectionOf(const Job& job) {
+    const auto* const* simulation = std::get_if<const Simulation*>(&job.source);
+    return simulation != nullptr ? (*simulation)->collection
+                                 : std::get<CubeReader*>(job.source)->collection();
+}
+
 class Pipeline {
 public:
-    Pipeline(const Job& job, const RunContext& context)
-        : job_(job), context_(context), backend_(*context.backend) {
+    /// Without a recipe, it plans the job's own.
+    Pipeline(const Job& job, const RunContext& context, std::unique_ptr<Recipe> recipe = nullptr)
+        : job_(job), context_(context), backend_(*context.backend), collection_(&collectionOf(job)),
+          pulses_(job.focus ? job.focus->pulsesOf(*collection_)
+                            : PulseBlock{0, collection_->pulses}),
+          recipe_(std::move(recipe)) {
         if (const auto* const* simulation = std::get_if<const Simulation*>(&job.source)) {
-            collection_ = &(*simulation)->collection;
             echoPlan_.emplace(**simulation);
         } else {
             reader_ = std::get<CubeReader*>(job.source);
-            collection_ = &reader_->collection();
         }
-        if (job.focus) {
-            compressionPlan_.emplace(*collection_, *job.focus);
+        if (job.focus && !recipe_) {
+            recipe_ = planImage(*collection_, *job.focus, context,
+                                echoPlan_ ? demandOf(*echoPlan_).secondsPerItem : 0);
         }
-        blockPulses_ = chooseBlock();
         allocate();
     }
 
     Images run() {
-        const std::size_t blocks = divideUp(collection_->pulses, blockPulses_);
+        const std::size_t blocks = divideUp(pulses_.count, blockPulses_);
         exchange(0);
         for (std::size_t index = 0; index < blocks; ++index) {
             throwIfStopped(context_);
@@ -36,45 +46,52 @@ public:
                                     [this, index] { exchange(index + 1); });
             compute(index);
             files.get();
-            publish(index);
         }
         exchange(blocks + 1);
-        if (!focuser_) {
+        const auto rasters = former_ ? former_->finish(job_.imageInfo)
+                                     : std::vector<std::shared_ptr<const Raster>>();
+        if (rasters.empty()) {
             return {};
         }
-        Images images{focuser_->sum(job_.imageInfo), focuser_->pairs(job_.imageInfo)};
         if (context_.onFrame) {
-            context_.onFrame(images.sum);
+            context_.onFrame(rasters.front());
         }
-        return images;
+        return {rasters.front(), {rasters.begin() + 1, rasters.end()}, recipe_->method()};
     }
 
 private:
     [[nodiscard]] bool usesFiles() const { return reader_ != nullptr || job_.onSamples; }
 
-    [[nodiscard]] std::size_t chooseBlock() const {
+    /// Sets the size of blocks, and returns the memory that is left.
+    double chooseBlock() {
         const std::size_t pulseBytes = collection_->samplesPerPulse() * sizeof(Complex);
         // Two blocks for the files, and one on the device.
         Demand demand{0, 3.0 * static_cast<double>(pulseBytes), 0};
         if (echoPlan_) {
             demand += demandOf(*echoPlan_);
         }
-        std::size_t most = collection_->pulses;
-        if (job_.focus && compressionPlan_) {
-            demand += demandOf(*compressionPlan_, *collection_, *job_.focus);
+        std::size_t most = pulses_.count;
+        if (recipe_) {
+            demand += recipe_->demand();
         }
         if (job_.focus && context_.onFrame) {
             demand.fixedBytes +=
-                heldFrames * static_cast<double>(job_.focus->grid.pixels() * sizeof(Complex));
+                (1 + heldFrames) * static_cast<double>(job_.focus->grid.pixels() * sizeof(Complex));
             most = divideUp(most, fewestFrames);
         }
         if (usesFiles()) {
             most = std::min(most, divideUp(largestFileBlock, pulseBytes));
         }
-        return std::min(most, pulsesPerBlock(demand, backend_, context_.memory));
+        // Half of what a tight budget leaves goes to blocks, and half to the former.
+        const double left = budgetOf(backend_, context_.memory) - demand.fixedBytes;
+        most = std::min({most, pulsesPerBlock(demand, backend_, context_.memory),
+                         static_cast<std::size_t>(std::max(1.0, left / 2 / demand.bytesPerItem))});
+        blockPulses_ = most;
+        return left - demand.bytesPerItem * static_cast<double>(most);
     }
 
     void allocate() {
+        const double spareBytes = chooseBlock();
         const std::size_t samples = blockPulses_ * collection_->samplesPerPulse();
         if (usesFiles()) {
             for (Buffer<Complex>& buffer : hostSamples_) {
@@ -87,14 +104,14 @@ private:
         if (echoPlan_) {
             synthesizer_ = backend_.sarKernels().synthesizer(*echoPlan_);
         }
-        if (job_.focus && compressionPlan_) {
-            focuser_.emplace(*compressionPlan_, *collection_, *job_.focus, backend_, blockPulses_);
+        if (recipe_) {
+            former_ = recipe_->start(context_, blockPulses_, spareBytes);
         }
     }
 
     [[nodiscard]] PulseBlock blockAt(std::size_t index) const {
-        const std::size_t first = std::min(index * blockPulses_, collection_->pulses);
-        return {first, std::min(blockPulses_, collection_->pulses - first)};
+        const std::size_t before = std::min(index * blockPulses_, pulses_.count);
+        return {pulses_.first + before, std::min(blockPulses_, pulses_.count - before)};
     }
 
     [[nodiscard]] std::span<Complex> hostSamples(std::size_t index) const {
@@ -124,39 +141,43 @@ private:
         } else if (staged) {
             backend_.copy(samples, host.data(), host.size());
         }
-        if (focuser_) {
-            // A device may still be writing the samples, which must outlive that.
-            if (backend_.sharesHostMemory()) {
-                throwIfStopped(context_);
-            }
-            focuser_->add(block, samples);
+        if (!former_) {
+            backend_.finish();
+            publish(static_cast<double>(block.first + block.count) /
+                    static_cast<double>(pulses_.count));
+            return;
         }
+        // A device may still be writing the samples, which must outlive that.
+        if (backend_.sharesHostMemory()) {
+            throwIfStopped(context_);
+        }
+        former_->add(block, samples, [this](double done) { publish(done); });
         backend_.finish();
     }
 
-    void publish(std::size_t index) {
-        const std::size_t done = blockAt(index + 1).first;
+    void publish(double done) {
         if (context_.onProgress) {
-            context_.onProgress(static_cast<double>(done) /
-                                static_cast<double>(collection_->pulses));
+            context_.onProgress(done);
         }
-        if (focuser_ && done < collection_->pulses) {
-            frames_.offer(context_, [this] { return focuser_->sum(job_.imageInfo); });
+        if (former_ && done < 1) {
+            throwIfStopped(context_);
+            frames_.offer(context_, [this] { return former_->sum(job_.imageInfo); });
         }
     }
 
     const Job& job_;
     const RunContext& context_;
     Backend& backend_;
-    const Collection* collection_ = nullptr;
+    const Collection* collection_;
+    PulseBlock pulses_;
     CubeReader* reader_ = nullptr;
     std::optional<EchoPlan> echoPlan_;
-    std::optional<CompressionPlan> compressionPlan_;
+    std::unique_ptr<Recipe> recipe_;
     std::size_t blockPulses_ = 0;
     std::array<Buffer<Complex>, 2> hostSamples_;
     Buffer<Complex> deviceSamples_;
     std::unique_ptr<Synthesizer> synthesizer_;
-    std::optional<Focuser> focuser_;
+    std::unique_ptr<Former> former_;
     FramePacer frames_;
 };
 
@@ -164,6 +185,17 @@ private:
 
 Images process(const Job& job, const RunContext& context) {
     return Pipeline(job, context).run();
+}
+
+std::vector<Complex> probe(const Job& job, std::span<const Vec3> points,
+                           const RunContext& context) {
+    std::vector<Complex> values;
+    if (job.focus && !points.empty()) {
+        RunContext quiet = context;
+        quiet.onFrame = nullptr;
+        Pipeline(job, quiet, planProbe(collectionOf(job), *job.focus, points, values)).run();
+    }
+    return values;
 }
 
 } // namespace cw::sar

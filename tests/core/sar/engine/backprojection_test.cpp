@@ -1,9 +1,12 @@
 #include "app/bench/direct_sums.hpp"
 #include "core/base/random.hpp"
-#include "tests/support/engine_fixtures.hpp"
+#include "tests/support/direct_image.hpp"
 #include "tests/support/suite.hpp"
 
 using namespace cw;
+using test::earth;
+using test::gridOf;
+using test::moon;
 using test::Setup;
 
 namespace {
@@ -12,43 +15,16 @@ namespace {
 /// corners too, with the direct sum.
 void checkAgainstDirectSum(const Setup& setup, const sar::ImageGrid& grid, int pixels) {
     const sar::Collection collection = test::simulationOf(setup).collection;
-    const Random random(3, "samples");
-    std::vector<Complex> samples(collection.pulses * collection.samplesPerPulse());
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-        samples[i] = random.complexNormal(i);
-    }
-    std::vector<std::size_t> places{0, grid.x.count - 1, grid.pixels() - grid.x.count,
-                                    grid.pixels() - 1};
-    while (std::ssize(places) < pixels) {
-        places.push_back(static_cast<std::size_t>(random.uniform(places.size()) *
-                                                  static_cast<double>(grid.pixels())));
-    }
-    std::vector<bench::Exact> expected(places.size());
-    std::ranges::transform(places, expected.begin(), [&](std::size_t at) {
-        return bench::directPixel(
-            collection, samples,
-            grid.surface.at(grid.x.at(at % grid.x.count), grid.y.at(at / grid.x.count)));
-    });
+    const std::vector<Complex> samples = test::randomSamples(collection);
+    const test::DirectImage direct(collection, samples, {grid}, pixels);
     test::MemoryCube cube(collection, samples);
     test::onEveryTarget([&](const std::shared_ptr<Backend>& backend) {
         const std::vector<Complex> image =
             sar::process(test::focusJob(&cube, {grid}), test::contextFor(backend)).sum->values();
-        bench::RelativeError error;
-        for (std::size_t i = 0; i < places.size(); ++i) {
-            error.add(image[places[i]], expected[i]);
-        }
-        CW_VERIFY_BELOW(20 * std::log10(error.value()), -64);
+        CW_VERIFY_BELOW(direct.errorOf(image), -64);
         QVERIFY(std::ranges::all_of(image, [](Complex value) { return std::abs(value) > 0; }));
     });
 }
-
-sar::ImageGrid gridOf(const Setup& setup, double spacing, std::size_t width, std::size_t height) {
-    return {setup.surface, Axis::around(3 * spacing, spacing, width),
-            Axis::around(-spacing, spacing, height)};
-}
-
-constexpr Surface earth{{wgs84.equatorial, 0, 0}, {0, 1, 0}, {0, 0, 1}, wgs84};
-constexpr Surface moon{{0, 0, lunarSphere.polar}, {1, 0, 0}, {0, 1, 0}, lunarSphere};
 
 } // namespace
 
