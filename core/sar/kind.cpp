@@ -1,46 +1,147 @@
 #include "core/sar/kind.hpp"
 
 #include "core/run/blocks.hpp"
-#include "core/sar/analysis/views.hpp"
+#include "core/run/progress.hpp"
 #include "core/sar/cphd/cphd.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/files/cube_files.hpp"
 #include "core/sar/model/imaging.hpp"
 #include "core/sar/model/study.hpp"
 #include "core/sar/produce.hpp"
+#include "core/sar/refocus/autofocus.hpp"
+#include "core/sar/refocus/interferograms.hpp"
+#include "core/sar/refocus/sub_apertures.hpp"
 #include "core/sar/sweeps.hpp"
+
+#include <utility>
 
 namespace cw::sar {
 namespace {
 
+/// What a run does besides forming its image, in passes over the cube.
+struct Passes {
+    double search = 0;
+    double pairs = 0;
+    double frames = 0;
+
+    Passes() = default;
+    /// Throws FieldError.
+    Passes(const Scenario& scenario, const Collection& collection,
+           std::vector<std::string>& warnings)
+        : search(Autofocus::isWanted(scenario, collection, warnings) ? 4 : 0),
+          pairs(Interferograms(scenario, collection).comesFirst()
+                    ? 2.0 / static_cast<double>(collection.receivers)
+                    : 0),
+          frames(subAperturePasses(scenario)) {}
+
+    [[nodiscard]] double total() const { return search + 1 + pairs + frames; }
+};
+
+/// Shares out a run's progress.
+struct Stages {
+    RunContext whole;
+    double total = 1;
+    double done = 0;
+
+    RunContext next(double work) {
+        const double before = std::exchange(done, done + work);
+        return partOf(whole, before / total, done / total);
+    }
+};
+
+Report withRefocusing(Report report, const Scenario& scenario, const Collection& collection) {
+    const Passes passes(scenario, collection, report.warnings);
+    report.cost.coreSeconds *= passes.total();
+    report.cost.gpuSeconds *= passes.total();
+    return report;
+}
+
 Report check(const Scenario& scenario, const PictureReader& readPicture) {
     if (const auto recording = openRecording(scenario)) {
         const Collection& collection = recording->collection();
-        return reportRecorded(collection, focusSettings(scenario, collection, std::nullopt));
+        return withRefocusing(
+            reportRecorded(collection, focusSettings(scenario, collection, std::nullopt)), scenario,
+            collection);
     }
-    return Study(scenario, readPicture).report();
+    const Study study(scenario, readPicture);
+    Collection sizes = study.sketch();
+    sizes.pulses = countOf(scenario, fields().radar.pulses);
+    return withRefocusing(study.report(), scenario, sizes);
+}
+
+/// The plots of an autofocus come before the cuts of every measurement.
+void addMeasurements(const Source& source, const std::optional<Autofocus>& autofocus,
+                     const RunContext& context, RunResult& result) {
+    const std::shared_ptr<const Raster> image = result.rasters.front();
+    const auto analysis = std::make_shared<const PointAnalysis>(
+        image, Aperture(source.collection(), source.settings(), source.simulation()),
+        source.truth());
+    result.report.targets = analysis->measureKnown(context.stop);
+    std::vector<Plot> plots;
+    if (autofocus) {
+        std::ranges::copy(autofocus->figures(*image, context),
+                          std::back_inserter(result.report.figures));
+        plots = autofocus->plots();
+    }
+    if (autofocus && result.report.targets.empty()) {
+        const Survey peak = image->survey();
+        Measurement brightest = analysis->measureNear(image->info().x.values.at(peak.x),
+                                                      image->info().y.values.at(peak.y));
+        brightest.title = "Brightest point";
+        brightest.plots.clear();
+        result.report.targets.push_back(std::move(brightest));
+    }
+    result.measure = [analysis, plots](double x, double y) {
+        Measurement found = analysis->measureNear(x, y);
+        found.plots.insert(found.plots.begin(), plots.begin(), plots.end());
+        return found;
+    };
 }
 
 RunResult run(const Scenario& scenario, const RunContext& context) {
     const Stopwatch stopwatch;
     const Source source(scenario, context.readPicture);
+    const Collection& collection = source.collection();
     const Products products =
         chooseProducts(context, source.simulation() != nullptr, source.settings().keepPairs);
     RunResult result{source.report()};
-    Job job = source.job();
+    const Interferograms interferograms(scenario, collection);
+    const Passes passes =
+        products.image ? Passes(scenario, collection, result.report.warnings) : Passes();
+    HeldCube cube(source, context, passes.search + passes.frames > 0);
+    Stages stages{context, passes.total()};
+    stages.whole.memory = cube.memoryLeft(context.memory);
+
+    FocusSettings settings = source.settings();
+    std::optional<Autofocus> autofocus;
+    if (passes.search > 0) {
+        settings.corrections =
+            autofocus.emplace(scenario, source, cube, stages.next(passes.search)).corrections();
+    }
+    RunContext forming = stages.next(1);
+    if (autofocus) { // its last image is on show, and sharper than a part of this one
+        forming.onFrame = {};
+    }
+    Job job = cube.job();
     job.imageInfo = source.imageInfo();
-    const Images images = produce(
-        {scenario, context, source.collection(), source.settings(), source.simulation(), products},
-        job, result.report);
+    const Images images =
+        produce({scenario, forming, collection, settings, source.simulation(), products}, job,
+                result.report);
     if (images.sum) {
         result.rasters = {images.sum};
         result.rasters.insert(result.rasters.end(), images.pairs.begin(), images.pairs.end());
-        result.views = cubeViews(scenario, source.collection(), images.pairs.empty());
-        const auto analysis = std::make_shared<const PointAnalysis>(
-            images.sum, Aperture(source.collection(), source.settings(), source.simulation()),
-            source.truth());
-        result.report.targets = analysis->measureKnown(context.stop);
-        result.measure = [analysis](double x, double y) { return analysis->measureNear(x, y); };
+        const PairImages pairs(scenario, settings.corrections, images.pairs);
+        for (const auto& views : {pairViews(pairs, collection), interferograms.views(pairs),
+                                  cubeViews(scenario, collection)}) {
+            result.views.insert(result.views.end(), views.begin(), views.end());
+        }
+        addMeasurements(source, autofocus, context, result);
+        if (passes.pairs > 0) {
+            interferograms.addTo(result, pairs, stages.next(passes.pairs));
+        }
+        if (passes.frames > 0) {
+            addSubApertures(scenario, source, settings, cube, stages.next(passes.frames), result);
+        }
     }
     result.report.figures.push_back(stopwatch.figure());
     return result;

@@ -188,21 +188,14 @@ void readStrip(const Raster& first, const Raster& second, const PixelRect& rect,
     second.read(rect, strip.second);
 }
 
-Interference labelled(RasterInfo info, const std::string& suffix,
-                      std::vector<Complex> interferogram, std::vector<Complex> coherence) {
-    Interference result;
-    info.title = "Interferogram" + suffix;
-    info.isOfPhase = true;
-    result.interferogram = std::make_shared<HostRaster>(info, std::move(interferogram));
-    info.title = "Coherence" + suffix;
+} // namespace
+
+RasterInfo coherenceInfo(RasterInfo info) {
     info.reference.clear();
     info.isOfPhase = info.hasPhase = info.isOverNoise = false;
     info.isLinear = true;
-    result.coherence = std::make_shared<HostRaster>(info, std::move(coherence));
-    return result;
+    return info;
 }
-
-} // namespace
 
 Interference interfere(const Raster& first, const Raster& second, std::size_t window,
                        const std::string& suffix, const std::stop_token& stop,
@@ -244,7 +237,13 @@ Interference interfere(const Raster& first, const Raster& second, std::size_t wi
             onProgress(static_cast<double>(end) / static_cast<double>(height));
         }
     }
-    return labelled(first.info(), suffix, std::move(interferogram), std::move(coherence));
+    RasterInfo ofPhase = first.info();
+    ofPhase.title = "Interferogram" + suffix;
+    ofPhase.isOfPhase = true;
+    RasterInfo ofCoherence = coherenceInfo(first.info());
+    ofCoherence.title = "Coherence" + suffix;
+    return {std::make_shared<HostRaster>(std::move(ofPhase), std::move(interferogram)),
+            std::make_shared<HostRaster>(std::move(ofCoherence), std::move(coherence))};
 }
 
 } // namespace cw

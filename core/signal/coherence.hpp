@@ -6,6 +6,7 @@
 
 namespace cw {
 
+inline constexpr std::size_t usualCoherenceWindow = 7;
 inline constexpr std::size_t widestCoherenceWindow = 63;
 
 struct Interference {
@@ -24,6 +25,9 @@ struct Interference {
 Interference interfere(const Raster& first, const Raster& second, std::size_t window,
                        const std::string& suffix = {}, const std::stop_token& stop = {},
                        const std::function<void(double)>& onProgress = {});
+
+/// The labels of the coherence of rasters with these.
+RasterInfo coherenceInfo(RasterInfo info);
 
 /// Whether a raster's values are fractions from 0 to 1, as a coherence's are.
 inline bool holdsFractions(const RasterInfo& info) {

@@ -120,7 +120,7 @@ public:
             labelWidth = std::max(labelWidth, font_.horizontalAdvance(tick.label));
         }
         const QPointF at(bar.right() + labelWidth + 1.3 * line_, bar.center().y());
-        sideTitle(at, quantityTitle(stretch));
+        sideTitle(at, quantityTitle());
         sideTitle(at + QPointF(1.1 * line_, 0), depiction_.meaning());
     }
 
@@ -165,7 +165,7 @@ public:
         }
         const QString meaning = depiction_.meaning();
         text({bar.center().x(), bar.bottom() + 1.6 * line_}, Qt::AlignHCenter | Qt::AlignTop,
-             font_.elidedText(quantityTitle(stretch) + (meaning.isEmpty() ? "" : ", " + meaning),
+             font_.elidedText(quantityTitle() + (meaning.isEmpty() ? "" : ", " + meaning),
                               Qt::ElideMiddle, bar.width() + 8 * line_));
     }
 
@@ -193,8 +193,8 @@ private:
         return span;
     }
 
-    [[nodiscard]] QString quantityTitle(const Stretch& stretch) const {
-        return axisTitle(depiction_.quantityName(), unitOf(stretch.quantity, info_));
+    [[nodiscard]] QString quantityTitle() const {
+        return axisTitle(depiction_.quantityName(), depiction_.unit());
     }
 
     [[nodiscard]] const std::vector<Bearing>& allBearings() const {

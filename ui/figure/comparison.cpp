@@ -1,5 +1,6 @@
 #include "ui/figure/comparison.hpp"
 
+#include "ui/figure/lazy_coherence.hpp"
 #include "ui/figure/viewport.hpp"
 #include "ui/text.hpp"
 
@@ -102,7 +103,8 @@ private:
 } // namespace
 
 bool isDifference(Compare mode) {
-    return mode == Compare::level || mode == Compare::phase || mode == Compare::residual;
+    return mode == Compare::level || mode == Compare::phase || mode == Compare::residual ||
+           mode == Compare::coherence;
 }
 
 QString whyIncomparable(const RasterInfo& present, const RasterInfo& reference, Compare mode) {
@@ -120,7 +122,7 @@ QString whyIncomparable(const RasterInfo& present, const RasterInfo& reference, 
         return QString("The levels cannot be compared: 0 dB is %1 here, but %2 in the reference.")
             .arg(toQt(present.reference), toQt(reference.reference));
     }
-    if (mode != Compare::phase && mode != Compare::residual) {
+    if (!isDifference(mode) || mode == Compare::level) {
         return {};
     }
     if (present.isLinear || !present.hasPhase || !reference.hasPhase) {
@@ -137,11 +139,18 @@ QString whyIncomparable(const RasterInfo& present, const RasterInfo& reference, 
 std::shared_ptr<const Raster> differenceOf(std::shared_ptr<const Raster> present,
                                            std::shared_ptr<const Raster> reference, Compare mode) {
     const PixelRect shared = cellsWithin(present->info(), extentOf(reference->info()));
+    if (mode == Compare::coherence) {
+        return lazyCoherence(differenceOf(present, reference, Compare::present),
+                             differenceOf(present, reference, Compare::reference));
+    }
     return std::make_shared<DifferenceRaster>(shared, std::move(present), std::move(reference),
                                               mode);
 }
 
 Quantity quantityShown(const RasterInfo& info, Compare mode, Quantity wanted) {
+    if (mode == Compare::coherence) {
+        return Quantity::value;
+    }
     if (info.isLinear) {
         return isDifference(mode) ? Quantity::valueChange : Quantity::value;
     }

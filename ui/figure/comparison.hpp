@@ -11,7 +11,8 @@ enum class Compare {
     wipe,      ///< the reference on the left of a line
     level,     ///< its level less the reference's
     phase,     ///< its phase less the reference's
-    residual   ///< its complex values less the reference's
+    residual,  ///< its complex values less the reference's
+    coherence  ///< how alike the two are around each cell, from 0 to 1
 };
 
 /// Whether the mode shows values computed from both.
@@ -28,6 +29,8 @@ struct Comparison {
     QString changes{};
     /// The place of the wipe, from 0 at the left of the frame to 1.
     double wipe = 0.5;
+    /// That mode's raster, if someone keeps it. It remembers the cells that it has computed.
+    std::shared_ptr<const Raster> coherence{};
 };
 
 /// Why the mode has no meaning for these two; empty if it has.

@@ -1,5 +1,6 @@
 #include "ui/figure/depiction.hpp"
 
+#include "core/signal/coherence.hpp"
 #include "ui/figure/annotations.hpp"
 #include "ui/figure/ticks.hpp"
 #include "ui/text.hpp"
@@ -24,7 +25,7 @@ QString linearText(Complex value, const RasterInfo& info) {
 
 QString cellText(Complex value, const RasterInfo& info) {
     if (info.isLinear) {
-        return linearText(value, info);
+        return (holdsFractions(info) ? "coherence " : "") + linearText(value, info);
     }
     return levelText(decibels(value)) + (info.hasPhase ? "   phase " + phaseText(value) : "");
 }
@@ -47,6 +48,9 @@ QString positionText(const RasterInfo& info, QPointF position) {
 } // namespace
 
 std::shared_ptr<const Raster> Depiction::shown() const {
+    if (comparison.mode == Compare::coherence && comparison.coherence) {
+        return comparison.coherence;
+    }
     if (isDifference(comparison.mode)) {
         return differenceOf(raster, comparison.reference, comparison.mode);
     }
@@ -79,12 +83,18 @@ QString Depiction::title() const {
         return own + ": " + reference + " (reference)";
     case Compare::wipe:
         return own + ": " + reference + " and " + present;
+    case Compare::coherence:
+        return own + ": coherence of " + present + " and " + reference;
     default:
         return own + ": " + present + " − " + reference;
     }
 }
 
 QString Depiction::quantityName() const {
+    if (comparison.mode == Compare::coherence ||
+        (raster && holdsFractions(raster->info()) && !isDifference(comparison.mode))) {
+        return "Coherence";
+    }
     const QString name = quantity() == Quantity::phase ? "Phase" : "Level";
     if (comparison.mode == Compare::residual) {
         return name + " of the residual";
@@ -93,6 +103,9 @@ QString Depiction::quantityName() const {
 }
 
 std::string Depiction::unit() const {
+    if (comparison.mode == Compare::coherence) {
+        return {};
+    }
     return raster ? unitOf(quantity(), raster->info()) : unitOf(quantity(), {});
 }
 

@@ -1,5 +1,6 @@
 #include "ui/figure/look.hpp"
 
+#include "core/signal/coherence.hpp"
 #include "ui/figure/ticks.hpp"
 
 #include <algorithm>
@@ -86,6 +87,9 @@ Interval limitsFor(const Distribution& distribution, const Look& look) {
         return {distribution.quantile(look.percentiles->low / 100),
                 top < 100 ? distribution.quantile(top / 100) : distribution.peak};
     }
+    if (distribution.ofFractions) {
+        return {0, 1};
+    }
     return distribution.quantity == Quantity::level ? levelLimits(distribution, look)
                                                     : valueLimits(distribution);
 }
@@ -103,7 +107,9 @@ QImage paletteColours(const QString& name) {
 }
 
 Look usualLook(const RasterInfo& info) {
-    return info.isOverNoise ? Look{"Viridis"} : Look{};
+    Look look = info.isOverNoise ? Look{"Viridis"} : Look{};
+    look.quantity = info.isOfPhase ? Quantity::phase : Quantity::level;
+    return look;
 }
 
 Quantity plainQuantity(const RasterInfo& info) {
@@ -155,6 +161,7 @@ void Sample::add(const Sample& other) {
     cells.insert(cells.end(), other.cells.begin(), other.cells.end());
     peak = std::max(peak, other.peak);
     overNoise = overNoise || other.overNoise;
+    ofFractions = ofFractions || other.ofFractions;
 }
 
 std::vector<Complex> sampleCells(const Raster& raster) {
@@ -173,12 +180,14 @@ std::vector<Complex> sampleCells(const Raster& raster) {
     return cells;
 }
 
-Sample sampleOf(const Raster& raster) {
-    return {sampleCells(raster), raster.peak(), raster.info().isOverNoise};
+Sample sampleOf(const Raster& raster, std::optional<float> peak) {
+    const RasterInfo& info = raster.info();
+    return {sampleCells(raster), peak ? *peak : raster.peak(), info.isOverNoise,
+            holdsFractions(info)};
 }
 
 Distribution::Distribution(const Sample& sample, Quantity shown)
-    : quantity(shown), overNoise(sample.overNoise) {
+    : quantity(shown), overNoise(sample.overNoise), ofFractions(sample.ofFractions) {
     values.reserve(sample.cells.size());
     for (const Complex cell : sample.cells) {
         const double value = valueOf(cell, quantity);

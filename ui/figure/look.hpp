@@ -84,6 +84,7 @@ struct Sample {
     /// The largest amplitude of all.
     float peak = 0;
     bool overNoise = false;
+    bool ofFractions = false;
 
     void add(const Sample& other);
 };
@@ -91,7 +92,8 @@ struct Sample {
 /// Reads no more than a few rows.
 std::vector<Complex> sampleCells(const Raster& raster);
 
-Sample sampleOf(const Raster& raster);
+/// `peak` spares it the search for its own.
+Sample sampleOf(const Raster& raster, std::optional<float> peak = {});
 
 /// What a sample holds of one quantity.
 struct Distribution {
@@ -106,6 +108,7 @@ struct Distribution {
     std::vector<double> values;
     double peak = 0;
     bool overNoise = false;
+    bool ofFractions = false;
 };
 
 Stretch stretchFor(const Distribution& distribution, const Look& look);

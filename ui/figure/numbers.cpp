@@ -4,6 +4,7 @@
 #include "core/io/csv.hpp"
 #include "core/io/npy.hpp"
 #include "core/scenario/words.hpp"
+#include "core/signal/coherence.hpp"
 #include "ui/figure/axes_painter.hpp"
 #include "ui/figure/peaks.hpp"
 #include "ui/figure/viewport.hpp"
@@ -50,6 +51,9 @@ float shownValue(Complex cell) {
 }
 
 std::vector<Column> columnsFor(const RasterInfo& info, Compare mode) {
+    if (mode == Compare::coherence || (holdsFractions(info) && !isDifference(mode))) {
+        return {{"coherence", shownValue<Quantity::value>}};
+    }
     if (info.isLinear) {
         const QString name = isDifference(mode) ? "level difference" : "level";
         return {{axisTitle(name, info.reference).toStdString(), shownValue<Quantity::value>}};

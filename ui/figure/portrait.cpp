@@ -308,6 +308,10 @@ private:
 } // namespace
 
 std::shared_ptr<const Drawing> drawingOf(Sheet sheet) {
+    if (sheet.rasters.size() == 1 && sheet.title.empty() && sheet.plots.empty() &&
+        sheet.facts.empty()) {
+        return drawingOf(sheet.rasters.front(), usualLook(sheet.rasters.front()->info()));
+    }
     return std::make_shared<Portrait>(std::move(sheet));
 }
 

@@ -18,13 +18,14 @@ struct Mode {
     const char* key;
 };
 
-constexpr std::array<Mode, 6> modes{{
+constexpr std::array<Mode, 7> modes{{
     {Compare::present, "This run", "&This Run Alone", "Shift+T"},
     {Compare::reference, "Reference", "&Reference Alone", "Shift+B"},
     {Compare::wipe, "Wipe", "&Wipe", "Shift+W"},
     {Compare::level, "Level difference", "&Level Difference", "Shift+D"},
     {Compare::phase, "Phase difference", "P&hase Difference", "Shift+H"},
     {Compare::residual, "Complex residual", "Complex Resi&dual", "Shift+E"},
+    {Compare::coherence, "Coherence", "C&oherence", "Shift+G"},
 }};
 
 } // namespace

@@ -36,12 +36,13 @@ Plot profilePlot(const Depiction& depiction, const QLineF& line) {
 
 Table regionTable(const Depiction& depiction, const QRectF& region, const std::stop_token& stop) {
     const Comparison& comparison = depiction.comparison;
-    if (comparison.reference && comparison.mode != Compare::residual) {
+    const bool isCoherence = comparison.mode == Compare::coherence;
+    if (comparison.reference && comparison.mode != Compare::residual && !isCoherence) {
         return tableOf(comparison.referenceName, regionFigures(*comparison.reference, region, stop),
                        comparison.presentName, regionFigures(*depiction.raster, region, stop));
     }
     Table table = tableOf(regionFigures(*depiction.shown(), region, stop));
-    table.header.last() = comparison.reference ? "Residual" : "Region";
+    table.header.last() = comparison.mode == Compare::residual ? "Residual" : "Region";
     return table;
 }
 

@@ -51,6 +51,11 @@ void RasterCanvas::take(std::shared_ptr<const Raster> raster, Comparison compari
     if (raster) {
         changePalette(raster->info());
     }
+    if (comparison.mode == Compare::coherence) {
+        comparison.coherence = sameValues
+                                   ? depiction_.comparison.coherence
+                                   : differenceOf(raster, comparison.reference, comparison.mode);
+    }
     depiction_.raster = std::move(raster);
     depiction_.comparison = std::move(comparison);
     retry();
@@ -86,6 +91,9 @@ void RasterCanvas::changePalette(const RasterInfo& next) {
     if (std::exchange(overNoise_, next.isOverNoise) != next.isOverNoise) {
         const QString wanted = sparePalette_.value_or(usualLook(next).palette);
         sparePalette_ = std::exchange(depiction_.look.palette, wanted);
+    }
+    if (std::exchange(ofPhase_, next.isOfPhase) != next.isOfPhase) {
+        std::swap(depiction_.look.quantity, spareQuantity_);
     }
 }
 

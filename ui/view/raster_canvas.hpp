@@ -101,6 +101,9 @@ private:
     /// Rasters over noise have a palette of their own. This is the one that is not in use.
     std::optional<QString> sparePalette_;
     bool overNoise_ = false;
+    /// Interferograms likewise have their own choice between level and phase.
+    Quantity spareQuantity_ = Quantity::phase;
+    bool ofPhase_ = false;
     std::optional<QPointF> crossing_;
     QImage colours_;
     QString placeholder_;

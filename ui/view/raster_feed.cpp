@@ -105,9 +105,7 @@ void RasterFeed::prepare(const Viewport& viewport, double ratio) {
                     needsWhole = !std::exchange(isCurrent_, true)](const std::stop_token& stop) {
         const auto whole =
             needsWhole ? reduced(*source, allCells(source->info()), wholeSize, stop) : nullptr;
-        const Sample sample =
-            whole ? Sample{sampleCells(*source), whole->peak(), source->info().isOverNoise}
-                  : Sample{};
+        const Sample sample = whole ? sampleOf(*source, whole->peak()) : Sample{};
         const auto detail =
             part.size.isEmpty() ? nullptr : reduced(*source, cellsOf(part.cells), part.size, stop);
         return [this, whole, sample, detail] {

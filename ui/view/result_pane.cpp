@@ -125,6 +125,7 @@ void ResultPane::gatherActions() {
 
 void ResultPane::showFrame(std::shared_ptr<const Raster> frame) {
     frame_ = std::move(frame);
+    playback_->player().load(nullptr); // the last run's reel would hide it
     if (chooser_->isOnMain()) {
         showChoice();
     }

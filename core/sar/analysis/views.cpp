@@ -135,48 +135,73 @@ std::shared_ptr<const Raster> cubeRaster(const Scenario& scenario, const Choice&
     return std::make_shared<HostRaster>(std::move(info), std::move(rows));
 }
 
-std::shared_ptr<const Raster> pairImage(const Scenario& scenario, const Choice& choice,
-                                        const RunContext& context) {
-    Source source(scenario, context.readPicture);
+} // namespace
+
+PairImages::PairImages(const Scenario& scenario, std::vector<double> corrections,
+                       std::vector<std::shared_ptr<const Raster>> kept)
+    : run_(std::make_shared<const Run>(Run{scenario, std::move(corrections), std::move(kept)})) {}
+
+std::shared_ptr<const Raster> PairImages::of(std::size_t pair, const RunContext& context) const {
+    if (areKept()) {
+        return run_->kept.at(pair);
+    }
+    Source source(run_->scenario, context.readPicture);
+    const std::size_t transmitters = source.collection().transmitters;
+    const std::size_t each = transmitters * source.collection().pulses;
+    const std::span<const double> corrections = run_->corrections;
+    if (!corrections.empty() && corrections.size() != each * source.collection().receivers) {
+        throw InputError("the data have changed since they were autofocused; run again");
+    }
     RasterInfo info = source.imageInfo();
-    info.title = choice.title;
-    source.keepReceiver(choice.receiver);
+    info.title = "SAR image, " + pairName(pair % transmitters, pair / transmitters);
+    source.keepReceiver(pair / transmitters);
     Job job = source.job();
     job.focus = source.settings();
-    job.focus->onlyTransmitter = choice.transmitter;
+    job.focus->onlyTransmitter = pair % transmitters;
     job.focus->keepPairs = false;
+    if (!corrections.empty()) {
+        const auto own = corrections.subspan(pair / transmitters * each, each);
+        job.focus->corrections.assign(own.begin(), own.end());
+    }
     job.imageInfo = info;
     return process(job, context).sum;
 }
 
-} // namespace
+std::vector<LazyRaster> pairViews(const PairImages& images, const Collection& collection) {
+    std::vector<LazyRaster> views;
+    const std::size_t count = images.areKept() || collection.pairs() == 1 ? 0 : collection.pairs();
+    views.reserve(count);
+    for (std::size_t pair = 0; pair < count; ++pair) {
+        views.push_back({"SAR image",
+                         "SAR image, " + pairName(pair % collection.transmitters,
+                                                  pair / collection.transmitters),
+                         std::bind_front(&PairImages::of, images, pair)});
+    }
+    return views;
+}
 
-std::vector<LazyRaster> cubeViews(const Scenario& scenario, const Collection& collection,
-                                  bool withPairs) {
+std::vector<LazyRaster> cubeViews(const Scenario& scenario, const Collection& collection) {
     // One copy for all: a thousand views of a scene with thousands of strokes would take 80 MB.
     const auto shared = std::make_shared<const Scenario>(scenario);
     std::vector<LazyRaster> views;
-    const auto add = [&](const char* group, Choice choice, const std::string& ends, auto make) {
+    const auto add = [&](const char* group, Choice choice, const std::string& ends) {
         choice.title = fmt::format("{}, {}", group, ends);
         views.push_back({group, choice.title, [=](const RunContext& context) {
-                             return make(*shared, choice, context);
+                             return cubeRaster(*shared, choice, context);
                          }});
     };
-    const auto addPairs = [&](const char* group, Stage stage, auto make) {
+    const auto addPairs = [&](const char* group, Stage stage) {
         for (std::size_t m = 0; m < collection.receivers; ++m) {
             for (std::size_t n = 0; n < collection.transmitters; ++n) {
-                add(group, {stage, m, n, {}}, pairName(n, m), make);
+                add(group, {stage, m, n, {}}, pairName(n, m));
             }
         }
     };
-    if (withPairs && collection.pairs() > 1) {
-        addPairs("SAR image", Stage::raw, pairImage);
-    }
     for (std::size_t m = 0; m < collection.receivers; ++m) {
-        add("Raw echoes", {Stage::raw, m, 0, {}}, fmt::format("receiver {}", m + 1), cubeRaster);
+        add("Raw echoes", {Stage::raw, m, 0, {}}, fmt::format("receiver {}", m + 1));
     }
-    addPairs("Compressed pulses", Stage::compressed, cubeRaster);
-    addPairs("Doppler spectrum", Stage::doppler, cubeRaster);
+    addPairs("Compressed pulses", Stage::compressed);
+    addPairs("Doppler spectrum", Stage::doppler);
     return views;
 }
 

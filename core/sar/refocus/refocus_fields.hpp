@@ -4,6 +4,20 @@
 
 namespace cw::sar {
 
+/// In the order of the choices of `autofocus.method`.
+enum class AutofocusMethod { none, pga, satellites, both };
+
+/// In the order of the choices of `interferogram.show`.
+enum class FirstRaster { image, interferogram, coherence };
+
+struct RefocusFields {
+    Field method, points;
+    Field frames, partLength;
+    Field show, firstPair, secondPair, window;
+};
+
+const RefocusFields& refocusFields();
+
 /// Adds the sections for autofocus, sub-apertures and interferograms.
 void declareRefocus(Schema& schema, const Field& inputFiles);
 
