@@ -118,8 +118,8 @@ CW_INLINE Plane planeOf(Vec3 gradient, double constant) {
 /// Chooses how to find the paths' curvature. `turn` is how far the look is from the reference.
 CW_INLINE void bendLegs(Sight& sight, std::array<Vec3, 2> directions, std::array<double, 2> ranges,
                         const Facet& facet, double turn, double turnsPerMetre) {
-    // Up to so many turns, float keeps a phase to about 1e-4 radians.
-    constexpr double mostTurns = 500;
+    // Up to so many turns at a corner, float keeps a facet's phases to about 2e-4 radians.
+    constexpr double mostTurns = 1000;
     constexpr double truncation = 3e-4;
     const double ratio = facet.radius / std::min(ranges[0], ranges[1]);
     const double turns = facet.radius * turnsPerMetre;
@@ -129,9 +129,7 @@ CW_INLINE void bendLegs(Sight& sight, std::array<Vec3, 2> directions, std::array
         const Vec3 apart = directions[0] - directions[1];
         const bool single =
             dot(apart, apart) < 1e-7 && std::abs(ranges[0] - ranges[1]) < 3e-4 * ranges[0];
-        sight.reach = turns * (turn + ratio) > mostTurns ? Reach::beyond
-                      : single                           ? Reach::far
-                                                         : Reach::farPair;
+        sight.reach = single ? Reach::far : Reach::farPair;
         if (single) {
             directions[0] = 0.5 * (directions[0] + directions[1]);
             ranges[0] = 0.5 * (ranges[0] + ranges[1]);
@@ -144,11 +142,16 @@ CW_INLINE void bendLegs(Sight& sight, std::array<Vec3, 2> directions, std::array
                                 -0.25F * first * inverse * inverse};
         }
     } else {
-        sight.reach = turns > mostTurns ? Reach::beyond : Reach::near;
+        sight.reach = Reach::near;
         CW_UNROLL
         for (int leg = 0; leg < 2; ++leg) {
-            sight.bends[leg] = {static_cast<float>(ranges[leg]), static_cast<float>(scale), 0, 0};
+            sight.bends[leg] = {static_cast<float>(ranges[leg]), static_cast<float>(scale),
+                                static_cast<float>(1e-6 * facet.radius + 1e-30), 0};
         }
+    }
+    const double bend = std::min(1.0, 0.5 * facet.radius * (1 / ranges[0] + 1 / ranges[1]));
+    if (turns * (turn + bend) > mostTurns) {
+        sight.reach = Reach::beyond;
     }
     sight.directions = {planeOf(directions[0], 0), planeOf(directions[1], 0)};
 }
@@ -233,12 +236,15 @@ CW_INLINE V angleAt(const Sight& sight, const Pixel<V>& pixel) {
         const std::array<V, 4> bend{splat<V>(sight.bends[leg][0]), splat<V>(sight.bends[leg][1]),
                                     splat<V>(sight.bends[leg][2]), splat<V>(sight.bends[leg][3])};
         const V depth = valueOf(sight.directions[leg], pixel);
+        const V aside = negMulAdd(depth, depth, pixel.square);
         if constexpr (How == Reach::near) {
-            const V growth = mulAdd(bend[0] + bend[0], depth, pixel.square);
-            const V range = squareRoot(atLeastZero(mulAdd(bend[0], bend[0], growth)));
-            angle = mulAdd(quotient(growth, range + bend[0]) - depth, bend[1], angle);
+            // The range less `ahead`, without cancellation on either side of the station.
+            const V ahead = bend[0] + depth;
+            const V behind = atLeastZero(splat<V>(0) - ahead);
+            const V range = squareRoot(atLeastZero(mulAdd(ahead, ahead, aside)));
+            const V beyond = quotient(aside, mulAdd(behind, splat<V>(2), range + ahead) + bend[2]);
+            angle = mulAdd(mulAdd(behind, splat<V>(2), beyond), bend[1], angle);
         } else {
-            const V aside = negMulAdd(depth, depth, pixel.square);
             const V series = mulAdd(mulAdd(bend[2], depth, bend[1]), depth, bend[0]);
             angle = mulAdd(aside, mulAdd(bend[3], aside, series), angle);
         }

@@ -90,7 +90,7 @@ struct Chain {
 
 /// A point at the corner of a region may meet every level's worst error in phase.
 const MergeFilter& filterFor(double tolerance, std::size_t levels) {
-    return MergeFilter::within(0.8 * tolerance / static_cast<double>(levels) - rowError);
+    return MergeFilter::within((0.7 * tolerance - rowError) / static_cast<double>(levels));
 }
 
 /// The cheapest regions for each level, with at most `largest` facets in one.
@@ -205,7 +205,7 @@ void sizeRows(FactorPlan& plan, const RowLayout& blank, const Cuboid& image) {
 bool build(FactorPlan& plan, std::span<const RegionShape> shapes, const Collection& collection,
            const FacetMap& facets, double tolerance) {
     const MergeFilter& filter = filterFor(tolerance, shapes.size());
-    const double error = 0.55 * tolerance / std::sqrt(shapes.size());
+    const double error = 0.8 * tolerance / std::sqrt(shapes.size());
     const RegionLevel root{facets.shape(), {Region{}}, {}};
     plan.levels.clear();
     for (const RegionShape shape : shapes) {

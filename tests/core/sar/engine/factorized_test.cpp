@@ -216,7 +216,7 @@ private slots:
         QTest::addColumn<double>("spacing");
         QTest::newRow("pixels of many bins") << Setup{.pulses = 3} << 25.0;
         QTest::newRow("a continent") << Setup{.pulses = 3, .surface = test::earth} << 512.0;
-        QTest::newRow("antenna in the image") << Setup{.position = {-0.5, 0, 0},
+        QTest::newRow("antenna in the image") << Setup{.position = {-0.5, 0, 1e-4},
                                                        .flight = {0, 1.8, 0},
                                                        .baseline = {0, 0.1, 0},
                                                        .frequency = {8e9, 10e6, 401}}
@@ -228,13 +228,9 @@ private slots:
     static void drapesFromAnyDistance() {
         QFETCH(const Setup, setup);
         QFETCH(const double, spacing);
-        // Level ground, since float holds a pixel's place only to a part in ten million of its
-        // facet.
+        // Beams without edges, which tiles do not take.
         sar::Collection collection = collectionOf(setup);
-        for (const Vec3& receiver : collection.rxPosition) {
-            collection.beams.push_back(
-                {unit(setup.surface.origin - 1e3 * setup.surface.up() - receiver), {}, {}});
-        }
+        collection.beams.assign(collection.rxPosition.size(), {-setup.surface.up(), {}, {}});
         check(collection, settingsOf(setup, spacing, Method::exact), Method::exact);
     }
 
@@ -260,7 +256,9 @@ private slots:
             context.onFrame = [&](const auto&) { ++frames; };
             CW_VERIFY_BELOW(test::relativeError(sar::process(job, context).sum->values(), whole),
                             1e-4);
-            QVERIFY(std::ranges::is_sorted(progress) && progress.back() == 1 && frames > 1);
+            QVERIFY(std::ranges::is_sorted(progress));
+            QCOMPARE(progress.back(), 1);
+            QVERIFY(frames > 1);
         }
     }
 
