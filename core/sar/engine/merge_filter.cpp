@@ -45,18 +45,26 @@ MergeFilter::MergeFilter(double edge) : edge_(edge) {
     for (std::size_t i = 0; i < solved.size(); ++i) {
         polynomials_[i / mergeTaps][i % mergeTaps] = static_cast<float>(solved[i]);
     }
-    // The error is worst at the band's edge. This is its mean over the places between two looks.
+    // The error peaks at the band's edge, in its middle, and between the nodes.
+    for (int peak = 0; peak <= mergeTaps / 2; ++peak) {
+        error_ = std::max(error_, errorAt(edge * std::cos(pi * peak / mergeTaps)));
+    }
+}
+
+double MergeFilter::errorAt(double cycles) const {
     constexpr int places = 8;
+    double power = 0;
     for (int place = 0; place < places; ++place) {
         const double fraction = (place + 0.5) / places;
         const MergeWeights weights = weightsAt(fraction);
         std::complex<double> miss = -1;
         for (int tap = 0; tap < mergeTaps; ++tap) {
             miss += double{weights.taps[tap]} *
-                    std::polar(1.0, twoPi * edge * (tap - middleTap + 0.5 - fraction));
+                    std::polar(1.0, twoPi * cycles * (tap - middleTap + 0.5 - fraction));
         }
-        error_ = std::hypot(error_, std::abs(miss) / std::sqrt(places));
+        power += std::norm(miss) / places;
     }
+    return std::sqrt(power);
 }
 
 const MergeFilter& MergeFilter::within(double error) {

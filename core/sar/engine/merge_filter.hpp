@@ -20,6 +20,8 @@ private:
     static constexpr int terms = 7;
 
     explicit MergeFilter(double edge);
+    /// Over the places between two looks.
+    [[nodiscard]] double errorAt(double cycles) const;
 
     double edge_;
     double error_ = 0;

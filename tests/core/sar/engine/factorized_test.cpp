@@ -54,15 +54,15 @@ sar::FocusSettings settingsOf(const Setup& setup, double spacing,
 }
 
 /// On dense random samples, on every target.
-void check(const sar::Collection& collection, const sar::FocusSettings& settings, Method expected) {
+void check(const sar::Collection& collection, const sar::FocusSettings& settings,
+           std::optional<Method> expected) {
     const std::vector<Complex> samples = test::randomSamples(collection);
     const test::DirectImage direct(collection, samples, settings, 60);
     test::MemoryCube cube(collection, samples);
     test::onEveryTarget([&](const std::shared_ptr<Backend>& backend) {
         const sar::Images images =
             sar::process(test::focusJob(&cube, settings), test::contextFor(backend));
-        QCOMPARE(images.method, expected);
-        qInfo() << direct.errorOf(images.sum->values());
+        QCOMPARE(images.method, expected.value_or(images.method));
         CW_VERIFY_BELOW(direct.errorOf(images.sum->values()), settings.tolerance);
     });
 }
@@ -177,9 +177,19 @@ private slots:
 
     static void givesWayOnARoughTrack() {
         sar::Collection collection = collectionOf(aircraft);
+        const Random random(1, "jitter");
         moveStations(collection,
-                     [](std::size_t pulse) { return Vec3{0, 0, pulse == 77 ? 2.0 : 0}; });
+                     [&](std::size_t pulse) { return Vec3{0, 0, 0.05 * random.uniform(pulse)}; });
         check(collection, settingsOf(aircraft, 0.5), Method::exact);
+    }
+
+    static void survivesOneWildPosition() {
+        for (const double leap : {0.01, 0.3, 2.0, 300.0}) {
+            sar::Collection collection = collectionOf(aircraft);
+            moveStations(collection,
+                         [&](std::size_t pulse) { return Vec3{0, 0, pulse == 77 ? leap : 0}; });
+            check(collection, settingsOf(aircraft, 0.5), std::nullopt);
+        }
     }
 
     static void keepsABrightCornerWithinTheTolerance() {
@@ -196,7 +206,6 @@ private slots:
         settings.tolerance = -60;
         const sar::Images images = sar::process(test::focusJob(&simulation, settings), context);
         QCOMPARE(images.method, Method::factorized);
-        qInfo() << 20 * std::log10(test::relativeError(images.sum->values(), exact));
         CW_VERIFY_BELOW(test::relativeError(images.sum->values(), exact), 1e-3);
     }
 
@@ -254,8 +263,8 @@ private slots:
             int frames = 0;
             context.onProgress = [&](double done) { progress.push_back(done); };
             context.onFrame = [&](const auto&) { ++frames; };
-            CW_VERIFY_BELOW(test::relativeError(sar::process(job, context).sum->values(), whole),
-                            1e-4);
+            const std::vector<Complex> image = sar::process(job, context).sum->values();
+            CW_VERIFY_BELOW(test::relativeError(image, whole), 1e-4);
             QVERIFY(std::ranges::is_sorted(progress));
             QCOMPARE(progress.back(), 1);
             QVERIFY(frames > 1);
