@@ -97,6 +97,12 @@ struct PulseBlock {
     std::size_t count = 0;
 };
 
+/// `pulses`, cut wherever another aperture begins.
+std::vector<PulseBlock> aperturesOf(const Collection& collection, PulseBlock pulses);
+
+/// A weight for each of `pulses`: a window for each aperture, or none where beams take its place.
+std::vector<double> azimuthWeights(const Collection& collection, PulseBlock pulses, Taper window);
+
 /// A recorded cube, read a block at a time.
 class CubeReader {
 public:

@@ -3,7 +3,7 @@
 // A collection as the channels and the XML of a CPHD 1.1.0 file.
 
 #include "core/io/xml.hpp"
-#include "core/sar/files/output.hpp"
+#include "core/sar/cphd/pulse_times.hpp"
 
 namespace cw::sar::cphd {
 
@@ -49,14 +49,12 @@ public:
     [[nodiscard]] WrittenVector vector(const WrittenChannel& channel, std::size_t index) const;
     /// By way of the scene's centre, which is the SRP.
     [[nodiscard]] double delay(const WrittenChannel& channel, std::size_t pulse) const;
-    [[nodiscard]] Instant start() const { return start_; }
+    [[nodiscard]] Instant start() const { return times_.start; }
 
 private:
     const Collection* collection_;
     std::vector<WrittenChannel> channels_;
-    Instant start_;
-    /// When each pulse left, from `start_`.
-    std::vector<double> time_;
+    PulseTimes times_;
 };
 
 XmlDocument describeInXml(const WrittenChannels& channels, const Subject& subject);

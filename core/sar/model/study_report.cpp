@@ -56,13 +56,8 @@ JobSize sizeOf(const Collection& collection, std::size_t pulses, std::size_t fre
 Lengths recordedResolution(const Collection& collection, const FocusSettings& settings) {
     Surface surface = settings.grid.surface;
     surface.origin = settings.positionAt(settings.grid.x.middle(), settings.grid.y.middle());
-    std::vector<double> window;
-    std::vector<std::size_t> ends = collection.apertureStarts;
-    ends.push_back(collection.pulses);
-    for (const std::size_t end : ends) {
-        std::ranges::copy(taperWeights(settings.azimuthWindow, end - window.size()),
-                          std::back_inserter(window));
-    }
+    const std::vector<double> window =
+        azimuthWeights(collection, {0, collection.pulses}, settings.azimuthWindow);
     std::vector<double> weights;
     for (const std::size_t q : samplePulses(collection.pulses)) {
         const Vec3 sight = surface.origin - collection.rxPosition[q];

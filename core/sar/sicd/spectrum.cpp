@@ -43,13 +43,11 @@ Spectrum::Spectrum(const Subject& subject, const Timeline& timeline)
       transmitters_(samplePulses(subject.collection.transmitters, mostStations)),
       receivers_(samplePulses(subject.collection.receivers, mostStations)) {
     const FocusSettings& settings = subject.settings;
-    std::vector<double> window;
-    for (const PulseBlock aperture : focusedApertures(subject)) {
-        std::ranges::copy(taperWeights(settings.azimuthWindow, aperture.count),
-                          std::back_inserter(window));
-    }
+    const PulseBlock focused = settings.pulsesOf(subject.collection);
+    const std::vector<double> window =
+        azimuthWeights(subject.collection, focused, settings.azimuthWindow);
     for (const std::size_t q : samplePulses(window.size(), mostPulses)) {
-        pulses_.push_back({settings.pulsesOf(subject.collection).first + q, window[q]});
+        pulses_.push_back({focused.first + q, window[q]});
     }
     if (settings.onlyTransmitter) {
         transmitters_ = {*settings.onlyTransmitter};

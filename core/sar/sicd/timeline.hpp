@@ -20,9 +20,6 @@ struct Timeline {
     std::string assumption{};
 };
 
-/// The apertures among the pulses that are focused. Each has its own window.
-std::vector<PulseBlock> focusedApertures(const Subject& subject);
-
 /// Nothing if the antennas do not move.
 std::optional<Timeline> timelineOf(const Subject& subject, Vec3 center);
 
