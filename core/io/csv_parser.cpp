@@ -171,10 +171,14 @@ struct Sample {
 };
 
 /// The separator under which most of the text is values. A tie goes to the one with more columns.
+/// Blanks must find more columns than tabs, or they would split a name such as "Re 0".
 Sample bestSample(std::string_view text) {
     Sample best(text, ';');
     for (const char separator : {'\t', ',', '|', ' '}) {
-        if (Sample other(text, separator);
+        Sample other(text, separator);
+        const bool splitsNames =
+            separator == ' ' && best.separator == '\t' && other.values <= best.values;
+        if (!splitsNames &&
             std::pair(other.score, other.values) > std::pair(best.score, best.values)) {
             best = std::move(other);
         }
@@ -194,8 +198,9 @@ std::size_t firstDataRow(const Sample& sample) {
 }
 
 bool isUnit(std::string_view cell) {
-    constexpr std::array units{"",    "-", "s",  "ms",  "us",   "µs", "ns",
-                               "utc", "m", "km", "m/s", "km/s", "v",  "mv"};
+    constexpr std::array units{"",   "-",  "s",   "ms",  "us",  "µs",   "ns", "utc",
+                               "mm", "cm", "m",   "km",  "m/s", "km/s", "v",  "mv",
+                               "db", "hz", "khz", "mhz", "ghz", "deg",  "rad"};
     return cell.starts_with('(') || cell.starts_with('[') ||
            std::ranges::count(units, lowerCase(cell)) > 0;
 }

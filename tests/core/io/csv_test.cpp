@@ -121,6 +121,8 @@ private slots:
         QCOMPARE(table.unit(table.column({"vx"})), "km/s");
         const CsvTable twoRows = tableOf("time,x,vx\n,km,[km/s]\n0,1.5,2\n");
         QCOMPARE(twoRows.header(), (std::vector<std::string>{"time", "x (km)", "vx [km/s]"}));
+        QCOMPARE(tableOf("f\tRe 0\tIm 0\nGHz\tdB\tdeg\n8\t1\t2\n9\t3\t4\n").header(),
+                 (std::vector<std::string>{"f (GHz)", "Re 0 (dB)", "Im 0 (deg)"}));
     }
 
     static void namesTheCause_data() {
