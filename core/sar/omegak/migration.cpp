@@ -49,12 +49,16 @@ Migration::Migration(const ScanView& view, MigrationPlan plan, Backend& backend)
     depthGains_ = backend.allocate<float>(plan_.mostCells);
 
     for (int first = 0; first < plan_.cube.width; first += plan_.slab) {
-        const auto frequencies =
-            static_cast<std::size_t>(std::min(plan_.slab, plan_.cube.width - first));
         // The far zones are the larger and the quicker, so they are shown first.
         for (const Zone& zone : std::views::reverse(plan_.zones)) {
-            addSection(
-                {zone, first, {view.wavenumber.at(first), view.wavenumber.step, frequencies}});
+            const int from = std::max(first, zone.band.first);
+            const int frequencies = std::min(first + plan_.slab, zone.band.end) - from;
+            if (frequencies > 0) {
+                addSection({zone,
+                            from,
+                            {view.wavenumber.at(from), view.wavenumber.step,
+                             static_cast<std::size_t>(frequencies)}});
+            }
         }
     }
 }

@@ -7,6 +7,30 @@ namespace {
 
 /// Where a slab costs little besides its own frequencies, larger ones are no faster.
 constexpr int enoughValues = 1 << 24;
+/// The longest wave sets a zone's margins, so a band wider than this ratio is planned in two parts.
+constexpr double widestBand = 16;
+
+/// Those of the low frequencies come last. They are mostly stacked, but need few depths and rows.
+std::vector<Zone> zonesOfBands(const ScanView& view, int mostDepths) {
+    const Axis& all = view.wavenumber;
+    const auto count = static_cast<int>(all.count);
+    const double below = std::ceil((all.last() / widestBand - all.start) / all.step);
+    const int split =
+        below > 0 ? std::min(roundUp(static_cast<int>(below), rowAlignment), count) : 0;
+    std::vector<Zone> zones;
+    for (const SampleRange band : {SampleRange{split, count}, SampleRange{0, split}}) {
+        if (band.first == band.end) {
+            continue;
+        }
+        ScanView part = view;
+        part.wavenumber = {all.at(band.first), all.step,
+                           static_cast<std::size_t>(band.end - band.first)};
+        for (const Zone& zone : planZones(part, mostDepths)) {
+            zones.emplace_back(zone).band = band;
+        }
+    }
+    return zones;
+}
 
 } // namespace
 
@@ -17,7 +41,7 @@ std::ptrdiff_t Shape::pitch() const {
 }
 
 MigrationPlan::MigrationPlan(const ScanView& view, int mostColumns)
-    : zones(planZones(view, mostColumns)),
+    : zones(zonesOfBands(view, mostColumns)),
       cube{view.aperture.counts, static_cast<int>(view.wavenumber.count)} {
     int mostRows = 1;
     int mostDepths = 1;

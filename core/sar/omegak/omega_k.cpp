@@ -66,7 +66,8 @@ public:
 
 private:
     void weighPulses(const Collection& collection, const FocusSettings& settings) {
-        const std::vector<double> weights = taperWeights(settings.azimuthWindow, focused.count);
+        const std::vector<double> weights =
+            azimuthWeights(collection, focused, settings.azimuthWindow);
         const double total = std::reduce(weights.begin(), weights.end());
         for (std::size_t i = 0; i < focused.count; ++i) {
             const std::size_t q = focused.first + i;
@@ -204,11 +205,8 @@ std::vector<std::shared_ptr<const Raster>> focusSlices(CubeReader& cube,
         std::min({itemsPerBlock(demand, backend, context.memory, "the volume"),
                   divideUp(recipe.focused.count, std::size_t{16}),
                   divideUp(largestFileBlock, frequencies * sizeof(Complex))});
-    const double free = 0.9 * static_cast<double>(backend.freeMemory());
-    const double budget =
-        context.memory > 0 ? std::min(free, static_cast<double>(context.memory)) : free;
     OmegaKFormer former(recipe, backend,
-                        budget - demand.fixedBytes -
+                        budgetOf(backend, context.memory) - demand.fixedBytes -
                             demand.bytesPerItem * static_cast<double>(perBlock));
 
     const auto host = backend.allocate<Complex>(perBlock * frequencies, Memory::host);

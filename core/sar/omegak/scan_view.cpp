@@ -9,8 +9,17 @@ namespace {
 
 /// Past this many turns, double no longer holds their fractions.
 constexpr double mostTurns = 1e11;
-/// What the antennas' separation in depth may add, at the edge of the aperture.
-constexpr double mostBistaticTurns = 1.0 / 32;
+/// Radians rms at the highest frequency, or -34 dB: what the model of two antennas may leave.
+constexpr double mostBistaticError = 0.02;
+
+/// Up to `most` indices, spread evenly over `count`.
+std::vector<int> someOf(int count, int most) {
+    std::vector<int> indices(std::min(count, most));
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+        indices[i] = static_cast<int>((2 * i + 1) * count / (2 * indices.size()));
+    }
+    return indices;
+}
 
 Aperture checkedAperture(const Collection& collection, const FocusSettings& settings) {
     if (settings.ground || settings.grid.surface.body.equatorial != 0) {
@@ -72,7 +81,12 @@ ScanView::ScanView(const Collection& collection, const FocusSettings& settings, 
         refuseOmegaK("cannot keep the phase of an image so many wavelengths away");
     }
     separation[2] = length(sight) > negligible ? dot(aperture.separation, unit(sight)) : 0;
-    requireCloseAntennas(std::max(length(sight), depth.metres.middle()));
+    if (const double apart = length(aperture.separation);
+        apart > negligible && bistaticError(grid, heights) > mostBistaticError) {
+        refuseOmegaK(fmt::format("needs the transmitter and the receiver closer together than {}, "
+                                 "since the pixels see that gap from different sides",
+                                 formatFigure(apart, "m")));
+    }
 }
 
 Extent ScanView::extentOf(const Coordinate& coordinate) const {
@@ -100,38 +114,51 @@ Extent ScanView::depthsOfPixels() const {
     if (depths.metres.width() <= negligible) {
         depths.spacing = steps[0];
     }
-    // Depths are even where the pixels lie level with the line, or under it, and on one side.
+    // Depths are even where the pixels lie level with the line, or under it, and either on one
+    // side or as mirror images of each other.
     for (const auto& [changing, other] : {std::pair{a, b}, {b, a}}) {
+        const Interval span = changing.metres;
         if (other.metres.mostMagnitude() <= negligible &&
-            (changing.metres.low > -negligible || changing.metres.high < negligible)) {
+            (span.low > -negligible || span.high < negligible ||
+             std::abs(std::remainder(span.low, changing.spacing)) < negligible)) {
             depths.spacing = changing.spacing;
         }
     }
     return depths;
 }
 
-/// The separation in depth is that towards the pixels' middle, so it must matter little.
-void ScanView::requireCloseAntennas(double range) const {
-    const double apart = length(aperture.separation);
-    if (apart <= negligible) {
-        return;
+/// The separation in depth is that towards the pixels' middle, and so is wrong for the others.
+double ScanView::bistaticError(const ImageGrid& grid, const Axis& heights) const {
+    const auto pathOf = [](Vec3 sight, Vec3 gap) {
+        return 0.5 * (length(sight - 0.5 * gap) + length(sight + 0.5 * gap));
+    };
+    const std::array places{someOf(aperture.counts[0], 8), someOf(aperture.counts[1], 4)};
+    double squares = 0;
+    double count = 0;
+    const auto addPixel = [&](int x, int y, int z) {
+        const Vec3 actual = grid.surface.at(grid.x.at(x), grid.y.at(y)) +
+                            heights.at(z) * grid.surface.up() - aperture.origin;
+        const Vec3 modelled{pixels.lateral[0].at(x, y, z), pixels.lateral[1].at(x, y, z),
+                            std::sqrt(pixels.squaredDepth(x, y, z))};
+        for (const int u : places[0]) {
+            for (const int v : places[1]) {
+                const double error = pathOf(actual - u * aperture.steps[0] - v * aperture.steps[1],
+                                            aperture.separation) -
+                                     pathOf(modelled - Vec3{u * steps[0], v * steps[1], 0},
+                                            {separation[0], separation[1], separation[2]});
+                squares += error * error;
+                ++count;
+            }
+        }
+    };
+    for (const int z : someOf(pixels.counts[2], 4)) {
+        for (const int y : someOf(pixels.counts[1], 24)) {
+            for (const int x : someOf(pixels.counts[0], 24)) {
+                addPixel(x, y, z);
+            }
+        }
     }
-    const double inLine = std::abs(separation[2]);
-    double sideways = 0;
-    for (int axis = 0; axis < axes(); ++axis) {
-        const Interval seen = offsets(axis);
-        const double reach = 0.5 * (seen.width() - lateral[axis].metres.width());
-        sideways = std::hypot(sideways, std::abs(seen.middle()) + reach);
-    }
-    const double sine = sideways / std::hypot(sideways, range);
-    const double path = inLine * sine *
-                        (inLine * sine + 2 * std::hypot(separation[0], separation[1])) /
-                        (8 * std::hypot(sideways, range));
-    if (apart > range || path * wavenumber.last() > mostBistaticTurns) {
-        refuseOmegaK(fmt::format("needs the transmitter and the receiver close together, but they "
-                                 "are {} apart, and {} from the image",
-                                 formatFigure(apart, "m"), formatFigure(range, "m")));
-    }
+    return twoPi * wavenumber.last() * std::sqrt(squares / count);
 }
 
 } // namespace cw::sar

@@ -53,7 +53,8 @@ struct ScanView {
 private:
     [[nodiscard]] Extent extentOf(const Coordinate& coordinate) const;
     [[nodiscard]] Extent depthsOfPixels() const;
-    void requireCloseAntennas(double range) const;
+    /// Radians rms, over a sample of the pixels and the positions.
+    [[nodiscard]] double bistaticError(const ImageGrid& grid, const Axis& heights) const;
 };
 
 } // namespace cw::sar

@@ -133,11 +133,6 @@ Interval bandOf(const ScanView& view) {
     return {view.wavenumber.start, view.wavenumber.last()};
 }
 
-/// The longest wave sets the margins, but a band that starts near zero has little down there.
-double marginWavenumber(const ScanView& view) {
-    return std::max(view.wavenumber.start, view.wavenumber.last() / 16);
-}
-
 bool isStationary(const ScanView& view, double depth) {
     const double sideways = std::hypot(view.offsets(0).mostMagnitude(),
                                        view.axes() == 2 ? view.offsets(1).mostMagnitude() : 0);
@@ -146,8 +141,10 @@ bool isStationary(const ScanView& view, double depth) {
     // order.
     const double apart = dot(view.aperture.separation, view.aperture.separation);
     const double sine = std::min(sideways / range, 0.62);
-    const double path = apart / depth * (sine * sine / 24 + apart / (128 * depth * depth));
-    return marginWavenumber(view) * (range - sideways) >= fewestTurnsFromGrazing &&
+    const double skew = 2 * view.separation[2] * std::hypot(view.separation[0], view.separation[1]);
+    const double path = sine * (apart * sine + std::abs(skew)) / (24 * depth) +
+                        apart * apart / (128 * depth * depth * depth);
+    return view.wavenumber.start * (range - sideways) >= fewestTurnsFromGrazing &&
            path * view.wavenumber.last() < 0.004;
 }
 
@@ -166,6 +163,9 @@ double firstStationaryDepth(const ScanView& view) {
 LateralPlan planReplica(const ScanView& view, int axis, Interval depths) {
     const Interval needed = view.offsets(axis);
     const double half = 0.5 * std::abs(view.separation[axis]);
+    // One antenna may stand nearer than their middle, and the other further off.
+    const double lead = 0.5 * std::abs(view.separation[2]);
+    depths = {std::max(depths.low - lead, 0.0), depths.high + lead};
     const auto wavenumbersOver = [&](double margin) {
         Interval sines =
             overCorners({needed.low - margin - half, needed.high + margin + half}, depths,
@@ -224,7 +224,7 @@ std::array<Tangents, 2> tangentsFor(const ScanView& view, Interval depths) {
         const auto fresnelLength = [&](double tangent) {
             const double secant = std::hypot(1, tangent, needed[1 - axis].mostMagnitude());
             return std::sqrt((1 + tangent * tangent) * secant /
-                             (twoPi * marginWavenumber(view) * depths.low));
+                             (twoPi * view.wavenumber.start * depths.low));
         };
         const auto widened = [&, own = needed[axis]](double margin) {
             return Interval{own.low - margin * fresnelLength(own.low),
@@ -304,7 +304,7 @@ Zone nufftZone(const ScanView& view, Interval plainDepths) {
     // Rows are too far apart to sample the spectrum of a wave longer than the period.
     stolt.lowest = std::max(view.wavenumber.start * (1 - 1e-9) /
                                 std::hypot(1, u.ends.mostMagnitude(), v.ends.mostMagnitude()),
-                            std::min(1 / zone.lateral[0].period, marginWavenumber(view) / 2));
+                            std::min(1 / zone.lateral[0].period, view.wavenumber.start / 2));
     stolt.highest = view.wavenumber.last() * (1 + 1e-9) /
                     std::hypot(1, u.ends.leastMagnitude(), v.ends.leastMagnitude());
     planDepths(view, depths, zone);

@@ -33,6 +33,8 @@ struct LateralPlan {
 };
 
 struct Zone {
+    /// The frequencies that it takes.
+    SampleRange band;
     /// Its pixels, as in Placement.
     std::array<double, 2> squaredDepths{};
     double recession = 0;

@@ -100,6 +100,7 @@ private slots:
                 -50);
         }
         row("across the rail", {.middle = {0, -0.3, 0}, .y = pixels(0, 0.021, 120)});
+        row("mirrored in the rail", {.middle = {0, -0.21, 0}, .y = pixels(0, 0.007, 120)}, -50);
         row("far away", {.middle = {0, -300, 0}, .x = pixels(4, 1, 20)});
         row("from orbit", {.middle = {0, -450e3, 600e3},
                            .step = {20, 0, 0},
@@ -110,7 +111,13 @@ private slots:
         row("antennas apart, above", {.middle = {0, -2, 1.5}, .separation = {0, 0.08, 0}});
         row("a long wave, close by",
             {.middle = {0, -0.6, 0}, .separation = {0.1, 0, 0}, .frequency = {0.5e9, 25e6, 101}});
-        row("from zero hertz", {.frequency = {0, 100e6, 101}}, -25);
+        row("from zero hertz", {.frequency = {0, 100e6, 101}});
+        row("from zero hertz, close by", {.middle = {0, -0.6, 0}, .frequency = {0, 20e6, 301}});
+        row("only a few frequencies from zero", {.frequency = {0, 1e9, 9}});
+        row("antennas far apart in depth", {.separation = {0, 1, 0}});
+        row("antennas askew", {.separation = {0.2, 0.2, 0}}, -45);
+        row("antennas askew, close by",
+            {.middle = {0, -0.7, 0}, .separation = {0.1, 0.1, 0}, .frequency = {0.5e9, 25e6, 101}});
         row("one frequency", {.frequency = {10e9, 1e6, 1}});
         row("one pixel", {.x = pixels(0.1, 1, 1), .y = pixels(0, 1, 1)});
         row("two pulses", {.columns = 2});
@@ -322,10 +329,11 @@ private slots:
                                c.rxPosition = c.txPosition;
                            }),
                            "an antenna that moves");
-        CW_VERIFY_CONTAINS(refusalOf([](sar::Collection& c, auto&) {
-                               c = RailSetup{.separation = {0, 1, 0}}.collection();
-                           }),
-                           "close together");
+        CW_VERIFY_CONTAINS(
+            refusalOf([](sar::Collection& c, auto&) {
+                c = RailSetup{.middle = {0, 0, 0.2}, .separation = {0, 0.1, 0}}.collection();
+            }),
+            "closer together");
         CW_VERIFY_CONTAINS(refusalOf([](sar::Collection& c, auto&) { c.receivers = 2; }),
                            "one receiver");
         CW_VERIFY_CONTAINS(refusalOf([](sar::Collection& c, auto&) { c.beams.resize(c.pulses); }),
