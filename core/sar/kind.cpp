@@ -49,24 +49,22 @@ struct Stages {
     }
 };
 
-Report withRefocusing(Report report, const Scenario& scenario, const Collection& collection) {
-    const Passes passes(scenario, collection, report.warnings);
-    report.cost.coreSeconds *= passes.total();
-    report.cost.gpuSeconds *= passes.total();
-    return report;
+/// Only its counts of pulses and stations hold.
+Collection sizesOf(const Scenario& scenario, const PictureReader& readPicture) {
+    if (const auto recording = openRecording(scenario)) {
+        return recording->collection();
+    }
+    Collection sizes = Study(scenario, readPicture).sketch();
+    sizes.pulses = countOf(scenario, fields().radar.pulses);
+    return sizes;
 }
 
 Report check(const Scenario& scenario, const PictureReader& readPicture) {
-    if (const auto recording = openRecording(scenario)) {
-        const Collection& collection = recording->collection();
-        return withRefocusing(
-            reportRecorded(collection, focusSettings(scenario, collection, std::nullopt)), scenario,
-            collection);
-    }
-    const Study study(scenario, readPicture);
-    Collection sizes = study.sketch();
-    sizes.pulses = countOf(scenario, fields().radar.pulses);
-    return withRefocusing(study.report(), scenario, sizes);
+    Report report = checkScenario(scenario, readPicture);
+    const Passes passes(scenario, sizesOf(scenario, readPicture), report.warnings);
+    report.cost.coreSeconds *= passes.total();
+    report.cost.gpuSeconds *= passes.total();
+    return report;
 }
 
 /// The plots of an autofocus come before the cuts of every measurement.
@@ -81,6 +79,7 @@ void addMeasurements(const Source& source, const std::optional<Autofocus>& autof
     if (autofocus) {
         std::ranges::copy(autofocus->figures(*image, context),
                           std::back_inserter(result.report.figures));
+        std::ranges::copy(autofocus->warnings(), std::back_inserter(result.report.warnings));
         plots = autofocus->plots();
     }
     if (autofocus && result.report.targets.empty()) {

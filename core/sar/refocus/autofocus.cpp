@@ -33,7 +33,16 @@ struct Change {
     }
 
     [[nodiscard]] bool isWithin(double radians) const { return shape < radians && shift < 1; }
+    /// Mending a true error sharpens points by exp(2 shape^2). A fit to clutter gains far less.
+    [[nodiscard]] double leastGain() const {
+        return 1 + std::clamp(0.5 * shape * shape, 0.05, 0.15);
+    }
 };
+
+RunContext unseen(RunContext context) {
+    context.onFrame = {};
+    return context;
+}
 
 } // namespace
 
@@ -61,42 +70,55 @@ Autofocus::Autofocus(const Scenario& scenario, const Source& source, HeldCube& c
     : source_(&source), finder_(scenario, source) {
     ImageSurvey best(*form(cube.job(), {}, partOf(context, 0, roundEnds[0])), context);
     firstSharpness_ = best.sharpness();
-    RunContext unseen = context;
-    unseen.onFrame = {};
-    // A fit to clutter gains a little. The clocks have too few unknowns for that.
-    const bool onlyClocks = finder_.method() == AutofocusMethod::satellites;
-    const double needed = firstSharpness_ * (onlyClocks ? 1 : 1.01);
-    for (std::size_t round = 1; round < roundEnds.size(); ++round) {
-        const RunContext part = partOf(unseen, roundEnds.at(round - 1), roundEnds.at(round));
-        PhaseErrors errors = finder_.find(cube.job(), best, errors_, partOf(part, 0, 0.4));
+    bool goesOn = true;
+    for (std::size_t round = 1; goesOn && round < roundEnds.size(); ++round) {
+        const RunContext part = partOf(context, roundEnds.at(round - 1), roundEnds.at(round));
+        std::vector<PhaseErrors> estimates =
+            finder_.find(cube.job(), best, errors_, unseen(partOf(part, 0, 0.4)));
         ++passes_;
-        std::vector<double> corrections = finder_.corrections(errors);
-        const Change change(corrections, corrections_, source.collection().pulses);
-        bool isSettled = change.isWithin(0.3);
-        // So small a step cannot undo so large a gain, and needs no trial.
-        if (!isSettled || best.sharpness() < 2 * firstSharpness_) {
-            if (change.isWithin(onlyClocks && round == 1 ? 0.005 : 0.05)) {
-                break;
+        goesOn = false;
+        const double share = 0.6 / static_cast<double>(estimates.size());
+        for (std::size_t i = 0; i < estimates.size(); ++i) {
+            if (estimates[i].freedom() >= errors_.freedom() || i + 1 == estimates.size()) {
+                const double start = 0.4 + share * static_cast<double>(i);
+                goesOn |= consider(std::move(estimates[i]), cube, best,
+                                   partOf(part, start, std::min(start + share, 1.0)));
             }
-            const auto image = form(cube.job(), corrections, partOf(part, 0.4, 1));
-            ImageSurvey trial(*image, context);
-            // An image that only moves changes its sharpness a little, as pixels miss its peaks.
-            if (!(trial.sharpness() > std::max(needed, 0.9 * best.sharpness()))) {
-                break;
-            }
-            isSettled =
-                isSettled || (trial.sharpness() < 1.05 * best.sharpness() && change.shift < 1);
-            best = std::move(trial);
-            if (context.onFrame) {
-                context.onFrame(image);
-            }
-        }
-        errors_ = std::move(errors);
-        corrections_ = std::move(corrections);
-        if (isSettled) {
-            break;
         }
     }
+}
+
+bool Autofocus::consider(PhaseErrors errors, HeldCube& cube, ImageSurvey& best,
+                         const RunContext& context) {
+    std::vector<double> corrections = finder_.corrections(errors);
+    const Change change(corrections, corrections_, source_->collection().pulses);
+    const bool mayFitClutter = errors.freedom() > errors_.freedom();
+    bool isSettled = change.isWithin(0.3);
+    if (isSettled && !mayFitClutter) { // it bears out what is known, even if it gains nothing
+        errors_.clocks.isSure = errors.clocks.isSure;
+    }
+    // So small a step cannot undo so large a gain, and needs no trial.
+    if (mayFitClutter || !isSettled || best.sharpness() < 2 * firstSharpness_) {
+        if (change.isWithin(corrections_.empty() && !mayFitClutter ? 0.005 : 0.05)) {
+            return false;
+        }
+        const auto image = form(cube.job(), corrections, unseen(context));
+        ImageSurvey trial(*image, context);
+        // An image that only moves changes its sharpness a little, as pixels miss its peaks.
+        const double needed = mayFitClutter ? change.leastGain() * best.sharpness()
+                                            : std::max(firstSharpness_, 0.9 * best.sharpness());
+        if (!(trial.sharpness() > needed)) {
+            return false;
+        }
+        isSettled = isSettled || (trial.sharpness() < 1.05 * best.sharpness() && change.shift < 1);
+        best = std::move(trial);
+        if (context.onFrame) {
+            context.onFrame(image);
+        }
+    }
+    errors_ = std::move(errors);
+    corrections_ = std::move(corrections);
+    return !isSettled;
 }
 
 std::shared_ptr<const Raster> Autofocus::form(Job job, std::vector<double> corrections,
@@ -120,6 +142,19 @@ std::vector<Figure> Autofocus::figures(const Raster& image, const RunContext& co
     std::ranges::copy(ErrorReport(*source_, finder_, errors_).clockFigures(),
                       std::back_inserter(all));
     return all;
+}
+
+std::vector<std::string> Autofocus::warnings() const {
+    if (finder_.method() == AutofocusMethod::pga || finder_.clocks().count() == 1 ||
+        errors_.clocks.isSure) {
+        return {};
+    }
+    return {
+        fmt::format("The clocks' errors do not stand out from noise and blur, so no figures are "
+                    "given for them; {}.",
+                    finder_.method() == AutofocusMethod::satellites
+                        ? "if the paths have errors too, set autofocus.method to both"
+                        : "that takes brighter points")};
 }
 
 std::vector<Plot> Autofocus::plots() const {

@@ -20,10 +20,14 @@ public:
     [[nodiscard]] const std::vector<double>& corrections() const { return corrections_; }
     /// What was found, and what it did for the finished image.
     [[nodiscard]] std::vector<Figure> figures(const Raster& image, const RunContext& context) const;
+    /// What could not be found.
+    [[nodiscard]] std::vector<std::string> warnings() const;
     /// The errors over the aperture, beside the true ones of a simulation.
     [[nodiscard]] std::vector<Plot> plots() const;
 
 private:
+    /// Takes an estimate if it makes a sharper image than `best`. True if another round may help.
+    bool consider(PhaseErrors errors, HeldCube& cube, ImageSurvey& best, const RunContext& context);
     [[nodiscard]] std::shared_ptr<const Raster> form(Job job, std::vector<double> corrections,
                                                      const RunContext& context);
 

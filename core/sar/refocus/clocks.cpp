@@ -92,6 +92,19 @@ Phases phasesOf(History clock, const Doppler& doppler) {
     return phases;
 }
 
+/// Noise, or an error of the path, leaves other tones nearly as strong as a clock's own.
+bool standsOut(History clock, const Doppler& doppler) {
+    if (Steadiness(clock).isSteady(clock.size())) {
+        return true;
+    }
+    const Tone line = doppler.strongest(clock);
+    spin(clock, -line.rate);
+    for (Complex& value : clock) {
+        value -= line.value;
+    }
+    return powerOf(line.value) > 16 * powerOf(doppler.strongest(clock).value);
+}
+
 Complex unitOf(Complex value) {
     return value == Complex() ? value : value / std::abs(value);
 }
@@ -203,18 +216,21 @@ std::vector<History> Clocks::synchronize(const PairHistories& histories, Vec3 ce
     return clocks;
 }
 
-std::vector<Phases> Clocks::estimate(const PairHistories& histories, Vec3 centre,
-                                     const RunContext& context) const {
+ClockErrors Clocks::estimate(const PairHistories& histories, Vec3 centre,
+                             const RunContext& context) const {
     const std::vector<History> byFocus = synchronize(histories, centre, false, context);
     const std::vector<History> byOverlap = synchronize(histories, centre, true, context);
     const Doppler doppler(collection_->pulses);
-    std::vector<Phases> phases{Phases(collection_->pulses)};
+    ClockErrors errors{{Phases(collection_->pulses)}, true};
     for (std::size_t clock = 1; clock < count_; ++clock) {
         const bool overlaps =
             Steadiness(byOverlap[clock]).variance < Steadiness(byFocus[clock]).variance;
-        phases.push_back(phasesOf(overlaps ? byOverlap[clock] : byFocus[clock], doppler));
+        const History& steadier = overlaps ? byOverlap[clock] : byFocus[clock];
+        const bool isSure = standsOut(steadier, doppler);
+        errors.phases.push_back(isSure ? phasesOf(steadier, doppler) : Phases(steadier.size()));
+        errors.isSure = errors.isSure && isSure;
     }
-    return phases;
+    return errors;
 }
 
 } // namespace cw::sar

@@ -9,6 +9,13 @@ namespace cw::sar {
 /// [pair][point]
 using PairHistories = std::vector<std::vector<History>>;
 
+struct ClockErrors {
+    /// [clock], less the first's. Empty if they are zero.
+    std::vector<Phases> phases{};
+    /// Whether every one stands out from the noise, and from other answers. The rest are zero.
+    bool isSure = false;
+};
+
 /// Which stations share a clock. A pair's echo has its transmitter's phase less its receiver's.
 class Clocks {
 public:
@@ -25,10 +32,9 @@ public:
     /// The pairs with one clock at both ends, whose error cancels. There is at least one.
     [[nodiscard]] const std::vector<std::size_t>& ownEchoes() const { return ownEchoes_; }
 
-    /// Each clock's phase less the first's, from the histories of points near `centre`. Throws
-    /// Cancelled.
-    [[nodiscard]] std::vector<Phases> estimate(const PairHistories& histories, Vec3 centre,
-                                               const RunContext& context) const;
+    /// From the histories of points near `centre`. Throws Cancelled.
+    [[nodiscard]] ClockErrors estimate(const PairHistories& histories, Vec3 centre,
+                                       const RunContext& context) const;
 
 private:
     struct Agreement;

@@ -29,12 +29,13 @@ struct ClockFit {
 
 } // namespace
 
-std::size_t ErrorReport::clocksSought() const {
-    return finder_->method() == AutofocusMethod::pga ? 0 : finder_->clocks().count();
+std::size_t ErrorReport::clocksKnown() const {
+    return errors_->clocks.isSure ? finder_->clocks().count() : 0;
 }
 
 Phases ErrorReport::foundClock(std::size_t clock) const {
-    return errors_->clocks.empty() ? Phases(source_->collection().pulses) : errors_->clocks[clock];
+    const std::vector<Phases>& found = errors_->clocks.phases;
+    return found.empty() ? Phases(source_->collection().pulses) : found[clock];
 }
 
 Phases ErrorReport::trueClock(std::size_t clock) const {
@@ -74,7 +75,7 @@ std::vector<Figure> ErrorReport::clockFigures() const {
     const double interval =
         times.empty() ? 0 : (times.back() - times.front()) / static_cast<double>(times.size() - 1);
     std::vector<Figure> figures;
-    for (std::size_t clock = 1; clock < clocksSought(); ++clock) {
+    for (std::size_t clock = 1; clock < clocksKnown(); ++clock) {
         const ClockFit found(foundClock(clock));
         const std::optional<ClockFit> truth = source_->simulation() != nullptr
                                                   ? std::optional<ClockFit>(trueClock(clock))
@@ -132,7 +133,7 @@ std::vector<Plot> ErrorReport::plots() const {
                       errors_->ofPath(pair, source_->collection().pulses), truePath(pair));
         }
     }
-    for (std::size_t clock = 1; clock < std::min(clocksSought(), mostCurves + 1); ++clock) {
+    for (std::size_t clock = 1; clock < std::min(clocksKnown(), mostCurves + 1); ++clock) {
         Plot& plot = all.emplace_back(
             Plot{fmt::format("Clock of satellite {} against 1", clock + 1), {}, {}, {}});
         addCurves(plot, "", foundClock(clock), trueClock(clock));

@@ -11,12 +11,12 @@ public:
     ErrorReport(const Source& source, const ErrorFinder& finder, const PhaseErrors& errors)
         : source_(&source), finder_(&finder), errors_(&errors) {}
 
-    /// The offset, drift and noise of each clock but the first.
+    /// The offset, drift and noise of each clock but the first, if those are sure.
     [[nodiscard]] std::vector<Figure> clockFigures() const;
     [[nodiscard]] std::vector<Plot> plots() const;
 
 private:
-    [[nodiscard]] std::size_t clocksSought() const;
+    [[nodiscard]] std::size_t clocksKnown() const;
     [[nodiscard]] Phases foundClock(std::size_t clock) const;
     /// Both are empty for a recording.
     [[nodiscard]] Phases trueClock(std::size_t clock) const;

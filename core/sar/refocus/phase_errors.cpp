@@ -98,6 +98,13 @@ void shareOut(std::vector<Phases>& own, const Clocks& clocks, std::size_t pulses
 
 } // namespace
 
+int PhaseErrors::freedom() const {
+    if (!std::ranges::all_of(own, &Phases::empty)) {
+        return 2;
+    }
+    return rmsOf(common) > 0 ? 1 : 0;
+}
+
 Phases PhaseErrors::ofPath(std::size_t pair, std::size_t pulses) const {
     Phases sum = common.empty() ? Phases(pulses) : common;
     if (!own.empty() && !own[pair].empty()) {
@@ -168,8 +175,9 @@ ErrorFinder::Probed ErrorFinder::gather(std::span<const Complex> values, std::si
     return probed;
 }
 
-PhaseErrors ErrorFinder::find(Job job, const ImageSurvey& image, const PhaseErrors& known,
-                              const RunContext& context) const {
+std::vector<PhaseErrors> ErrorFinder::find(Job job, const ImageSurvey& image,
+                                           const PhaseErrors& known,
+                                           const RunContext& context) const {
     const std::vector<Vec3> points = choosePoints(image, context);
     if (points.empty()) {
         return {};
@@ -178,38 +186,61 @@ PhaseErrors ErrorFinder::find(Job job, const ImageSurvey& image, const PhaseErro
     job.focus->rangeWindow = probeWindow;
     job.focus->azimuthWindow = Taper::none;
     Probed probed = gather(probe(job, points, context), points.size());
-    PhaseErrors errors;
-    if (findsPaths()) {
-        errors.common =
-            walk_.place(findPhaseError(probed.sum.points, known.common, context), probed.sum);
+    std::vector<PhaseErrors> estimates;
+    const auto offer = [&](PhaseErrors errors) {
+        if (findsClocks() && clocks_.count() > 1) {
+            errors.clocks =
+                clocks_.estimate(probed.pairs, imageCentre(source_->settings()), context);
+        }
+        estimates.push_back(std::move(errors));
+    };
+    if (findsClocks()) {
+        offer({});
+    }
+    if (!findsPaths()) {
+        return estimates;
+    }
+    PhaseErrors errors{
+        walk_.place(findPhaseError(probed.sum.points, known.common, context), probed.sum)};
+    if (errors.freedom() == 1) {
         for (std::vector<History>& pair : probed.pairs) {
             takeOut(pair, errors.common);
         }
+        offer(errors);
     }
-    // With clocks to find, only the own echoes show the paths' errors alone.
-    std::vector<std::size_t> judged = clocks_.ownEchoes();
-    if (!findsClocks()) {
-        judged.resize(probed.pairs.size());
-        std::iota(judged.begin(), judged.end(), 0);
-    }
-    if (findsPaths() && judged.size() > 1) {
-        errors.own = findOwnErrors(probed.pairs, judged, errors.common, context);
-    }
-    if (findsClocks() && clocks_.count() > 1) {
-        shareOut(errors.own, clocks_, errors.common.size());
+    errors.own = ownErrors(probed.pairs, errors.common, context);
+    if (errors.freedom() == 2) {
         for (std::size_t pair = 0; pair < errors.own.size(); ++pair) {
             takeOut(probed.pairs[pair], errors.own[pair]);
         }
-        errors.clocks = clocks_.estimate(probed.pairs, imageCentre(source_->settings()), context);
+        offer(errors);
     }
-    return errors;
+    return estimates;
+}
+
+std::vector<Phases> ErrorFinder::ownErrors(const PairHistories& histories, const Phases& common,
+                                           const RunContext& context) const {
+    // With clocks to find, only the own echoes show the paths' errors alone.
+    std::vector<std::size_t> judged = clocks_.ownEchoes();
+    if (!findsClocks()) {
+        judged.resize(histories.size());
+        std::iota(judged.begin(), judged.end(), 0);
+    }
+    if (judged.size() < 2) {
+        return {};
+    }
+    std::vector<Phases> own = findOwnErrors(histories, judged, common, context);
+    if (findsClocks()) {
+        shareOut(own, clocks_, common.size());
+    }
+    return own;
 }
 
 Phases ErrorFinder::clockError(const PhaseErrors& errors, std::size_t pair) const {
     Phases error(source_->collection().pulses);
-    if (!errors.clocks.empty()) {
-        std::ranges::transform(errors.clocks[clocks_.ofTransmitter(pair)],
-                               errors.clocks[clocks_.ofReceiver(pair)], error.begin(),
+    if (!errors.clocks.phases.empty()) {
+        std::ranges::transform(errors.clocks.phases[clocks_.ofTransmitter(pair)],
+                               errors.clocks.phases[clocks_.ofReceiver(pair)], error.begin(),
                                std::minus());
     }
     return error;

@@ -12,9 +12,11 @@ struct PhaseErrors {
     Phases common{};
     /// [pair]: what each has besides, as when one satellite leaves its path.
     std::vector<Phases> own{};
-    /// [clock], less the first's.
-    std::vector<Phases> clocks{};
+    ClockErrors clocks{};
 
+    /// 0 with clocks alone, 1 with a common error, and 2 with the pairs' own. The more freedom an
+    /// estimate has, the better it fits clutter.
+    [[nodiscard]] int freedom() const;
     /// Of one pair, without the clocks'.
     [[nodiscard]] Phases ofPath(std::size_t pair, std::size_t pulses) const;
 };
@@ -29,9 +31,11 @@ public:
     [[nodiscard]] const RangeWalk& walk() const { return walk_; }
 
     /// One pass over the cube of `job`, at the bright points of an image that was formed with the
-    /// errors `known`. It returns the whole errors, and not what is left of them.
-    [[nodiscard]] PhaseErrors find(Job job, const ImageSurvey& image, const PhaseErrors& known,
-                                   const RunContext& context) const;
+    /// errors `known`. It gives estimates of the whole errors, and not of what is left of them, in
+    /// the order of their freedom.
+    [[nodiscard]] std::vector<PhaseErrors> find(Job job, const ImageSurvey& image,
+                                                const PhaseErrors& known,
+                                                const RunContext& context) const;
     /// As FocusSettings takes them.
     [[nodiscard]] std::vector<double> corrections(const PhaseErrors& errors) const;
 
@@ -43,6 +47,9 @@ private:
     [[nodiscard]] std::vector<Vec3> choosePoints(const ImageSurvey& image,
                                                  const RunContext& context) const;
     [[nodiscard]] Probed gather(std::span<const Complex> values, std::size_t probes) const;
+    [[nodiscard]] std::vector<Phases> ownErrors(const PairHistories& histories,
+                                                const Phases& common,
+                                                const RunContext& context) const;
     [[nodiscard]] Phases clockError(const PhaseErrors& errors, std::size_t pair) const;
 
     const Source* source_;

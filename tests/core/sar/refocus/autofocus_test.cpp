@@ -119,6 +119,26 @@ private slots:
         CW_VERIFY_BELOW(levelError(result, clean), 0.15);
     }
 
+    static void fitsNoPathToClutterBesideClocks() {
+        const Scenario clean =
+            points("satellite=3 scene.pattern=checkerboard scene.random_points=0 "
+                   "scene.backscatter=20");
+        const RunResult result = runSar(with(with(clean, badClocks), "autofocus.method=both"));
+        CW_COMPARE_NEAR(figure(result.report, "satellite_2_phase_offset"), 70, 3);
+        CW_COMPARE_NEAR(figure(result.report, "satellite_3_phase_offset"), -120, 3);
+        CW_VERIFY_BELOW(levelError(result, clean), 0.15);
+    }
+
+    static void givesNoFiguresForClocksLostInNoise() {
+        const Scenario noise = with(points("satellite=3 scene.random_rcs=1e-3"), badClocks);
+        for (const char* method : {"autofocus.method=satellites", "autofocus.method=both"}) {
+            const RunResult result = runSar(with(noise, method));
+            QVERIFY(std::isnan(figure(result.report, "satellite_2_phase_offset")));
+            QVERIFY(result.report.warnings.back().find("no figures") != std::string::npos);
+            CW_VERIFY_BELOW(imageError(result, noise), 1e-3);
+        }
+    }
+
     static void leavesSpeckleAlone() {
         const Scenario clean =
             points("scene.pattern=random scene.random_points=0 scene.backscatter=20");
