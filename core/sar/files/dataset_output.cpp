@@ -32,6 +32,7 @@ public:
             writer_.writeImage(*images.sum, subject_->collection.frame,
                                subject_->settings.grid.surface);
             writer_.writeGround(subject_->collection, subject_->settings);
+            writer_.writeCorrections(subject_->collection, subject_->settings.corrections);
         }
         if (subject_->products.pairs) {
             writer_.writePairImages(images.pairs, subject_->collection.receivers);

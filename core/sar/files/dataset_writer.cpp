@@ -189,6 +189,11 @@ void DatasetWriter::writeScene(const Scene& scene, const std::vector<double>& ti
 void DatasetWriter::writeImage(const Raster& image, Frame frame, const Surface& surface) {
     State& out = *state_;
     out.file.createGroup("/image").setAttribute("frame", nameOf(frame));
+    for (const Bearing& b : image.info().bearings) {
+        if (b.label != "north") { // a reader finds that from the image's place
+            out.file.group("/image").setNumbers(b.label.c_str(), std::array{b.x, b.y});
+        }
+    }
     const Dataset x = out.storeAxis("/image", "x", image.info().x.values, "m");
     const Dataset y = out.storeAxis("/image", "y", image.info().y.values, "m");
     out.store("/image/origin", std::vector{surface.origin}, "m", {xyz});
@@ -221,6 +226,16 @@ void DatasetWriter::writeGround(const Collection& collection, const FocusSetting
     }
     if (drape->chart().map() != nullptr) {
         state_->storeMap(drape->chart(), grid.x, grid.y);
+    }
+}
+
+void DatasetWriter::writeCorrections(const Collection& collection,
+                                     const std::vector<double>& corrections) {
+    if (!corrections.empty()) {
+        state_->store("/image/corrections", corrections, "rad",
+                      {{"receiver", collection.receivers},
+                       {"transmitter", collection.transmitters},
+                       {"pulse", collection.pulses}});
     }
 }
 

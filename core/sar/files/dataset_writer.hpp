@@ -33,6 +33,8 @@ public:
     void writeImage(const Raster& image, Frame frame, const Surface& surface);
     /// Follows writeImage(), with what else places its pixels: their height and their map.
     void writeGround(const Collection& collection, const FocusSettings& settings);
+    /// After writeImage(). They are those of FocusSettings, and may be empty.
+    void writeCorrections(const Collection& collection, const std::vector<double>& corrections);
     /// Follows writeImage(). `pairs` lie as [receiver][transmitter].
     void writePairImages(std::span<const std::shared_ptr<const Raster>> pairs,
                          std::size_t receivers);
