@@ -28,6 +28,6 @@ target_link_libraries(chirpwright-core
   PRIVATE hdf5::hdf5_hl Eigen3::Eigen nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedExamples.cmake)
 
-# Where the installed CUDA module lies, seen from the program.
+# Where the installed modules lie, seen from the program.
 file(RELATIVE_PATH module_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/chirpwright)
-set_property(SOURCE run/backends.cpp PROPERTY COMPILE_DEFINITIONS CHIRPWRIGHT_MODULE_FOLDER="${module_folder}")
+set_property(SOURCE io/module.cpp PROPERTY COMPILE_DEFINITIONS CHIRPWRIGHT_MODULE_FOLDER="${module_folder}")

@@ -7,7 +7,7 @@ namespace cw {
 
 /// The file chirpwright-NAME.so, beside the program or in its library folder. It is never unloaded,
 /// since objects and exceptions that it made can outlive their user. Failures are
-/// std::runtime_error, and call it `title`. core/run/backends.cpp defines it.
+/// std::runtime_error, and call it `title`.
 class Module {
 public:
     /// Only finds it. `needs` is what building it takes.

@@ -76,7 +76,7 @@ Journal::Journal(fs::path output, std::uint64_t key)
       file_(output_.parent_path() /
             fmt::format("{}{:0{}x}{}", prefixOf(output_), key, keyDigits, suffix)) {
     const auto busy = [&] {
-        return std::runtime_error(output_.string() + ": another sweep is writing it; wait for "
+        return std::runtime_error(output_.string() + ": another run is writing it; wait for "
                                                      "that one, or choose another name");
     };
     if (std::ranges::any_of(others(), isInUse)) {
@@ -180,7 +180,7 @@ void Journal::noteTemporary(const fs::path& temporary) {
 Sample Journal::read(std::size_t point) const {
     const auto record = recordAt(offsets_.at(point));
     if (!record) {
-        throw std::runtime_error(file_.string() + ": was damaged meanwhile; run the sweep again");
+        throw std::runtime_error(file_.string() + ": was damaged meanwhile; run it again");
     }
     return unpack(record->second);
 }

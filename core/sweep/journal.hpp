@@ -7,12 +7,12 @@
 
 namespace cw::sweep {
 
-/// The finished points of a sweep, in a file beside its output. It only grows, and each record has
-/// a checksum, so whatever ends the program costs at most the record being written.
+/// The finished parts of a long run, in a file beside its output. It only grows, and each record
+/// has a checksum, so whatever ends the program costs at most the record being written.
 class Journal {
 public:
     /// Opens or starts the journal for `key`, and locks it. Throws std::runtime_error if another
-    /// process is at work on a sweep for this output.
+    /// process is at work on this output.
     Journal(std::filesystem::path output, std::uint64_t key);
     Journal(const Journal&) = delete;
     Journal& operator=(const Journal&) = delete;
@@ -27,7 +27,7 @@ public:
     [[nodiscard]] Sample read(std::size_t point) const;
     /// Lets recover() remove a temporary file, should a kill leave it behind.
     void noteTemporary(const std::filesystem::path& temporary);
-    /// Removes this journal and those of earlier sweeps for the same output.
+    /// Removes this journal and those of earlier runs for the same output.
     void discard();
 
 private:

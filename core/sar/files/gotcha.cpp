@@ -1,10 +1,10 @@
+#include "core/io/mat_file.hpp"
 #include "core/sar/files/recording.hpp"
 
 #include <fmt/format.h>
 #include <matio.h>
 
 #include <array>
-#include <fstream>
 
 namespace cw::sar {
 namespace {
@@ -13,29 +13,6 @@ constexpr const char* expectedContent = "a Gotcha file has a struct 'data' with 
 
 /// matio reports some damage only to its log, and carries on. hdf5::lock() guards this.
 bool matioComplained = false;
-
-/// Whether a version 5 file is as long as its variables' tags say. matio does not notice an end
-/// within the last array, and returns whatever was in memory.
-bool reachesItsEnd(const std::filesystem::path& path) {
-    constexpr std::streamoff headerBytes = 128;
-    constexpr std::uint16_t nativeOrder = 'M' << 8 | 'I';
-    const auto size = static_cast<std::streamoff>(std::filesystem::file_size(path));
-    std::ifstream file(path, std::ios::binary);
-    std::uint16_t order = 0;
-    file.seekg(headerBytes - 2).read(reinterpret_cast<char*>(&order), sizeof order);
-
-    std::streamoff offset = headerBytes;
-    while (offset < size) {
-        std::array<std::uint32_t, 2> typeAndBytes{};
-        file.seekg(offset).read(reinterpret_cast<char*>(&typeAndBytes), sizeof typeAndBytes);
-        if (typeAndBytes[0] == 0) {
-            return false;
-        }
-        offset += std::streamoff{sizeof typeAndBytes} +
-                  (order == nativeOrder ? typeAndBytes[1] : __builtin_bswap32(typeAndBytes[1]));
-    }
-    return offset == size;
-}
 
 /// The struct `data` of a MAT file. Use it under hdf5::lock(), as version 7.3 files are HDF5.
 class GotchaStruct {
@@ -49,7 +26,8 @@ public:
         file_.reset(Mat_Open(path_.c_str(), MAT_ACC_RDONLY));
         // matio takes a file too short for a header for version 4, which has no structs.
         const mat_ft version = file_ ? Mat_GetVersion(file_.get()) : MAT_FT_UNDEFINED;
-        requireIntact(version == MAT_FT_MAT73 || (version == MAT_FT_MAT5 && reachesItsEnd(path_)));
+        requireIntact(version == MAT_FT_MAT73 ||
+                      (version == MAT_FT_MAT5 && matFileReachesItsEnd(path_)));
         data_.reset(Mat_VarReadInfo(file_.get(), "data"));
         requireIntact(true);
         if (!data_ || data_->class_type != MAT_C_STRUCT) {
