@@ -20,26 +20,44 @@ constexpr double mostAreaPixels = 0x1p27;
 /// Of memory, with room for the copies that a window draws.
 constexpr double bytesPerAreaPixel = 48;
 
-/// The sum of the radars' directions to the scene's centre at the middle pulse.
+std::vector<PulseBlock> aperturesOf(const Collection& collection) {
+    std::vector<PulseBlock> apertures;
+    std::size_t first = 0;
+    for (const std::size_t next : collection.apertureStarts) {
+        apertures.push_back({first, next - first});
+        first = next;
+    }
+    apertures.push_back({first, collection.pulses - first});
+    return apertures;
+}
+
+/// The sum of the radars' directions to the scene's centre at the middle pulse of each aperture.
 Vec3 lookDirection(const Collection& collection) {
     Vec3 sum;
-    for (const auto* positions : {&collection.txPosition, &collection.rxPosition}) {
-        const double share =
-            static_cast<double>(collection.pulses) / static_cast<double>(positions->size());
-        for (std::size_t i = collection.pulses / 2; i < positions->size(); i += collection.pulses) {
-            const Vec3 sight = collection.sceneCenter - (*positions)[i];
-            sum = sight == Vec3{} ? sum : sum + share * unit(sight);
+    for (const auto [first, count] : aperturesOf(collection)) {
+        for (const auto* positions : {&collection.txPosition, &collection.rxPosition}) {
+            const double share =
+                static_cast<double>(count) / static_cast<double>(positions->size());
+            for (std::size_t i = first + count / 2; i < positions->size(); i += collection.pulses) {
+                const Vec3 sight = collection.sceneCenter - (*positions)[i];
+                sum = sight == Vec3{} ? sum : sum + share * unit(sight);
+            }
         }
     }
     return sum;
 }
 
-/// Along the path of the first receiver or, if that stands still, of the first transmitter.
+/// Along the path of the first receiver or, if that stands still, of the first transmitter, at the
+/// same pulses.
 Vec3 flightDirection(const Collection& collection) {
-    const std::size_t middle = collection.pulses / 2;
     const auto step = [&](const std::vector<Vec3>& path) {
-        return path[std::min(middle + 1, collection.pulses - 1)] -
-               path[middle > 0 ? middle - 1 : 0];
+        Vec3 sum;
+        for (const auto [first, count] : aperturesOf(collection)) {
+            const std::size_t middle = count / 2;
+            sum = sum + (path[first + std::min(middle + 1, count - 1)] -
+                         path[first + (middle > 0 ? middle - 1 : 0)]);
+        }
+        return sum;
     };
     const Vec3 receiver = step(collection.rxPosition);
     return receiver == Vec3{} ? step(collection.txPosition) : receiver;
