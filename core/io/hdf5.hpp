@@ -47,7 +47,7 @@ struct Slab {
 };
 
 /// complex64 is a compound of `r` and `i`, as h5py has it.
-enum class Element { float64, complex64, float32, int64, uint8 };
+enum class Element { float64, complex64, float32, int64, int16, uint8 };
 
 /// A file, group or dataset. Failures name the file and the object. They are InputError when
 /// reading and std::runtime_error when writing.

@@ -31,8 +31,8 @@ Handle typeOf(Element element) {
     if (element == Element::complex64) {
         return complexOf(H5T_NATIVE_FLOAT);
     }
-    if (element == Element::uint8) {
-        return Handle(H5Tcopy(H5T_NATIVE_UCHAR));
+    if (element == Element::uint8 || element == Element::int16) {
+        return Handle(H5Tcopy(element == Element::uint8 ? H5T_NATIVE_UCHAR : H5T_NATIVE_INT16));
     }
     const hid_t real = element == Element::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
     return Handle(H5Tcopy(element == Element::int64 ? H5T_NATIVE_INT64 : real));

@@ -32,21 +32,32 @@ void writeHeader(hdf5::Writer& writer, const Header& header) {
     }
 }
 
+/// The simulated converters' counts stay as they are. A float holds those of any other exactly.
+hdf5::Element elementFor(const SampleFormat& format) {
+    using enum SampleFormat::Number;
+    if (format.number == unsignedInteger && format.width == 1) {
+        return hdf5::Element::uint8;
+    }
+    return format.number == signedInteger && format.width == 2 &&
+                   format.order == std::endian::native
+               ? hdf5::Element::int16
+               : hdf5::Element::float32;
+}
+
 } // namespace
 
-// Unsigned bytes stay as they are. A float holds the counts of any other converter exactly.
 void writeRecording(hdf5::Writer& writer, const Header& header, Samples& samples,
                     const RunContext& context) {
     writeHeader(writer, header);
     Conversion conversion = samples.conversion();
     conversion.middle /= static_cast<float>(std::exchange(conversion.scale, 1));
-    const bool inBytes = conversion.format.width == 1 &&
-                         conversion.format.number == SampleFormat::Number::unsignedInteger;
+    const hdf5::Element element = elementFor(conversion.format);
+    const bool asStored = element != hdf5::Element::float32;
     const auto count = static_cast<std::size_t>(header.samples);
-    writer.output.reserve(polarisations * count * (inBytes ? 2 : sizeof(Complex)));
-    const hdf5::Dataset dataset = writer.file.createDataset(
-        layout::samples, inBytes ? hdf5::Element::uint8 : hdf5::Element::float32,
-        {polarisations, count, 2});
+    writer.output.reserve(polarisations * count *
+                          (asStored ? conversion.format.size() : sizeof(Complex)));
+    const hdf5::Dataset dataset =
+        writer.file.createDataset(layout::samples, element, {polarisations, count, 2});
     dataset.setAttribute("units", "counts");
     dataset.setLabel(0, "polarisation");
     dataset.setLabel(1, "sample");
@@ -63,13 +74,13 @@ void writeRecording(hdf5::Writer& writer, const Header& header, Samples& samples
         const SampleRange range{first, std::min(first + step, header.samples)};
         samples.prepare(range, partOf(context, share(range.first), share(range.end)));
         bytes.resize(range.count() * conversion.format.size());
-        values.resize(inBytes ? 0 : range.count());
+        values.resize(asStored ? 0 : range.count());
         for (std::size_t p = 0; p < polarisations; ++p) {
             samples.read(p, range, bytes.data());
             convertSamples(conversion, bytes.data(), values);
             dataset.write({{p, static_cast<std::size_t>(first), 0}, {1, range.count(), 2}},
-                          inBytes ? std::as_bytes(std::span(bytes))
-                                  : std::as_bytes(std::span(values)));
+                          asStored ? std::as_bytes(std::span(bytes))
+                                   : std::as_bytes(std::span(values)));
         }
     }
 }
