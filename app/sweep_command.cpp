@@ -11,6 +11,7 @@
 #include "ui/figure/export.hpp"
 #include "ui/picture_reader.hpp"
 #include "ui/sweep/sweep_figure.hpp"
+#include "ui/sweep/sweepable.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -270,6 +271,7 @@ void sweepCommand(const Options& options) {
     const Interrupt interrupt;
     std::ranges::for_each(options.outputs, formatOf);
     Scenario scenario = openInputs(options.inputs);
+    ui::requireSweepable(kindOf(scenario));
     applySettings(scenario, options);
     const auto plan = std::make_shared<const sweep::Plan>(
         scenario, sweep::Request{entriesOf(options.varied, "--vary", "KEY=A,B,C"),

@@ -93,6 +93,12 @@ private slots:
         QCOMPARE(shell.files(), QStringList{"small.toml"});
     }
 
+    static void refusesAKindWithoutSweeps() {
+        const Answer answer = Sweeping().run("sweep example:lunar --vary seed=1,2");
+        CW_VERIFY_STATUS(answer, 2);
+        CW_VERIFY_CONTAINS(answer.err, "lunar scenarios cannot be swept");
+    }
+
     static void printsATableAndWritesEveryFormat() {
         Sweeping shell;
         const Answer answer = shell.run(

@@ -6,6 +6,7 @@
 #include "ui/plot/plot_view.hpp"
 #include "ui/sweep/point_strip.hpp"
 #include "ui/sweep/sweep_exports.hpp"
+#include "ui/sweep/sweepable.hpp"
 #include "ui/sweep/variable_row.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
@@ -113,6 +114,7 @@ void SweepPane::readForm() {
     formProblem_.clear();
     news_.clear();
     try {
+        requireSweepable(document_.kind());
         sweep::Request request{.varied = {}, .fromOptions = false, .limit = Sweeper::mostPoints};
         for (const VariableRow* row : rows_) {
             if (const auto entry = row->entry()) {
