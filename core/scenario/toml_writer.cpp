@@ -74,8 +74,10 @@ std::string toToml(const Scenario& scenario, const fs::path& folder) {
     std::string top = fmt::format("kind = {}\nformat_version = {}\n",
                                   tomlString(scenario.schema().kind), scenarioFormatVersion);
     std::string tables;
+    std::string idle; // last, out of a reader's way
     for (const Section& section : scenario.schema().sections) {
-        std::string& out = section.key.empty() ? top : tables;
+        std::string& group = scenario.holds(section.when) ? tables : idle;
+        std::string& out = section.key.empty() ? top : group;
         for (std::size_t item = 0; item < scenario.items(section.key); ++item) {
             if (!section.key.empty()) {
                 out +=
@@ -90,7 +92,7 @@ std::string toToml(const Scenario& scenario, const fs::path& folder) {
             out += emptyLists(scenario, section.key);
         }
     }
-    return top + emptyLists(scenario, "") + tables;
+    return top + emptyLists(scenario, "") + tables + idle;
 }
 
 } // namespace cw

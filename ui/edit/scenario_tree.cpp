@@ -1,6 +1,7 @@
 #include "ui/edit/scenario_tree.hpp"
 
 #include "ui/edit/document.hpp"
+#include "ui/editors/sections.hpp"
 #include "ui/widgets.hpp"
 
 #include <QBoxLayout>
@@ -16,7 +17,7 @@ constexpr int longList = 8;
 std::vector<const Section*> sectionsOf(const Scenario& scenario) {
     std::vector<const Section*> sections;
     for (const Section& section : scenario.schema().sections) {
-        if (scenario.holds(section.when)) {
+        if (isOffered(section, scenario)) {
             sections.push_back(&section);
         }
     }

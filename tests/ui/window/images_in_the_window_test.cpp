@@ -48,6 +48,24 @@ private slots:
         }
     }
 
+    static void theTreeListsOnlyWhatSuitsTheFiles() {
+        const Folder folder;
+        User user(folder.study());
+        const auto lists = [&](const char* section) {
+            return !user.find<QTreeWidget>("sections").findItems(section, Qt::MatchExactly).empty();
+        };
+        const auto open = [&](const char* name) {
+            Scenario recorded(user.scenario().schema());
+            applyAssignment(recorded, "input.files=" + folder.pathOf(name));
+            user.window.document().change(recorded, "Open");
+        };
+        QVERIFY(!lists("CPHD input"));
+        open("a.cphd");
+        QVERIFY(lists("CPHD input"));
+        open("a.mat");
+        QVERIFY(!lists("CPHD input"));
+    }
+
     static void aFolderOfSweepsOpensAsAScan() {
         const Folder folder;
         QVERIFY(QDir().mkdir(folder.filePath("sweeps")));
