@@ -98,9 +98,9 @@ void Inspector::setRuns(const ComparedRuns& runs) {
 void Inspector::setStill(const std::shared_ptr<const Still>& still) {
     const bool listed = still && !still->found.columns.empty();
     found_->setStill(listed ? still : nullptr);
-    targets_->setOnFrames(still != nullptr);
+    targets_->setOnFrames(still != nullptr, listed);
     const int targetsTab = tabs_->widget(0) == found_ ? 1 : 0;
-    if (const QString title = still ? "Targets" : "Point"; title != tabs_->tabText(targetsTab)) {
+    if (const QString title = listed ? "Targets" : "Point"; title != tabs_->tabText(targetsTab)) {
         tabs_->setTabText(targetsTab, title);
     }
     if (listed && tabs_->widget(0) != found_) {

@@ -193,7 +193,9 @@ void ResultPane::showChoice() {
     }
     if (inspector_ != nullptr) {
         inspector_->setStill(nullptr);
-        inspector_->targets().setOnMainRaster(chooser_->isOnMain());
+        // Where frames take the main raster's place, a view offers it.
+        const bool isMain = runs_.present && raster == runs_.present->result.rasters.front();
+        inspector_->targets().setOnMainRaster(chooser_->isOnMain() || isMain);
         inspector_->targets().setOutdated(isFrame);
     }
     view_->setRaster(raster, std::move(comparison));

@@ -161,7 +161,8 @@ void TargetPage::setOnMainRaster(bool onMain) {
     }
 }
 
-void TargetPage::setOnFrames(bool onFrames) {
+void TargetPage::setOnFrames(bool onFrames, bool findTargets) {
+    framesFindTargets_ = findTargets;
     if (std::exchange(onFrames_, onFrames) != onFrames) {
         clicked_.reset();
         if (onFrames && view_.marks().target) {
@@ -263,6 +264,8 @@ void TargetPage::present(const std::optional<Measurement>& now,
     } else if (runs.present && !onFrames_) {
         hint = runs.present->result.measure ? "Click a bright point in the image to measure it."
                                             : "This run has no points to measure.";
+    } else if (runs.present && runs.present->result.measure && !framesFindTargets_) {
+        hint = "To measure a point, choose the whole image from the list above the frames.";
     }
     hint_->setText(hint);
     hint_->setVisible(!now || !onMain_);

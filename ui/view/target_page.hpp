@@ -21,7 +21,8 @@ public:
     /// Whether the view shows the main raster, or is about to.
     void setOnMainRaster(bool onMain);
     /// Whether it shows the frames of a reel. What the run measured has no place on those.
-    void setOnFrames(bool onFrames);
+    /// Frames that find targets have measurements of their own.
+    void setOnFrames(bool onFrames, bool findTargets);
     /// Greys the figures out while the view shows a newer run that is not finished.
     void setOutdated(bool outdated);
     /// The view's picture with the table and the plots. Null while there is no measurement.
@@ -47,6 +48,7 @@ private:
     ComparedRuns runs_;
     bool onMain_ = true;
     bool onFrames_ = false;
+    bool framesFindTargets_ = false;
     std::optional<QPointF> clicked_;
     std::size_t target_ = 0;
     std::optional<QPointF> found_;

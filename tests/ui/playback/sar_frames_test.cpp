@@ -4,6 +4,8 @@
 #include "tests/support/suite.hpp"
 #include "tests/ui/playback/watching.hpp"
 
+#include <QComboBox>
+
 using namespace cw;
 using namespace cw::test;
 
@@ -37,6 +39,19 @@ private slots:
         change(user, "playback.frames=0");
         QCOMPARE(user.view().raster()->info().title, "SAR image");
         QVERIFY(!user.find("transport").isVisible());
+    }
+
+    static void measuresAPointOnTheWholeAperture() {
+        User user(twoReceivers("playback.frames=4"));
+        user.find<QAction>("inspectorPanel").trigger();
+        QVERIFY(user.waitUntilIdle());
+        QVERIFY(!user.view().marks().target);
+        auto& chooser = user.find<QComboBox>("raster");
+        chooser.setCurrentIndex(chooser.findText("Whole aperture"));
+        emit chooser.activated(chooser.currentIndex());
+        QVERIFY(user.waitUntilIdle());
+        QVERIFY(!user.find("transport").isVisible());
+        QTRY_VERIFY(user.view().marks().target);
     }
 
     static void showsPhaseAndCoherenceOnTheirOwnScales() {
