@@ -150,7 +150,10 @@ void addCommands(CLI::App& app, Options& options) {
         });
     };
     CLI::App& run = add(Command::run, "run", "Run a scenario without a display");
-    addInputs(run, options, "SCENARIO", "A TOML file or example:NAME")->required();
+    addInputs(run, options, "SCENARIO",
+              "A TOML file, example:NAME, an image to measure or convert (SICD, GeoTIFF or "
+              "image:FILE.h5), or two to interfere")
+        ->required();
     addRunOptions(run, options);
 
     CLI::App& sweep = add(Command::sweep, "sweep", "Run a scenario over values of its fields");
@@ -176,7 +179,8 @@ void addCommands(CLI::App& app, Options& options) {
     addRunOptions(search, options);
 
     CLI::App& info = add(Command::info, "info", "Tell what a scenario or data file holds");
-    CLI::Option* files = addInputs(info, options, "FILE", "Data, a TOML file or example:NAME");
+    CLI::Option* files =
+        addInputs(info, options, "FILE", "Data, an image, a TOML file or example:NAME");
     info.add_flag("--fields", options.listFields, "List every field of a scenario")
         ->excludes(files);
     addSetOption(info, options);

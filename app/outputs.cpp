@@ -111,8 +111,9 @@ std::vector<std::string> writeCandidateFigures(const std::vector<fs::path>& file
 }
 
 fs::path freshFigureName(const std::string& input) {
+    const std::string file = input.substr(input.starts_with(imagePrefix) ? imagePrefix.size() : 0);
     // A folder may be named as "scan/" or ".".
-    const fs::path whole = (fs::absolute(input) / "").lexically_normal().parent_path();
+    const fs::path whole = (fs::absolute(file) / "").lexically_normal().parent_path();
     const std::string stem = input.starts_with(examplePrefix) ? input.substr(examplePrefix.size())
                                                               : whole.stem().string();
     fs::path name = stem + ".png";

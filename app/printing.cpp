@@ -1,6 +1,7 @@
 #include "app/printing.hpp"
 
 #include "core/io/whole_number.hpp"
+#include "core/scenario/figure_text.hpp"
 #include "core/scenario/units.hpp"
 
 #include <fmt/format.h>
@@ -17,8 +18,7 @@ constexpr std::size_t mostRowsInText = 20;
 
 void addLines(Description& lines, const std::vector<Figure>& figures, const char* indent) {
     for (const Figure& figure : figures) {
-        std::string text =
-            figure.word.empty() ? formatFigure(figure.value, figure.unit) : figure.word;
+        std::string text = formatFigure(figure);
         if (figure.predicted) {
             text =
                 fmt::format("{:12}  theory {}", text, formatFigure(*figure.predicted, figure.unit));
@@ -69,7 +69,8 @@ Description figureLines(const Report& report) {
     addLines(lines, report.figures, "");
     const std::size_t shown = std::min(report.targets.size(), mostTargetsInText);
     for (const Measurement& target : std::span(report.targets).first(shown)) {
-        lines.emplace_back(target.title, fmt::format("at {:.6g}, {:.6g}", target.x, target.y));
+        lines.emplace_back(target.title, fmt::format("at {}, {}", formatCoordinate(target.x),
+                                                     formatCoordinate(target.y)));
         addLines(lines, target.figures, "  ");
         for (const std::string& note : target.notes) {
             lines.emplace_back("  Note", note);

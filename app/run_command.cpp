@@ -4,6 +4,7 @@
 #include "app/outputs.hpp"
 #include "app/printing.hpp"
 #include "core/burst/files/recording.hpp"
+#include "core/image/kind.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/io/sigmf.hpp"
 #include "core/lunar/kind.hpp"
@@ -38,6 +39,11 @@ Scenario openToFocus(const std::vector<std::string>& inputs) {
     }
     Scenario scenario = openAsData(inputs);
     const Kind* kind = &kindOf(scenario);
+    if (kind == &image::kind()) {
+        throw InputError(fmt::format("{0}: is a finished image, with no echoes to focus; to "
+                                     "measure or convert it, use `chirpwright run {0}`",
+                                     inputs.front()));
+    }
     if (kind != &sar::kind() && kind != &lunar::kind()) {
         throw InputError(fmt::format(
             "{}: holds no SAR cube, which is /cube/samples in an HDF5 file; for {}", inputs.front(),

@@ -1,9 +1,11 @@
 #include "core/io/hdf5.hpp"
+#include "core/io/maps.hpp"
 #include "core/run/backends.hpp"
 #include "tests/app/shell.hpp"
 #include "tests/support/suite.hpp"
 
 #include <QImage>
+#include <QRegularExpression>
 #include <hdf5.h>
 
 #include <complex>
@@ -125,9 +127,24 @@ private slots:
         CW_VERIFY_STATUS(shell.run("run again.toml -o again.h5"), 0);
         QCOMPARE(readImage(shell.path("again.h5")), image);
         CW_VERIFY_CONTAINS(shell.run("run again.toml -o cube.h5").err, "is an input");
+        CW_VERIFY_CONTAINS(shell.run("focus image.h5").err, "is a finished image");
         const Answer refused = shell.run("focus cube.h5 --method omega-k");
         CW_VERIFY_STATUS(refused, 2);
-        CW_VERIFY_CONTAINS(refused.err, "--method: image.method: cannot be \"omega-k\"; use exact");
+        CW_VERIFY_CONTAINS(refused.err, "use --method factorized");
+    }
+
+    static void anImageOnAMapKeepsItsNameAndItsPlace() {
+        if (!cw::maps::available()) {
+            QSKIP("the GDAL module is absent");
+        }
+        Shell shell;
+        shell.write("a.toml", cw::test::smallScenario);
+        const Answer formed = shell.run("run a.toml --set map.crs=utm -o utm.h5");
+        CW_VERIFY_STATUS(formed, 0);
+        const QRegularExpression northing(R"(Peak y +\d{7}\.\d\d m)");
+        QVERIFY2(QString(formed.out).contains(northing), qPrintable(formed.out));
+        CW_VERIFY_STATUS(shell.run("run image:utm.h5"), 0);
+        QVERIFY(QFile::exists(shell.path("utm.png")));
     }
 };
 

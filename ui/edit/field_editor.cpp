@@ -134,7 +134,9 @@ void FieldEditor::showValue() {
                                                    : QString());
         }
         if (!text_->hasFocus()) {
-            text_->setCursorPosition(0); // a long value shows its start
+            // A long value shows its start, and a long path its file's name.
+            const bool isPath = field_.type == FieldType::path || field_.type == FieldType::paths;
+            text_->setCursorPosition(isPath ? static_cast<int>(shown_.size()) : 0);
         }
     }
     setProblem({});

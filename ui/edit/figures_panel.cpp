@@ -1,5 +1,6 @@
 #include "ui/edit/figures_panel.hpp"
 
+#include "core/scenario/figure_text.hpp"
 #include "core/scenario/units.hpp"
 #include "ui/figure/ticks.hpp"
 #include "ui/text.hpp"
@@ -13,8 +14,7 @@ namespace cw::ui {
 namespace {
 
 QString textOf(const Figure& figure) {
-    QString text =
-        toQt(figure.word.empty() ? formatFigure(figure.value, figure.unit) : figure.word);
+    QString text = toQt(formatFigure(figure));
     if (figure.predicted) {
         text += " (theory " + toQt(formatFigure(*figure.predicted, figure.unit)) + ')';
     }

@@ -19,14 +19,6 @@ constexpr double bearingPitchInRow = 2.9;
 constexpr double underAxis = 3.2;
 constexpr double smallestSide = 22;
 
-/// The axes of a map take one prefix.
-std::pair<PrefixedUnit, PrefixedUnit> unitsFor(const RasterInfo& info) {
-    const PrefixedUnit x = unitFor(info.x);
-    const PrefixedUnit y = unitFor(info.y);
-    const PrefixedUnit& larger = x.factor < y.factor ? y : x;
-    return info.isMap() ? std::pair(larger, larger) : std::pair(x, y);
-}
-
 double widestLabel(const QFontMetricsF& font, double low, double high, double step) {
     return font.horizontalAdvance(numberText(-std::max(std::abs(low), std::abs(high)), step));
 }
@@ -262,6 +254,13 @@ private:
 };
 
 } // namespace
+
+std::pair<PrefixedUnit, PrefixedUnit> unitsFor(const RasterInfo& info) {
+    const PrefixedUnit x = unitFor(info.x);
+    const PrefixedUnit y = unitFor(info.y);
+    const PrefixedUnit& larger = x.factor < y.factor ? y : x;
+    return info.isMap() ? std::pair(larger, larger) : std::pair(x, y);
+}
 
 PrefixedUnit unitFor(const RasterAxis& axis) {
     const double most = std::max(std::abs(axis.values.start), std::abs(axis.values.last()));

@@ -11,6 +11,8 @@ namespace cw::ui {
 
 /// The unit with the prefix that suits the whole axis.
 PrefixedUnit unitFor(const RasterAxis& axis);
+/// Those of x and y. The axes of a map take one prefix.
+std::pair<PrefixedUnit, PrefixedUnit> unitsFor(const RasterInfo& info);
 
 /// Where the colour bar and the bearings stand.
 enum class KeyPlace { beside, below };

@@ -31,8 +31,7 @@ QString cellText(Complex value, const RasterInfo& info) {
 }
 
 /// With the decimals that tell the cells apart.
-QString coordinateText(const RasterAxis& axis, double value) {
-    const PrefixedUnit unit = unitFor(axis);
+QString coordinateText(const RasterAxis& axis, const PrefixedUnit& unit, double value) {
     return (numberText(value / unit.factor, axis.values.step / unit.factor / 10) + ' ' +
             toQt(unit.symbol))
         .trimmed();
@@ -40,9 +39,10 @@ QString coordinateText(const RasterAxis& axis, double value) {
 
 QString positionText(const RasterInfo& info, QPointF position) {
     const QPointF centre = nearestCentre(info, position);
+    const auto [x, y] = unitsFor(info);
     return QString("%1 %2   %3 %4")
-        .arg(info.isMap() ? "x" : toQt(info.x.label), coordinateText(info.x, centre.x()),
-             info.isMap() ? "y" : toQt(info.y.label), coordinateText(info.y, centre.y()));
+        .arg(info.isMap() ? "x" : toQt(info.x.label), coordinateText(info.x, x, centre.x()),
+             info.isMap() ? "y" : toQt(info.y.label), coordinateText(info.y, y, centre.y()));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "ui/figure/table.hpp"
 
 #include "core/base/numbers.hpp"
+#include "core/scenario/figure_text.hpp"
 #include "core/scenario/units.hpp"
 #include "ui/figure/axes_painter.hpp"
 #include "ui/figure/ticks.hpp"
@@ -26,6 +27,9 @@ public:
             }
         }
         unit_ = figure.unit == "B" ? PrefixedUnit{1 << 20, "MiB"} : prefixedUnit(most, figure.unit);
+        if (isFarPlace(figure)) {
+            unit_ = {1, figure.unit};
+        }
         if (hasFixedDecimals()) {
             step_ = 0.01;
         } else if (!areWhole && most > 0) {
@@ -53,6 +57,10 @@ public:
                    : numberText(number, step_);
     }
 
+    [[nodiscard]] QString text(const Figure& figure) const {
+        return figure.word.empty() ? text(figure.value) : toQt(figure.word);
+    }
+
     [[nodiscard]] QString change(double from, double to) const {
         const double by = figure_.unit == "deg" ? std::remainder(to - from, 360) : to - from;
         return (by >= step_ * unit_.factor / 2 ? "+" : "") + text(by);
@@ -60,7 +68,7 @@ public:
 
 private:
     [[nodiscard]] bool hasFixedDecimals() const {
-        return figure_.unit == "dB" || figure_.unit == "deg";
+        return figure_.unit == "dB" || figure_.unit == "deg" || isFarPlace(figure_);
     }
 
     const Figure& figure_;
@@ -101,9 +109,7 @@ Table tableOf(const std::vector<Figure>& figures) {
     for (const Figure& figure : figures) {
         const double theory = figure.predicted.value_or(missing);
         const RowFormat format(figure, {figure.value, theory});
-        table.rows.push_back({format.label(),
-                              figure.word.empty() ? format.text(figure.value) : toQt(figure.word),
-                              format.text(theory)});
+        table.rows.push_back({format.label(), format.text(figure), format.text(theory)});
         table.rows.back().resize(table.header.size());
     }
     return table;
@@ -125,8 +131,8 @@ Table tableOf(const QString& firstName, const std::vector<Figure>& first, const 
         const Figure a = in(first);
         const Figure b = in(second);
         const RowFormat format(figure, {a.value, b.value});
-        table.rows.push_back({format.label(), format.text(a.value), format.text(b.value),
-                              format.change(a.value, b.value)});
+        table.rows.push_back({format.label(), format.text(a), format.text(b),
+                              figure.word.empty() ? format.change(a.value, b.value) : QString()});
         table.remarks << (a.predicted && b.predicted
                               ? QString("Theory: %1 for %2, %3 for %4, a change of %5")
                                     .arg(format.text(*a.predicted), firstName,

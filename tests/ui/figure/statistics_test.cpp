@@ -90,6 +90,15 @@ private slots:
                                "Phase (deg)\t175.00\t-175.00\t+10.00\nOld\t1\t\t\n");
     }
 
+    static void wordsAndMapPlacesSurviveAComparison() {
+        const Table table = tableOf(
+            "A", {{"method", "Method", 1, "", {}, "exact"}, {"peak_y", "Peak y", 3782001.5, "m"}},
+            "B",
+            {{"method", "Method", 2, "", {}, "factorized"}, {"peak_y", "Peak y", 3782003, "m"}});
+        QCOMPARE(table.text(), "\tA\tB\tChange\nMethod\texact\tfactorized\t\n"
+                               "Peak y (m)\t3782001.50\t3782003.00\t+1.50\n");
+    }
+
     static void zeroReadsAlikeInEveryRow() {
         const Table table = tableOf({{"x", "x", -0.25, "m", 0}, {"y", "y", 0, "m", 0}});
         QCOMPARE(table.rows.at(0), QStringList({"x (m)", "−0.250", "0"}));

@@ -4,6 +4,7 @@
 #include "tests/support/suite.hpp"
 #include "tests/ui/window/point_study.hpp"
 #include "tests/ui/window/user.hpp"
+#include "ui/gallery/gallery.hpp"
 
 #include <QComboBox>
 #include <QMenu>
@@ -179,7 +180,8 @@ private slots:
         const Folder folder;
         User user(folder.study());
         const QList<QAction*> actions = user.find<QMenu>("examples").actions();
-        QCOMPARE(static_cast<std::size_t>(actions.size()), 1 + kinds().size() + examples().size());
+        QCOMPARE(static_cast<std::size_t>(actions.size()),
+                 1 + ui::shelves().size() + examples().size());
         actions.at(2)->trigger(); // after the gallery and a heading
         QTRY_VERIFY(user.scenario() == openInputs({}));
         QVERIFY(user.window.document().file().empty());
