@@ -16,6 +16,12 @@ constexpr std::size_t gates = 3;
 constexpr double leastOwnError = 0.2;
 /// Pairs are many, so each is judged by the brightest points alone.
 constexpr std::size_t pointsForOnePair = 32;
+/// What mending a true blur raises the peaks' power by. A fit to clutter gains less.
+constexpr double blurredGain = 2;
+
+std::span<const History> brightestOf(std::span<const History> points) {
+    return points.first(std::min(points.size(), pointsForOnePair));
+}
 
 void takeOut(std::vector<History>& points, const Phases& error) {
     if (error.empty()) {
@@ -25,6 +31,22 @@ void takeOut(std::vector<History>& points, const Phases& error) {
     for (History& history : points) {
         multiply(history, correction);
     }
+}
+
+bool isBlurred(std::span<const History> pair, const RunContext& context) {
+    const auto brightest = brightestOf(pair);
+    std::vector<History> points(brightest.begin(), brightest.end());
+    const Doppler doppler(points.front().size());
+    const auto peakPower = [&] {
+        double sum = 0;
+        for (const History& point : points) {
+            sum += powerOf(doppler.strongest(point).value);
+        }
+        return sum;
+    };
+    const double before = peakPower();
+    takeOut(points, findPhaseError(brightest, {}, context).phases);
+    return peakPower() > blurredGain * before;
 }
 
 /// Adds to a pair's error the line that brings its points into phase with `image`.
@@ -57,8 +79,7 @@ std::vector<Phases> findOwnErrors(const PairHistories& histories,
     std::vector<Phases> own(histories.size());
     std::vector<Found> all(pairs.size());
     tbb::parallel_for(std::size_t{0}, all.size(), [&](std::size_t i) {
-        const std::span<const History> points = histories[pairs[i]];
-        const auto brightest = points.first(std::min(points.size(), pointsForOnePair));
+        const auto brightest = brightestOf(histories[pairs[i]]);
         all[i] = {pairs[i], {brightest.begin(), brightest.end()}};
         Phases error = findPhaseError(brightest, {}, context).phases;
         if (rmsOf(error) > leastOwnError) {
@@ -194,7 +215,9 @@ std::vector<PhaseErrors> ErrorFinder::find(Job job, const ImageSurvey& image,
         }
         estimates.push_back(std::move(errors));
     };
-    if (findsClocks()) {
+    // Clocks that are judged against a blurred echo would take its error for their own.
+    const auto blurs = [&](std::size_t pair) { return isBlurred(probed.pairs[pair], context); };
+    if (findsClocks() && (findsPaths() || std::ranges::none_of(clocks_.ownEchoes(), blurs))) {
         offer({});
     }
     if (!findsPaths()) {

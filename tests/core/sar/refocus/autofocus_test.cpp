@@ -139,6 +139,14 @@ private slots:
         }
     }
 
+    static void blamesNoClockForAPath() {
+        const Scenario blurred =
+            points("satellite=3 satellite.error_up=0.02 satellite.error_period=0.05");
+        const RunResult result = runSar(with(blurred, "autofocus.method=satellites"));
+        QVERIFY(std::isnan(figure(result.report, "satellite_2_phase_offset")));
+        QVERIFY(result.report.warnings.back().find("to both") != std::string::npos);
+    }
+
     static void leavesSpeckleAlone() {
         const Scenario clean =
             points("scene.pattern=random scene.random_points=0 scene.backscatter=20");
