@@ -90,14 +90,13 @@ class SicdCase(ProgramCase):
             cube["reference_delay"] = reference[None]
             cube["scene_center"] = ground(0, 0)
 
-    def read(self, name="out.nitf", excused=()):
+    def read(self, name="out.nitf"):
         with (self.folder / name).open("rb") as file:
             checker = sarkit.verification.SicdConsistency.from_file(file)
             checker.check()
             failures = {
                 check: [part["details"] for part in result["details"] if not part["passed"]]
                 for check, result in checker.failures().items()
-                if not check.startswith(excused)
             }
             self.assertEqual(failures, {})
             self.assertGreater(len(checker.passes()), 40)
@@ -159,9 +158,11 @@ class Writing(SicdCase):
                 self.assertEqual(xml.findtext("{*}CollectionInfo/{*}CollectType"), kind)
                 self.assertEqual(xml.findtext("{*}SCPCOA/{*}SideOfTrack"), side)
 
-    def test_the_default_example(self):
+    def test_examples(self):
         self.call("run", "example:dsar", "-o", "out.ntf", "--set", "scene.patches=64")
         self.assertEqual(self.read("out.ntf")[1].shape, (512, 512))
+        self.call("run", "example:point", "-o", "out.nitf")
+        self.read()
 
     def test_the_carrier_gives_back_the_image(self):
         path = track((-6000, -150, 4000), (-6000, 150, 4000))
@@ -177,6 +178,20 @@ class Writing(SicdCase):
         with h5py.File(self.folder / "out.h5") as file:
             image = file["image/samples"][...]
         np.testing.assert_allclose((pixels * np.exp(2j * np.pi * turns)).T, image, atol=1e-5)
+
+    def test_a_spacing_that_does_not_suit_the_bandwidth(self):
+        path = track((-6000, -150, 4000), (-6000, 150, 4000))
+        self.write_cube(path, path, [ground(7, -4)])
+        for spacing, size in ((0.1, 321), (0.36, 90), (0.9, 37)):
+            with self.subTest(spacing):
+                grid = ("--spacing", str(spacing), "--size", str(size), str(size))
+                self.call("focus", "cube.h5", "-o", "out.nitf", "-o", "out.h5", *grid)
+                xml, pixels = self.read()
+                self.assertAlmostEqual(self.assert_point(xml, pixels, ground(7, -4)), 1, delta=0.02)
+                step = float(xml.findtext("{*}Grid/{*}Row/{*}SS"))
+                self.assertAlmostEqual(step * len(pixels), spacing * size, delta=step)
+                with h5py.File(self.folder / "out.h5") as file:
+                    self.assertEqual(file["image/samples"].shape, (size, size))
 
     def test_a_sheared_spectrum_may_wrap(self):
         path = track((-6100, -100, 4000), (-5900, 100, 4000))
@@ -233,7 +248,7 @@ class Writing(SicdCase):
                 self.write_cube(path, path, [point])
                 size = ("--spacing", "0.55", "--size", "64", "14600")
                 self.call("focus", "cube.h5", "-o", "out.nitf", *size)
-                level = self.assert_point(*self.read(excused="check_iprbw_to_ss_osr"), point)
+                level = self.assert_point(*self.read(), point)
                 self.assertAlmostEqual(level, 1, delta=0.02)
 
 

@@ -1,8 +1,6 @@
 #include "core/sar/sicd/plan.hpp"
 
-#include "core/sar/fields.hpp"
 #include "core/sar/sicd/spectrum.hpp"
-#include "core/scenario/keys.hpp"
 #include "core/scenario/units.hpp"
 
 #include <fmt/format.h>
@@ -10,8 +8,11 @@
 namespace cw::sar::sicd {
 namespace {
 
-/// SICD recommends from half of this to this many samples for each that the bandwidth needs.
+/// SICD recommends this range of samples for each that the bandwidth needs.
+constexpr double leastOversampling = 1.1;
 constexpr double mostOversampling = 2.2;
+/// Along each axis. More would take far longer than the image that was asked for.
+constexpr double mostRefinement = 4;
 /// In pixels, or in half resolutions if those are larger.
 constexpr double harmlessShift = 0.1;
 /// A spectrum this near to the extent of a window with its resolution has that window's shape.
@@ -23,7 +24,8 @@ constexpr std::size_t shiftOrder = 4;
 class Planner {
 public:
     Planner(std::filesystem::path file, const Subject& subject)
-        : file_(std::move(file)), subject_(&subject), grid_(subject.settings.grid) {
+        : file_(std::move(file)), subject_(&subject) {
+        plan_.grid = subject.settings.grid;
         requireImageOfEarth();
         const Vec3 center = imageAt(0, 0);
         std::optional<Timeline> timeline = timelineOf(subject, center);
@@ -45,11 +47,12 @@ public:
             settings.rangeWindow, plan_.cosine, plan_.sine);
         plan_.column = direction(
             spectrum.profileAt(projection.center, projection.columnAxis, projection.rowAxis),
-            settings.azimuthWindow, -plan_.sine, plan_.cosine);
+            subject_->collection.beams.empty() ? settings.azimuthWindow : Taper::none, -plan_.sine,
+            plan_.cosine);
         projection.time = fit(describedOrder, [&](double xrow, double ycol) {
             return spectrum.middleAt(imageAt(xrow, ycol)).time;
         });
-        const double detail = std::max(std::min(grid_.x.step, grid_.y.step),
+        const double detail = std::max(std::min(plan_.grid.x.step, plan_.grid.y.step),
                                        std::min(plan_.row.width, plan_.column.width) / 2);
         plan_.resamples = largestShift() > harmlessShift * detail;
         follow(plan_.row, spectrum, {1, 0, 0});
@@ -87,15 +90,15 @@ private:
             refuse("cannot describe pixels on a map or on terrain; focus onto level ground, or "
                    "write .tif or .h5 instead");
         }
-        if (grid_.x.count < 2 || grid_.y.count < 2) {
+        if (plan_.grid.x.count < 2 || plan_.grid.y.count < 2) {
             refuse("needs an image of at least 2 x 2 pixels; make it larger");
         }
     }
 
     /// The image's ground, at some metres from its centre along the rows and columns.
     [[nodiscard]] Vec3 imageAt(double u, double v) const {
-        return grid_.surface.at(grid_.x.middle() + plan_.cosine * u - plan_.sine * v,
-                                grid_.y.middle() + plan_.sine * u + plan_.cosine * v);
+        return plan_.grid.surface.at(plan_.grid.x.middle() + plan_.cosine * u - plan_.sine * v,
+                                     plan_.grid.y.middle() + plan_.sine * u + plan_.cosine * v);
     }
 
     /// The ground's change with a metre along `unitStep`.
@@ -123,7 +126,7 @@ private:
 
     /// Along the image's direction (x, y), of which one is 0.
     [[nodiscard]] Direction direction(const Spectrum::Profile& profile, Taper window, int x,
-                                      int y) const {
+                                      int y) {
         if (profile.weights.empty()) {
             refuse("needs data that resolve the ground along both axes; write .h5 instead");
         }
@@ -140,31 +143,38 @@ private:
             made.window = window;
             made.weights = taper;
         }
-        const Axis& axis = x != 0 ? grid_.x : grid_.y;
+        Axis& axis = x != 0 ? plan_.grid.x : plan_.grid.y;
         // A sheared spectrum's ends may wrap without meeting, so its chord is what must fit.
-        if (!made.window && profile.extent * axis.step > 2 / mostOversampling &&
-            profile.chord < (1 - windowTolerance) * profile.extent) {
+        const double chordOversampling = 1 / (profile.chord * axis.step);
+        if (!made.window && leastOversampling * profile.extent * axis.step > 1 &&
+            profile.chord < (1 - windowTolerance) * profile.extent &&
+            chordOversampling >= leastOversampling && chordOversampling <= mostOversampling) {
             made.bandwidth = profile.chord;
             made.weights.clear();
         }
+        axis = refined(axis, made);
         sample(made, axis, x + y > 0 ? axis.count / 2 : (axis.count - 1) / 2);
         return made;
     }
 
-    /// `before` of the axis's pixels come before the centre.
-    void sample(Direction& direction, const Axis& axis, std::size_t before) const {
-        const double oversampling = 1 / (direction.bandwidth * axis.step);
-        if (oversampling < 1) {
+    /// With pixels put between the axis's own, if it has too few for the bandwidth.
+    [[nodiscard]] Axis refined(const Axis& axis, const Direction& direction) const {
+        const double factor = std::ceil(leastOversampling * direction.bandwidth * axis.step);
+        if (factor > mostRefinement) {
             refuseSpacing(direction, axis.step);
         }
+        return factor > 1 ? Axis::around(axis.middle(), axis.step / factor,
+                                         axis.count * static_cast<std::size_t>(factor))
+                          : axis;
+    }
+
+    /// Keeps as many pixels as the bandwidth needs. `before` of them come before the centre.
+    static void sample(Direction& direction, const Axis& axis, std::size_t before) {
+        const double oversampling = 1 / (direction.bandwidth * axis.step);
         const std::size_t after = axis.count - 1 - before;
-        const Scenario& scenario = subject_->scenario;
-        if (const Field* spacing = findField(scenario.schema(), fields().image.spacing.key);
-            spacing != nullptr && scenario.isAuto(*spacing)) {
-            direction.stride =
-                static_cast<std::size_t>(std::min(std::ceil(oversampling / mostOversampling),
-                                                  static_cast<double>(std::max(before, after))));
-        }
+        direction.stride =
+            static_cast<std::size_t>(std::min(std::ceil(oversampling / mostOversampling),
+                                              static_cast<double>(std::max(before, after))));
         const double step = axis.step * static_cast<double>(direction.stride);
         const std::size_t kept = before / direction.stride;
         direction.values = {-step * static_cast<double>(kept), step,
@@ -204,12 +214,12 @@ private:
         if (!plan_.resamples) {
             return {xrow, ycol, 0};
         }
-        const std::optional<Vec3> place = plan_.projection.meet(grid_.surface, xrow, ycol);
+        const std::optional<Vec3> place = plan_.projection.meet(plan_.grid.surface, xrow, ycol);
         if (!place) {
             refuse("cannot describe an image that reaches beneath the track; make it smaller");
         }
-        const double x = place->x - grid_.x.middle();
-        const double y = place->y - grid_.y.middle();
+        const double x = place->x - plan_.grid.x.middle();
+        const double y = place->y - plan_.grid.y.middle();
         return {plan_.cosine * x + plan_.sine * y, plan_.cosine * y - plan_.sine * x, 0};
     }
 
@@ -245,7 +255,6 @@ private:
 
     std::filesystem::path file_;
     const Subject* subject_;
-    ImageGrid grid_;
     Plan plan_{};
 };
 

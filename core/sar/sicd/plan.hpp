@@ -34,6 +34,8 @@ struct Direction {
 /// How an image becomes a SICD. docs/sicd.md gives the reasons.
 struct Plan {
     Timeline timeline;
+    /// Of the image that the pixels come from: the run's, or a finer one if that is too coarse.
+    ImageGrid grid{};
     Projection projection{};
     /// The cosine and the sine of the right angles from the image's x to the rows' direction.
     int cosine = 1;

@@ -5,6 +5,7 @@
 #include "core/run/blocks.hpp"
 #include "core/sar/sicd/nitf.hpp"
 #include "core/sar/sicd/pixels.hpp"
+#include "core/sar/source.hpp"
 
 namespace cw::sar {
 namespace {
@@ -20,7 +21,10 @@ public:
         file_.reserve(plan_.row.values.count * rowBytes());
     }
 
-    void commit(const Images& images) override {
+    void commit(const Images& formed) override {
+        const ImageGrid& asked = subject_->settings.grid;
+        const Images images =
+            plan_.grid.x == asked.x && plan_.grid.y == asked.y ? formed : focusFiner();
         const Instant now = std::chrono::system_clock::now();
         const Circumstances& circumstances = subject_->collection.circumstances;
         const sicd::NitfFrame frame = sicd::frameNitf(
@@ -40,6 +44,22 @@ public:
     }
 
 private:
+    /// Pixels that alias cannot be interpolated, so the cube is read once more.
+    [[nodiscard]] Images focusFiner() const {
+        RunContext context = subject_->context;
+        context.onFrame = {};
+        context.onProgress = {};
+        const Source source(subject_->scenario, context.readPicture);
+        Job job = source.job();
+        job.focus = subject_->settings;
+        job.focus->grid = plan_.grid;
+        job.focus->keepPairs = false;
+        job.imageInfo = source.imageInfo();
+        job.imageInfo.x.values = plan_.grid.x;
+        job.imageInfo.y.values = plan_.grid.y;
+        return process(job, context);
+    }
+
     [[nodiscard]] std::size_t rowBytes() const {
         return plan_.column.values.count * sizeof(Complex);
     }

@@ -103,15 +103,16 @@ private slots:
         CW_VERIFY_BELOW(toDecibels(error / energy), -40);
     }
 
-    static void onlyAnAutomaticSpacingIsThinned() {
-        const Setup automatic("radar.pulses=32 image.spacing=auto image.width=64 image.height=640");
-        const sicd::Plan plan = sicd::planSicd("a.nitf", automatic.subject);
-        QCOMPARE(plan.row.stride, 1U);
-        QVERIFY(plan.column.stride > 2);
-        const double oversampling = 1 / (plan.column.bandwidth * plan.column.values.step);
-        QVERIFY(oversampling >= 1.1 && oversampling <= 2.2);
-        const Setup given("radar.pulses=32 image.spacing=1 image.width=64 image.height=640");
-        QCOMPARE(sicd::planSicd("a.nitf", given.subject).column.values.count, 640U);
+    static void theSpacingSuitsTheBandwidth() {
+        for (const std::string spacing : {"auto", "0.2", "1", "2.3", "5"}) {
+            const Setup setup("radar.pulses=32 image.width=64 image.height=640 image.spacing=" +
+                              spacing);
+            const sicd::Plan plan = sicd::planSicd("a.nitf", setup.subject);
+            for (const sicd::Direction& direction : {plan.row, plan.column}) {
+                const double oversampling = 1 / (direction.bandwidth * direction.values.step);
+                QVERIFY2(oversampling >= 1.1 && oversampling <= 2.2, spacing.c_str());
+            }
+        }
     }
 
     static void theMarkingReachesEveryHeader() {
@@ -146,7 +147,7 @@ private slots:
                            "terrain");
         CW_VERIFY_CONTAINS(refusal([](Setup& s) { s.subject.products = {}; }), "--products");
         CW_VERIFY_CONTAINS(refusal([](Setup& s) { s.settings.grid.y.count = 1; }), "2 x 2");
-        CW_VERIFY_CONTAINS(refusal([](Setup& s) { s.settings.grid.x.step = 9; }), "too coarse");
+        CW_VERIFY_CONTAINS(refusal([](Setup& s) { s.settings.grid.x.step = 20; }), "too coarse");
         CW_VERIFY_CONTAINS(refusal([](Setup& s) { s.settings.pulses = {5, 1}; }), "moves");
         QCOMPARE(folder.entries(), 0);
     }
