@@ -188,10 +188,14 @@ class Reading(CphdCase):
         write(self.folder / "a.cphd", [channel])
         override = ("--set", "cphd.troposphere=uncompensated")
         self.check_points(self.focus("a.cphd", *override), channel.site)
-        channel.pvp["RcvTime"] -= channel.pvp["TDTropoSRP"]
-        write(self.folder / "a.cphd", [channel])
+        write(self.folder / "a.cphd", [channel], CollectionID_CollectorName="Umbra-05")
         self.check_points(self.focus("a.cphd"), channel.site)
-        self.assertIn("troposphere", self.warnings)
+        vacuum = channel.pvp["RcvTime"] - channel.pvp["TDTropoSRP"]
+        for times in (vacuum, channel.pvp["TxTime"] + 1e-4):
+            channel.pvp["RcvTime"] = times
+            write(self.folder / "a.cphd", [channel])
+            self.check_points(self.focus("a.cphd"), channel.site)
+            self.assertIn("troposphere", self.warnings)
 
     def test_channels(self):
         first, other = Channel().listen(), Channel(name="B", polarisation="VH").listen([(0.0, 0.0)])
@@ -237,6 +241,15 @@ class Reading(CphdCase):
             self.check_points(image, channel.site, points)
             away = np.all([abs(image.y - y) > 12 for _, y in points], axis=0)
             self.assertLess(abs(image.samples[away]).max(), 0.03)
+        exact, fast = (
+            self.focus("a.cphd", "--method", method, "-o", "image.nitf", size=None).samples
+            for method in ("exact", "factorized")
+        )
+        self.assertLess(np.linalg.norm(fast - exact), 1e-3 * np.linalg.norm(exact))
+        with (self.folder / "image.nitf").open("rb") as file:
+            checks = sarkit.verification.SicdConsistency.from_file(file)
+            checks.check()
+            self.assertEqual(checks.failures(omit_passed_sub=True), {})
 
     def test_the_benchmarks_collection(self):
         maker = Path(__file__).parent.parent / "peers" / "make_big_cphd.py"
@@ -300,7 +313,8 @@ class Writing(CphdCase):
         write(self.folder / "in.cphd", [channel.listen() for channel in channels], sign=1)
         self.call("focus", "in.cphd", "-o", "a.cphd")
         xml = self.check_consistency()
-        self.assertEqual(xml.findtext(".//{*}CollectionStart"), "2021-03-04T05:06:07.890000Z")
+        # The first pulse left 9.6 s after the source's start.
+        self.assertEqual(xml.findtext(".//{*}CollectionStart"), "2021-03-04T05:06:17.490000Z")
         self.assertLess(self.focus("a.cphd", height=800.0).error(sum_of(channels)), -58)
         write(self.folder / "in.cphd", [Channel().listen()])
         self.call("focus", "in.cphd", "--products", "cube", "-o", "cube.h5")

@@ -16,9 +16,8 @@ using Channels = std::vector<const Channel*>;
 /// In the order of the choices of `cphd.troposphere`.
 enum class Troposphere { automatic, compensated, uncompensated };
 
-/// Capella's files declare SGN = +1 but follow -1, and leave the troposphere's delay in.
-bool isCapellas(const File& file) {
-    return lowerCase(file.circumstances.collector).starts_with("capella");
+bool isFrom(const File& file, std::string_view operatorName) {
+    return lowerCase(file.circumstances.collector).starts_with(operatorName);
 }
 
 std::string listOf(const Channels& channels) {
@@ -122,7 +121,7 @@ int signOf(const File& file, const Scenario& scenario, Warnings& warnings) {
         }
         return static_cast<int>(scenario.integer(field));
     }
-    if (file.sign > 0 && isCapellas(file)) {
+    if (file.sign > 0 && isFrom(file, "capella")) {
         warnings.push_back(fmt::format("{} declares SGN = +1, but Capella's files follow -1, so "
                                        "that is used; cphd.sign overrides it.",
                                        file.name()));
@@ -132,24 +131,26 @@ int signOf(const File& file, const Scenario& scenario, Warnings& warnings) {
 }
 
 /// By the standard, TDTropoSRP is part of the delay that was taken out of the samples, and of the
-/// time from TxTime to RcvTime. Times that fit a vacuum show that it was left out of both.
+/// time from TxTime to RcvTime. Times without it show that a file does not follow that rule, and
+/// two operators' files are known not to.
 bool isDelayed(const Track& track, const Scenario& scenario, Warnings& warnings) {
     const auto choice = chosen<Troposphere>(scenario, fields().troposphere);
     if (choice != Troposphere::automatic) {
         return choice == Troposphere::uncompensated;
     }
-    const auto fitsVacuum = [](const Vector& v) {
-        return std::abs(v.rxTime - v.txTime - v.ionosphere - v.delay()) < v.troposphere / 4;
+    const auto holdsDelay = [](const Vector& v) {
+        return std::abs(v.rxTime - v.txTime - v.delay() - v.ionosphere - v.troposphere) <
+               v.troposphere / 2;
     };
+    const File& file = *track.file;
     const double delay = track.vectors[track.vectors.size() / 2].troposphere;
-    const bool delayed = delay > 0 && (isCapellas(*track.file) ||
-                                       2 * std::ranges::count_if(track.vectors, fitsVacuum) >
+    const bool delayed = delay > 0 && (isFrom(file, "capella") || isFrom(file, "umbra") ||
+                                       2 * std::ranges::count_if(track.vectors, holdsDelay) <
                                            std::ssize(track.vectors));
     if (delayed) {
         warnings.push_back(fmt::format("The samples of {} seem to hold the troposphere's delay, so "
                                        "{} of range is taken out; cphd.troposphere overrides that.",
-                                       track.file->name(),
-                                       formatFigure(delay * speedOfLight / 2, "m")));
+                                       file.name(), formatFigure(delay * speedOfLight / 2, "m")));
     }
     return delayed;
 }
