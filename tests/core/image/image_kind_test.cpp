@@ -14,7 +14,7 @@ using test::refusal;
 
 namespace {
 
-constexpr const char* point = "radar.prf=500 scene.pattern=points scene.point.x=10.4 "
+constexpr const char* point = "radar.prf=300 scene.pattern=points scene.point.x=10.4 "
                               "scene.point.y=-20.7 image.spacing=1.2 image.width=200 "
                               "image.height=160 image.center_x=0 image.center_y=0 ";
 

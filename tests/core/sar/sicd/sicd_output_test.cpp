@@ -80,7 +80,7 @@ private slots:
     /// Backprojection onto the flat plane is what SICD's grid stands for.
     static void resamplingGivesTheImageOfThePlane() {
         const test::Scratch folder;
-        Setup setup("radar.prf=500 scene.pattern=points scene.point.y=3400 platform.squint=10 "
+        Setup setup("radar.prf=300 scene.pattern=points scene.point.y=3400 platform.squint=10 "
                     "image.spacing=1.4 image.width=64 image.height=5000 image.center_x=0 "
                     "image.center_y=0 image.method=exact");
         const sicd::Plan plan = sicd::planSicd("a.nitf", setup.subject);
