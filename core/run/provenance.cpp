@@ -1,6 +1,7 @@
 #include "core/run/provenance.hpp"
 
 #include "core/image/image_file.hpp"
+#include "core/io/file_cache.hpp"
 #include "core/io/npy.hpp"
 #include "core/io/picture_file.hpp"
 #include "core/io/read_file.hpp"
@@ -20,6 +21,8 @@ namespace fs = std::filesystem;
 constexpr std::size_t recordBytes = std::size_t{256} << 10;
 /// Above what any reader of pictures, pulses or orbits takes.
 constexpr std::size_t largestInput = std::size_t{1} << 30;
+/// An elevation model past this would dwarf the image, and take longer to copy than to focus on.
+constexpr std::size_t largestCopy = std::size_t{16} << 20;
 
 /// Calls visit(field, item, key) for each field of this type that has an effect.
 void forEachField(const Scenario& scenario, FieldType type, auto visit) {
@@ -38,6 +41,25 @@ void forEachField(const Scenario& scenario, FieldType type, auto visit) {
 /// Of the copy of one of the files behind an input.
 std::string copyName(const std::string& key, std::size_t part) {
     return "/inputs/" + key + (part == 0 ? "" : ".data");
+}
+
+std::string stampName(const std::string& key) {
+    return copyName(key, 0) + ".stamp";
+}
+
+/// The sizes and times of the files behind an input, which tell of a change without reading them.
+std::string stampOf(const fs::path& input) {
+    std::string text;
+    for (const fs::path& part : filesBehind(input)) {
+        const FileStamp stamp(part);
+        text += fmt::format("{} {}\n", stamp.size, stamp.written.time_since_epoch().count());
+    }
+    return text;
+}
+
+bool isLarge(const fs::path& file) {
+    std::error_code missing;
+    return fs::file_size(file, missing) > largestCopy && !missing;
 }
 
 /// Nothing for a pipe, or for a file that is missing, unreadable or too large.
@@ -79,28 +101,37 @@ hdf5::Dataset storeCopy(const hdf5::File& file, AtomicFile& output, const std::s
     return copy;
 }
 
+hdf5::Dataset storeText(const hdf5::File& file, AtomicFile& output, const std::string& name,
+                        const std::string& text) {
+    return storeCopy(file, output, name, hdf5::Element::uint8, {text.size()},
+                     std::as_bytes(std::span(text)));
+}
+
 void storeInput(const Provenance::Input& input, const PictureReader& readPicture,
                 const hdf5::File& file, AtomicFile& output) {
     const std::vector<fs::path> parts = filesBehind(input.file);
+    const bool isPicture = input.key.find(".picture") != std::string::npos;
+    if (!isPicture && std::ranges::any_of(parts, isLarge)) {
+        storeText(file, output, stampName(input.key), stampOf(input.file))
+            .setAttribute("path", input.file.string());
+        return;
+    }
     for (std::size_t part = 0; part < parts.size(); ++part) {
         const std::optional<std::string> bytes = bytesOf(parts[part]);
         if (!bytes) {
             continue;
         }
         const std::string name = copyName(input.key, part);
-        const auto storeText = [&](const std::string& text) {
-            return storeCopy(file, output, name, hdf5::Element::uint8, {text.size()},
-                             std::as_bytes(std::span(text)));
-        };
         const hdf5::Dataset copy = [&] {
-            if (input.key.find(".picture") != std::string::npos) {
+            if (isPicture) {
                 const Picture picture = readBrightness(input.file, readPicture);
                 return storeCopy(file, output, name, hdf5::Element::float32,
                                  {picture.height, picture.width},
                                  std::as_bytes(std::span(picture.brightness)));
             }
-            return part == 0 && isSigmfFile(input.file) ? storeText(essentialMetadata(input.file))
-                                                        : storeText(*bytes);
+            const bool isMetadata = part == 0 && isSigmfFile(input.file);
+            return storeText(file, output, name,
+                             isMetadata ? essentialMetadata(input.file) : *bytes);
         }();
         copy.setAttribute("path", parts[part].string());
         copy.setAttribute("digest", digestOf(bytes));
@@ -150,6 +181,14 @@ fs::path restoreInput(const hdf5::File& dataset, const fs::path& input, const st
         writeFile(folder / name, copy.readBytes(largestInput));
     }
     return folder / input.filename();
+}
+
+/// Whether the input can be had as it was: from its copy, or because its stamp still holds.
+bool isKept(const hdf5::File& dataset, const Provenance::Input& input) {
+    const std::string stamp = stampName(input.key);
+    return dataset.has(copyName(input.key, 0)) ||
+           (dataset.has(stamp) &&
+            dataset.dataset(stamp).readBytes(recordBytes) == stampOf(input.file));
 }
 
 std::optional<Scenario> scenarioIn(const hdf5::File& file, const fs::path& path,
@@ -239,11 +278,10 @@ std::optional<Scenario> storedScenario(const fs::path& path,
         return std::nullopt;
     }
     const Scenario& stored = *written;
-    // Without a copy nothing shows that an input is what it was, but the cube still is.
-    const auto lacksCopy = [&](const Provenance::Input& input) {
-        return !file.has(copyName(input.key, 0));
-    };
-    if (file.has("/cube") && std::ranges::any_of(inputsOf(stored), lacksCopy)) {
+    // With an input lost the scenario would give another result, but the file's own still stands.
+    const auto isLost = [&](const Provenance::Input& input) { return !isKept(file, input); };
+    if (std::ranges::any_of(inputsOf(stored), isLost) &&
+        (file.has("/cube") || image::mainDataset(file))) {
         return std::nullopt;
     }
     // A copy of a radar's recording has a layout of its own, which the scenario does not describe.

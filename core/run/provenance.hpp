@@ -32,7 +32,8 @@ std::vector<Provenance::Input> inputsOf(const Scenario& scenario);
 Provenance provenanceOf(const Scenario& scenario, const RunContext& context);
 
 /// Writes the root's attributes, and what the scenario uses of each input: a photograph's or a
-/// recording's notes of place and author stay out. `output` holds `file`.
+/// recording's notes of place and author stay out, and a large file leaves only its size and time.
+/// `output` holds `file`.
 void writeProvenance(const Provenance& provenance, const hdf5::File& file, AtomicFile& output);
 
 /// The program and the back end that wrote a dataset.

@@ -6,6 +6,7 @@
 #include "tests/support/sar_runs.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
+#include "tests/support/terrain_files.hpp"
 #include "ui/picture_reader.hpp"
 
 using namespace cw;
@@ -78,6 +79,27 @@ private slots:
         QVERIFY(imageOf(openInputs({folder / "a.h5"})) == image);
         remove(pulse);
         QVERIFY(imageOf(openInputs({folder / "a.h5"})) == image);
+    }
+
+    static void aLargeElevationModelIsStampedAndNotCopied() {
+        CW_REQUIRE_MAPS();
+        const test::Scratch folder;
+        const auto model = folder / "hills.tif";
+        test::writeHeights(
+            model,
+            {.width = 11,
+             .height = 11,
+             .placement = maps::Placement::onAxes("EPSG:4326", {7, 0.1, 11}, {45, 0.1, 11})},
+            [](maps::Point point) { return 100 * point.x; });
+        resize_file(model, 17 << 20);
+        const Scenario scenario =
+            test::smallSar("radar.pulses=16 scene.latitude=45.5 scene.longitude=7.5 terrain.file=" +
+                           model.string());
+        imageOf(scenario, folder / "a.h5", {"image"});
+        QVERIFY(file_size(folder / "a.h5") < 1 << 20);
+        QVERIFY(openInputs({folder / "a.h5"}) == scenario);
+        resize_file(model, 18 << 20);
+        QCOMPARE(openInputs({folder / "a.h5"}).schema().kind, "image");
     }
 
     static void aCopyOfARecordingOpensWithoutIt() {
