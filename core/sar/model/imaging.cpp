@@ -20,21 +20,10 @@ constexpr double mostAreaPixels = 0x1p27;
 /// Of memory, with room for the copies that a window draws.
 constexpr double bytesPerAreaPixel = 48;
 
-std::vector<PulseBlock> aperturesOf(const Collection& collection) {
-    std::vector<PulseBlock> apertures;
-    std::size_t first = 0;
-    for (const std::size_t next : collection.apertureStarts) {
-        apertures.push_back({first, next - first});
-        first = next;
-    }
-    apertures.push_back({first, collection.pulses - first});
-    return apertures;
-}
-
 /// The sum of the radars' directions to the scene's centre at the middle pulse of each aperture.
 Vec3 lookDirection(const Collection& collection) {
     Vec3 sum;
-    for (const auto [first, count] : aperturesOf(collection)) {
+    for (const auto [first, count] : aperturesOf(collection, {0, collection.pulses})) {
         for (const auto* positions : {&collection.txPosition, &collection.rxPosition}) {
             const double share =
                 static_cast<double>(count) / static_cast<double>(positions->size());
@@ -52,7 +41,7 @@ Vec3 lookDirection(const Collection& collection) {
 Vec3 flightDirection(const Collection& collection) {
     const auto step = [&](const std::vector<Vec3>& path) {
         Vec3 sum;
-        for (const auto [first, count] : aperturesOf(collection)) {
+        for (const auto [first, count] : aperturesOf(collection, {0, collection.pulses})) {
             const std::size_t middle = count / 2;
             sum = sum + (path[first + std::min(middle + 1, count - 1)] -
                          path[first + (middle > 0 ? middle - 1 : 0)]);
