@@ -117,6 +117,27 @@ private slots:
         QCOMPARE(valuesOf<Complex>(folder / "image.h5", "/image/pairs", 120), expected);
     }
 
+    static void keepsCorrectionsAndBearings() {
+        const Scratch folder;
+        const auto plain = ramp(5, 4, 0);
+        RasterInfo info = plain->info();
+        info.bearings = {{"north", 0, 1}, {"look", 0.6, -0.8}};
+        Collection collection;
+        collection.receivers = 2;
+        collection.transmitters = 1;
+        collection.pulses = 3;
+        const std::vector<double> corrections{0, 1, 2, 3, 4, 5};
+        DatasetWriter writer(folder / "image.h5", {});
+        writer.writeImage(HostRaster(info, plain->values()), Frame::local, {});
+        writer.writeCorrections(collection, corrections);
+        writer.commit();
+        const hdf5::File file = hdf5::File::open(folder / "image.h5");
+        QCOMPARE(file.dataset("/image/corrections").shape(), (hdf5::Shape{2, 1, 3}));
+        QCOMPARE(valuesOf<double>(folder / "image.h5", "/image/corrections", 6), corrections);
+        QCOMPARE(file.group("/image").numbers("look"), (std::vector{0.6, -0.8}));
+        QVERIFY(file.group("/image").numbers("north").empty());
+    }
+
     static void anUnfinishedCubeNeverAppears() {
         const Scratch folder;
         const Cube cube = randomCube(4, 4);
