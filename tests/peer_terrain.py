@@ -154,7 +154,7 @@ class Terrain(ProgramCase):
                 points = cartesian("moon", east, north, height)
                 write_cube(self.folder / "cube.h5", "moon", points[0], points)
                 dem = f"terrain.file={DATA / 'ldem_4.img'}"
-                self.focus(dem, "terrain.interpolation=linear", f"map.crs={crs}")
+                self.focus(dem, f"map.crs={crs}")
                 self.check_places("moon", points)
 
     @needs_data

@@ -21,8 +21,8 @@ void declare(TerrainFields& f, SectionBuilder s) {
     s.choice(f.datum, "datum", "Heights above", {"auto", "ellipsoid", "geoid"},
              "What a model of the Earth counts from. Auto is what its file says, or else the "
              "ellipsoid. The geoid is EGM96.");
-    s.choice(f.interpolation, "interpolation", "Interpolation", {"cubic", "linear"},
-             "Between the model's heights. Cubic has no creases.");
+    s.choice(f.interpolation, "interpolation", "Interpolation", {"linear", "cubic"},
+             "Between the model's heights. Cubic has no creases, but can overshoot them.");
 }
 
 const GroundFields& groundFields() {
@@ -53,7 +53,8 @@ void declareTerrain(Schema& schema, const Field& inputFiles) {
     SectionBuilder map(schema, "map", "Map", {});
     map.add(f.crs, "crs", "Projection", FieldType::text, std::string(),
             "The map that the pixels follow: utm, a code such as EPSG:32611, a PROJ string or "
-            "WKT. Without one they follow the radar's look.");
+            "WKT. Without one they follow the radar's look, and a GeoTIFF places high ground a "
+            "little too far from the centre.");
     map.choice(f.samples, "samples", "GeoTIFF samples", {"complex", "amplitude", "decibels"},
                "Complex samples keep the phase. The others are ready to look at in a GIS.");
 }
