@@ -78,13 +78,17 @@ void TrackGround::raise(const Axis& x, const Axis& y, std::span<Vec3> directions
     };
     const Axis right{0, stepOf(x), x.count};
     const Axis up{0, stepOf(y), y.count};
+    std::vector<maps::Point> points(x.count);
+    std::vector<double> heights(x.count);
     for (std::size_t j = 0; j < y.count; ++j) {
         const Three row = nodes ? rowBetween(*nodes, up.at(j)) : Three{};
+        const std::span places = directions.subspan(j * x.count, x.count);
         for (std::size_t i = 0; i < x.count; ++i) {
-            Vec3& place = directions[j * x.count + i];
-            const maps::Point point =
-                nodes ? between(row, right.at(i)) : locate(*elevation_, place);
-            place = (radius + elevation_->heightAt(point)) * place;
+            points[i] = nodes ? between(row, right.at(i)) : locate(*elevation_, places[i]);
+        }
+        elevation_->heightsAt(points, heights);
+        for (std::size_t i = 0; i < x.count; ++i) {
+            places[i] = (radius + heights[i]) * places[i];
         }
     }
 }

@@ -39,7 +39,7 @@ public:
             const Line line = parabolaAt(worst).at(u);
             return length(vectorAt(line - truth, position)) < tolerance &&
                    std::hypot(line[post] - truth[post], line[post + 1] - truth[post + 1]) < 1e-4 &&
-                   std::abs(climbAt(line, 0) - climbAt(truth, 0)) < tolerance;
+                   std::abs(heightUnder(line) - heightUnder(truth)) < tolerance;
         });
     }
 
@@ -47,22 +47,21 @@ public:
     /// height that the body's curve matters.
     template <class Put>
     [[nodiscard]] bool fill(const Put& put) const {
-        const double perColumn = 2 / static_cast<double>(std::max<std::size_t>(x_.count - 1, 1));
-        const double perRow = 2 / static_cast<double>(std::max<std::size_t>(y_.count - 1, 1));
+        const Axis across{-1, stepOver(x_), x_.count};
+        const Axis down{-1, stepOver(y_), y_.count};
+        Row row(x_.count);
         double farthest = 0;
-        // Each row foretells the next, so that a pixel seldom needs a second look at the ground.
-        std::vector<double> climbs(x_.count);
-        std::vector<double> slopes(x_.count);
-        for (std::size_t row = 0; row < y_.count; ++row) {
-            const Parabola lines = parabolaAt(static_cast<double>(row) * perRow - 1);
-            for (std::size_t column = 0; column < x_.count; ++column) {
-                const Line line = lines.at(static_cast<double>(column) * perColumn - 1);
-                const double climb = solve(line, climbs[column] + slopes[column]);
-                slopes[column] = row > 0 ? climb - climbs[column] : 0;
-                climbs[column] = climb;
+        for (std::size_t j = 0; j < y_.count; ++j) {
+            const Parabola lines = parabolaAt(down.at(j));
+            solve(lines, across, row);
+            for (std::size_t i = 0; i < x_.count; ++i) {
+                const double climb = row.heights[i] - level_;
+                row.guesses[i] = j > 0 ? 2 * climb - row.climbs[i] : climb;
+                row.climbs[i] = climb;
                 farthest = std::max(farthest, std::abs(climb));
-                put(column, row, vectorAt(line, position) + climb * vectorAt(line, rise),
-                    level_ + climb);
+                const Eigen::Array<double, 6, 1> line = lines.partAt<position, 6>(across.at(i));
+                put(i, j, Vec3{line[0], line[1], line[2]} + climb * Vec3{line[3], line[4], line[5]},
+                    row.heights[i]);
             }
         }
         return farthest * farthest * lean_ <= tolerance * bodyOf(chart_->frame()).polar;
@@ -74,7 +73,6 @@ private:
     static constexpr Eigen::Index position = 0;
     static constexpr Eigen::Index rise = 3;
     static constexpr Eigen::Index post = 6;
-    static constexpr Eigen::Index drift = 8;
 
     struct Parabola {
         /// Through these at -1, 0 and 1.
@@ -84,10 +82,30 @@ private:
 
         [[nodiscard]] Line at(double t) const { return constant + t * (slope + t * curve); }
 
+        template <Eigen::Index First, int Count>
+        [[nodiscard]] Eigen::Array<double, Count, 1> partAt(double t) const {
+            return constant.segment<Count>(First) +
+                   t * (slope.segment<Count>(First) + t * curve.segment<Count>(First));
+        }
+
         Line constant;
         Line slope;
         Line curve;
     };
+
+    /// Each row foretells the next one's climbs, so that it seldom needs a second look.
+    struct Row {
+        explicit Row(std::size_t size) : points(size), heights(size), climbs(size), guesses(size) {}
+
+        std::vector<maps::Point> points;
+        std::vector<double> heights;
+        std::vector<double> climbs;
+        std::vector<double> guesses;
+    };
+
+    static double stepOver(const Axis& axis) {
+        return 2 / static_cast<double>(std::max<std::size_t>(axis.count - 1, 1));
+    }
 
     static Vec3 vectorAt(const Line& line, Eigen::Index first) {
         return {line[first], line[first + 1], line[first + 2]};
@@ -117,21 +135,28 @@ private:
         return {column(0), column(1), column(2)};
     }
 
-    /// The ground's height over the patch's, below the line's point at `climb` over it.
-    [[nodiscard]] double climbAt(const Line& line, double climb) const {
-        return elevation_->heightAt(
-                   {line[post] + climb * line[drift], line[post + 1] + climb * line[drift + 1]}) -
-               level_;
+    [[nodiscard]] double heightUnder(const Line& line) const {
+        return elevation_->heightAt({line[post], line[post + 1]});
     }
 
-    [[nodiscard]] double solve(const Line& line, double climb) const {
+    /// Finds the heights at which a row's lines meet the ground, starting from its guesses.
+    void solve(const Parabola& lines, const Axis& across, Row& row) const {
         for (int round = 0; round < mostRounds; ++round) {
-            const double before = std::exchange(climb, climbAt(line, climb));
-            if (std::abs(climb - before) * lean_ < tolerance) {
+            for (std::size_t i = 0; i < across.count; ++i) {
+                const Eigen::Array4d line = lines.partAt<post, 4>(across.at(i));
+                row.points[i] = {line[0] + row.guesses[i] * line[2],
+                                 line[1] + row.guesses[i] * line[3]};
+            }
+            elevation_->heightsAt(row.points, row.heights);
+            double change = 0;
+            for (std::size_t i = 0; i < across.count; ++i) {
+                const double climb = row.heights[i] - level_;
+                change = std::max(change, std::abs(climb - std::exchange(row.guesses[i], climb)));
+            }
+            if (change * lean_ < tolerance) {
                 break;
             }
         }
-        return climb;
     }
 
     const Chart* chart_;

@@ -22,6 +22,11 @@ public:
     /// The two halves of height(). The first is smooth, and so can be interpolated.
     [[nodiscard]] virtual maps::Point locate(Geodetic place) const = 0;
     [[nodiscard]] virtual double heightAt(maps::Point point) const = 0;
+    /// The same for many points, and faster where each lies near the last.
+    virtual void heightsAt(std::span<const maps::Point> points, std::span<double> heights) const {
+        std::ranges::transform(points, heights.begin(),
+                               [this](maps::Point point) { return heightAt(point); });
+    }
 
     /// Whether the height is the model's own there, and not filled in.
     [[nodiscard]] virtual bool covers(Geodetic /*place*/) const { return true; }

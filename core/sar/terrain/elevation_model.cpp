@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 namespace cw::sar {
 namespace {
 
@@ -138,15 +140,22 @@ public:
     }
 
     [[nodiscard]] double heightAt(Point post) const override {
-        double height =
-            options_.isCubic ? posts_.cubic(post.x, post.y) : posts_.linear(post.x, post.y);
-        for (const Pole& pole : poles_) {
-            if (const double way = (post.y - pole.lastRow) / pole.beyond; way > 0) {
-                const double t = std::min(way, 1.0);
-                height = std::lerp(height, heightOf(pole), t * t * (3 - 2 * t));
+        double height = 0;
+        heightsAt({&post, 1}, {&height, 1});
+        return height;
+    }
+
+    void heightsAt(std::span<const Point> points, std::span<double> heights) const override {
+        (posts_.*(options_.isCubic ? &Posts::cubic : &Posts::linear))(points, heights);
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            for (const Pole& pole : poles_) {
+                if (const double past = points[i].y - pole.lastRow; past * pole.beyond > 0) {
+                    const double t = std::min(past / pole.beyond, 1.0);
+                    heights[i] = std::lerp(heights[i], heightOf(pole), t * t * (3 - 2 * t));
+                }
             }
+            heights[i] += options_.offset;
         }
-        return height + options_.offset;
     }
 
     [[nodiscard]] bool covers(Geodetic place) const override {
@@ -187,12 +196,14 @@ private:
     }
 
     [[nodiscard]] double heightOf(const Pole& pole) const {
-        constexpr int meridians = 8;
-        double sum = 0;
-        for (int i = 0; i < meridians; ++i) {
-            sum += posts_.linear(static_cast<double>(layout_.width) * i / meridians, pole.lastRow);
+        constexpr std::size_t meridians = 8;
+        std::array<Point, meridians> points;
+        for (std::size_t i = 0; i < meridians; ++i) {
+            points[i] = {static_cast<double>(layout_.width * i) / meridians, pole.lastRow};
         }
-        return sum / meridians;
+        std::array<double, meridians> heights{};
+        posts_.linear(points, heights);
+        return std::reduce(heights.begin(), heights.end()) / meridians;
     }
 
     void chooseDatum(const fs::path& file) {

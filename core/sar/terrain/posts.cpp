@@ -2,7 +2,7 @@
 
 #include "core/base/error.hpp"
 
-#include <array>
+#include <Eigen/Core>
 
 namespace cw::sar {
 namespace {
@@ -119,50 +119,61 @@ const Posts::Tile& Posts::load(std::size_t index) const {
     return *tiles_.emplace_back(std::move(tile));
 }
 
-template <std::size_t N, class Weights>
-double Posts::interpolate(double column, double row, Weights weights) const {
-    column = bounded(column);
-    row = within(row, height_);
-    constexpr std::ptrdiff_t before = N / 2 - 1;
-    const auto left = static_cast<std::ptrdiff_t>(column) - before;
-    const auto bottom = static_cast<std::ptrdiff_t>(row) - before;
-    const std::array<double, N> across = weights(column - static_cast<double>(left + before));
-    const std::array<double, N> up = weights(row - static_cast<double>(bottom + before));
-    const auto sum = [&](auto post) {
-        double total = 0;
-#pragma GCC unroll 4
-        for (std::size_t j = 0; j < N; ++j) {
-            double line = 0;
-#pragma GCC unroll 4
-            for (std::size_t i = 0; i < N; ++i) {
-                line += across[i] * post(i, j);
-            }
-            total += up[j] * line;
-        }
-        return total;
-    };
+void Posts::gather(std::ptrdiff_t left, std::ptrdiff_t bottom, std::size_t size,
+                   double* posts) const {
     const auto x = static_cast<std::size_t>(left);
     const auto y = static_cast<std::size_t>(bottom);
-    if (x % side + N <= side && y % side + N <= side && x + N <= width_ && y + N <= height_) {
+    if (x % side + size <= side && y % side + size <= side && x < width_ && y < height_ &&
+        x + size <= width_ && y + size <= height_) {
         const float* first = &tileOf(x, y).heights[y % side * side + x % side];
-        return sum([&](std::size_t i, std::size_t j) { return first[j * side + i]; });
+        for (std::size_t j = 0; j < size; ++j) {
+            posts = std::copy_n(first + j * side, size, posts);
+        }
+        return;
     }
-    return sum([&](std::size_t i, std::size_t j) {
-        const std::size_t c = columnAt(left + static_cast<std::ptrdiff_t>(i));
-        const std::size_t r = within(bottom + static_cast<std::ptrdiff_t>(j), height_);
-        return tileOf(c, r).heights[r % side * side + c % side];
-    });
+    for (std::size_t i = 0; i < size * size; ++i) {
+        const std::size_t c = columnAt(left + static_cast<std::ptrdiff_t>(i % size));
+        const std::size_t r = within(bottom + static_cast<std::ptrdiff_t>(i / size), height_);
+        posts[i] = tileOf(c, r).heights[r % side * side + c % side];
+    }
 }
 
-double Posts::linear(double column, double row) const {
-    return interpolate<2>(column, row, [](double t) { return std::array{1 - t, t}; });
+// Pixels are mostly closer than posts, so those around one serve the next too.
+template <int N, class Weights>
+void Posts::interpolate(std::span<const maps::Point> points, std::span<double> heights,
+                        Weights weights) const {
+    constexpr std::ptrdiff_t before = N / 2 - 1;
+    // Moved by a period, columns before the seam are positive too.
+    const auto shift = static_cast<double>(period_);
+    const auto right = static_cast<double>(width_ - 1 + 2 * period_);
+    const auto top = static_cast<double>(height_ - 1);
+    Eigen::Matrix<double, N, N> posts;
+    maps::Point corner{-2, -2};
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        // In this order, NaN becomes 0.
+        const double x = std::min(std::max(0.0, points[i].x + shift), right);
+        const double y = std::min(std::max(0.0, points[i].y), top);
+        if (x < corner.x || x > corner.x + 1 || y < corner.y || y > corner.y + 1) {
+            const auto column = static_cast<std::ptrdiff_t>(x);
+            const auto row = static_cast<std::ptrdiff_t>(y);
+            corner = {static_cast<double>(column), static_cast<double>(row)};
+            gather(column - static_cast<std::ptrdiff_t>(period_) - before, row - before, N,
+                   posts.data());
+        }
+        heights[i] = weights(x - corner.x).dot(posts * weights(y - corner.y));
+    }
 }
 
-double Posts::cubic(double column, double row) const {
-    return interpolate<4>(column, row, [](double t) {
+void Posts::linear(std::span<const maps::Point> points, std::span<double> heights) const {
+    interpolate<2>(points, heights, [](double t) { return Eigen::Vector2d(1 - t, t); });
+}
+
+void Posts::cubic(std::span<const maps::Point> points, std::span<double> heights) const {
+    interpolate<4>(points, heights, [](double t) {
         const double s = 1 - t;
         const double half = 0.5 * s * t;
-        return std::array{-half * s, s + half * (3 * s - 1), t + half * (3 * t - 1), -half * t};
+        return Eigen::Vector4d(-half * s, s + half * (3 * s - 1), t + half * (3 * t - 1),
+                               -half * t);
     });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/raster.hpp"
+#include "core/io/maps.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -17,9 +18,10 @@ public:
     /// Columns repeat after `period`, unless that is 0. `name` is for messages.
     Posts(std::string name, std::size_t width, std::size_t height, std::size_t period, Read read);
 
-    /// Both take the nearest edge for a place beyond it. Cubic is Catmull and Rom's.
-    [[nodiscard]] double linear(double column, double row) const;
-    [[nodiscard]] double cubic(double column, double row) const;
+    /// Points are columns and rows. Both take the nearest edge for a place beyond it. Cubic is
+    /// Catmull and Rom's.
+    void linear(std::span<const maps::Point> points, std::span<double> heights) const;
+    void cubic(std::span<const maps::Point> points, std::span<double> heights) const;
     /// Whether the nearest post lies in the grid, and was no void.
     [[nodiscard]] bool isMeasured(double column, double row) const;
 
@@ -32,8 +34,11 @@ private:
     };
 
     /// `weights` gives those of N posts along an axis, from the way between the middle two.
-    template <std::size_t N, class Weights>
-    [[nodiscard]] double interpolate(double column, double row, Weights weights) const;
+    template <int N, class Weights>
+    void interpolate(std::span<const maps::Point> points, std::span<double> heights,
+                     Weights weights) const;
+    /// Copies a square of posts, row by row.
+    void gather(std::ptrdiff_t left, std::ptrdiff_t bottom, std::size_t size, double* posts) const;
     [[nodiscard]] double bounded(double column) const;
     [[nodiscard]] std::size_t columnAt(std::ptrdiff_t column) const;
     [[nodiscard]] const Tile& tileOf(std::size_t column, std::size_t row) const;
