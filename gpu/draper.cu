@@ -39,9 +39,13 @@ __device__ int regionOf(const Arguments& args) {
 }
 
 __device__ Facet facetOf(const Arguments& args) {
-    return {args.relief, args.shape, args.rows.regions[regionOf(args)],
+    return {args.relief,
+            args.shape,
+            args.rows.regions[regionOf(args)],
             (args.firstFacet + static_cast<int>(blockIdx.x)) % args.shape.facets(),
-            args.rows.looks[args.rows.lookCount / 2]};
+            args.rows.looks,
+            args.beams,
+            args.rows.lookCount};
 }
 
 __device__ void addToImage(const Arguments& args, const Facet& facet, int pixel, Value value) {

@@ -57,7 +57,8 @@ public:
     Draper(const sar::Draping& job, int index)
         : job_(job), layout_(job.rows.layout), region_(index / job.shape.facets()),
           facet_(job.relief, job.shape, job.rows.regions[region_], index % job.shape.facets(),
-                 job.rows.looks[job.rows.looks.size() / 2]),
+                 job.rows.looks.data(), job.beams.empty() ? nullptr : job.beams.data(),
+                 static_cast<int>(job.rows.looks.size())),
           binsPerAngle_(binsPerAngleOf(layout_)) {}
 
     void addTo(Complex* image) {

@@ -78,6 +78,8 @@ private:
                 const Shift& shift = shifts_[look % shifts_.size()];
                 const float* row =
                     from_ + look * layout.floats() + layout.wrapped(shift.first + bin);
+                __builtin_prefetch(row + 32);
+                __builtin_prefetch(row + layout.stride + 32);
                 share(shifted<Floats>(shift, row, layout.stride, read), job_.weights[look], sums);
             }
             if constexpr (Advances) {

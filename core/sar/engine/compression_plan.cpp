@@ -15,26 +15,10 @@ namespace {
 /// -68 dB over the band, and by -61 dB for a signal that lies wholly at the band's edge.
 constexpr double profileOversampling = 1.25;
 constexpr int usualFactor = 16;
-constexpr double usualError = -61;
 /// This is 24 dB better.
-constexpr int fineFactor = 64;
+constexpr int smallImageFactor = 64;
 /// Past this many turns or bins, double no longer holds their fractions.
 constexpr double largestCount = 1e13;
-
-/// Each aperture has a window of its own.
-std::vector<double> weighPulses(const Collection& collection, PulseBlock pulses, Taper window) {
-    std::vector<double> weights;
-    const std::size_t end = pulses.first + pulses.count;
-    for (std::size_t first = pulses.first; first < end; first = pulses.first + weights.size()) {
-        const auto next = std::ranges::upper_bound(collection.apertureStarts, first);
-        const std::size_t last =
-            next == collection.apertureStarts.end() ? end : std::min(*next, end);
-        std::ranges::copy(
-            taperWeights(collection.beams.empty() ? window : Taper::none, last - first),
-            std::back_inserter(weights));
-    }
-    return weights;
-}
 
 } // namespace
 
@@ -44,13 +28,12 @@ int fftSizeFor(std::size_t frequencies, double oversampling) {
         frequencies + std::size_t{2} * profileTaps)));
 }
 
-Sampling profileSampling(const FocusSettings& settings) {
-    const ImageGrid& grid = settings.grid;
+Sampling profileSampling(const ImageGrid& grid) {
     // The margin keeps the tiles that hang over the image's edges on their fastest path.
     Cuboid extent = extentOf(grid);
     extent.half = extent.half + (1.5 * tileColumns + 1) * Vec3{grid.x.step, grid.y.step, 0};
-    const bool isFine = grid.pixels() <= smallImagePixels || settings.tolerance < usualError;
-    return {profileOversampling, profileTaps, 1, isFine ? fineFactor : usualFactor,
+    return {profileOversampling, profileTaps, 1,
+            grid.pixels() <= smallImagePixels ? smallImageFactor : usualFactor,
             boxOf(extent, grid.surface)};
 }
 
@@ -61,7 +44,7 @@ CompressionPlan::CompressionPlan(const Collection& collection, const FocusSettin
       centerIndex(frequencies / 2), collection_(&collection), settings_(&settings),
       sampling_(sampling), pulses_(settings.pulsesOf(collection)),
       pairs_(focusedPairs(collection, settings)),
-      pulseWeights_(weighPulses(collection, pulses_, settings.azimuthWindow)) {
+      pulseWeights_(azimuthWeights(collection, pulses_, settings.azimuthWindow)) {
     const NufftKernel kernel(sampling.taps, sampling.oversampling);
     if (sampling.factor > 1) {
         upsampler = kernel.upsampler(sampling.factor);

@@ -46,7 +46,7 @@ struct Sampling {
 
 int fftSizeFor(std::size_t frequencies, double oversampling);
 /// For backprojection by tiles. Throws InputError for an image that reaches past the horizon.
-Sampling profileSampling(const FocusSettings& settings);
+Sampling profileSampling(const ImageGrid& grid);
 
 class CompressionPlan {
 public:

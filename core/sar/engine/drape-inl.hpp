@@ -7,9 +7,9 @@
 /// A facet of the image, and the reference for its looks.
 class Facet {
 public:
-    /// `index` counts within the region.
+    /// `index` counts within the region. `beams` may be null.
     CW_INLINE Facet(const sar::Relief& relief, sar::RegionShape shape, const sar::Region& region,
-                    int index, const sar::Look& reference)
+                    int index, const sar::Look* looks, const sar::Beam* beams, int count)
         : left((region.column + index % shape.across) * sar::facetSide),
           bottom((region.row + index / shape.across) * sar::facetSide),
           columns(std::min(static_cast<int>(relief.grid.x.count) - left, +sar::facetSide)),
@@ -28,6 +28,8 @@ public:
                 sar::extentOf(relief.grid, left, bottom, left + columns - 1, bottom + rows - 1);
         }
         radius = length(extent.half);
+        const sar::Look& reference =
+            looks[beams == nullptr ? count / 2 : bestAimed(looks, beams, count)];
         for (const Vec3& station : {reference.tx, reference.rx}) {
             const Vec3 sight = extent.center - station;
             gradient = gradient + (1 / (length(sight) + 1e-30)) * sight;
@@ -63,6 +65,20 @@ public:
     Vec3 gradient{};
 
 private:
+    /// Of a few looks, the one whose beam points nearest to the facet.
+    [[nodiscard]] CW_INLINE int bestAimed(const sar::Look* looks, const sar::Beam* beams,
+                                          int count) const {
+        const int stride = divideUp(count, 16);
+        int best = 0;
+        double nearest = -2;
+        for (int look = stride / 2; look < count; look += stride) {
+            const double cosine = dot(beams[look].boresight, unit(extent.center - looks[look].rx));
+            best = cosine > nearest ? look : best;
+            nearest = std::max(nearest, cosine);
+        }
+        return best;
+    }
+
     const float* offsets_ = nullptr;
 };
 

@@ -66,10 +66,12 @@ public:
     }
 
     [[nodiscard]] double draping(double looks) const {
-        // Pixels much coarser than the bins take several vectors of them.
-        const double windows = 1 + std::floor(dot(slopes_, facets_.typicalHalf({})) / 72);
+        // Pixels much coarser than the bins take several vectors of them, and at last go one by
+        // one.
+        const double reach = dot(slopes_, facets_.typicalHalf({}));
+        const double slowness = reach > 300 ? 80 : 1 + 0.4 * std::floor(reach / 72);
         return facets_.shape().facets() * double{facetPixels} *
-               (looks * drapedPixelSeconds * (0.6 + 0.4 * windows) + passes_ * placedPixelSeconds);
+               (looks * drapedPixelSeconds * slowness + passes_ * placedPixelSeconds);
     }
 
     [[nodiscard]] double span() const { return draping(mergeTaps * passes_); }

@@ -55,7 +55,7 @@ class TileRecipe final : public Recipe {
 public:
     TileRecipe(const Collection& collection, const FocusSettings& settings)
         : collection_(collection), settings_(settings),
-          plan_(collection, settings, profileSampling(settings)) {}
+          plan_(collection, settings, profileSampling(settings.grid)) {}
 
     [[nodiscard]] Method method() const override { return Method::exact; }
 
