@@ -38,7 +38,7 @@ std::optional<FileInfo> inspectData(const std::string& file) {
 
 FileInfo inspect(const std::string& file, const Options& options) {
     std::error_code ignored;
-    if (!namesScenario(file) && std::filesystem::is_regular_file(file, ignored)) {
+    if (!namesScenario(file) && std::filesystem::exists(file, ignored)) {
         if (std::optional<FileInfo> data = inspectData(file)) {
             if (!options.assignments.empty()) {
                 throw InputError(file + ": is data, and --set changes a scenario; leave it out");

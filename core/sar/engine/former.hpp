@@ -35,6 +35,8 @@ public:
     [[nodiscard]] virtual Method method() const = 0;
     /// With a pulse for an item.
     [[nodiscard]] virtual Demand demand() const = 0;
+    /// Whether its first frame takes so long that a coarse one should come before.
+    [[nodiscard]] virtual bool isSlowToShow(const Backend& /*backend*/) const { return false; }
     /// `spareBytes` is the memory that the demand leaves over.
     [[nodiscard]] virtual std::unique_ptr<Former>
     start(const RunContext& context, std::size_t mostPulses, double spareBytes) const = 0;

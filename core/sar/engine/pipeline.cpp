@@ -1,6 +1,7 @@
 #include "core/sar/engine/pipeline.hpp"
 
 #include "core/sar/engine/methods.hpp"
+#include "core/sar/engine/preview.hpp"
 #include "core/sar/engine/prober.hpp"
 #include "core/sar/engine/stages.hpp"
 
@@ -150,6 +151,10 @@ private:
         // A device may still be writing the samples, which must outlive that.
         if (backend_.sharesHostMemory()) {
             throwIfStopped(context_);
+        }
+        if (index == 0 && job_.focus && context_.onFrame && recipe_->isSlowToShow(backend_)) {
+            context_.onFrame(
+                previewOf(*collection_, *job_.focus, job_.imageInfo, block, samples, context_));
         }
         former_->add(block, samples, [this](double done) { publish(done); });
         backend_.finish();

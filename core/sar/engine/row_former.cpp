@@ -10,8 +10,8 @@ namespace cw::sar {
 namespace {
 
 constexpr double mebibyte = 1 << 20;
-/// A span that takes longer than this shows its regions as they are done.
-constexpr double patientSeconds = 0.25;
+/// The most that the first frame should add to a run.
+constexpr double patientSeconds = 0.15;
 
 class RowRecipe final : public Recipe {
 public:
@@ -26,6 +26,10 @@ public:
 
     [[nodiscard]] Method method() const override {
         return plan.levels.empty() ? Method::exact : Method::factorized;
+    }
+
+    [[nodiscard]] bool isSlowToShow(const Backend& backend) const override {
+        return plan.secondsPerSpan > patientSeconds * backend.cores();
     }
 
     [[nodiscard]] Demand demand() const override {
@@ -66,8 +70,7 @@ public:
     RowFormer(const RowRecipe& recipe, const RunContext& context, std::size_t mostPulses,
               double spareBytes)
         : recipe_(recipe), backend_(*context.backend), mostPulses_(mostPulses),
-          showsFirstBlock_(context.onFrame &&
-                           recipe.plan.secondsPerSpan < patientSeconds * backend_.cores()),
+          showsFirstBlock_(context.onFrame && !recipe.isSlowToShow(backend_)),
           store_(recipe.compression, recipe.collection, recipe.settings, backend_,
                  chooseSpan(context, spareBytes)),
           factorizer_(recipe.plan, recipe.facets, backend_,
@@ -124,10 +127,8 @@ private:
             plan.seconds /
             static_cast<double>(recipe_.pulses.count *
                                 focusedPairs(recipe_.collection, recipe_.settings).size());
-        const bool isLong = plan.secondsPerSpan + plan.seconds * static_cast<double>(span.count) /
-                                                      static_cast<double>(recipe_.pulses.count) >
-                            2 * patientSeconds * backend_.cores();
         added_ = span.first + span.count;
+        hasNews_ = false;
         double lastTick = done_;
         for (const TrackPass& pass : plan.passes) {
             if (const MeasuredRows rows = store_.rowsOf(pass.pair, pass.pulses);
@@ -139,7 +140,6 @@ private:
                         done_ - lastTick > blockSeconds * backend_.cores()) {
                         backend_.finish();
                         lastTick = done_;
-                        hasNews_ = isLong && share > 0;
                         tick(progress());
                     }
                 });

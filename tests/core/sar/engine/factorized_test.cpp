@@ -1,3 +1,4 @@
+#include "core/base/error.hpp"
 #include "core/base/random.hpp"
 #include "tests/support/direct_image.hpp"
 #include "tests/support/suite.hpp"
@@ -269,6 +270,32 @@ private slots:
             QCOMPARE(progress.back(), 1);
             QVERIFY(frames > 1);
         }
+    }
+
+    static void showsALargeImageCoarselyFirst() {
+        sar::Simulation simulation = test::simulationOf(changed(orbit, [](Setup& s) {
+            s.frequency = Axis::around(9.6e9, 2e3, 400);
+            s.flight.y = 20;
+        }));
+        sar::FocusSettings settings{test::gridOf(orbit, 1, 4000, 4000)};
+        settings.method = Method::factorized;
+        const Vec3 point{900, 0, 0};
+        simulation.scene = {{point}, {1}};
+        RunContext context = test::contextFor(openBackend(BackendChoice::cpu, 1).backend);
+        std::stop_source stop;
+        context.stop = stop.get_token();
+        std::shared_ptr<const Raster> first;
+        context.onFrame = [&](const auto& frame) {
+            first = frame;
+            stop.request_stop();
+        };
+        QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                 sar::process(test::focusJob(&simulation, settings), context));
+        QVERIFY(first && first->width() <= 1024);
+        const Axis& x = first->info().x.values;
+        CW_COMPARE_NEAR(x.last() - x.start, 4000, 2 * x.step);
+        CW_COMPARE_NEAR(x.at(first->survey().x), point.x, x.step);
+        CW_COMPARE_NEAR(first->peak(), 1, 0.01);
     }
 
     static void correctsAndProbesPartOfTheAperture() {
