@@ -3,6 +3,7 @@
 #include "core/sar/model/imaging.hpp"
 #include "core/sar/sicd/nitf.hpp"
 #include "core/scenario/words.hpp"
+#include "core/sweep/dataset.hpp"
 
 namespace cw::image {
 namespace {
@@ -58,8 +59,11 @@ std::string printable(std::string text) {
 }
 
 bool isImageFile(const fs::path& path) {
-    return hdf5::hasSignature(path) ? mainDataset(hdf5::File::open(path)).has_value()
-                                    : isSicd(path) || maps::isTiffFile(path);
+    if (!hdf5::hasSignature(path)) {
+        return isSicd(path) || maps::isTiffFile(path);
+    }
+    const hdf5::File file = hdf5::File::open(path);
+    return !sweep::isDataset(file) && mainDataset(file).has_value();
 }
 
 bool holdsCube(const fs::path& path) {

@@ -82,6 +82,7 @@ Images produce(const Subject& subject, Job job, Report& report) {
     std::vector<std::unique_ptr<Output>> outputs;
     for (const std::filesystem::path& path : subject.context.datasets) {
         outputs.push_back(open(path, subject));
+        std::ranges::copy(outputs.back()->warnings(), std::back_inserter(report.warnings));
     }
     if (std::ranges::any_of(outputs, &Output::takesSamples)) {
         job.onSamples = [&](PulseBlock block, std::span<const Complex> samples) {

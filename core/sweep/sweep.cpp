@@ -59,7 +59,9 @@ std::vector<Figure> figuresOf(const RunResult& result, std::size_t mostTargets) 
     const Report& report = result.report;
     std::vector<Figure> figures = report.figures;
     // The time differs from run to run, and a sweep's outputs must not.
-    std::erase_if(figures, [](const Figure& figure) { return figure.key == "seconds"; });
+    std::erase_if(figures, [](const Figure& figure) {
+        return figure.key == "seconds" || !figure.word.empty();
+    });
     if (!result.rasters.empty() && !result.rasters.front()->info().isLinear) {
         figures.push_back(meanLevel(*result.rasters.front()));
     }

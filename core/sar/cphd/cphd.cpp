@@ -45,9 +45,9 @@ std::string describeArea(const cphd::File& file) {
 
 } // namespace
 
-void declareCphd(Schema& schema, const Field& /*inputFiles*/) {
+void declareCphd(Schema& schema, const Field& inputFiles) {
     cphd::Fields& f = cphd::fields();
-    SectionBuilder s(schema, "cphd", "CPHD input", {});
+    SectionBuilder s(schema, "cphd", "CPHD input", {&inputFiles});
     s.add(f.channel, "channel", "Channels", FieldType::text, std::string(),
           "Identifiers, or numbers from 1, separated by commas. Empty adds all that match the "
           "reference channel.");

@@ -29,6 +29,8 @@ public:
     virtual ~Output() = default;
 
     [[nodiscard]] virtual bool takesSamples() const { return false; }
+    /// Where the file differs from what was asked for.
+    [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
     /// Blocks come in order.
     virtual void writeSamples(PulseBlock /*block*/, std::span<const Complex> /*samples*/) {}
     /// The file appears now. `images` is empty unless the products hold one.

@@ -3,6 +3,7 @@
 #include "core/io/atomic_file.hpp"
 #include "core/io/write_queue.hpp"
 #include "core/run/blocks.hpp"
+#include "core/sar/fields.hpp"
 #include "core/sar/sicd/nitf.hpp"
 #include "core/sar/sicd/pixels.hpp"
 #include "core/sar/source.hpp"
@@ -19,6 +20,19 @@ public:
         : subject_(&subject), plan_(sicd::planSicd(path, subject)), segmentBytes_(segmentBytes),
           file_(path) {
         file_.reserve(plan_.row.values.count * rowBytes());
+    }
+
+    [[nodiscard]] std::vector<std::string> warnings() const override {
+        const Axis& rows = plan_.row.values;
+        const Axis& columns = plan_.column.values;
+        const double asked = subject_->settings.grid.x.step;
+        if (subject_->scenario.isAuto(fields().image.spacing) ||
+            (std::abs(rows.step / asked - 1) < 1e-6 && std::abs(columns.step / asked - 1) < 1e-6)) {
+            return {};
+        }
+        return {fmt::format("The SICD has {} x {} pixels of {:.4g} x {:.4g} m, since its sampling "
+                            "must suit the resolution; HDF5 and GeoTIFF keep image.spacing.",
+                            rows.count, columns.count, rows.step, columns.step)};
     }
 
     void commit(const Images& formed) override {
