@@ -232,6 +232,9 @@ std::vector<double> valuesAround(const Variable& variable, double now) {
         const double middle = std::max(now - 1, 2.0);
         return {middle - 1, middle, middle + 1};
     }
+    if (field.type == FieldType::integer && field.maximum - field.minimum <= 2) {
+        return {field.minimum, field.maximum}; // such as a sign
+    }
     if (field.type == FieldType::integer && !(now > 8)) {
         return std::isnan(now) ? std::vector{64.0, 128.0, 256.0} : std::vector{1.0, 2.0, 3.0, 4.0};
     }
