@@ -1,6 +1,8 @@
 """Times FastSAR beside Chirpwright: on the `factorized` workload, or from a CPHD file to HDF5.
 
 fastsar_focus.py PROGRAM [--backend cpu|cuda] [--cphd FILE --spacing M --size NX NY]
+
+Leave OMP_PROC_BIND unset: Chirpwright would inherit the one core that it binds Python to.
 """
 
 import argparse

@@ -26,7 +26,7 @@ import scipy.fft
 SPEED_OF_LIGHT = 299_792_458.0
 SPACING = 0.0375
 CHECKED_PIXELS = 64
-LARGEST_ERROR = 1e-3
+LARGEST_ERRORS = (1e-3, 1e-4)
 # Cells at each end of a row's grid, for the taps that wrap round.
 GUARD = 8
 
@@ -219,7 +219,7 @@ def trials(scan: Scan, repeat: int) -> Iterator[tuple[float, float, str]]:
     expected = scan.direct_sums(pixels)
     forms = (row_by_row, one_long_spread, two_dimensional)
     for form, method, oversampling, tolerance in itertools.product(
-        forms, device.methods, (1.25, 2.0), (1e-3, 1e-4)
+        forms, device.methods, (1.25, 2.0), (1e-3, 1e-4, 1e-5)
     ):
         options = {"eps": tolerance, "upsampfac": oversampling, **method}
         try:
@@ -249,16 +249,17 @@ def main() -> None:
     ours = json.loads(printed)["results"][0]
     print(f"Chirpwright: {1e3 * ours['seconds']:.2f} ms, error {ours['error']:.1e}")
     device = Device(args.backend)
-    accurate = []
+    results = []
     for seconds, error, name in trials(Scan(device), args.repeat):
         print(f"  {1e3 * seconds:8.2f} ms, error {error:.1e}: {name}", flush=True)
-        if error <= LARGEST_ERROR:
-            accurate.append((seconds, error, name))
-    seconds, error, name = min(accurate)
-    print(
-        f"{device.nufft.__name__} {device.nufft.__version__}: {1e3 * seconds:.2f} ms, "
-        f"{seconds / ours['seconds']:.1f} times as long, error {error:.1e}: {name}"
-    )
+        results.append((seconds, error, name))
+    for largest in LARGEST_ERRORS:
+        if accurate := [result for result in results if result[1] <= largest]:
+            seconds, error, name = min(accurate)
+            print(
+                f"{device.nufft.__name__} {device.nufft.__version__}: {1e3 * seconds:.2f} ms, "
+                f"{seconds / ours['seconds']:.1f} times as long, error {error:.1e}: {name}"
+            )
 
 
 if __name__ == "__main__":

@@ -217,7 +217,7 @@ private slots:
         CW_VERIFY_STATUS(first.endWith(SIGCONT), 0);
         for (const Answer& answer : {same, other}) {
             CW_VERIFY_STATUS(answer, 1);
-            CW_VERIFY_CONTAINS(answer.err, "another sweep is writing it");
+            CW_VERIFY_CONTAINS(answer.err, "another run is writing it");
         }
         QVERIFY(first.read("out.h5") == dataset_);
     }

@@ -213,7 +213,7 @@ private:
     /// Halves the table until it finds each place where OFFS_SUB jumps, so that it reads two rows
     /// of a file without gaps.
     void placeRows(std::int64_t samples) {
-        std::vector<Stretch>& stretches = stored_.stretches;
+        std::vector<StoredStretch>& stretches = stored_.stretches;
         stretches = {{0, samples, 0}};
         std::vector<std::pair<std::int64_t, std::int64_t>> open{
             {0, (samples - 1) / storage_.rowSamples}};

@@ -178,7 +178,7 @@ private:
         auto part = std::ranges::upper_bound(sequence_.parts, first, {},
                                              [](const auto& p) { return p.stretch.end(); });
         for (std::int64_t place = first; place < end; ++part) {
-            const Stretch& stretch = part->stretch;
+            const StoredStretch& stretch = part->stretch;
             const std::int64_t from = std::clamp(stretch.first, place, end);
             const std::int64_t to = std::min(stretch.end(), end);
             std::ranges::fill(slice(spectra, place - first, from - first), std::byte{0});

@@ -101,7 +101,7 @@ void append(Sequence& sequence, std::size_t index) {
     }
     const std::int64_t start = index == 0 ? 0 : startOf(sequence, index);
     const std::int64_t end = index == 0 ? 0 : sequence.samples();
-    for (const Stretch& stretch : file.stretches) {
+    for (const StoredStretch& stretch : file.stretches) {
         const std::int64_t overlap = std::max<std::int64_t>(0, end - start - stretch.first);
         if (overlap < stretch.count) {
             sequence.parts.push_back({{start + stretch.first + overlap, stretch.count - overlap,

@@ -7,7 +7,7 @@ namespace cw::burst {
 /// Files that follow each other, on the time axis of the first.
 struct Sequence {
     struct Part {
-        Stretch stretch;
+        StoredStretch stretch;
         /// An index into `files`.
         std::size_t file = 0;
     };

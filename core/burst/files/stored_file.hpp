@@ -53,7 +53,7 @@ struct Storage {
 };
 
 /// Samples that follow each other both in time and in the file.
-struct Stretch {
+struct StoredStretch {
     /// In time, where lost samples count too.
     std::int64_t first = 0;
     std::int64_t count = 0;
@@ -77,7 +77,7 @@ struct StoredFile {
     /// As the header has it.
     Products products = Products::unknown;
     /// In order, from sample 0. There is at least one.
-    std::vector<Stretch> stretches{};
+    std::vector<StoredStretch> stretches{};
     /// In the file's order of channels.
     std::vector<int> deadChannels{};
     /// Without the file's name.

@@ -26,12 +26,12 @@ std::size_t rowLength(const Collection& collection, PulseBlock pulses) {
 }
 
 /// The lattice through the scan's corners.
-Aperture latticeThrough(const Collection& collection, PulseBlock pulses) {
+ScanLattice latticeThrough(const Collection& collection, PulseBlock pulses) {
     const auto at = [&](std::size_t i) { return phaseCenter(collection, pulses.first + i); };
     const std::size_t columns = rowLength(collection, pulses);
     const std::size_t rows = pulses.count / columns;
     const Vec3 step = (1 / static_cast<double>(columns - 1)) * (at(columns - 1) - at(0));
-    Aperture aperture{
+    ScanLattice aperture{
         pulses,         at(0),
         {step, Vec3{}}, {static_cast<int>(columns), static_cast<int>(rows)},
         false,          collection.rxPosition[pulses.first] - collection.txPosition[pulses.first]};
@@ -45,7 +45,7 @@ Aperture latticeThrough(const Collection& collection, PulseBlock pulses) {
 }
 
 /// Why the pulses do not lie on the lattice; empty if they do.
-std::string misfitOf(const Collection& collection, const Aperture& aperture) {
+std::string misfitOf(const Collection& collection, const ScanLattice& aperture) {
     const double limit = mostStray * speedOfLight / collection.frequency.last();
     const PulseBlock pulses = aperture.pulses;
     std::size_t worst = 0;
@@ -78,14 +78,14 @@ std::string misfitOf(const Collection& collection, const Aperture& aperture) {
 
 } // namespace
 
-std::array<int, 2> Aperture::placeOf(std::size_t pulse) const {
+std::array<int, 2> ScanLattice::placeOf(std::size_t pulse) const {
     const auto index = static_cast<int>(pulse - pulses.first);
     const int row = index / counts[0];
     const int column = index % counts[0];
     return {isSerpentine && row % 2 == 1 ? counts[0] - 1 - column : column, row};
 }
 
-Vec3 Aperture::positionOf(std::size_t pulse) const {
+Vec3 ScanLattice::positionOf(std::size_t pulse) const {
     const auto [column, row] = placeOf(pulse);
     return origin + column * steps[0] + row * steps[1];
 }
@@ -94,7 +94,7 @@ Vec3 phaseCenter(const Collection& collection, std::size_t pulse) {
     return 0.5 * (collection.txPosition[pulse] + collection.rxPosition[pulse]);
 }
 
-Aperture apertureOf(const Collection& collection, PulseBlock focused) {
+ScanLattice apertureOf(const Collection& collection, PulseBlock focused) {
     if (collection.pairs() != 1) {
         refuseOmegaK(fmt::format("takes one transmitter and one receiver, not {} and {}",
                                  collection.transmitters, collection.receivers));
@@ -103,7 +103,7 @@ Aperture apertureOf(const Collection& collection, PulseBlock focused) {
     // Part of a raster, which may begin within a row, lies on the lattice of the whole.
     for (const PulseBlock pulses : {focused, PulseBlock{0, collection.pulses}}) {
         if (pulses.count >= 2) {
-            const Aperture aperture = latticeThrough(collection, pulses);
+            const ScanLattice aperture = latticeThrough(collection, pulses);
             misfit = misfitOf(collection, aperture);
             if (misfit.empty()) {
                 return aperture;

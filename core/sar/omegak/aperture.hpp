@@ -8,7 +8,7 @@
 namespace cw::sar {
 
 /// The even lattice on which a scan's antenna stood: a line, or rows of a raster.
-struct Aperture {
+struct ScanLattice {
     /// Those that lie on it, which include the ones to focus.
     PulseBlock pulses;
     /// Midway between the transmitter and the receiver, at the first of them.
@@ -31,7 +31,7 @@ struct Aperture {
 Vec3 phaseCenter(const Collection& collection, std::size_t pulse);
 
 /// Throws InputError unless the collection is a line scan or a planar scan.
-Aperture apertureOf(const Collection& collection, PulseBlock focused);
+ScanLattice apertureOf(const Collection& collection, PulseBlock focused);
 
 /// Throws InputError, with the cause and the mend.
 [[noreturn]] void refuseOmegaK(std::string_view cause);

@@ -34,7 +34,7 @@ std::vector<Zone> zonesOfBands(const ScanView& view, int mostDepths) {
 
 } // namespace
 
-std::ptrdiff_t Shape::pitch() const {
+std::ptrdiff_t BufferShape::pitch() const {
     // Rows a power of two apart would compete for the same few lines of a cache.
     const int aligned = roundUp(width, rowAlignment);
     return aligned % 256 == 0 ? aligned + rowAlignment : aligned;
@@ -59,12 +59,12 @@ MigrationPlan::MigrationPlan(const ScanView& view, int mostColumns)
     slab = roundUp(divideUp(cube.width, divideUp(cube.width, widest)), rowAlignment);
 }
 
-Shape MigrationPlan::shapeOf(const Zone& zone, Role role) const {
+BufferShape MigrationPlan::shapeOf(const Zone& zone, Role role) const {
     if (role != spectrum && !zone.isStacked) {
         return {};
     }
     const bool holdsDepths = role == (zone.isStacked ? sums : spectrum);
-    Shape shape{{}, std::max(role == sums ? 0 : slab, holdsDepths ? zone.depths.count : 0)};
+    BufferShape shape{{}, std::max(role == sums ? 0 : slab, holdsDepths ? zone.depths.count : 0)};
     for (int axis = 0; axis < 2; ++axis) {
         const LateralPlan& lateral = zone.lateral[axis];
         const int inputs =

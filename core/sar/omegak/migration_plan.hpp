@@ -5,7 +5,7 @@
 namespace cw::sar {
 
 /// The size of a sheet.
-struct Shape {
+struct BufferShape {
     std::array<int, 2> rows{};
     int width = 0;
 
@@ -25,7 +25,7 @@ public:
     /// No sheet but the cube is much wider than `mostColumns`.
     MigrationPlan(const ScanView& view, int mostColumns);
 
-    [[nodiscard]] Shape shapeOf(const Zone& zone, Role role) const;
+    [[nodiscard]] BufferShape shapeOf(const Zone& zone, Role role) const;
     /// Enough for every zone.
     [[nodiscard]] std::size_t valuesFor(Role role) const;
     /// A lone section may overwrite the cube, which then lies in its spectrum.
@@ -34,7 +34,7 @@ public:
     [[nodiscard]] double bytes() const;
 
     std::vector<Zone> zones;
-    Shape cube;
+    BufferShape cube;
     /// Frequencies, as a multiple of the rows' alignment.
     int slab = 0;
     /// The most points of a transform along u or v, and of one in depth.

@@ -21,7 +21,7 @@ std::vector<int> someOf(int count, int most) {
     return indices;
 }
 
-Aperture checkedAperture(const Collection& collection, const FocusSettings& settings) {
+ScanLattice checkedAperture(const Collection& collection, const FocusSettings& settings) {
     if (settings.ground || settings.grid.surface.body.equatorial != 0) {
         refuseOmegaK("focuses onto a plane in the local frame, and not onto terrain, a map or the "
                      "curve of a body");

@@ -35,7 +35,7 @@ struct ScanView {
                 lateral[axis].metres.high};
     }
 
-    Aperture aperture;
+    ScanLattice aperture;
     /// There and back, in turns per metre of range.
     Axis wavenumber;
     /// The middle of the pixels.
