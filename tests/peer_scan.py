@@ -210,8 +210,10 @@ class Arrays(ScanCase):
 
     def test_npy(self):
         np.save(self.folder / "a.npy", DATA)
-        self.assert_refused("--band", "a.npy", "--step", "1cm")
-        self.assert_image("a.npy", *BAND, "--step", "1cm", warns=1)
+        axes = ("--axes", "position,frequency")
+        self.assert_refused("--band", "a.npy", "--step", "1cm", *axes)
+        self.assert_refused("--axes position,frequency", "a.npy", *BAND, "--step", "1cm")
+        self.assert_image("a.npy", *BAND, "--step", "1cm", *axes)
         np.save(self.folder / "a.npy", np.stack([DATA.T.real, DATA.T.imag], -1))
         self.assert_image("a.npy", *BAND, "--step", "1cm", "--axes", "frequency,position")
         np.save(self.folder / "y.npy", Y)
@@ -277,7 +279,7 @@ class Arrays(ScanCase):
         np.save(self.folder / "a.npy", traces.astype(np.int16))
         ground = ("--delay", "3ns", "--permittivity", "9")
         self.assert_peak(("a.mat", *ground), (0.7, 1.2), 0.01)
-        steps = ("--length", "2", "--start", "0")
+        steps = ("--length", "2", "--start", "0", "--axes", "position,time")
         self.assert_refused("--rate", "a.npy", *steps)
         self.assert_peak(("a.npy", "--rate", "10GHz", *steps, *ground), (0.7, 1.2), 0.01)
 

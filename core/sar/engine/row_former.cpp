@@ -12,6 +12,8 @@ namespace {
 constexpr double mebibyte = 1 << 20;
 /// The most that the first frame should add to a run.
 constexpr double patientSeconds = 0.15;
+/// What the host takes to hand a device one pass of a span.
+constexpr double launchSeconds = 0.3e-3;
 
 class RowRecipe final : public Recipe {
 public:
@@ -106,7 +108,12 @@ private:
             recipe_.pulseSeconds + (recipe_.plan.seconds - recipe_.plan.secondsPerSpan) / pulses;
         const double fitting =
             static_cast<double>(mostPulses_) + 0.75 * spareBytes / recipe_.bytesPerPulse();
-        const double wanted = std::min(recipe_.plan.secondsPerSpan / (share * perPulse), pulses);
+        const double launches = backend_.sharesHostMemory()
+                                    ? 0
+                                    : launchSeconds * backend_.cores() *
+                                          static_cast<double>(recipe_.plan.passes.size());
+        const double wanted =
+            std::min((recipe_.plan.secondsPerSpan + launches) / (share * perPulse), pulses);
         // Spans of equal length leave no short one at the end.
         const double even = pulses / std::floor(pulses / wanted) + static_cast<double>(mostPulses_);
         return std::max(mostPulses_,

@@ -108,8 +108,18 @@ Roles chooseRoles(const Array& array, const Reading& reading, std::vector<std::s
         for (const Role role : best) {
             words.emplace_back(names.at(static_cast<std::size_t>(role)));
         }
+        const auto sweepAxis = [](const Roles& roles) {
+            return std::ranges::find(roles, frequency) - roles.begin();
+        };
+        if (std::ranges::any_of(all, [&](const Roles& roles) {
+                return score(roles) == score(best) && sweepAxis(roles) != sweepAxis(best);
+            })) {
+            refuse(array.source, fmt::format("is {}, and does not say which axis runs along a "
+                                             "sweep; give its axes in order, as in --axes {}",
+                                             shapeOf(array), fmt::join(words, ",")));
+        }
         warnings.push_back(fmt::format(
-            "Nothing in {} tells its axes apart, so its {} values are taken as {}; give --axes to "
+            "Nothing in {} tells x from y, so its {} values are taken as {}; give --axes to "
             "confirm or change that.",
             array.source, shapeOf(array), fmt::join(words, ",")));
     }
