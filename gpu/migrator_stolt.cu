@@ -41,22 +41,33 @@ struct Staging {
                                      static_cast<float>(exact.fraction),
                                      static_cast<float>(exact.turns)};
         cells[i] = static_cast<int>(exact.cell);
+        // The kernel is even, so taps at opposite ends share their terms but for the sign.
+        const float x = landing.fraction;
 #pragma unroll
-        for (int tap = 0; tap < sar::spreadTaps; ++tap) {
-            weights[tap][i] = polynomialAt(stolt.taps[tap], landing.fraction);
+        for (int tap = 0; tap < sar::spreadTaps / 2; ++tap) {
+            const auto& terms = stolt.taps[tap];
+            float even = terms[sar::spreadTerms - 2];
+            float odd = terms[sar::spreadTerms - 1];
+#pragma unroll
+            for (int term = sar::spreadTerms - 4; term >= 0; term -= 2) {
+                even = fmaf(even, x * x, terms[term]);
+                odd = fmaf(odd, x * x, terms[term + 1]);
+            }
+            weights[tap][i] = fmaf(odd, x, even);
+            weights[sar::spreadTaps - 1 - tap][i] = fmaf(odd, -x, even);
         }
         values[i] = pack(times(
             value, matchedFilter(stolt, row.ku, row.kv, landing, static_cast<float>(sample))));
     }
 
-    /// Adds what `count` samples give a cell and the next. After those samples comes a cell that
-    /// is larger than any.
-    __device__ void gather(int count, int cell, float2& even, float2& odd) const {
-        static_assert(stagedSamples < 1024);
-        int i = 0;
-#pragma unroll
-        for (int step = 512; step > 0; step /= 2) {
-            i += cells[min(i + step - 1, count)] <= cell - sar::spreadTaps ? step : 0;
+    /// Adds what the samples give a cell and the next, searching from sample `i`. After the samples
+    /// comes a cell that is larger than any.
+    __device__ void gather(int i, int cell, float2& even, float2& odd) const {
+        while (i > 0 && cells[i - 1] > cell - sar::spreadTaps) {
+            --i;
+        }
+        while (cells[i] <= cell - sar::spreadTaps) {
+            ++i;
         }
         for (int tap = cell - cells[i]; tap >= -1; tap = cell - cells[++i]) {
             const float2 value = values[i];
@@ -72,11 +83,36 @@ struct Staging {
     int cells[stagedSamples + 1];
 };
 
+/// Landing in reverse, in float: about the first sample that reaches a cell.
+class FirstSample {
+public:
+    __device__ FirstSample(const sar::Stolt& stolt, const sar::StoltRow& row)
+        : perCell_(static_cast<float>(1 / (stolt.cellsPerWavenumber * stolt.wavenumber.step))),
+          atZero_(static_cast<float>(0.5 - sar::spreadTaps - stolt.cellOffset) * perCell_),
+          lateralSquared_(static_cast<float>(row.lateralSquared /
+                                             (stolt.wavenumber.step * stolt.wavenumber.step))),
+          lowest_(static_cast<float>(stolt.wavenumber.start / stolt.wavenumber.step - 1)) {}
+
+    __device__ int operator()(int cell) const {
+        const float depth = fmaxf(fmaf(static_cast<float>(cell), perCell_, atZero_), 0);
+        const float square = fmaf(depth, depth, lateralSquared_);
+        return static_cast<int>(fmaf(square, rsqrtf(square + 1e-20F), -lowest_));
+    }
+
+private:
+    // Wavenumbers are in steps of the samples.
+    float perCell_;
+    float atZero_;
+    float lateralSquared_;
+    float lowest_;
+};
+
 /// A whole block calls it. The samples may run round the grid many times.
 template <class Grid>
 __device__ __forceinline__ void spreadRow(const sar::Stolt& stolt, const sar::StoltRow& row,
                                           sar::SampleRange samples, Grid grid) {
     __shared__ Staging staging;
+    const FirstSample firstSample(stolt, row);
     const auto thread = static_cast<int>(threadIdx.x);
     const auto threads = static_cast<int>(blockDim.x);
     for (int cell = thread; cell < stolt.cells; cell += threads) {
@@ -103,7 +139,8 @@ __device__ __forceinline__ void spreadRow(const sar::Stolt& stolt, const sar::St
             float2 even = pair[0];
             float2 odd = pair[1];
             for (int cell = own; cell < end; cell += stolt.cells) {
-                staging.gather(count, cell, even, odd);
+                staging.gather(min(max(firstSample(cell), sample) - sample, count), cell, even,
+                               odd);
             }
             pair[0] = even;
             pair[1] = odd;
@@ -172,13 +209,11 @@ __global__ __launch_bounds__(mostThreads, 2) void migrateOnChip(const sar::Stolt
         split<radix>(grid, stolt.cells, step);
     }
     keepDepths(stolt, row, [&](int index) {
-        // The passes leave the digits in reverse order.
-        int cell = index & ((1 << firstBits) - 1);
-        index >>= firstBits;
-        for (int left = rest; left > 1; left >>= radixBits, index >>= radixBits) {
-            cell = cell * radix + (index & (radix - 1));
-        }
-        return grid[cell];
+        // The passes leave the digits in reverse order. There are at most three after the first.
+        const unsigned digits = index >> firstBits;
+        const unsigned swapped = (digits & 0x0F0FU) << radixBits | (digits >> radixBits & 0x0F0FU);
+        const unsigned reversed = __byte_perm(swapped, 0, 0x4401) * rest >> 16;
+        return grid[(index & ((1 << firstBits) - 1)) * rest + static_cast<int>(reversed)];
     });
 }
 

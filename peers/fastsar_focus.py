@@ -50,9 +50,9 @@ def direct_sum(samples: Array, antenna: Array, point: Array) -> complex:
     return complex(np.sum(coarse * fine[:, :, 0]))
 
 
-def form_resident(former: Any, samples: Any) -> None:
+def form_resident(former: fastsar.ImageFormer, samples: object) -> None:
     """Without the checks and the copy to the host that a call of the former adds."""
-    image = former._form(samples)  # noqa: SLF001
+    image = former._form(samples)
     if not isinstance(image, np.ndarray):
         image.device.synchronize()
 
@@ -60,13 +60,20 @@ def form_resident(former: Any, samples: Any) -> None:
 def compare_resident(options: argparse.Namespace) -> None:
     random = np.random.default_rng(1)
     samples = random.standard_normal((SIDE, 2 * SIDE), np.float32).view(np.complex64)
-    antenna = np.array([-450e3, 0, 600e3]) + np.outer(1.5 * (np.arange(SIDE) - SIDE // 2), [0, 1, 0])
+    antenna = np.array([-450e3, 0, 600e3]) + np.outer(
+        1.5 * (np.arange(SIDE) - SIDE // 2), [0, 1, 0]
+    )
     pixels = random.integers(SIDE, size=(CHECKED_PIXELS, 2))
-    expected = np.array([direct_sum(samples, antenna, np.array([x, y, 0])) for y, x in (pixels - SIDE // 2) * SPACING])
+    expected = np.array(
+        [
+            direct_sum(samples, antenna, np.array([x, y, 0]))
+            for y, x in (pixels - SIDE // 2) * SPACING
+        ]
+    )
     resident = samples
     trials: list[dict[str, Any]] = [{"T": 32}, {"T": 16}, {"T": 32, "pmax": 0.3}]
     if options.backend == "cuda":
-        import cupy  # noqa: PLC0415
+        import cupy
 
         resident = cupy.asarray(samples)
         trials.append({"precision": "float16"})
@@ -75,14 +82,17 @@ def compare_resident(options: argparse.Namespace) -> None:
     print(f"Chirpwright: {ours['seconds']:.4f} s at {20 * np.log10(ours['error']):.1f} dB")
     for trial in trials:
         grid = (SIDE, SIDE, SPACING, SPACING, (0, 1, 0), (1, 0, 0))
-        former = fastsar.ImageFormer(antenna, LOWEST, STEP, SIDE, *grid, backend=options.backend, window=False, **trial)
+        former = fastsar.ImageFormer(
+            antenna, LOWEST, STEP, SIDE, *grid, backend=options.backend, window=False, **trial
+        )
         seconds = median_seconds(partial(form_resident, former, resident), options.repeat)
         found = former(samples)[pixels[:, 0], pixels[:, 1]]
         # Its scale is its own.
         scale = np.vdot(found, expected) / np.vdot(found, found)
         error = np.linalg.norm(scale * found - expected) / np.linalg.norm(expected)
         ratio = seconds / ours["seconds"]
-        print(f"FastSAR {trial}: {seconds:.4f} s at {20 * np.log10(error):.1f} dB, {ratio:.1f} times ours")
+        decibels = 20 * np.log10(error)
+        print(f"FastSAR {trial}: {seconds:.4f} s at {decibels:.1f} dB, {ratio:.1f} times ours")
 
 
 def compare_files(options: argparse.Namespace) -> None:
@@ -99,14 +109,22 @@ def compare_files(options: argparse.Namespace) -> None:
         def theirs() -> None:
             output.unlink(missing_ok=True)
             extent = (height * options.spacing, width * options.spacing)
-            formed = fastsar.form_cphd(options.cphd, backend=options.backend, window=False, spacing=(options.spacing,) * 2, extent=extent)
+            formed = fastsar.form_cphd(
+                options.cphd,
+                backend=options.backend,
+                window=False,
+                spacing=(options.spacing,) * 2,
+                extent=extent,
+            )
             with h5py.File(output, "w") as file:
                 file["image"] = formed["image"]
 
         first = median_seconds(ours, options.repeat)
         print(f"Chirpwright, the whole command: {first:.2f} s", flush=True)
         second = median_seconds(theirs, options.repeat)
-        print(f"FastSAR, already loaded and compiled: {second:.2f} s, {second / first:.1f} times ours")
+        print(
+            f"FastSAR, already loaded and compiled: {second:.2f} s, {second / first:.1f} times ours"
+        )
 
 
 def main() -> None:

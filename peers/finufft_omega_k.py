@@ -4,8 +4,8 @@
 
 The peer is given every advantage. Its phases, filters and points are tabulated beforehand, whereas
 Chirpwright works them out as it goes; rows at opposite wavenumbers share their points; and the
-fastest of several forms and settings is reported, among those that err by 1e-3 or less, which
-is more than Chirpwright does. Both take one thread of the CPU, which should be idle.
+fastest of several forms and settings is reported, for each of a few bounds on the error, which are
+all above Chirpwright's. Both take one thread of the CPU, which should be idle.
 """
 
 import argparse
@@ -26,7 +26,7 @@ import scipy.fft
 SPEED_OF_LIGHT = 299_792_458.0
 SPACING = 0.0375
 CHECKED_PIXELS = 64
-LARGEST_ERRORS = (1e-3, 1e-4)
+LARGEST_ERRORS = (1e-3, 1e-4, 3e-5)
 # Cells at each end of a row's grid, for the taps that wrap round.
 GUARD = 8
 

@@ -30,7 +30,11 @@ class Methods(ProgramCase):
     @unittest.skipUnless(DATA, "CHIRPWRIGHT_TEST_DATA is not set")
     def test_gotcha_is_the_same_by_either_method(self):
         files = sorted(Path(DATA, "sar/gotcha").glob("*.mat"))
-        grids = (("--spacing", 0.2, "--size", 512, 512), ("--size", 200, 300, "--center", 30, -30), ())
+        grids = (
+            ("--spacing", 0.2, "--size", 512, 512),
+            ("--size", 200, 300, "--center", 30, -30),
+            (),
+        )
         for grid in grids:
             method, exact = self.focus(*files, *grid, "--method", "exact")
             self.assertEqual(method, "exact")
@@ -55,11 +59,17 @@ class Methods(ProgramCase):
         def pixel(row, column):
             point = np.array([column - 200, row - 200, 0]) * 0.5
             path = np.linalg.norm(tx - point, axis=1) + np.linalg.norm(rx - point, axis=1)
-            return np.mean(samples * np.exp(2j * np.pi * np.outer(path - reference, frequency) / LIGHT))
+            return np.mean(
+                samples * np.exp(2j * np.pi * np.outer(path - reference, frequency) / LIGHT)
+            )
 
         rows, columns = random.integers(400, size=(2, 40))
         expected = np.array(list(map(pixel, rows, columns)))
-        for tolerance, options in ((-60, ()), (-40, ("--tolerance", -40)), (-72, ("--tolerance=-72dB",))):
+        for tolerance, options in (
+            (-60, ()),
+            (-40, ("--tolerance", -40)),
+            (-72, ("--tolerance=-72dB",)),
+        ):
             method, image = self.focus("cube.h5", "--spacing", 0.5, "--size", 400, 400, *options)
             self.assertEqual(method, "factorized")
             self.assertLess(decibels(image[rows, columns], expected), tolerance)

@@ -33,7 +33,7 @@ const Example& exampleNamed(std::string_view name);
 bool namesScenario(const std::string& input);
 
 /// Opens what a user named: a scenario file, `example:NAME`, a simulation's export as the scenario
-/// that made it, finished images, or data files that a kind adopts. No inputs open the default example.
+/// that made it, images, or data files that a kind adopts. No inputs open the default example.
 Scenario openInputs(const std::vector<std::string>& inputs);
 
 /// The same, but an exported dataset is taken for the cube that it holds, if it has one.

@@ -37,10 +37,9 @@ FacetMap::FacetMap(const FocusSettings& settings, const RunContext& context)
     }
     itemsInMemory({bytesFor(settings), 1, 0}, *context.backend, context.memory, "the image");
     facets_.resize(shape_.facets());
-    // Left unset, since filling gigabytes twice takes a while.
     const std::size_t floats = facets_.size() * 3 * facetPixels;
-    offsets_ = {std::make_unique_for_overwrite<float[]>(floats),
-                floats}; // NOLINT(modernize-avoid-c-arrays)
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): a container would fill gigabytes twice
+    offsets_ = {std::make_unique_for_overwrite<float[]>(floats), floats};
     tbb::parallel_for(0, shape_.facets(), [&](int index) {
         throwIfStopped(context);
         placeFacet(*settings.ground, index);

@@ -95,6 +95,28 @@ const MergeFilter& filterFor(double tolerance, std::size_t levels) {
     return MergeFilter::within((0.7 * tolerance - rowError) / static_cast<double>(levels));
 }
 
+/// Gives the chain that ends in each shape one more level. A child comes before its parents, so
+/// these still have one level less when it looks at them.
+void addLevel(std::vector<Chain>& chains, std::span<const RegionShape> shapes,
+              std::span<const double> looks, const CostModel& model, const MergeFilter& filter) {
+    for (std::size_t i = 0; i < shapes.size(); ++i) {
+        std::size_t parent = i;
+        double seconds = std::numeric_limits<double>::infinity();
+        for (std::size_t j = i + 1; j < shapes.size(); ++j) {
+            if (shapes[j].down < shapes[i].down || chains[j].seconds >= seconds) {
+                continue;
+            }
+            if (const double sum = chains[j].seconds + model.merging(looks[j], shapes[i], filter);
+                sum < seconds) {
+                seconds = sum;
+                parent = j;
+            }
+        }
+        chains[i] = {chains[parent].shapes, seconds};
+        chains[i].shapes.push_back(shapes[i]);
+    }
+}
+
 /// The cheapest regions for each level, with at most `largest` facets in one.
 Chain chooseShapes(const CostModel& model, RegionShape whole, double tolerance, int largest) {
     std::vector<RegionShape> shapes;
@@ -112,25 +134,8 @@ Chain chooseShapes(const CostModel& model, RegionShape whole, double tolerance, 
             looks.push_back(model.looks(shape, filter));
             chains.push_back({{shape}, model.merging(model.measured(), shape, filter)});
         }
-        // A child comes before its parents, so these still have one level less when it looks.
         for (std::size_t level = 1; level < levels; ++level) {
-            for (std::size_t i = 0; i < shapes.size(); ++i) {
-                std::size_t parent = i;
-                double seconds = std::numeric_limits<double>::infinity();
-                for (std::size_t j = i + 1; j < shapes.size(); ++j) {
-                    if (shapes[j].down >= shapes[i].down &&
-                        chains[j].seconds < std::min(seconds, best.seconds)) {
-                        if (const double sum =
-                                chains[j].seconds + model.merging(looks[j], shapes[i], filter);
-                            sum < seconds) {
-                            seconds = sum;
-                            parent = j;
-                        }
-                    }
-                }
-                chains[i] = {chains[parent].shapes, seconds};
-                chains[i].shapes.push_back(shapes[i]);
-            }
+            addLevel(chains, shapes, looks, model, filter);
         }
         for (std::size_t i = 0; i < shapes.size(); ++i) {
             if (const double seconds = chains[i].seconds + model.draping(looks[i]);
@@ -261,7 +266,7 @@ FactorPlan planDraping(const Collection& collection, const FocusSettings& settin
         plan.passes.push_back({pair, pulses, {}});
     }
     plan.margin = tapReach(rowLayoutOf(collection));
-    const double pixelPasses = static_cast<double>(facets.grid().pixels() * plan.passes.size());
+    const auto pixelPasses = static_cast<double>(facets.grid().pixels() * plan.passes.size());
     plan.secondsPerSpan = pixelPasses * placedPixelSeconds;
     plan.seconds =
         plan.secondsPerSpan + pixelPasses * static_cast<double>(pulses.count) * drapedPixelSeconds;

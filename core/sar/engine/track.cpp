@@ -130,7 +130,7 @@ std::pair<MergedTrack, double> mergeEvery(double spacing, const LookTrack& track
 /// The travel from one edge of the beam to the other, as a point of the image sees it.
 double dwellOf(const LookTrack& track, const Cuboid& image) {
     double fastest = 0;
-    const std::size_t stride = divideUp<std::size_t>(track.beams.size(), 64);
+    const auto stride = divideUp<std::size_t>(track.beams.size(), 64);
     for (std::size_t q = 0; q + stride < track.beams.size(); q += stride) {
         const Vec3 point = track.looks[q].rx +
                            distance(track.looks[q].rx, image.center) * track.beams[q].boresight;
@@ -166,18 +166,20 @@ Vec3 LookTrack::slopes(const Cuboid& image, std::size_t stride) const {
 
 Vec3 LookTrack::turning(const Cuboid& image) const {
     constexpr std::size_t samples = 16;
-    const std::size_t stride = divideUp<std::size_t>(looks.size(), 256);
+    const auto stride = divideUp<std::size_t>(looks.size(), 256);
     Vec3 fastest;
     for (std::size_t sample = 0; sample <= samples && looks.size() > stride; ++sample) {
         const std::size_t q = sample * (looks.size() - 1 - stride) / samples;
         const Look& one = looks[q];
         const Look& next = looks[q + stride];
         const double moved = travel[q + stride] - travel[q];
-        for (int place = 0; place < 6 && moved > 0; ++place) {
-            // The corners, and the points nearest to the stations.
-            const Vec3 towards = place < 4 ? image.center + Vec3{place % 2 == 0 ? 1e9 : -1e9,
-                                                                 place < 2 ? 1e9 : -1e9, 0}
-                                           : (place == 4 ? one.tx : one.rx);
+        if (!(moved > 0)) {
+            continue;
+        }
+        // The image's corners, and its points nearest to the stations.
+        constexpr double far = 1e12;
+        for (const Vec3& towards :
+             {Vec3{far, far, 0}, {far, -far, 0}, {-far, far, 0}, {-far, -far, 0}, one.tx, one.rx}) {
             const Vec3 point = Cuboid::lowest(Cuboid::highest(towards, image.center - image.half),
                                               image.center + image.half);
             const auto direction = [&](Vec3 station) {

@@ -8,6 +8,8 @@
 #include "core/sar/sicd/pixels.hpp"
 #include "core/sar/source.hpp"
 
+#include <fmt/format.h>
+
 namespace cw::sar {
 namespace {
 
