@@ -140,8 +140,10 @@ std::shared_ptr<const Raster> differenceOf(std::shared_ptr<const Raster> present
                                            std::shared_ptr<const Raster> reference, Compare mode) {
     const PixelRect shared = cellsWithin(present->info(), extentOf(reference->info()));
     if (mode == Compare::coherence) {
-        return lazyCoherence(differenceOf(present, reference, Compare::present),
-                             differenceOf(present, reference, Compare::reference));
+        const auto side = [&](Compare which) {
+            return std::make_shared<DifferenceRaster>(shared, present, reference, which);
+        };
+        return lazyCoherence(side(Compare::present), side(Compare::reference));
     }
     return std::make_shared<DifferenceRaster>(shared, std::move(present), std::move(reference),
                                               mode);
