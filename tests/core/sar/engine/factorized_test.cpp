@@ -330,7 +330,7 @@ private slots:
             }
             const std::vector<Complex> values = sar::probe(test::focusJob(&cube, settings), points,
                                                            test::contextFor(backend, 200 << 10));
-            QCOMPARE(values.size(), 2 * 300 * points.size());
+            QCOMPARE(values.size(), points.size() * 2 * 300);
             std::array<bench::Exact, 2> sums;
             for (std::size_t i = 0; i < values.size(); ++i) {
                 sums.at(i % 2) += values[i];
