@@ -77,6 +77,10 @@ std::optional<Instant> parseDateTime(const std::string& text) {
     return later(Instant(std::chrono::seconds(timegm(&clock) - zone.tm_gmtoff)), seconds);
 }
 
+void addCount(XmlElement parent, std::string_view name, std::size_t count) {
+    parent.add(name, std::to_string(count));
+}
+
 void addXyz(XmlElement parent, std::string_view name, Vec3 value) {
     const XmlElement element = parent.add(name);
     element.add("X", value.x);

@@ -24,6 +24,7 @@ Polynomial2 readPolynomial2(XmlElement element);
 /// An xs:dateTime, taken as UTC unless it names a zone. Nothing if it is malformed.
 std::optional<Instant> parseDateTime(const std::string& text);
 
+void addCount(XmlElement parent, std::string_view name, std::size_t count);
 void addXyz(XmlElement parent, std::string_view name, Vec3 value);
 /// Returns the new element, for its index.
 XmlElement addLatLon(XmlElement parent, std::string_view name, Geodetic place);

@@ -31,10 +31,6 @@ constexpr std::array<std::pair<const char*, int>, 17> layout{{{"TxTime", 1},
                                                               {"SCSS", 1}}};
 static_assert(sizeof(WrittenVector) == 27 * wordBytes);
 
-void addCount(XmlElement parent, std::string_view name, std::size_t count) {
-    parent.add(name, std::to_string(count));
-}
-
 void addXy(XmlElement parent, std::string_view name, AreaPoint point) {
     const XmlElement element = parent.add(name);
     element.add("X", point.x);
@@ -222,7 +218,7 @@ private:
             const XmlElement element = grid.add(extent);
             element.add(name + "Spacing", spacing);
             element.add("First" + name, "0");
-            addCount(element, "Num" + name + "s", count);
+            nga::addCount(element, "Num" + name + "s", count);
         };
         addAxis("IAXExtent", "Line", area.low.x, area.high.x, subject_.settings.grid.x.count);
         addAxis("IAYExtent", "Sample", area.low.y, area.high.y, subject_.settings.grid.y.count);
@@ -231,16 +227,16 @@ private:
     void addData(XmlElement data) const {
         const std::size_t samples = collection_.frequency.count;
         data.add("SignalArrayFormat", "CF8");
-        addCount(data, "NumBytesPVP", sizeof(WrittenVector));
-        addCount(data, "NumCPHDChannels", channels_.all().size());
+        nga::addCount(data, "NumBytesPVP", sizeof(WrittenVector));
+        nga::addCount(data, "NumCPHDChannels", channels_.all().size());
         for (const WrittenChannel& channel : channels_.all()) {
             const XmlElement array = data.add("Channel");
             array.add("Identifier", channel.identifier);
-            addCount(array, "NumVectors", channel.pulses.count);
-            addCount(array, "NumSamples", samples);
-            addCount(array, "SignalArrayByteOffset",
-                     channel.firstVector * samples * sizeof(Complex));
-            addCount(array, "PVPArrayByteOffset", channel.firstVector * sizeof(WrittenVector));
+            nga::addCount(array, "NumVectors", channel.pulses.count);
+            nga::addCount(array, "NumSamples", samples);
+            nga::addCount(array, "SignalArrayByteOffset",
+                          channel.firstVector * samples * sizeof(Complex));
+            nga::addCount(array, "PVPArrayByteOffset", channel.firstVector * sizeof(WrittenVector));
         }
         data.add("NumSupportArrays", "0");
     }
@@ -260,7 +256,7 @@ private:
 
     void addParameters(XmlElement parameters, const WrittenChannel& channel) const {
         parameters.add("Identifier", channel.identifier);
-        addCount(parameters, "RefVectorIndex", channel.pulses.count / 2);
+        nga::addCount(parameters, "RefVectorIndex", channel.pulses.count / 2);
         for (const char* name : {"FXFixed", "TOAFixed", "SRPFixed"}) {
             parameters.add(name, "true");
         }
@@ -290,7 +286,7 @@ private:
     /// Every pixel takes every pulse, as in our own image.
     void addDwells(XmlElement element) const {
         for (const std::string name : {"CODTime", "DwellTime"}) {
-            addCount(element, "Num" + name + "s", channels_.all().size());
+            nga::addCount(element, "Num" + name + "s", channels_.all().size());
             for (const WrittenChannel& channel : channels_.all()) {
                 const auto [first, last] = dwellOf(channel);
                 const double value = name == "CODTime" ? (first + last) / 2 : last - first;

@@ -2,19 +2,13 @@
 
 #include "core/run/blocks.hpp"
 #include "core/sar/engine/kernels.hpp"
+#include "core/sar/engine/upload.hpp"
 
 namespace cw::sar {
 namespace {
 
 /// Pixel-looks that one core drapes in the time of a block.
 constexpr double drapedInBlock = blockSeconds / 0.8e-9;
-
-template <class T>
-Buffer<T> upload(std::span<const T> values, Backend& backend) {
-    Buffer<T> copy = backend.allocate<T>(values.size());
-    backend.copy(copy.data(), values.data(), values.size());
-    return copy;
-}
 
 /// The first of the ascending taps that is `tap` or more.
 int firstFrom(const std::vector<int>& firstTaps, int tap) {

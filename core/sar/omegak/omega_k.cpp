@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/sar/engine/kernels.hpp"
+#include "core/sar/engine/upload.hpp"
 #include "core/sar/omegak/migration.hpp"
 
 #include <numeric>
@@ -108,8 +109,8 @@ private:
 class OmegaKFormer final : public Former {
 public:
     OmegaKFormer(const OmegaK& recipe, Backend& backend, double spareBytes)
-        : recipe_(recipe), backend_(backend), pulses_(upload(recipe.pulses)),
-          filter_(upload(recipe.filter)),
+        : recipe_(recipe), backend_(backend), pulses_(upload(std::span(recipe.pulses), backend)),
+          filter_(upload(std::span(recipe.filter), backend)),
           migration_(recipe.view, recipe.planWithin(spareBytes), backend) {
         if (recipe.focused.count < recipe.view.aperture.pulses.count) {
             migration_.clearCube();
@@ -165,13 +166,6 @@ public:
     }
 
 private:
-    template <class T>
-    Buffer<T> upload(const std::vector<T>& values) {
-        Buffer<T> buffer = backend_.allocate<T>(values.size());
-        backend_.copy(buffer.data(), values.data(), values.size());
-        return buffer;
-    }
-
     const OmegaK& recipe_;
     Backend& backend_;
     Buffer<PulseIntake> pulses_;

@@ -10,19 +10,15 @@ namespace {
 /// In the order of Taper.
 constexpr std::array windowNames{"UNIFORM", "TAYLOR", "HAMMING", "HANNING", "BLACKMAN"};
 
-void addCount(XmlElement parent, const char* name, std::size_t count) {
-    parent.add(name, static_cast<double>(count));
-}
-
 void addImageData(XmlElement data, const Plan& plan) {
     const auto addSize = [&](XmlElement parent) {
-        addCount(parent, "NumRows", plan.row.values.count);
-        addCount(parent, "NumCols", plan.column.values.count);
+        nga::addCount(parent, "NumRows", plan.row.values.count);
+        nga::addCount(parent, "NumCols", plan.column.values.count);
     };
     data.add("PixelType", "RE32F_IM32F");
     addSize(data);
-    addCount(data, "FirstRow", 0);
-    addCount(data, "FirstCol", 0);
+    nga::addCount(data, "FirstRow", 0);
+    nga::addCount(data, "FirstCol", 0);
     addSize(data.add("FullImage"));
     const XmlElement center = data.add("SCPPixel");
     center.add("Row", std::abs(std::round(plan.row.values.start / plan.row.values.step)));
@@ -136,8 +132,8 @@ void addRadar(XmlElement radar, const Collection& collection, bool isBistatic) {
 void addFormation(XmlElement formation, const Plan& plan, const Subject& subject, Method method) {
     const Collection& collection = subject.collection;
     const XmlElement channels = formation.add("RcvChanProc");
-    addCount(channels, "NumChanProc", 1);
-    addCount(channels, "ChanIndex", 1);
+    nga::addCount(channels, "NumChanProc", 1);
+    nga::addCount(channels, "ChanIndex", 1);
     formation.add("TxRcvPolarizationProc", polarisations(collection.circumstances));
     formation.add("TStartProc", plan.timeline.time.front());
     formation.add("TEndProc", plan.timeline.time.back());
