@@ -4,6 +4,7 @@ find_package(fmt REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
+find_library(PCAP_LIBRARY pcap REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET cfitsio fftw3f libhwy libxml-2.0 matio
   tomlplusplus)
@@ -26,7 +27,8 @@ set_source_files_properties(burst/files/spectra.cpp io/sample_format.cpp cpu/rad
 target_precompile_headers(chirpwright-core PRIVATE ${standard_headers} <fmt/format.h>)
 target_link_libraries(chirpwright-core
   PUBLIC chirpwright-base fmt::fmt TBB::tbb HDF5::HDF5 PkgConfig::libraries
-  PRIVATE assimp::assimp hdf5::hdf5_hl Eigen3::Eigen nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  PRIVATE assimp::assimp hdf5::hdf5_hl Eigen3::Eigen nlohmann_json::nlohmann_json
+    ${PCAP_LIBRARY} ${CMAKE_DL_LIBS})
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedExamples.cmake)
 
 # Where the installed modules lie, seen from the program.

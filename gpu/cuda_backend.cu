@@ -5,6 +5,7 @@
 #include "gpu/radar_kernels.cuh"
 #include "gpu/sar_kernels.cuh"
 #include "gpu/scatter_kernels.cuh"
+#include "gpu/transponder_kernels.cuh"
 
 #include <mutex>
 #include <stdexcept>
@@ -67,6 +68,7 @@ public:
     radar::Kernels& radarKernels() override { return *radar_; }
     burst::Kernels& burstKernels() override { return *burst_; }
     scatter::Kernels& scatterKernels() override { return *scatter_; }
+    transponder::Kernels& transponderKernels() override { return *transponder_; }
 
     [[nodiscard]] double cores() const override {
         return 2.0 * device_->properties().multiProcessorCount;
@@ -113,6 +115,7 @@ private:
     std::unique_ptr<radar::Kernels> radar_ = makeRadarKernels(*device_);
     std::unique_ptr<burst::Kernels> burst_ = makeBurstKernels(*device_);
     std::unique_ptr<scatter::Kernels> scatter_ = makeScatterKernels(*device_);
+    std::unique_ptr<transponder::Kernels> transponder_ = makeTransponderKernels(*device_);
 };
 
 } // namespace

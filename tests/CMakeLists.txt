@@ -1,5 +1,8 @@
 find_package(Qt6 REQUIRED COMPONENTS Test Widgets)
 
+# Qt would give each test the paths of this checkout, which no other could share in ccache.
+set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
+
 # One program holds every suite; CTest runs each by the path of its file.
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)

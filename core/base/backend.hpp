@@ -19,6 +19,9 @@ class Kernels;
 namespace scatter {
 class Kernels;
 }
+namespace transponder {
+class Kernels;
+}
 
 /// Memory that a back end allocated. Only that back end may look inside, unless it is host memory.
 template <class T>
@@ -68,6 +71,7 @@ public:
     virtual radar::Kernels& radarKernels() = 0;
     virtual burst::Kernels& burstKernels() = 0;
     virtual scatter::Kernels& scatterKernels() = 0;
+    virtual transponder::Kernels& transponderKernels() = 0;
 
     template <class T>
     Buffer<T> allocate(std::size_t count, Memory where = Memory::device) {

@@ -19,6 +19,9 @@ void declare(Fields& f) {
     declare(f.burst, {f.schema, burstSection, "Burst", {}, 0, mostBursts});
     declare(f.pulsar, {f.schema, pulsarSection, "Pulsar", {}, 0, mostPulsars});
     declare(f.input, f.inputFiles, section("input", "Recording", {}));
+    declare(f.stream, f.schema, stream::Origin::none, "4346");
+    declare(f.rsp, section("rsp", "Beamlets", f.stream.streamed()));
+    declare(f.live, section("live", "Live search", f.stream.streamed()));
     declare(f.voltage, f.inputFiles, section("voltage", "Voltages", {}));
     declare(f.clean, section("clean", "Cleaning", {}));
     declare(f.search, section("search", "Search", {}));

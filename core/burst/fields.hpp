@@ -2,12 +2,15 @@
 
 #include "core/burst/fields/clean.hpp"
 #include "core/burst/fields/input.hpp"
+#include "core/burst/fields/live.hpp"
 #include "core/burst/fields/output.hpp"
+#include "core/burst/fields/rsp.hpp"
 #include "core/burst/fields/search.hpp"
 #include "core/burst/fields/sky.hpp"
 #include "core/burst/fields/telescope.hpp"
 #include "core/burst/fields/voltage.hpp"
 #include "core/scenario/scenario.hpp"
+#include "core/stream/fields.hpp"
 
 namespace cw::burst {
 
@@ -21,6 +24,9 @@ struct Fields {
 
     Field inputFiles;
     InputFields input;
+    stream::Fields stream;
+    RspFields rsp;
+    LiveFields live;
     VoltageFields voltage;
     CleanFields clean;
     SearchFields search;

@@ -6,6 +6,7 @@
 #include "core/cpu/radar_kernels.hpp"
 #include "core/cpu/sar_kernels.hpp"
 #include "core/cpu/scatter_kernels.hpp"
+#include "core/cpu/transponder_kernels.hpp"
 #include "core/signal/fft.hpp"
 
 #include <fmt/format.h>
@@ -66,6 +67,7 @@ public:
     radar::Kernels& radarKernels() override { return *radar_; }
     burst::Kernels& burstKernels() override { return *burst_; }
     scatter::Kernels& scatterKernels() override { return *scatter_; }
+    transponder::Kernels& transponderKernels() override { return *transponder_; }
 
     [[nodiscard]] double cores() const override { return arena_.max_concurrency(); }
 
@@ -135,6 +137,7 @@ private:
     std::unique_ptr<radar::Kernels> radar_ = makeRadarKernels(arena_);
     std::unique_ptr<burst::Kernels> burst_ = makeBurstKernels(arena_);
     std::unique_ptr<scatter::Kernels> scatter_ = makeScatterKernels(arena_);
+    std::unique_ptr<transponder::Kernels> transponder_ = makeTransponderKernels(arena_);
 };
 
 } // namespace

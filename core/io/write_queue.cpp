@@ -2,9 +2,18 @@
 
 namespace cw {
 
+bool WriteQueue::admits(std::size_t bytes) const {
+    return failure_ || jobs_.empty() || bytes_ + bytes <= mostBytes_;
+}
+
+bool WriteQueue::hasRoom(std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    return admits(bytes);
+}
+
 std::unique_lock<std::mutex> WriteQueue::waitForRoom(std::size_t bytes) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return failure_ || jobs_.empty() || bytes_ + bytes <= mostBytes_; });
+    changed_.wait(lock, [&] { return admits(bytes); });
     if (failure_) {
         std::rethrow_exception(failure_);
     }

@@ -17,6 +17,8 @@ public:
     /// Waits while the earlier jobs hold too many bytes. Both throw what a job has thrown.
     void add(std::size_t bytes, std::function<void()> job);
     void finish();
+    /// Whether `add` would not wait, if no other thread adds meanwhile.
+    [[nodiscard]] bool hasRoom(std::size_t bytes);
 
 private:
     struct Job {
@@ -25,6 +27,7 @@ private:
     };
 
     void work(const std::stop_token& stop);
+    [[nodiscard]] bool admits(std::size_t bytes) const;
     std::unique_lock<std::mutex> waitForRoom(std::size_t bytes);
 
     std::size_t mostBytes_;

@@ -13,6 +13,22 @@
 
 namespace cw {
 
+class Dossier;
+class Reel;
+namespace stream {
+class PacketSource;
+}
+
+/// How a run stands while its input still comes.
+struct Bulletin {
+    /// Such as rate, loss, ring fill and latency.
+    Report report;
+    /// What it has found so far, or the latest of that.
+    Listing found{};
+    /// Null unless the kind has more to show of those finds.
+    std::shared_ptr<const Dossier> dossier{};
+};
+
 struct RunContext {
     std::shared_ptr<Backend> backend;
     PictureReader readPicture;
@@ -24,11 +40,17 @@ struct RunContext {
     std::vector<std::string> products;
     /// Looked at between blocks; the run then throws Cancelled.
     std::stop_token stop;
+    /// Ends a live run as if its input had ended, so that it keeps its results and its files.
+    std::stop_token finish;
     /// All are called on the thread of the run, and may be empty.
     std::function<void(double fraction)> onProgress;
     std::function<void(std::shared_ptr<const Raster>)> onFrame;
     /// The plots so far, of a run whose main result they are.
     std::function<void(std::vector<Plot>)> onPlots;
+    /// A few times a second, from a run that takes a stream.
+    std::function<void(Bulletin)> onBulletin;
+    /// Whole lines for another program to read, as soon as they are known.
+    std::function<void(std::string_view)> onLines;
 };
 
 /// A further raster of a run, which is computed only when someone wants to see it.
@@ -40,9 +62,6 @@ struct LazyRaster {
     /// Uses the context as a run does, but writes no files. Any thread may call it.
     std::function<std::shared_ptr<const Raster>(const RunContext&)> make;
 };
-
-class Dossier;
-class Reel;
 
 struct RunResult {
     Report report;
@@ -93,6 +112,13 @@ struct Kind {
     /// The frames of a scenario that has not been run. It throws as `check` does. A kind may lack
     /// it.
     std::shared_ptr<const Reel> (*reel)(const Scenario&) = nullptr;
+    /// Whether the input comes only once, as from a socket or a pipe. Only `run` may take it, and
+    /// no result stands for another run's. A kind may lack it.
+    bool (*isLive)(const Scenario&) = nullptr;
+    /// The scenario's simulation or recording as packets, with a source for each port. It throws
+    /// as `check` does. A kind may lack it.
+    std::vector<std::shared_ptr<stream::PacketSource>> (*packets)(const Scenario&,
+                                                                  const RunContext&) = nullptr;
 };
 
 } // namespace cw

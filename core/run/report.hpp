@@ -41,6 +41,9 @@ struct Listing {
         std::string unit;
         /// The places after the point that are worth showing.
         int decimals = 0;
+        /// If there are any, the column holds text: a value is the index of a word, or NaN for
+        /// none.
+        std::vector<std::string> words{};
     };
 
     std::string title;

@@ -54,6 +54,7 @@ public:
     radar::Kernels& radarKernels() override { return cpu_->radarKernels(); }
     burst::Kernels& burstKernels() override { return cpu_->burstKernels(); }
     scatter::Kernels& scatterKernels() override { return cpu_->scatterKernels(); }
+    transponder::Kernels& transponderKernels() override { return cpu_->transponderKernels(); }
 
 private:
     std::shared_ptr<Backend> cpu_ = backends().front();

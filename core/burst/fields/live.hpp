@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/scenario/field.hpp"
+
+namespace cw {
+class SectionBuilder;
+}
+
+namespace cw::burst {
+
+/// Of a search of packets.
+struct LiveFields {
+    Field dumps;
+};
+
+void declare(LiveFields& f, SectionBuilder s);
+
+} // namespace cw::burst

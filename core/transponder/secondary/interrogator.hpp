@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/transponder/reply.hpp"
+
+#include <optional>
+
+namespace cw::transponder {
+
+enum class Question { identity, altitude, allCall };
+
+/// A rotating radar that asks at a steady rate. Angles are radians, clockwise from north.
+struct Interrogator {
+    /// Interrogation n leaves at first + n * period, in seconds from the first sample. That is its
+    /// pulse P3, or for an all-call its phase reversal.
+    double first = 0;
+    double period = 4e-3;
+    /// Interrogation n asks pattern[n % size].
+    std::vector<Question> pattern{Question::identity, Question::altitude};
+    /// Where the antenna points at time 0, and the seconds of one turn.
+    double azimuth = 0;
+    double turn = 4;
+    /// Of the sum pattern, between its half-power points.
+    double beamwidth = 0.042;
+
+    [[nodiscard]] double azimuthAt(double time) const;
+};
+
+/// From an interrogation's arrival to its reply, in seconds.
+double turnaround(Question question);
+
+/// Voltage gains, relative to the sum's peak.
+struct Gains {
+    double sum = 0;
+    double difference = 0;
+    double control = 0;
+};
+
+/// For a direction that lies `angle` clockwise of where the antenna points.
+Gains gainsAt(const Interrogator& interrogator, double angle);
+
+} // namespace cw::transponder

@@ -1,0 +1,9 @@
+#include "gpu/transponder_kernels.cuh"
+
+namespace cw::gpu {
+
+std::unique_ptr<transponder::Kernels> makeTransponderKernels(Device& /*device*/) {
+    return std::make_unique<transponder::Kernels>();
+}
+
+} // namespace cw::gpu
