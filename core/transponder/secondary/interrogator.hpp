@@ -22,13 +22,16 @@ struct Interrogator {
     /// Of the sum pattern, between its half-power points.
     double beamwidth = 0.042;
 
+    /// From 0 to below 2 pi.
     [[nodiscard]] double azimuthAt(double time) const;
+    /// What interrogation n asks, also for one before the first sample.
+    [[nodiscard]] Question questionOf(std::int64_t n) const;
 };
 
 /// From an interrogation's arrival to its reply, in seconds.
 double turnaround(Question question);
 
-/// Voltage gains, relative to the sum's peak.
+/// Voltage gains, relative to the sum's peak. The three are in phase, and may be negative.
 struct Gains {
     double sum = 0;
     double difference = 0;
@@ -37,5 +40,11 @@ struct Gains {
 
 /// For a direction that lies `angle` clockwise of where the antenna points.
 Gains gainsAt(const Interrogator& interrogator, double angle);
+
+/// The angle within the main lobe at which difference / sum is `ratio`.
+double angleOfRatio(const Interrogator& interrogator, double ratio);
+
+/// The same direction, from 0 to below 2 pi.
+double compassAngle(double angle);
 
 } // namespace cw::transponder
