@@ -212,8 +212,8 @@ double shifted(double value, int places) {
 /// Such as "MHz" and 6.
 Spelling spellingFor(double value, std::string_view symbol) {
     const bool isLength = symbol == "m" || symbol == "m/s";
-    const bool takesPrefix =
-        isLength || symbol == "s" || symbol == "Hz" || symbol == "Hz/s" || symbol == "W";
+    const bool takesPrefix = isLength || symbol == "s" || symbol == "Hz" || symbol == "Hz/s" ||
+                             symbol == "W" || symbol == "bit/s";
     const double size = std::abs(value);
     Spelling plain{Unit::none, std::string(symbol)};
     if (!takesPrefix || !std::isnormal(size) || (size >= (isLength ? 0.01 : 0.1) && size < 1)) {
