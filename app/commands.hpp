@@ -7,8 +7,9 @@ namespace cw::app {
 
 // Each throws InputError, Cancelled or another std::exception if it fails.
 
-/// `run`, `focus`, `detect`, `search` and `rcs`.
+/// `run`, `focus`, `detect`, `search`, `rcs` and `decode`.
 void runCommand(const Options& options);
+void replayCommand(const Options& options);
 void sweepCommand(const Options& options);
 void infoCommand(const Options& options);
 void examplesCommand(const Options& options);

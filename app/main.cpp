@@ -25,7 +25,11 @@ int dispatch(const Options& options) {
     case Command::detect:
     case Command::search:
     case Command::rcs:
+    case Command::decode:
         runCommand(options);
+        break;
+    case Command::replay:
+        replayCommand(options);
         break;
     case Command::sweep:
         sweepCommand(options);

@@ -1,9 +1,9 @@
 #include "app/options.hpp"
 
+#include "app/option_types.hpp"
 #include "app/shorthands.hpp"
 #include "core/base/error.hpp"
 #include "core/run/catalog.hpp"
-#include "core/scenario/values.hpp"
 #include "core/scenario/words.hpp"
 #include "core/sweep/value_lists.hpp"
 
@@ -16,41 +16,6 @@ namespace cw::app {
 namespace {
 
 using Words = std::vector<std::string>;
-
-/// An option that takes one value each time it is given.
-void addRepeated(CLI::App& app, const std::string& name, const std::string& placeholder,
-                 const std::function<void(const std::string&)>& take, const std::string& help) {
-    app.add_option_function<Words>(
-           name, [take](const Words& values) { std::ranges::for_each(values, take); }, help)
-        ->allow_extra_args(false)
-        ->option_text(placeholder);
-}
-
-/// An option that is read, and refused, in the same way as a scenario's field.
-void addChecked(CLI::App& app, const Field& field, const std::function<void(const Value&)>& take) {
-    const auto read = [field, take](const std::string& text) {
-        try {
-            take(checkedValue(field, parseValue(field, text)));
-        } catch (const InputError& failure) {
-            throw InputError(fmt::format("{}: {}", field.key, failure.what()));
-        }
-    };
-    addRepeated(app, field.key, field.label, read, field.help);
-}
-
-void addCount(CLI::App& app, const std::string& name, int& count, int most,
-              const std::string& help) {
-    addChecked(
-        app,
-        {.key = name,
-         .label = "N",
-         .type = FieldType::integer,
-         .initial = std::int64_t{1},
-         .minimum = 1,
-         .maximum = static_cast<double>(most),
-         .help = help},
-        [&count](const Value& value) { count = static_cast<int>(std::get<std::int64_t>(value)); });
-}
 
 void addBackendOptions(CLI::App& app, Options& options) {
     addChecked(app,
@@ -97,8 +62,8 @@ void addRunOptions(CLI::App& app, Options& options) {
         [&options](const std::string& file) { options.outputs.push_back(file); },
         "Write a dataset (.h5), figure (.png, .svg, .pdf) or scenario (.toml), a SAR image as SICD "
         "(.nitf) or GeoTIFF (.tif), cross-sections or what was found "
-        "(.csv; of bursts also .cand, .singlepulse) or samples (.cphd, .sigmf-meta, .npy, .fil); "
-        "repeatable");
+        "(.csv; of bursts also .cand, .singlepulse), samples (.cphd, .sigmf-meta, .npy, .fil) or "
+        "packets (.pcap, .packets); repeatable");
     addSetOption(app, options);
     addNames(app, "--products", options.products, "What datasets hold");
     addBackendOptions(app, options);
@@ -143,6 +108,33 @@ void addSweepOptions(CLI::App& app, Options& options) {
     app.get_option("--products")->description("What datasets hold: metrics, image, truth");
 }
 
+void addReplayOptions(CLI::App& app, ReplayOptions& replay) {
+    app.add_option("--to", replay.to, "Where to send; further lanes go to the following ports")
+        ->option_text("HOST:PORT")
+        ->required();
+    app.add_option("--interface", replay.interface, "By which multicast leaves (default: lo)")
+        ->option_text("NAME");
+    addBitRate(app, "--rate", replay.rate, "Of payload, such as 10Gbit/s (default: real time)");
+    const auto add = [&](const char* name, const char* placeholder, Unit unit, double least,
+                         double most, double& value, const char* help) {
+        addQuantity(app,
+                    {.key = name,
+                     .label = placeholder,
+                     .unit = unit,
+                     .initial = most,
+                     .minimum = least,
+                     .maximum = most,
+                     .help = help},
+                    value);
+    };
+    add("--speed", "FACTOR", Unit::none, 1e-6, 1e6, replay.speed, "So many times real time");
+    app.get_option("--speed")->excludes("--rate");
+    add("--duration", "T", Unit::second, 1e-6, 1e9, replay.duration, "Stop after so long");
+    add("--loss", "SHARE", Unit::none, 0, 1, replay.loss, "Leave packets out, such as 0.01");
+    add("--reorder", "SHARE", Unit::none, 0, 1, replay.reorder,
+        "Send packets up to 16 places late");
+}
+
 CLI::Option* addInputs(CLI::App& app, Options& options, const std::string& name,
                        const std::string& help) {
     const auto take = [&options](const Words& words) {
@@ -169,6 +161,7 @@ void addRunningCommands(CLI::App& app, Options& options) {
               "A TOML file, example:NAME, an image to measure or convert (SICD, GeoTIFF or "
               "image:FILE.h5), or two to interfere")
         ->required();
+    addStreamOptions(run, options);
     addRunOptions(run, options);
     addFigureOptions(run, options);
 
@@ -201,10 +194,24 @@ void addRunningCommands(CLI::App& app, Options& options) {
     addRcsOptions(rcs, options);
     addRunOptions(rcs, options);
     addFigureOptions(rcs, options);
+
+    CLI::App& decode = add(Command::decode, "decode", "Decode aircraft transponders from I/Q");
+    addInputs(decode, options, "IQ", "Raw samples, SigMF, or - for standard input")->required();
+    addDecodeOptions(decode, options);
+    addRunOptions(decode, options);
+    addFigureOptions(decode, options);
 }
 
 void addOtherCommands(CLI::App& app, Options& options) {
     const CommandAdder add{&app, &options};
+    CLI::App& replay = add(Command::replay, "replay", "Send a recording or simulation as packets");
+    addInputs(replay, options, "INPUT", "Captures, a recording, a TOML file or example:NAME")
+        ->required();
+    addReplayOptions(replay, options.replay);
+    addSetOption(replay, options);
+    addBackendOptions(replay, options);
+    addPrintOptions(replay, options);
+
     CLI::App& info = add(Command::info, "info", "Tell what a scenario or data file holds");
     CLI::Option* files =
         addInputs(info, options, "FILE", "Data, an image, a TOML file or example:NAME");
@@ -291,6 +298,7 @@ std::optional<Options> parseCommandLine(int argc, const char* const* argv) {
               "A scenario, example:NAME, data files, a scan's folder or an image");
     app.add_option("--screenshot", options.screenshot, "Run to the end, save the window and exit")
         ->option_text("FILE.png");
+    addStreamOptions(app, options);
     addRunOptions(app, options);
     addRunningCommands(app, options);
     addOtherCommands(app, options);

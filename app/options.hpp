@@ -8,7 +8,20 @@
 
 namespace cw::app {
 
-enum class Command { window, run, sweep, focus, detect, search, rcs, info, examples, bench };
+enum class Command {
+    window,
+    run,
+    sweep,
+    focus,
+    detect,
+    search,
+    rcs,
+    decode,
+    replay,
+    info,
+    examples,
+    bench
+};
 
 /// An option that stands for a field, as `--spacing` does for image.spacing.
 struct Shorthand {
@@ -17,6 +30,19 @@ struct Shorthand {
     std::string text;
     /// A field of a list is set in a new item, and not in all that there are.
     bool addsItem = false;
+};
+
+struct ReplayOptions {
+    std::string to;
+    std::string interface = "lo";
+    /// Bits of payload a second; 0 follows the packets' own times.
+    double rate = 0;
+    double speed = 1;
+    /// In seconds; 0 goes on to the end.
+    double duration = 0;
+    /// Shares of the packets.
+    double loss = 0;
+    double reorder = 0;
 };
 
 struct Options {
@@ -47,6 +73,7 @@ struct Options {
     std::vector<std::string> drawn;
     int count = 0;
     std::vector<std::string> metrics;
+    ReplayOptions replay;
 };
 
 /// Returns nothing once it has answered --help or --version. Throws InputError.

@@ -1,6 +1,7 @@
 #include "app/printing.hpp"
 
 #include "core/io/whole_number.hpp"
+#include "core/run/listing_files.hpp"
 #include "core/scenario/figure_text.hpp"
 #include "core/scenario/units.hpp"
 
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <utility>
 
 namespace cw::app {
 namespace {
@@ -27,7 +29,11 @@ void addLines(Description& lines, const std::vector<Figure>& figures, const char
     }
 }
 
-std::string cellOf(double value, int decimals) {
+std::string cellOf(double value, const Listing::Column& column) {
+    if (!column.words.empty()) {
+        return std::isnan(value) ? "-" : wordOf(column, value);
+    }
+    const int decimals = column.decimals;
     const bool roundsToZero = std::abs(value) < 0.5 * std::pow(10.0, -decimals);
     return std::isnan(value) ? "-" : fmt::format("{:.{}f}", roundsToZero ? 0 : value, decimals);
 }
@@ -54,13 +60,13 @@ void printJson(const Json& object) {
     fmt::print("{}\n", object.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
-void printLines(const Description& lines) {
+void printLines(const Description& lines, std::FILE* to) {
     std::size_t width = 0;
     for (const auto& [label, value] : lines) {
         width = std::max(width, label.size());
     }
     for (const auto& [label, value] : lines) {
-        fmt::print("{:{}}  {}\n", label, width, value);
+        fmt::print(to, "{:{}}  {}\n", label, width, value);
     }
 }
 
@@ -96,7 +102,7 @@ void addReport(Json& object, const Report& report) {
     object["warnings"] = report.warnings;
 }
 
-void printListing(const Listing& listing) {
+void printListing(const Listing& listing, std::FILE* to) {
     const std::size_t shown = std::min(listing.rows.size(), mostRowsInText);
     if (shown == 0) {
         return;
@@ -106,16 +112,17 @@ void printListing(const Listing& listing) {
         const Listing::Column& column = listing.columns[index];
         std::vector<std::string> cells{column.key};
         for (const std::vector<double>& row : std::span(listing.rows).first(shown)) {
-            cells.push_back(cellOf(row[index], column.decimals));
+            cells.push_back(cellOf(row[index], column));
         }
         const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
         for (std::size_t line = 0; line < lines.size(); ++line) {
             lines[line] += fmt::format("{:>{}}", cells[line], width + (index > 0 ? 2 : 0));
         }
     }
-    fmt::print("\n{}\n", fmt::join(lines, "\n"));
+    fmt::print(to, "\n{}\n", fmt::join(lines, "\n"));
     if (shown < listing.rows.size()) {
-        fmt::print("and {} more; -o FILE.csv or --json lists all\n", listing.rows.size() - shown);
+        fmt::print(to, "and {} more; -o FILE.csv or --json lists all\n",
+                   listing.rows.size() - shown);
     }
 }
 
@@ -127,8 +134,12 @@ void addListing(Json& object, const Listing& listing) {
     for (const std::vector<double>& values : listing.rows) {
         Json& row = rows.emplace_back();
         for (std::size_t index = 0; index < listing.columns.size(); ++index) {
+            const Listing::Column& column = listing.columns[index];
             const auto whole = asWhole(values[index]);
-            row[listing.columns[index].key] = whole ? Json(*whole) : Json(values[index]);
+            row[column.key] = whole ? Json(*whole) : Json(values[index]);
+            if (whole && !column.words.empty()) {
+                row[column.key] = wordOf(column, values[index]);
+            }
         }
     }
 }
@@ -161,9 +172,28 @@ Description backendLines(const OpenedBackend& opened) {
 StatusLine::StatusLine(bool wanted) : enabled_(wanted && isatty(STDERR_FILENO) == 1) {}
 
 StatusLine::~StatusLine() {
+    clear();
+}
+
+void StatusLine::clear() {
     if (width_ > 0) {
-        std::cerr << '\r' << std::string(width_, ' ') << '\r';
+        std::cerr << '\r' << std::string(std::exchange(width_, 0), ' ') << '\r';
     }
+}
+
+void StatusLine::showBulletin(const Bulletin& bulletin) {
+    constexpr std::size_t columns = 79;
+    nextDraw_ = Clock::time_point::max();
+    std::string text;
+    for (const Figure& figure : bulletin.report.figures) {
+        const std::string item =
+            fmt::format("{}{} {}", text.empty() ? "" : ", ", figure.label, formatFigure(figure));
+        if (text.size() + item.size() > columns) {
+            break;
+        }
+        text += item;
+    }
+    show(text);
 }
 
 void StatusLine::show(const std::string& text) {

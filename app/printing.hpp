@@ -6,6 +6,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <chrono>
+#include <cstdio>
 
 namespace cw::app {
 
@@ -14,7 +15,7 @@ using Json = nlohmann::ordered_json;
 void printJson(const Json& object);
 
 /// Labels in one column and values in the next.
-void printLines(const Description& lines);
+void printLines(const Description& lines, std::FILE* to = stdout);
 
 Description figureLines(const Report& report);
 
@@ -22,7 +23,7 @@ Description figureLines(const Report& report);
 void addReport(Json& object, const Report& report);
 
 /// Its first rows as a table, after an empty line. Nothing for a listing without rows.
-void printListing(const Listing& listing);
+void printListing(const Listing& listing, std::FILE* to = stdout);
 
 /// Adds "found", with an object for each row, unless the listing has no columns.
 void addListing(Json& object, const Listing& listing);
@@ -47,6 +48,10 @@ public:
     void show(const std::string& text);
     /// A bar with the time left, redrawn at most ten times a second.
     void showProgress(double fraction);
+    /// The first figures of a live run, in place of the bar from then on.
+    void showBulletin(const Bulletin& bulletin);
+    /// Makes way for other text.
+    void clear();
 
 private:
     using Clock = std::chrono::steady_clock;

@@ -122,8 +122,18 @@ Report prepareBodies(const Scenario& scenario, const Options& options) {
     return options.json ? Report{} : scatter::kind().check(scenario, ui::readPicture);
 }
 
+bool isLive(const Scenario& scenario) {
+    const Kind& kind = kindOf(scenario);
+    return kind.isLive != nullptr && kind.isLive(scenario);
+}
+
+/// Whether standard output carries the product itself, so that the report goes to standard error.
+bool givesLines(const Options& options) {
+    return options.command == Command::decode && options.outputs.empty() && !options.json;
+}
+
 Outcome compute(const Scenario& scenario, const Options& options, const Outputs& outputs,
-                const std::stop_token& stop) {
+                const std::stop_token& interruption) {
     Outcome outcome;
     outcome.opened = openBackend(options.backend, options.threads);
     StatusLine status(!options.quiet);
@@ -133,8 +143,19 @@ Outcome compute(const Scenario& scenario, const Options& options, const Outputs&
     context.memory = options.memory;
     context.datasets = outputs.datasets;
     context.products = options.products;
-    context.stop = stop;
+    (isLive(scenario) ? context.finish : context.stop) = interruption;
     context.onProgress = [&status](double fraction) { status.showProgress(fraction); };
+    if (isLive(scenario) && !options.quiet) {
+        context.onBulletin = [&status](const Bulletin& news) { status.showBulletin(news); };
+    }
+    if (givesLines(options) || (isLive(scenario) && !options.quiet && !options.json &&
+                                options.command != Command::decode)) {
+        context.onLines = [&status](std::string_view lines) {
+            status.clear();
+            fmt::print("{}", lines);
+            std::fflush(stdout);
+        };
+    }
     outcome.result = kindOf(scenario).run(scenario, context);
     return outcome;
 }
@@ -160,8 +181,9 @@ void printOutcome(const Scenario& scenario, const Outcome& outcome, const Option
             lines.emplace_back("More files",
                                fmt::format("{}; --json lists all", outcome.written.size() - named));
         }
-        printLines(lines);
-        printListing(outcome.result.found);
+        std::FILE* to = givesLines(options) ? stderr : stdout;
+        printLines(lines, to);
+        printListing(outcome.result.found, to);
     }
     printWarnings(report);
 }
@@ -180,8 +202,8 @@ void runCommand(const Options& options) {
             fmt::format("-o {}: a figure needs a product to draw; add {} to --products",
                         outputs.figures.front().string(), alternatives(kind.rasterProducts)));
     }
-    const bool ownFigure =
-        options.outputs.empty() && !options.json && makesFigure(kind, options.products);
+    const bool ownFigure = options.outputs.empty() && !options.json && !givesLines(options) &&
+                           makesFigure(kind, options.products);
     if ((options.polar || !options.figure.empty()) && outputs.figures.empty() && !ownFigure) {
         throw InputError("--figure and --polar need a figure to draw; add one, as in -o plot.png");
     }
@@ -211,7 +233,7 @@ void runCommand(const Options& options) {
     drawing.backend = outcome.opened.backend;
     drawing.readPicture = ui::readPicture;
     drawing.memory = options.memory;
-    drawing.stop = interrupt.token();
+    drawing.stop = isLive(scenario) ? std::stop_token() : interrupt.token();
     writeMainFigure(outputs.figures, outcome.result, options, drawing);
     if (!ownFigure) {
         std::ranges::copy(writeCandidateFigures(outputs.figures, scenario, outcome.result, drawing),

@@ -201,4 +201,20 @@ void addRcsOptions(CLI::App& app, Options& options) {
         ->option_text("FILE");
 }
 
+void addDecodeOptions(CLI::App& app, Options& options) {
+    const ShorthandAdder add{app, options};
+    add("--rate", "F", 1, {"input.rate"}, "Samples a second, from 2 MHz up");
+    add("--format", "NAME", 1, {"input.format"}, "Of raw samples: cu8, cs8, cs16, cf32 and others");
+    add("--receiver", "LAT LON", 2, {"receiver.latitude", "receiver.longitude"},
+        "Where the antenna stands, in degrees");
+}
+
+void addStreamOptions(CLI::App& app, Options& options) {
+    ShorthandAdder{app, options}("--listen", "[HOST:]PORTS", 1, {"stream.listen"},
+                                 "Take packets from UDP ports, such as 4346-4349")
+        ->each([&all = options.shorthands](const std::string& /*ports*/) {
+            all.push_back({"--listen", "stream.source", "udp"});
+        });
+}
+
 } // namespace cw::app

@@ -12,5 +12,7 @@ void addFocusOptions(CLI::App& app, Options& options);
 void addDetectOptions(CLI::App& app, Options& options);
 void addSearchOptions(CLI::App& app, Options& options);
 void addRcsOptions(CLI::App& app, Options& options);
+void addDecodeOptions(CLI::App& app, Options& options);
+void addStreamOptions(CLI::App& app, Options& options);
 
 } // namespace cw::app

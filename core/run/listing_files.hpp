@@ -6,6 +6,9 @@
 
 namespace cw {
 
+/// Of a column that holds text. NaN gives an empty word.
+std::string wordOf(const Listing::Column& column, double value);
+
 /// Whole numbers are written with all their digits.
 void writeRow(CsvWriter& table, std::span<const double> row);
 
