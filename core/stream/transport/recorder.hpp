@@ -16,7 +16,7 @@ public:
 
     /// Copies them. `port` is the UDP port that a pcap file names. Any threads may call it at once.
     void add(std::span<const Packet> packets, std::uint16_t port);
-    /// Throws if the writing has failed.
+    /// Throws if the writing has failed. Until then, a failure only makes packets count as skipped.
     void commit();
     [[nodiscard]] std::uint64_t skipped() const;
 

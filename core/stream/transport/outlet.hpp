@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/stream/transport/socket.hpp"
+
+#include <span>
+
+namespace cw::stream {
+
+/// Sends datagrams to one endpoint, whether or not anyone listens there.
+class Outlet {
+public:
+    /// Multicast leaves by `interface`. Throws InputError.
+    Outlet(const Endpoint& to, const std::string& interface);
+
+    /// Gives how many of the first have left, which is fewer while the link is full. Throws
+    /// InputError if there is no way to the endpoint.
+    std::size_t send(std::span<const std::span<const std::byte>> packets);
+
+private:
+    [[noreturn]] void refuse(int error) const;
+
+    Socket socket_;
+    Endpoint to_;
+    sockaddr_in address_;
+    std::vector<iovec> places_;
+    std::vector<mmsghdr> messages_;
+};
+
+} // namespace cw::stream
