@@ -6,8 +6,8 @@
 namespace cw::transponder {
 
 /// The video must reach this far before a bracket and after it, in seconds.
-inline constexpr double beforeBracket = 28e-6;
-inline constexpr double afterBracket = 52e-6;
+inline constexpr double beforeBracket = 46e-6;
+inline constexpr double afterBracket = 66e-6;
 
 /// Reads the Mode A/C replies whose first framing pulses lie at some of `brackets`, and separates
 /// those that overlap. The brackets are ascending times, good to a sample, at which a matched

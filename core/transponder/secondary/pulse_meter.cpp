@@ -1,0 +1,110 @@
+#include "core/transponder/secondary/pulse_meter.hpp"
+
+namespace cw::transponder {
+namespace {
+
+/// Rises smoothly from 0 at -1/2 to 1 at 1/2.
+float edge(float x) {
+    const float u = std::clamp(x + 0.5F, 0.0F, 1.0F);
+    return u * u * (3 - 2 * u);
+}
+
+PulseShape shapeAt(double rate) {
+    PulseShape shape{.rate = rate, .samplesPerMicrosecond = static_cast<float>(rate * 1e-6)};
+    const float reach = 0.3F * shape.samplesPerMicrosecond + 1.25F;
+    shape.taps = std::min(roundUp(static_cast<int>(std::ceil(2 * reach)), 4), PulseShape::mostTaps);
+    for (int phase = 0; phase < PulseShape::phases; ++phase) {
+        PulseShape::Row& row = shape.rows[phase];
+        row.lead = 1 - static_cast<float>(shape.taps) / 2 -
+                   (static_cast<float>(phase) + 0.5F) / PulseShape::phases;
+        float taken = 0;
+        for (int tap = 0; tap < shape.taps; ++tap) {
+            const float offset = row.lead + static_cast<float>(tap);
+            const float height = shape.height(offset / shape.samplesPerMicrosecond);
+            row.gate[tap] = std::min(1.6F * height, 1.0F);
+            row.surround[tap] = std::clamp(reach - std::abs(offset), 0.0F, 1.0F);
+            row.gateSum += row.gate[tap];
+            taken += row.gate[tap] * height * height;
+            shape.energy += height * height / PulseShape::phases;
+        }
+        row.scale = 1 / taken;
+    }
+    return shape;
+}
+
+} // namespace
+
+const PulseShape& PulseShape::of(double rate) {
+    thread_local PulseShape shape;
+    if (shape.rate != rate) {
+        shape = shapeAt(rate);
+    }
+    return shape;
+}
+
+float PulseShape::height(float offset) const {
+    // The receiver's filter spreads each of the transponder's edges over nearly two samples.
+    const float spread = std::max(1.8F / samplesPerMicrosecond, 0.2F);
+    return edge((offset + pulseWidth / 2) / spread) - edge((offset - pulseWidth / 2) / spread);
+}
+
+PulseMeter::PulseMeter(const Video& video, std::span<const Complex> channel, double before,
+                       double after)
+    : shape_(PulseShape::of(video.rate)), channel_(channel), start_(video.start),
+      before_(static_cast<std::ptrdiff_t>(before * video.rate)),
+      after_(static_cast<std::ptrdiff_t>(after * video.rate)),
+      noise_(std::max(video.noise, 1e-20F)), floor_(0.8F * std::sqrt(noise_)),
+      scatter_(std::sqrt(noise_ / (2 * shape_.energy))),
+      steps_(shape_.samplesPerMicrosecond * PulseShape::phases),
+      bias_((farthest + 1 - static_cast<float>(shape_.taps) / 2) * PulseShape::phases) {}
+
+void PulseMeter::moveTo(double time) {
+    // Off the round fractions, at which rounding would depend on where the video starts.
+    const auto index = static_cast<std::ptrdiff_t>((time - start_) * shape_.rate + 0.487);
+    origin_ = start_ + static_cast<double>(index) / shape_.rate;
+    if (index >= before_ && index + after_ <= std::ssize(channel_)) {
+        samples_ = channel_.data() + index;
+        return;
+    }
+    padded_.assign(static_cast<std::size_t>(before_ + after_), Complex());
+    const std::ptrdiff_t end = std::min(index + after_, std::ssize(channel_));
+    for (std::ptrdiff_t i = std::max<std::ptrdiff_t>(index - before_, 0); i < end; ++i) {
+        padded_[i - index + before_] = channel_[i];
+    }
+    samples_ = padded_.data() + before_;
+}
+
+float PulseMeter::skew(float at) const {
+    const auto [first, row] = place(at);
+    const Complex* z = samples(first);
+    float sum = 1e-30F;
+    float moment = 0;
+    for (int tap = 0; tap < shape_.taps; ++tap) {
+        const float envelope = std::sqrt(std::norm(z[tap])) - floor_;
+        const float weight = envelope > 0 ? row.surround[tap] * envelope : 0;
+        sum += weight;
+        moment += weight * (row.lead + static_cast<float>(tap));
+    }
+    return moment / (sum * shape_.samplesPerMicrosecond);
+}
+
+Pulse PulseMeter::near(float at) const {
+    const float step = skew(at);
+    at += step;
+    if (std::abs(step) > 0.08F) {
+        at += skew(at);
+    }
+    return {at, amplitude(at)};
+}
+
+float PulseMeter::energy(float from, float to) const {
+    const int first = place(from).first + shape_.taps / 2;
+    const int count = place(to).first + shape_.taps / 2 - first;
+    float sum = 0;
+    for (const Complex z : std::span(samples(first), static_cast<std::size_t>(count))) {
+        sum += std::norm(z);
+    }
+    return sum - static_cast<float>(count) * noise_;
+}
+
+} // namespace cw::transponder
