@@ -18,11 +18,11 @@ void declare(Fields& f) {
             {f.schema, interferenceSection, "Interferer", simulated, 0, mostInterference});
     declare(f.burst, {f.schema, burstSection, "Burst", {}, 0, mostBursts});
     declare(f.pulsar, {f.schema, pulsarSection, "Pulsar", {}, 0, mostPulsars});
-    declare(f.input, f.inputFiles, section("input", "Recording", {}));
-    declare(f.stream, f.schema, stream::Origin::none, "4346");
-    declare(f.rsp, section("rsp", "Beamlets", f.stream.streamed()));
+    declare(f.input, f.inputFiles, section("input", "Recording", {&f.stream.source, {"none"}}));
+    declare(f.stream, f.schema, stream::Origin::none, "4346-4349");
+    declare(f.rsp, f.stream.source, section("rsp", "Beamlets", {}));
     declare(f.live, section("live", "Live search", f.stream.streamed()));
-    declare(f.voltage, f.inputFiles, section("voltage", "Voltages", {}));
+    declare(f.voltage, f.inputFiles, f.stream.source, section("voltage", "Voltages", {}));
     declare(f.clean, section("clean", "Cleaning", {}));
     declare(f.search, section("search", "Search", {}));
     declare(f.output, section("output", "Output", {}));

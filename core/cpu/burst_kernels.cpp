@@ -3,6 +3,7 @@
 #include "core/burst/clean/cleaner.hpp"
 #include "core/burst/detection/gather_kernel.hpp"
 #include "core/burst/engine/dedisperser.hpp"
+#include "core/burst/rsp/power_kernel.hpp"
 #include "core/burst/view/picture_kernel.hpp"
 
 namespace cw::cpu {
@@ -18,6 +19,11 @@ public:
 
     std::unique_ptr<burst::PictureKernel> pictureKernel() override {
         return makePictureKernel(*arena_);
+    }
+
+    std::unique_ptr<burst::rsp::PowerKernel>
+    powerKernel(const burst::rsp::PowerPlan& plan) override {
+        return makePowerKernel(plan, *arena_);
     }
 
     std::unique_ptr<burst::Cleaner> cleaner(const burst::SpectrumRules& rules) override {

@@ -10,9 +10,11 @@ namespace cw::burst {
 
 /// What the packets of LOFAR and NenuFAR do not say of themselves.
 struct RspFields {
-    Field parset;
+    Field parset, beam, subbands, zone, station, mirrored;
+    Field lanes, laneNumbers, beamlets, blocks, bits, clock, stationId;
 };
 
-void declare(RspFields& f, SectionBuilder s);
+/// `source` is `stream.source`.
+void declare(RspFields& f, const Field& source, SectionBuilder s);
 
 } // namespace cw::burst

@@ -7,14 +7,15 @@
 
 namespace cw::burst {
 
-void declare(VoltageFields& f, const Field& files, SectionBuilder s) {
+void declare(VoltageFields& f, const Field& files, const Field& source, SectionBuilder s) {
     s.flag(f.simulate, "simulate", "Simulate voltages", false,
            "The telescope records voltages, and its channels are the coarse ones.");
     s.quantity(f.dm, "dm", "Coherent DM", Unit::dispersionMeasure, 0, {0, 1e5},
                "The DM whose sweep is removed from the voltages within each channel.");
     s.integer(f.channels, "channels", "Fine channels", {}, {1, 16384},
               "Those into which each coarse channel of voltages is split. Auto balances the sweep "
-              "within a channel against the length of a sample.");
+              "within a channel against the length of a sample. In a stream it is a power of "
+              "two up to 256, and auto is up to 16.");
     s.integer(f.average, "average", "Average", {}, {1, 0x1p24},
               "The samples of a fine channel whose power makes one spectrum. Auto is at least 16.");
     s.quantity(f.rate, "rate", "Sample rate", Unit::hertz, {}, {1, 1e12},
@@ -35,6 +36,7 @@ void declare(VoltageFields& f, const Field& files, SectionBuilder s) {
     s.choice(f.order, "order", "Order", {"auto", "tfp", "tpf"},
              "Of time, frequency and polarization in a DADA, SigMF or raw file, slowest first. "
              "Auto is the file's, or tfp.");
+    f.dm.when = {&source, {"none"}};
     f.simulate.when = {&files, {""}};
     for (Field* field : {&f.rate, &f.frequency, &f.sideband, &f.format, &f.coarseChannels,
                          &f.polarizations, &f.order}) {

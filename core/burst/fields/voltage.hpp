@@ -14,6 +14,7 @@ struct VoltageFields {
     Field rate, frequency, sideband, format, coarseChannels, polarizations, order;
 };
 
-void declare(VoltageFields& f, const Field& files, SectionBuilder s);
+/// `files` is `input.files`, and `source` is `stream.source`.
+void declare(VoltageFields& f, const Field& files, const Field& source, SectionBuilder s);
 
 } // namespace cw::burst

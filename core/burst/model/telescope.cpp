@@ -53,24 +53,9 @@ Band bandOf(const Scenario& s, const Preset& preset) {
     return band;
 }
 
-/// Enough for the sky, and for some noise after it.
-double samplesFor(const Sky& sky, const Band& band) {
-    const auto endOf = [&](const Pulse& pulse, double time) {
-        return time / band.sampleTime + band.sweep(pulse.dm) + SweptPulse(pulse, band).end();
-    };
-    double end = 0;
-    for (const Pulse& burst : sky.bursts) {
-        end = std::max(end, endOf(burst, burst.time));
-    }
-    for (const Pulsar& pulsar : sky.pulsars) {
-        end = std::max(end, endOf(pulsar.pulse, 20 * pulsar.period));
-    }
-    return std::max(16384.0, 2048 * std::ceil(1.1 * end / 2048));
-}
-
 std::int64_t samplesOf(const Scenario& s, const Sky& sky, const Band& band) {
     const Field& duration = fields().telescope.duration;
-    const double samples = s.isAuto(duration) ? samplesFor(sky, band)
+    const double samples = s.isAuto(duration) ? std::max(16384.0, samplesToHold(sky, band))
                                               : std::round(s.quantity(duration) / band.sampleTime);
     if (samples < 1 || samples > mostSamples) {
         s.reject(duration, fmt::format("makes {:.3g} samples; give from {} to {}", samples,
@@ -105,6 +90,20 @@ Interference interferenceOf(const Scenario& s, std::size_t item, const Band& ban
 }
 
 } // namespace
+
+double samplesToHold(const Sky& sky, const Band& band) {
+    const auto endOf = [&](const Pulse& pulse, double time) {
+        return time / band.sampleTime + band.sweep(pulse.dm) + SweptPulse(pulse, band).end();
+    };
+    double end = 0;
+    for (const Pulse& burst : sky.bursts) {
+        end = std::max(end, endOf(burst, burst.time));
+    }
+    for (const Pulsar& pulsar : sky.pulsars) {
+        end = std::max(end, endOf(pulsar.pulse, 20 * pulsar.period));
+    }
+    return 2048 * std::max(std::ceil(1.1 * end / 2048), 1.0);
+}
 
 bool maySaturate(const Simulation& simulation) {
     // It leaves room for the noise on top of the pulse.
