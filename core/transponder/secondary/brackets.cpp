@@ -1,5 +1,7 @@
 #include "core/transponder/secondary/brackets.hpp"
 
+#include <bit>
+
 namespace cw::transponder {
 namespace {
 
@@ -9,17 +11,16 @@ bool isLit(const PulseMeter& meter, Pulse pulse) {
 
 } // namespace
 
-bool hasPulseLike(const PulseMeter& meter, Pulse pulse) {
-    const float power = meter.power(pulse.at);
-    const float expected = pulse.amplitude * pulse.amplitude;
-    return power > 0.3F * expected && power < 2.8F * expected &&
-           std::abs(meter.skew(pulse.at)) < meter.slack(pulse.amplitude) + 0.08F;
+bool hasOtherPulses(const PulseMeter& meter, const Reading& reading) {
+    const auto [at, amplitude] = reading.first;
+    const float pulses = 1.1F * static_cast<float>(std::popcount(reading.slots)) + 0.35F;
+    return meter.holdsMore(at - 0.7F, at + bracketSpan + 0.7F, pulses * amplitude * amplitude);
 }
 
 bool standsApart(const PulseMeter& meter, Pulse pulse, float first, int side) {
     const float frame = Pulse{first}.moved(frameOn(side)).at;
     for (; static_cast<float>(side) * (pulse.at - frame) > pulseWidth; pulse = pulse.moved(-side)) {
-        if (hasPulseLike(meter, pulse) && hasPulseLike(meter, pulse.moved(side * lastSlot)) &&
+        if (hasLevelOf(meter, pulse) && hasLevelOf(meter, pulse.moved(side * lastSlot)) &&
             !isLit(meter, pulse.moved(side * emptySlot))) {
             return true;
         }
@@ -36,19 +37,6 @@ bool isCovered(const PulseMeter& meter, Pulse frame, int side) {
     }
     return hasPulseLike(meter, frame.moved(-identSlot)) &&
            hasPulseLike(meter, frame.moved(lastSlot - identSlot));
-}
-
-bool isCrowded(const PulseMeter& meter, Pulse frame, int side) {
-    // Mode S is never silent for more than 1 µs. Mode A/C fills no more than 7 slots in a row.
-    constexpr int probes = 6;
-    const float least = 0.08F * frame.amplitude * frame.amplitude;
-    for (int probe = 0; probe < probes; ++probe) {
-        const float middle = frame.at + static_cast<float>(side * (1 + probe)) * 1.75F;
-        if (meter.power(middle - 0.5F) + meter.power(middle) + meter.power(middle + 0.5F) < least) {
-            return false;
-        }
-    }
-    return true;
 }
 
 } // namespace cw::transponder

@@ -26,16 +26,25 @@ struct Reading {
     [[nodiscard]] bool holds(int slot) const { return (slots >> slot & 1U) != 0; }
 };
 
+inline bool hasLevelOf(const PulseMeter& meter, Pulse pulse) {
+    const float power = meter.power(pulse.at);
+    const float expected = pulse.amplitude * pulse.amplitude;
+    return power > 0.3F * expected && power < 2.8F * expected;
+}
+
 /// Whether there is a pulse that could be taken for this one.
-bool hasPulseLike(const PulseMeter& meter, Pulse pulse);
+inline bool hasPulseLike(const PulseMeter& meter, Pulse pulse) {
+    return hasLevelOf(meter, pulse) &&
+           std::abs(meter.skew(pulse.at)) < meter.slack(pulse.amplitude) + 0.08F;
+}
+
+/// Whether a bracket holds more energy than its own pulses and the noise bring.
+bool hasOtherPulses(const PulseMeter& meter, const Reading& reading);
 
 /// Whether a pulse on that side of the bracket at `first` belongs to a reply that is clear of it.
 bool standsApart(const PulseMeter& meter, Pulse pulse, float first, int side);
 
 /// Whether a reply that reaches further to that side may have sent a framing pulse.
 bool isCovered(const PulseMeter& meter, Pulse frame, int side);
-
-/// Whether a framing pulse is the end of a dense train, such as Mode S, or of a long pulse.
-bool isCrowded(const PulseMeter& meter, Pulse frame, int side);
 
 } // namespace cw::transponder

@@ -1,30 +1,25 @@
 #include "core/transponder/secondary/carriers.hpp"
 
+#include "core/transponder/secondary/quad.hpp"
+
 #include <algorithm>
 #include <vector>
 
 namespace cw::transponder {
 namespace {
 
-/// A carrier's step from slot to slot is a whole number of these parts of a turn.
-constexpr int parts = 512;
-/// The first search tries every so many.
+/// A carrier's step from slot to slot is a whole number of parts. The first search tries every so
+/// many.
 constexpr int stride = 4;
 /// The logarithm of the odds by which an answer must beat every other.
 constexpr float margin = 6;
-constexpr float impossible = 1e30F;
+/// Where more pairs of steps than this may fit, the phases say too little.
+constexpr int mostTries = 64;
 
 using Steps = std::array<int, 2>;
 
 Complex phasorOf(const SlotShare& share, int step) {
-    static const auto circle = [] {
-        std::array<Complex, parts> phasors;
-        for (int part = 0; part < parts; ++part) {
-            phasors[part] = Complex(std::polar(1.0, twoPi * part / parts));
-        }
-        return phasors;
-    }();
-    return circle[static_cast<unsigned>(step * share.distance) % parts];
+    return phasorAt(step * share.distance);
 }
 
 float dot(Complex a, Complex b) {
@@ -32,53 +27,64 @@ float dot(Complex a, Complex b) {
 }
 
 /// The least misfit that the share allows.
-float either(const SlotShare& share, float without, float with) {
-    return std::min(share.presence == Presence::always ? impossible : without,
-                    share.presence == Presence::never ? impossible : with);
-}
-
-/// No step of the other reply can fit better, since this lets each of its pulses take any phase.
-float boundOf(std::span<const SharedSlot> slots, int reply, int step, float limit) {
-    float misfit = 0;
-    for (const SharedSlot& slot : slots) {
-        const SlotShare& own = slot.shares[reply];
-        const SlotShare& other = slot.shares[1 - reply];
-        const auto withOther = [&](Complex match) {
-            return either(other, 0, other.energy - std::sqrt(std::norm(match)));
-        };
-        const Complex p = phasorOf(own, step);
-        const Complex overlap = reply == 0 ? std::conj(slot.overlap) : slot.overlap;
-        misfit += slot.unexplained +
-                  either(own, withOther(other.match),
-                         own.energy - dot(p, own.match) + withOther(other.match - overlap * p));
-        if (misfit > limit) {
-            return impossible;
-        }
+template <class Misfit>
+Misfit either(const SlotShare& share, Misfit without, Misfit with) {
+    if (share.presence == Presence::unknown) {
+        return with < without ? with : without;
     }
-    return misfit;
+    return share.presence == Presence::always ? with : without;
 }
 
-/// Those at which the bound has a minimum below the limit.
-std::vector<int> likelySteps(std::span<const SharedSlot> slots, int reply, float limit) {
-    constexpr int count = parts / stride;
+struct Guess {
+    /// No step of the other reply can fit better, since this lets each of its pulses take any
+    /// phase.
+    float bound;
+    int step;
+};
+
+/// One reply's steps at which the bound has a minimum below the limit, the best first.
+std::vector<Guess> guessSteps(std::span<const SharedSlot> slots, int reply, float limit) {
+    constexpr int count = partsOfTurn / stride;
     std::array<float, count> bounds{};
-    for (int i = 0; i < count; ++i) {
-        bounds[i] = boundOf(slots, reply, i * stride, limit);
+    for (int i = 0; i < count; i += 4) {
+        Quad misfit{};
+        for (const SharedSlot& slot : slots) {
+            const SlotShare& own = slot.shares[reply];
+            const SlotShare& other = slot.shares[1 - reply];
+            const auto part = [&](int lane) { return phasorOf(own, (i + lane) * stride); };
+            const Quad re{part(0).real(), part(1).real(), part(2).real(), part(3).real()};
+            const Quad im{part(0).imag(), part(1).imag(), part(2).imag(), part(3).imag()};
+            const Complex overlap = reply == 0 ? std::conj(slot.overlap) : slot.overlap;
+            const Quad leftRe = other.match.real() - overlap.real() * re + overlap.imag() * im;
+            const Quad leftIm = other.match.imag() - overlap.real() * im - overlap.imag() * re;
+            const float without =
+                either(other, 0.0F, other.energy - std::sqrt(std::norm(other.match)));
+            const Quad with =
+                own.energy - own.match.real() * re - own.match.imag() * im +
+                either(other, Quad{}, other.energy - rootsOf(leftRe * leftRe + leftIm * leftIm));
+            misfit += slot.unexplained + either(own, Quad{} + without, with);
+            if (std::min({misfit[0], misfit[1], misfit[2], misfit[3]}) > limit) {
+                break;
+            }
+        }
+        std::memcpy(&bounds[i], &misfit, sizeof misfit);
     }
-    std::vector<int> steps;
+    std::vector<Guess> guesses;
     for (int i = 0; i < count; ++i) {
-        if (bounds[i] < bounds[(i + 1) % count] && bounds[i] <= bounds[(i + count - 1) % count]) {
-            steps.push_back(i * stride);
+        if (bounds[i] < limit && bounds[i] < bounds[(i + 1) % count] &&
+            bounds[i] <= bounds[(i + count - 1) % count]) {
+            guesses.push_back({bounds[i], i * stride});
         }
     }
-    return steps;
+    std::ranges::sort(guesses, {}, &Guess::bound);
+    return guesses;
 }
 
 struct Fit {
     float misfit = 0;
     unsigned pulses = 0;
     /// What it would cost to change the first reply's least certain slot.
-    float lead = impossible;
+    float lead = INFINITY;
 };
 
 Fit fitOf(std::span<const SharedSlot> slots, Steps steps) {
@@ -88,9 +94,9 @@ Fit fitOf(std::span<const SharedSlot> slots, Steps steps) {
         const Complex p = phasorOf(own, steps[0]);
         const Complex q = phasorOf(other, steps[1]);
         const float alone = other.energy - dot(q, other.match);
-        const float without = either(other, 0, alone);
-        const float with =
-            own.energy - dot(p, own.match) + either(other, 0, alone + dot(p, slots[k].overlap * q));
+        const float without = either(other, 0.0F, alone);
+        const float with = own.energy - dot(p, own.match) +
+                           either(other, 0.0F, alone + dot(p, slots[k].overlap * q));
         const float least = either(own, without, with);
         fit.misfit += slots[k].unexplained + least;
         if (own.presence == Presence::unknown) {
@@ -103,8 +109,7 @@ Fit fitOf(std::span<const SharedSlot> slots, Steps steps) {
     return fit;
 }
 
-Fit bestFitNear(std::span<const SharedSlot> slots, Steps steps) {
-    Fit best = fitOf(slots, steps);
+Fit bestFitNear(std::span<const SharedSlot> slots, Steps steps, Fit best) {
     for (const int size : {stride, stride / 2, 1}) {
         for (const Steps move : {Steps{size, 0}, {-size, 0}, {0, size}, {0, -size}}) {
             const Steps next{steps[0] + move[0], steps[1] + move[1]};
@@ -119,19 +124,38 @@ Fit bestFitNear(std::span<const SharedSlot> slots, Steps steps) {
 
 } // namespace
 
+const std::array<Complex, partsOfTurn> phasorsOfParts = [] {
+    std::array<Complex, partsOfTurn> phasors;
+    for (int part = 0; part < partsOfTurn; ++part) {
+        phasors[part] = Complex(std::polar(1.0, twoPi * part / partsOfTurn));
+    }
+    return phasors;
+}();
+
 std::optional<unsigned> separateCarriers(std::span<const SharedSlot> slots) {
     // Noise adds up to two variances to a slot.
     const float limit = 1.5F * static_cast<float>(slots.size()) + 8;
-    const float loose = 2 * limit;
-    const std::vector<int> ownSteps = likelySteps(slots, 0, loose);
-    if (ownSteps.empty()) {
+    // What the stride may add to a misfit.
+    constexpr float coarse = 8;
+    float worthwhile = limit + margin + coarse;
+    const std::vector<Guess> owns = guessSteps(slots, 0, worthwhile);
+    if (owns.empty()) {
         return std::nullopt;
     }
     std::vector<Fit> fits;
-    for (const int other : likelySteps(slots, 1, loose)) {
-        for (const int own : ownSteps) {
-            if (fitOf(slots, {own, other}).misfit < 2 * loose) {
-                fits.push_back(bestFitNear(slots, {own, other}));
+    int tries = 0;
+    for (const Guess& other : guessSteps(slots, 1, worthwhile)) {
+        for (const Guess& own : owns) {
+            if (std::max(own.bound, other.bound) > worthwhile) {
+                break;
+            }
+            if (++tries > mostTries) {
+                return std::nullopt;
+            }
+            const Steps steps{own.step, other.step};
+            if (const Fit fit = fitOf(slots, steps); fit.misfit < worthwhile + coarse) {
+                fits.push_back(bestFitNear(slots, steps, fit));
+                worthwhile = std::min(worthwhile, fits.back().misfit + margin + coarse);
             }
         }
     }

@@ -8,6 +8,13 @@
 
 namespace cw::transponder {
 
+inline constexpr int partsOfTurn = 512;
+extern const std::array<Complex, partsOfTurn> phasorsOfParts;
+
+inline Complex phasorAt(int part) {
+    return phasorsOfParts[static_cast<unsigned>(part) % partsOfTurn];
+}
+
 enum class Presence { never, always, unknown };
 
 /// One reply's part in a SharedSlot.

@@ -1,6 +1,6 @@
 #include "core/transponder/secondary/garble.hpp"
 
-#include "core/transponder/secondary/carriers.hpp"
+#include "core/transponder/secondary/projection.hpp"
 
 #include <utility>
 
@@ -9,49 +9,10 @@ namespace {
 
 /// The logarithm of the odds that each slot's verdict needs.
 constexpr float leastOdds = 4;
-/// The share of a pulse's amplitude by which its shape, level and place may differ from the model.
-constexpr float mismatch = 0.12F;
-constexpr std::size_t mostRivals = 4;
+constexpr std::size_t mostRivals = 3;
 
 float square(float x) {
     return x * x;
-}
-
-/// The slots of one reply.
-struct Train {
-    Pulse first;
-    /// The framing pulse that lies clear of the other reply.
-    int anchor = 0;
-    /// Of its carrier, in radians a sample.
-    float turn = 0;
-
-    [[nodiscard]] int slotNear(float at) const {
-        return static_cast<int>(std::floor((at - first.at) / slotSpacing + 0.5F));
-    }
-
-    [[nodiscard]] float offsetFrom(float at) const { return first.moved(slotNear(at)).at - at; }
-};
-
-Presence presenceOf(int slot) {
-    if (slot == 0 || slot == lastSlot) {
-        return Presence::always;
-    }
-    const bool isCode = slot > 0 && slot < lastSlot && slot != emptySlot;
-    return isCode || slot == identSlot ? Presence::unknown : Presence::never;
-}
-
-float turnOf(const PulseMeter& meter, std::span<const Pulse> pulses) {
-    Complex sum;
-    for (const Pulse pulse : pulses) {
-        const auto [first, row] = meter.place(pulse.at);
-        const Complex* z = meter.samples(first);
-        // A pulse that falls on one sample says nothing, and then the carrier is taken as centred.
-        sum += 0.1F * square(pulse.amplitude);
-        for (int tap = 1; tap < meter.shape().taps; ++tap) {
-            sum += row.gate[tap] * row.gate[tap - 1] * z[tap] * std::conj(z[tap - 1]);
-        }
-    }
-    return std::arg(sum);
 }
 
 /// About the amplitude that a rival's pulse shows in the slot at that time.
@@ -63,7 +24,7 @@ float leakOf(const PulseMeter& meter, const Train& rival, float at) {
 /// Adds the replies that overlap ours and end beyond it on one side. The last pulse on a grid that
 /// has a partner within our bracket is a framing pulse.
 void findRivals(const PulseMeter& meter, Pulse own, int side, std::vector<Train>& rivals) {
-    constexpr float step = 0.25F;
+    const float step = std::max(0.25F, 1 / meter.shape().samplesPerMicrosecond);
     const float frame = own.moved(frameOn(side)).at;
     const auto outward = static_cast<float>(side);
     const float least = square(std::max(0.2F * own.amplitude, 4.5F * meter.scatter()));
@@ -91,85 +52,6 @@ void findRivals(const PulseMeter& meter, Pulse own, int side, std::vector<Train>
             rivals.push_back(rival);
         }
     }
-}
-
-/// The samples of one of our slots, along our pulse and then across it towards the rival's.
-struct Projection {
-    Complex along{};
-    Complex across{};
-    /// The same for our pulse and the rival's, each of unit amplitude.
-    float own = 0;
-    Complex rivalAlong{};
-    float rivalAcross = 0;
-    /// Of each of the two values: noise, and all that the two pulses do not explain.
-    float variance = 0;
-};
-
-using Taps = std::array<Complex, PulseShape::mostTaps>;
-
-/// The train's pulse that is nearest to `at`, on the taps of that place.
-Taps modelOf(const PulseMeter& meter, const Train& train, float at) {
-    const PulseShape& shape = meter.shape();
-    const float lead =
-        meter.place(at).row.lead - train.offsetFrom(at) * shape.samplesPerMicrosecond;
-    Taps taps{};
-    Complex carrier = std::polar(1.0F, train.turn * lead);
-    const Complex turn = std::polar(1.0F, train.turn);
-    for (int tap = 0; tap < shape.taps; ++tap, carrier *= turn) {
-        taps[tap] =
-            carrier * shape.height((lead + static_cast<float>(tap)) / shape.samplesPerMicrosecond);
-    }
-    return taps;
-}
-
-/// Takes from `taps` their part along a unit vector, and gives that.
-Complex takeOut(const Taps& unit, Taps& taps, int count) {
-    Complex part;
-    for (int tap = 0; tap < count; ++tap) {
-        part += std::conj(unit[tap]) * taps[tap];
-    }
-    for (int tap = 0; tap < count; ++tap) {
-        taps[tap] -= part * unit[tap];
-    }
-    return part;
-}
-
-/// Gives the length that they had.
-float normalize(Taps& taps, int count) {
-    float energy = 1e-6F;
-    for (int tap = 0; tap < count; ++tap) {
-        energy += std::norm(taps[tap]);
-    }
-    const float length = std::sqrt(energy);
-    for (int tap = 0; tap < count; ++tap) {
-        taps[tap] /= length;
-    }
-    return length;
-}
-
-Projection project(const PulseMeter& meter, const Train& own, const Train* rival, float at) {
-    const int count = meter.shape().taps;
-    const auto [first, row] = meter.place(at);
-    Taps rest{};
-    std::copy_n(meter.samples(first), count, rest.begin());
-    Projection p;
-    Taps unit = modelOf(meter, own, at);
-    p.own = normalize(unit, count);
-    p.along = takeOut(unit, rest, count);
-    if (rival != nullptr && presenceOf(rival->slotNear(at)) != Presence::never) {
-        Taps other = modelOf(meter, *rival, at);
-        p.rivalAlong = takeOut(unit, other, count);
-        p.rivalAcross = normalize(other, count);
-        p.across = takeOut(other, rest, count);
-    }
-    float left = -meter.noise() * row.gateSum * 1.5F;
-    for (int tap = 0; tap < count; ++tap) {
-        left += row.gate[tap] * std::norm(rest[tap]);
-    }
-    p.variance = meter.noise() + std::max(left, 0.0F) / 2 +
-                 square(mismatch) * (std::norm(p.along) + std::norm(p.across) +
-                                     square(0.5F * p.own * own.first.amplitude));
-    return p;
 }
 
 using Projections = std::array<Projection, lastSlot + 1>;
@@ -208,7 +90,7 @@ std::optional<Reading> readByAmplitude(const Projections& slots, Pulse first, fl
 
 /// The complex amplitude of a train's clean framing pulse.
 Complex phasorOf(const PulseMeter& meter, const Train& train) {
-    const Projection p = project(meter, train, nullptr, train.first.moved(train.anchor).at);
+    const Projection p = project(meter, train, train.anchor, nullptr);
     return p.along / p.own;
 }
 
@@ -244,7 +126,7 @@ std::optional<Reading> readByPhase(const PulseMeter& meter, const Projections& p
     }
     for (int slot = 0; slot <= lastSlot; ++slot) {
         if (slot < shift || slot > shift + lastSlot) {
-            Projection p = project(meter, rival, nullptr, rival.first.moved(slot).at);
+            Projection p = project(meter, rival, slot, nullptr);
             p.rivalAlong = std::exchange(p.own, 0);
             addRival(slots.emplace_back(sharedOf(p, ownPhasor, rivalPhasor)), slot);
         }
@@ -256,49 +138,120 @@ std::optional<Reading> readByPhase(const PulseMeter& meter, const Projections& p
     return Reading{{own.first.at, std::sqrt(std::norm(ownPhasor))}, *pulses};
 }
 
-/// The rival that leaks most is modelled, and the others count as noise.
-Projections projectSlots(const PulseMeter& meter, const Train& own, std::span<const Train> rivals) {
+/// The rival that leaks most is modelled, and the others count as noise. Gives nothing if they blur
+/// a slot past reading.
+std::optional<Projections> projectSlots(const PulseMeter& meter, const Train& own,
+                                        std::span<const Train> rivals) {
     Projections slots;
     for (int slot = 0; slot <= lastSlot; ++slot) {
         const float at = own.first.moved(slot).at;
-        slots[slot] = project(meter, own, rivals.empty() ? nullptr : rivals.data(), at);
+        Projection& p = slots[slot] =
+            project(meter, own, slot, rivals.empty() ? nullptr : rivals.data());
         for (const Train& other : rivals.subspan(rivals.empty() ? 0 : 1)) {
             if (presenceOf(other.slotNear(at)) != Presence::never) {
-                slots[slot].variance += square(slots[slot].own * leakOf(meter, other, at)) / 2;
+                p.variance += square(p.own * leakOf(meter, other, at)) / 2;
             }
+        }
+        if (square(p.own * own.first.amplitude) < 1.5F * leastOdds * p.variance) {
+            return std::nullopt;
         }
     }
     return slots;
 }
 
-} // namespace
+/// Whether a bracket holds pulses that are in no slot of its own or of a rival. Among those it is
+/// likely to be chance.
+bool hasStrangers(const PulseMeter& meter, Pulse first, std::span<const Train> rivals) {
+    const float from = first.at - 0.7F;
+    const float to = first.at + bracketSpan + 0.7F;
+    const auto powerOf = [&](Pulse start) {
+        float sum = 0;
+        for (int slot = 0; slot <= identSlot; ++slot) {
+            const float at = start.moved(slot).at;
+            if (at > from - pulseWidth && at < to + pulseWidth &&
+                presenceOf(slot) != Presence::never) {
+                sum += meter.power(at);
+            }
+        }
+        return sum;
+    };
+    float power = powerOf(first);
+    for (const Train& rival : rivals) {
+        power += powerOf(rival.first);
+    }
+    return meter.holdsMore(from, to, 1.1F * power + 0.8F * square(first.amplitude));
+}
 
-std::optional<Reading> readGarbled(const PulseMeter& meter, Pulse first, bool isFirstClean,
-                                   bool isLastClean) {
-    std::vector<Train> rivals;
-    findRivals(meter, first, earlier, rivals);
-    findRivals(meter, first, later, rivals);
-    if (rivals.size() > mostRivals || (rivals.empty() && !(isFirstClean && isLastClean))) {
+/// Whether every slot is quiet enough to be read, and the framing pulses have not vanished.
+bool isLegible(const PulseMeter& meter, Pulse first) {
+    const float expected = square(first.amplitude);
+    for (int slot = 0; slot <= lastSlot; ++slot) {
+        const float power = meter.power(first.moved(slot).at);
+        if (power > square(loudestRival) * expected ||
+            (presenceOf(slot) == Presence::always && power < 0.1F * expected)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+std::optional<Reading> readAlone(const PulseMeter& meter, Pulse byFirst, Pulse byLast) {
+    const Pulse first{(byFirst.at + byLast.at) / 2, (byFirst.amplitude + byLast.amplitude) / 2};
+    if (hasStrangers(meter, first, {})) {
         return std::nullopt;
     }
-    std::ranges::sort(rivals, std::greater(),
-                      [&](const Train& rival) { return leakOf(meter, rival, first.at); });
-    Train own{first};
-    const std::array frames{first, first.moved(lastSlot)};
-    if (rivals.empty()) {
-        own.turn = turnOf(meter, frames);
-        return readByAmplitude(projectSlots(meter, own, rivals), first, 0);
+    const Train own{first, 0, turnOf(meter, {first, first.moved(lastSlot)})};
+    const std::optional<Projections> slots = projectSlots(meter, own, {});
+    std::optional<Reading> reading = slots ? readByAmplitude(*slots, first, 0) : std::nullopt;
+    if (!reading) {
+        return std::nullopt;
     }
-    Train& rival = rivals.front();
-    own.anchor = lastSlot - rival.anchor;
-    const bool isAnchored = own.anchor == 0 ? isFirstClean : isLastClean;
-    own.turn = turnOf(meter, std::span(frames).subspan((own.anchor == 0) == isAnchored ? 0 : 1, 1));
-    rival.turn = turnOf(meter, std::array{rival.first.moved(rival.anchor)});
+    reading->isGarbled = hasOtherPulses(meter, *reading);
+    return reading;
+}
 
-    const Projections slots = projectSlots(meter, own, rivals);
-    std::optional<Reading> reading = readByAmplitude(slots, first, rival.first.amplitude);
-    if (!reading && isAnchored) {
-        reading = readByPhase(meter, slots, own, rival);
+} // namespace
+
+std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames) {
+    const auto legible = [&](std::optional<Pulse> view) {
+        return view && isLegible(meter, *view) ? view : std::nullopt;
+    };
+    const std::optional<Pulse> byFirst = legible(frames.byFirst);
+    const std::optional<Pulse> byLast = legible(frames.byLast);
+    if (!byFirst && !byLast) {
+        return std::nullopt;
+    }
+    const Pulse early = byFirst ? *byFirst : *byLast;
+    const Pulse late = byLast.value_or(early);
+    std::vector<Train> rivals;
+    findRivals(meter, late, earlier, rivals);
+    findRivals(meter, early, later, rivals);
+    if (rivals.empty() && frames.isPair && byFirst && byLast) {
+        return readAlone(meter, early, late);
+    }
+    if (rivals.empty() || rivals.size() > mostRivals) {
+        return std::nullopt;
+    }
+    // Ours is measured on its framing pulse that lies further from the rival.
+    const auto viewFor = [&](const Train& rival) { return rival.anchor == 0 ? late : early; };
+    std::ranges::sort(rivals, std::greater(),
+                      [&](const Train& rival) { return leakOf(meter, rival, viewFor(rival).at); });
+    Train& rival = rivals.front();
+    if (hasStrangers(meter, viewFor(rival), rivals)) {
+        return std::nullopt;
+    }
+    rival.turn = turnOf(meter, {rival.first.moved(rival.anchor)});
+    const bool isAnchored = (rival.anchor == 0 ? byLast : byFirst).has_value();
+    Train own{viewFor(rival), isAnchored ? lastSlot - rival.anchor : rival.anchor};
+    own.turn = turnOf(meter, {own.first.moved(own.anchor)});
+
+    const std::optional<Projections> slots = projectSlots(meter, own, rivals);
+    if (!slots) {
+        return std::nullopt;
+    }
+    std::optional<Reading> reading = readByAmplitude(*slots, own.first, rival.first.amplitude);
+    if (!reading && isAnchored && leakOf(meter, rival, own.first.at) > 0.2F * own.first.amplitude) {
+        reading = readByPhase(meter, *slots, own, rival);
     }
     if (reading) {
         reading->isGarbled = true;

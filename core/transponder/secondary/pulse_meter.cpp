@@ -9,6 +9,14 @@ float edge(float x) {
     return u * u * (3 - 2 * u);
 }
 
+/// Of a unit pulse, that many samples from its middle.
+float heightAt(const PulseShape& shape, float offset) {
+    // The receiver's filter spreads each of the transponder's edges over nearly two samples.
+    const float spread = std::max(1.8F, 0.2F * shape.samplesPerMicrosecond);
+    const float half = pulseWidth / 2 * shape.samplesPerMicrosecond;
+    return edge((offset + half) / spread) - edge((offset - half) / spread);
+}
+
 PulseShape shapeAt(double rate) {
     PulseShape shape{.rate = rate, .samplesPerMicrosecond = static_cast<float>(rate * 1e-6)};
     const float reach = 0.3F * shape.samplesPerMicrosecond + 1.25F;
@@ -20,7 +28,8 @@ PulseShape shapeAt(double rate) {
         float taken = 0;
         for (int tap = 0; tap < shape.taps; ++tap) {
             const float offset = row.lead + static_cast<float>(tap);
-            const float height = shape.height(offset / shape.samplesPerMicrosecond);
+            const float height = heightAt(shape, offset);
+            row.heights[PulseShape::mostTaps + tap] = height;
             row.gate[tap] = std::min(1.6F * height, 1.0F);
             row.surround[tap] = std::clamp(reach - std::abs(offset), 0.0F, 1.0F);
             row.gateSum += row.gate[tap];
@@ -42,12 +51,6 @@ const PulseShape& PulseShape::of(double rate) {
     return shape;
 }
 
-float PulseShape::height(float offset) const {
-    // The receiver's filter spreads each of the transponder's edges over nearly two samples.
-    const float spread = std::max(1.8F / samplesPerMicrosecond, 0.2F);
-    return edge((offset + pulseWidth / 2) / spread) - edge((offset - pulseWidth / 2) / spread);
-}
-
 PulseMeter::PulseMeter(const Video& video, std::span<const Complex> channel, double before,
                        double after)
     : shape_(PulseShape::of(video.rate)), channel_(channel), start_(video.start),
@@ -56,12 +59,14 @@ PulseMeter::PulseMeter(const Video& video, std::span<const Complex> channel, dou
       noise_(std::max(video.noise, 1e-20F)), floor_(0.8F * std::sqrt(noise_)),
       scatter_(std::sqrt(noise_ / (2 * shape_.energy))),
       steps_(shape_.samplesPerMicrosecond * PulseShape::phases),
-      bias_((farthest + 1 - static_cast<float>(shape_.taps) / 2) * PulseShape::phases) {}
+      bias_((farthest + 1 - static_cast<float>(shape_.taps) / 2) * PulseShape::phases),
+      interval_(1 / video.rate) {}
 
 void PulseMeter::moveTo(double time) {
     // Off the round fractions, at which rounding would depend on where the video starts.
     const auto index = static_cast<std::ptrdiff_t>((time - start_) * shape_.rate + 0.487);
-    origin_ = start_ + static_cast<double>(index) / shape_.rate;
+    origin_ = start_ + static_cast<double>(index) * interval_;
+    confine(-INFINITY, INFINITY);
     if (index >= before_ && index + after_ <= std::ssize(channel_)) {
         samples_ = channel_.data() + index;
         return;
@@ -77,15 +82,17 @@ void PulseMeter::moveTo(double time) {
 float PulseMeter::skew(float at) const {
     const auto [first, row] = place(at);
     const Complex* z = samples(first);
-    float sum = 1e-30F;
-    float moment = 0;
-    for (int tap = 0; tap < shape_.taps; ++tap) {
-        const float envelope = std::sqrt(std::norm(z[tap])) - floor_;
-        const float weight = envelope > 0 ? row.surround[tap] * envelope : 0;
-        sum += weight;
-        moment += weight * (row.lead + static_cast<float>(tap));
+    Quad sums{};
+    Quad moments{};
+    Quad offsets = row.lead + Quad{0, 1, 2, 3};
+    for (int tap = 0; tap < shape_.taps; tap += 4, offsets += 4) {
+        const Quad envelope = rootsOf(powersAt(z + tap)) - floor_;
+        const Quad weights = quadAt(&row.surround[tap]) * (envelope > 0 ? envelope : Quad{});
+        sums += weights;
+        moments += weights * offsets;
     }
-    return moment / (sum * shape_.samplesPerMicrosecond);
+    const float sum = sumOf(sums) * shape_.samplesPerMicrosecond;
+    return sum > 0 && sum < INFINITY ? sumOf(moments) / sum : 0;
 }
 
 Pulse PulseMeter::near(float at) const {
@@ -97,14 +104,11 @@ Pulse PulseMeter::near(float at) const {
     return {at, amplitude(at)};
 }
 
-float PulseMeter::energy(float from, float to) const {
+bool PulseMeter::holdsMore(float from, float to, float power) const {
     const int first = place(from).first + shape_.taps / 2;
     const int count = place(to).first + shape_.taps / 2 - first;
-    float sum = 0;
-    for (const Complex z : std::span(samples(first), static_cast<std::size_t>(count))) {
-        sum += std::norm(z);
-    }
-    return sum - static_cast<float>(count) * noise_;
+    const float noises = static_cast<float>(count) + 4 * std::sqrt(static_cast<float>(count));
+    return energyOf(samples(first), count) > power * shape_.energy + noises * noise_;
 }
 
 } // namespace cw::transponder

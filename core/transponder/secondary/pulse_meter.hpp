@@ -3,6 +3,7 @@
 // Within this folder's readers, a time is in microseconds from one sample near the reply, and
 // names the middle of a pulse.
 
+#include "core/transponder/secondary/quad.hpp"
 #include "core/transponder/video.hpp"
 
 #include <algorithm>
@@ -36,6 +37,8 @@ public:
     static constexpr int mostTaps = 12;
 
     struct Row {
+        /// Of a unit pulse, with `mostTaps` zeros on either side.
+        std::array<float, std::size_t{3} * mostTaps> heights{};
         /// Takes in a pulse's power, whatever its exact shape.
         std::array<float, mostTaps> gate{};
         /// Also takes in a pulse that is off its place, but not the next slot's.
@@ -49,9 +52,6 @@ public:
 
     /// It lasts until the thread asks for another rate.
     static const PulseShape& of(double rate);
-
-    /// Of a unit pulse, that many microseconds from its middle.
-    [[nodiscard]] float height(float offset) const;
 
     double rate = 0;
     float samplesPerMicrosecond = 0;
@@ -78,6 +78,11 @@ public:
 
     /// Puts the origin on a sample near that time, in seconds.
     void moveTo(double time);
+    /// Until the next move, `power` is 0 outside this stretch, whose pulses are all accounted for.
+    void confine(float from, float to) {
+        from_ = from;
+        to_ = to;
+    }
     [[nodiscard]] float local(double time) const {
         return static_cast<float>((time - origin_) * 1e6);
     }
@@ -98,14 +103,16 @@ public:
 
     /// The squared amplitude of a pulse there, less the noise.
     [[nodiscard]] float power(float at) const {
+        if (at < from_ || at > to_) {
+            return 0;
+        }
         const auto [first, row] = place(at);
         const Complex* z = samples(first);
-        float sum = 0;
-        for (int i = 0; i < shape_.taps; i += 4) {
-            sum += (row.gate[i] * std::norm(z[i]) + row.gate[i + 1] * std::norm(z[i + 1])) +
-                   (row.gate[i + 2] * std::norm(z[i + 2]) + row.gate[i + 3] * std::norm(z[i + 3]));
+        Quad sums = powersAt(z) * quadAt(row.gate.data());
+        for (int tap = 4; tap < shape_.taps; tap += 4) {
+            sums += powersAt(z + tap) * quadAt(&row.gate[tap]);
         }
-        return (sum - noise_ * row.gateSum) * row.scale;
+        return (sumOf(sums) - noise_ * row.gateSum) * row.scale;
     }
 
     [[nodiscard]] float amplitude(float at) const { return std::sqrt(std::max(power(at), 0.0F)); }
@@ -118,8 +125,8 @@ public:
     [[nodiscard]] float slack(float amplitude) const {
         return 0.16F + 0.6F * std::min(scatter_ / amplitude, 0.25F);
     }
-    /// The sum of the powers of the samples, less the noise.
-    [[nodiscard]] float energy(float from, float to) const;
+    /// Whether a stretch clearly holds more energy than noise and pulses of that total power bring.
+    [[nodiscard]] bool holdsMore(float from, float to, float power) const;
 
 private:
     /// More samples than any meter reaches.
@@ -135,7 +142,10 @@ private:
     float scatter_;
     float steps_;
     float bias_;
+    double interval_;
     double origin_ = 0;
+    float from_ = 0;
+    float to_ = 0;
     const Complex* samples_ = nullptr;
     std::vector<Complex> padded_;
 };
