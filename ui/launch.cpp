@@ -67,6 +67,9 @@ int takeScreenshot(MainWindow& window, const WindowOptions& options) {
         [&](const RunResult& result) { player.seek(result.reel ? result.reel->bestFrame() : 0); });
     QObject::connect(&player, &Player::failed, &listener,
                      [&](const Failure& why) { failure = why; });
+    if (!window.runner().hasRun()) { // the option asks for one, wherever it listens
+        window.runner().run();
+    }
     // Not every worker ends its job with an event.
     QTimer pulse;
     pulse.start(20);

@@ -4,6 +4,7 @@
 #include "ui/edit/place.hpp"
 #include "ui/picture_reader.hpp"
 #include "ui/run/hand_over.hpp"
+#include "ui/run/liveness.hpp"
 #include "ui/run/runner.hpp"
 #include "ui/text.hpp"
 
@@ -53,7 +54,7 @@ void Findings::watch(Runner& runner) {
     });
     connect(&runner, &Runner::produced, this, [this, &runner](const SharedOutcome& outcome) {
         const double modelled = outcome->result.report.cost.seconds(backend_);
-        if (modelled > 0 && !runner.isExporting()) {
+        if (modelled > 0 && !runner.isExporting() && !outcome->isLive) {
             secondsTaken_ = 0.6 * secondsTaken_ + outcome->seconds;
             secondsModelled_ = 0.6 * secondsModelled_ + modelled;
         }
@@ -102,7 +103,7 @@ void Findings::announce() {
 std::vector<Figure> Findings::figures() const {
     std::vector<Figure> all;
     if (const double modelled = backend_.empty() ? 0 : checked_.cost.seconds(backend_);
-        modelled > 0) {
+        modelled > 0 && !isLive(document_.kind(), document_.scenario())) {
         const double seconds = modelled * secondsTaken_ / secondsModelled_;
         const double step = std::pow(10.0, std::floor(std::log10(seconds)) - 1); // two digits
         all.push_back(

@@ -104,7 +104,7 @@ QStringList describeChanges(const Scenario& before, const Scenario& after) {
 
 void History::add(Entry entry) {
     const auto same = std::ranges::find_if(entries_, [&](const Entry& old) {
-        return old.outcome != pinned_ && old.inputs == entry.inputs &&
+        return old.outcome != pinned_ && !old.outcome->isLive && old.inputs == entry.inputs &&
                old.outcome->scenario == entry.outcome->scenario;
     });
     if (same != entries_.end()) {
@@ -145,11 +145,12 @@ void History::trim() {
         bytes += bytesOf(entry.outcome->result);
     }
     const auto worth = [this](const Entry& entry) {
-        return entry.outcome == pinned_ ? uses_ : entry.lastUse;
+        return std::tuple(entry.outcome == pinned_ || entry.lastUse == uses_, entry.outcome->isLive,
+                          entry.lastUse);
     };
     while (bytes > budget_ || entries_.size() > mostEntries) {
         const auto least = std::ranges::min_element(entries_, {}, worth);
-        if (worth(*least) == uses_) {
+        if (std::get<0>(worth(*least))) {
             return;
         }
         bytes -= bytesOf(least->outcome->result);

@@ -22,7 +22,7 @@ QString labelOfKey(const Schema& schema, const std::string& key);
 QStringList describeChanges(const Scenario& before, const Scenario& after);
 
 /// Finished runs, the oldest first. It drops the least recently used to stay within its limits,
-/// but never the pinned one or the last one used.
+/// live runs after all others, but never the pinned one or the last one used.
 class History : public QObject {
     Q_OBJECT
 
@@ -44,7 +44,7 @@ public:
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
     [[nodiscard]] const SharedOutcome& pinned() const { return pinned_; }
 
-    /// Takes the place of an unpinned run of the same scenario and files.
+    /// Takes the place of an unpinned run of the same scenario and files, unless that was live.
     void add(Entry entry);
     /// A run of this scenario whose files are still as they were, or null.
     SharedOutcome recall(const Scenario& scenario);

@@ -30,6 +30,7 @@ void RunController::start(const Kind& kind, Scenario scenario,
 
 void RunController::start(Task task) {
     abandon();
+    muted_ = false;
     worker_.submit([this, task = std::move(task)](const std::stop_token& stop) {
         RunContext context;
         context.readPicture = readPicture;
@@ -44,6 +45,10 @@ void RunController::start(Task task) {
         context.onPlots = [this, stop](std::vector<Plot> soFar) {
             SharedPlots plots = std::make_shared<const std::vector<Plot>>(std::move(soFar));
             post(stop, [&](Mailbox& mailbox) { mailbox.plots.swap(plots); });
+        };
+        context.onBulletin = [this, stop](Bulletin news) {
+            SharedBulletin bulletin = std::make_shared<const Bulletin>(std::move(news));
+            post(stop, [&](Mailbox& mailbox) { mailbox.bulletin.swap(bulletin); });
         };
         run(task, std::move(context));
     });
@@ -93,7 +98,7 @@ void RunController::post(const std::stop_token& stop, const std::function<void(M
     if (stop.stop_requested()) {
         return;
     }
-    if (!mailbox_.frame && !mailbox_.plots && !mailbox_.progress) {
+    if (!mailbox_.frame && !mailbox_.plots && !mailbox_.bulletin && !mailbox_.progress) {
         handOver(this, [this] { deliver(); });
     }
     write(mailbox_);
@@ -103,6 +108,12 @@ void RunController::deliver() {
     std::unique_lock lock(mutex_);
     const Mailbox news = std::exchange(mailbox_, {});
     lock.unlock();
+    if (muted_) {
+        return;
+    }
+    if (news.bulletin) {
+        emit bulletinArrived(news.bulletin);
+    }
     if (news.progress) {
         emit progressed(*news.progress);
     }

@@ -39,6 +39,8 @@ public:
     /// The same for any other work on the back end, such as a LazyRaster.
     void start(Task task);
     void cancel();
+    /// Of the run in hand, only the end is heard from now on.
+    void mute() { muted_ = true; }
     [[nodiscard]] bool isRunning() const { return running_; }
 
 signals:
@@ -48,6 +50,7 @@ signals:
     void progressed(double fraction);
     void frameArrived(const std::shared_ptr<const cw::Raster>& frame);
     void plotsArrived(const cw::ui::SharedPlots& plots);
+    void bulletinArrived(const cw::ui::SharedBulletin& bulletin);
     /// One of these three ends a run, unless another run replaces it.
     void finished(const cw::RunResult& result, double seconds);
     void failed(const cw::ui::Failure& failure);
@@ -58,6 +61,7 @@ private:
     struct Mailbox {
         std::shared_ptr<const Raster> frame;
         SharedPlots plots;
+        SharedBulletin bulletin;
         std::optional<double> progress;
     };
 
@@ -70,6 +74,7 @@ private:
 
     RunOptions options_;
     bool running_ = false;
+    bool muted_ = false;
     std::mutex mutex_;
     Mailbox mailbox_;
     /// Touched only by the worker.

@@ -3,6 +3,9 @@
 #include "core/run/dossier.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/notes.hpp"
+#include "ui/run/liveness.hpp"
+
+#include <QTime>
 
 namespace cw::ui {
 namespace {
@@ -17,7 +20,14 @@ std::size_t historyBudget(const RunOptions& options) {
 Runner::Runner(const Document& document, const RunOptions& options)
     : document_(document), started_(document.scenario()), controller_(options),
       history_(historyBudget(options)) {
-    connect(&document, &Document::replaced, this, [this] { previous_.reset(); });
+    connect(&document, &Document::replaced, this, [this] {
+        previous_.reset();
+        justOpened_ = true;
+        hasRun_ = false;
+        if (isLive()) {
+            abandonLiveRun();
+        }
+    });
     followStudy(document, *this, [this] { follow(); });
     connect(&document, &Document::gestureEnded, this, [this] {
         record();
@@ -30,6 +40,8 @@ Runner::Runner(const Document& document, const RunOptions& options)
     };
     connect(&controller_, &RunController::frameArrived, this, noteFrame);
     connect(&controller_, &RunController::plotsArrived, this, noteFrame);
+    connect(&controller_, &RunController::bulletinArrived, this,
+            [this](const SharedBulletin& bulletin) { bulletin_ = bulletin; });
     connect(&controller_, &RunController::finished, this, &Runner::finish);
     connect(&controller_, &RunController::failed, this, [this] {
         waiting_ = waiting_ && !isExporting(); // a run would wipe the export's message away
@@ -43,50 +55,144 @@ Runner::Runner(const Document& document, const RunOptions& options)
 
 void Runner::setAutomatic(bool automatic) {
     automatic_ = automatic;
-    if (automatic && !current_) {
+    if (automatic && !current_ && !isLive() &&
+        !ui::isLive(document_.kind(), document_.scenario())) {
+        run();
+    }
+}
+
+void Runner::runUnasked() {
+    if (listensBeyondLoopback(document_.scenario())) {
+        emit outdated();
+    } else {
         run();
     }
 }
 
 void Runner::run() {
     waiting_ = true;
-    if (!isExporting()) {
-        start({});
+    if (isExporting()) {
+        return;
+    }
+    if (isLive()) {
+        askToFinish();
+    } else {
+        start(std::exchange(nextDataset_, {}));
     }
 }
 
 void Runner::exportDataset(const std::filesystem::path& file) {
-    dataset_ = file;
-    start({file});
+    if (isLive()) {
+        nextDataset_ = file;
+        run();
+    } else {
+        start(file);
+    }
 }
 
-void Runner::start(std::vector<std::filesystem::path> datasets) {
+void Runner::stop() {
+    if (isLive()) {
+        waiting_ = false;
+        nextDataset_.clear();
+        askToFinish();
+    } else {
+        controller_.cancel();
+    }
+}
+
+void Runner::askToFinish() {
+    if (finish_.request_stop()) {
+        emit stopping();
+    }
+}
+
+void Runner::start(const std::filesystem::path& dataset) {
+    dataset_ = dataset;
+    hasRun_ = true;
     current_ = true;
     waiting_ = false;
     hasShownFrame_ = false;
+    orphaned_ = false;
+    finish_ = {};
+    bulletin_.reset();
     started_ = withoutNotes(document_.scenario());
+    startedKind_ = &document_.kind();
+    startedName_ = document_.name();
+    startedAt_ = QTime::currentTime().toString();
+    live_ = ui::isLive(*startedKind_, started_);
     const FileTimes before = std::exchange(inputs_, fileTimesOf(started_));
-    // A finished run with a dossier writes the files itself, and stays the result.
+    // A finished run with a dossier writes the files itself, and stays the result. But what a
+    // stream held has gone by.
     const auto known =
-        outcome_ && !datasets.empty() && before == inputs_ ? outcome_->result.dossier : nullptr;
+        outcome_ && isExporting() && before == inputs_ && !live_ && !takesPackets(started_)
+            ? outcome_->result.dossier
+            : nullptr;
     if (!known) {
         outcome_.reset();
     }
-    controller_.start([&kind = document_.kind(), scenario = document_.scenario(),
-                       datasets = std::move(datasets), known](RunContext context) {
-        context.datasets = datasets;
-        if (!known) {
-            return kind.run(scenario, context);
+    controller_.start([&kind = document_.kind(), scenario = document_.scenario(), dataset, known,
+                       finish = finish_, records = live_ && isExporting()](RunContext context) {
+        if (!dataset.empty()) {
+            context.datasets = {dataset};
         }
-        known->writeDatasets(scenario, context);
-        return RunResult();
+        if (known) {
+            known->writeDatasets(scenario, context);
+            return RunResult();
+        }
+        context.finish = finish.get_token();
+        // Whatever would cancel a recording, such as the end of the program, completes it.
+        const std::stop_callback complete(records ? std::exchange(context.stop, {})
+                                                  : std::stop_token(),
+                                          [finish]() mutable { finish.request_stop(); });
+        return kind.run(scenario, context);
     });
 }
 
+/// Another scenario has been opened. What cannot be had again still goes to the history.
+void Runner::abandonLiveRun() {
+    const bool hasFinds = bulletin_ && !bulletin_->found.rows.empty();
+    bulletin_.reset();
+    if (orphaned_ || isExporting() || (hasFinds && !isRehearsal(started_))) {
+        orphaned_ = true;
+        controller_.mute();
+        stop();
+        waiting_ = automatic_ && !listensBeyondLoopback(document_.scenario());
+    } else {
+        nextDataset_.clear();
+        controller_.cancel();
+    }
+}
+
+/// The scenario is live, and no live run is under way.
+void Runner::followLive(bool opened) {
+    if (waiting_ && live_ && !opened) { // between the two runs of a restart
+        return;
+    }
+    waiting_ = false;
+    if (isExporting()) {
+        return;
+    }
+    controller_.cancel();
+    if (opened && automatic_) {
+        runUnasked();
+    } else {
+        emit outdated();
+    }
+}
+
 void Runner::follow() {
+    const bool opened = std::exchange(justOpened_, false);
     current_ = false;
     outcome_.reset();
     unrecorded_.reset();
+    if (isLive()) {
+        current_ = !orphaned_ && withoutNotes(document_.scenario()) == started_;
+        return;
+    }
+    if (ui::isLive(document_.kind(), document_.scenario())) {
+        followLive(opened);
+        return;
+    }
     if (!isExporting() && recall()) {
         return;
     }
@@ -109,6 +215,7 @@ bool Runner::recall() {
     controller_.cancel();
     current_ = true;
     waiting_ = false;
+    hasRun_ = true;
     outcome_ = std::move(known);
     inputs_ = fileTimesOf(outcome_->scenario);
     if (!document_.inGesture()) {
@@ -119,15 +226,20 @@ bool Runner::recall() {
 }
 
 void Runner::catchUp() {
-    if (waiting_) {
+    if (waiting_ && !isLive()) {
         run();
     }
 }
 
 void Runner::finish(const RunResult& result, double seconds) {
-    if (!result.rasters.empty() || !result.plots.empty()) {
-        const auto made =
-            std::make_shared<const Outcome>(Outcome{++runs_, started_, result, seconds});
+    const auto makeOutcome = [&] {
+        return std::make_shared<const Outcome>(
+            Outcome{++runs_, started_, result, seconds, startedKind_, live_});
+    };
+    if (live_) {
+        keepLive(makeOutcome());
+    } else if (!result.rasters.empty() || !result.plots.empty()) {
+        const SharedOutcome made = makeOutcome();
         outcome_ = current_ ? made : nullptr;
         if (current_ || !document_.inGesture()) {
             unrecorded_ = {made, {}, inputs_};
@@ -144,6 +256,22 @@ void Runner::finish(const RunResult& result, double seconds) {
     endRun();
 }
 
+void Runner::keepLive(const SharedOutcome& outcome) {
+    if (isExporting()) {
+        emit recorded(outcome->number);
+    }
+    QStringList changes{startedName_};
+    if (!orphaned_) {
+        changes = previous_ ? describeChanges(*previous_, started_) : changes;
+        previous_ = started_;
+        outcome_ = current_ ? outcome : nullptr;
+    }
+    history_.add({outcome, QStringList{"Live from " + startedAt_} + changes});
+    if (!orphaned_) {
+        emit produced(outcome);
+    }
+}
+
 void Runner::record() {
     if (std::optional<History::Entry> entry = std::exchange(unrecorded_, {})) {
         const Scenario& scenario = entry->outcome->scenario;
@@ -156,6 +284,7 @@ void Runner::record() {
 
 void Runner::endRun() {
     dataset_.clear();
+    bulletin_.reset();
     // Later, so that everyone hears of the end of this run before what follows from it.
     QMetaObject::invokeMethod(
         this,

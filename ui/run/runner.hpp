@@ -9,6 +9,8 @@ class Document;
 
 /// Decides when a document runs: on request, after each edit that the history cannot answer, and
 /// never over an export. During a drag, each run may show one frame before the next replaces it.
+/// No edit starts or ends a live run, and one that has found or recorded anything is always
+/// finished.
 class Runner : public QObject {
     Q_OBJECT
 
@@ -18,6 +20,17 @@ public:
     RunController& controller() { return controller_; }
     History& history() { return history_; }
     [[nodiscard]] bool isExporting() const { return !dataset_.empty(); }
+    /// The file that the run in hand writes. For a live run that is a recording.
+    [[nodiscard]] const std::filesystem::path& dataset() const { return dataset_; }
+    /// Whether a run is under way whose input comes only once.
+    [[nodiscard]] bool isLive() const { return live_ && controller_.isRunning(); }
+    [[nodiscard]] bool isStopping() const { return isLive() && finish_.stop_requested(); }
+    /// Whether the open scenario has had a run, in any of its forms.
+    [[nodiscard]] bool hasRun() const { return hasRun_; }
+    /// What the last run started from.
+    [[nodiscard]] const Scenario& started() const { return started_; }
+    /// The newest of the run in hand, or null.
+    [[nodiscard]] const SharedBulletin& bulletin() const { return bulletin_; }
     /// Whether a run is under way or about to start.
     [[nodiscard]] bool isBusy() const { return controller_.isRunning() || waiting_; }
     /// Whether the last run started from the scenario as it is now.
@@ -27,9 +40,14 @@ public:
 
     [[nodiscard]] bool isAutomatic() const { return automatic_; }
     void setAutomatic(bool automatic);
-    /// During an export, the run waits for its end.
+    /// The first run of a scenario, unless it would listen to other machines.
+    void runUnasked();
+    /// During an export, the run waits for its end. A live run is finished first.
     void run();
+    /// For a live scenario, a new run that records.
     void exportDataset(const std::filesystem::path& file);
+    /// Finishes a live run, and cancels any other.
+    void stop();
 
 signals:
     /// A run finished. The scenario may have changed since it started.
@@ -39,10 +57,18 @@ signals:
     /// The scenario has no complete result, and no run is making one.
     void outdated();
     void exported(const std::filesystem::path& file);
+    /// The live run with this number has completed its recording.
+    void recorded(int run);
+    /// The live run has been asked to finish.
+    void stopping();
 
 private:
-    void start(std::vector<std::filesystem::path> datasets);
+    void start(const std::filesystem::path& dataset);
+    void askToFinish();
     void follow();
+    void abandonLiveRun();
+    void followLive(bool opened);
+    void keepLive(const SharedOutcome& outcome);
     bool recall();
     void catchUp();
     void finish(const RunResult& result, double seconds);
@@ -55,9 +81,22 @@ private:
     /// Whether another run is to follow the one in hand.
     bool waiting_ = false;
     bool hasShownFrame_ = false;
+    bool justOpened_ = false;
+    bool hasRun_ = false;
+    bool live_ = false;
+    /// Whether another scenario was opened while the live run finishes.
+    bool orphaned_ = false;
+    std::stop_source finish_;
+    /// What the run that waits is to record.
+    std::filesystem::path nextDataset_;
+    SharedBulletin bulletin_;
     int runs_ = 0;
     /// What the run in hand started from.
     Scenario started_;
+    const Kind* startedKind_ = nullptr;
+    /// For its card: the study's name, and the time of day.
+    QString startedName_;
+    QString startedAt_;
     FileTimes inputs_;
     std::filesystem::path dataset_;
     SharedOutcome outcome_;

@@ -4,6 +4,7 @@
 #include "core/sweep/metric_plot.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/plot/plot_view.hpp"
+#include "ui/run/liveness.hpp"
 #include "ui/sweep/point_strip.hpp"
 #include "ui/sweep/sweep_exports.hpp"
 #include "ui/sweep/sweepable.hpp"
@@ -25,6 +26,20 @@ constexpr std::size_t mostListedMetrics = 300;
 
 QString points(std::size_t count) {
     return count == 1 ? "1 point" : QString("%1 points").arg(count);
+}
+
+void refuseLive(const Kind& kind, const Scenario& scenario) {
+    if (isLive(kind, scenario)) {
+        throw InputError("live input comes only once, so it cannot be swept; record it, and sweep "
+                         "the recording");
+    }
+}
+
+/// A sweep may vary the source itself.
+void refuseLivePoints(const Kind& kind, const sweep::Plan& plan) {
+    for (std::size_t point = 0; kind.isLive != nullptr && point < plan.size(); ++point) {
+        refuseLive(kind, plan.scenario(point));
+    }
 }
 
 } // namespace
@@ -115,13 +130,16 @@ void SweepPane::readForm() {
     news_.clear();
     try {
         requireSweepable(document_.kind());
+        refuseLive(document_.kind(), document_.scenario());
         sweep::Request request{.varied = {}, .fromOptions = false, .limit = Sweeper::mostPoints};
         for (const VariableRow* row : rows_) {
             if (const auto entry = row->entry()) {
                 request.varied.push_back(*entry);
             }
         }
-        planned_ = std::make_shared<const sweep::Plan>(document_.scenario(), request);
+        const auto plan = std::make_shared<const sweep::Plan>(document_.scenario(), request);
+        refuseLivePoints(document_.kind(), *plan);
+        planned_ = plan;
     } catch (const InputError& error) {
         formProblem_ = sentence(error.what());
     }

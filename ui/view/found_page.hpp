@@ -5,9 +5,10 @@
 #include <QWidget>
 
 class QLabel;
-class QTableView;
 
 namespace cw::ui {
+
+class ListingTable;
 
 /// Lists what was found in the frame on show, and marks the row at the cursor. It does its work
 /// only while it is shown.
@@ -26,21 +27,15 @@ signals:
 
 protected:
     void showEvent(QShowEvent* event) override;
-    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    class Rows;
-
     void refresh();
-    void widenColumns(bool afresh);
     void markCursor();
-    void choose(int row);
-    void copy() const;
+    void choose(std::size_t row);
 
     std::shared_ptr<const Still> still_;
-    Rows* rows_;
     QLabel* count_;
-    QTableView* table_;
+    ListingTable* table_;
 };
 
 } // namespace cw::ui

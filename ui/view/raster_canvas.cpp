@@ -9,6 +9,18 @@
 #include <QPainterPath>
 
 namespace cw::ui {
+namespace {
+
+/// For a frame whose times have moved on: the view at the same distance from the latest one.
+std::optional<Zoom> rolled(const Viewport& view, const RasterInfo& from, const RasterInfo& to) {
+    const double passed = extentOf(to).right() - extentOf(from).right();
+    const bool isZoomed = !view.area.adjusted(-1, -1, 1, 1).contains(view.toPixels(extentOf(from)));
+    return to.x.unit == "s" && passed != 0 && isZoomed
+               ? std::optional(Zoom::centred(view, view.centre + QPointF(passed, 0)))
+               : std::nullopt;
+}
+
+} // namespace
 
 RasterCanvas::RasterCanvas(QWidget* parent)
     : GlCanvas(parent), colours_(paletteColours(look().palette)) {
@@ -47,6 +59,9 @@ void RasterCanvas::take(std::shared_ptr<const Raster> raster, Comparison compari
     mayHold_ =
         mayHold_ && follows &&
         (sameMode || !(isDifference(comparison.mode) || isDifference(depiction_.comparison.mode)));
+    if (follows) {
+        zoom_ = rolled(viewport(), depiction_.raster->info(), raster->info()).value_or(zoom_);
+    }
     changePlace(raster.get());
     if (raster) {
         changePalette(raster->info());

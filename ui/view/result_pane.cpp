@@ -153,8 +153,9 @@ void ResultPane::gatherActions() {
     addGroup(compare_->actions());
 }
 
-void ResultPane::showFrame(std::shared_ptr<const Raster> frame) {
+void ResultPane::showFrame(std::shared_ptr<const Raster> frame, bool isOfStream) {
     frame_ = std::move(frame);
+    isOfStream_ = isOfStream;
     partial_ = nullptr;
     playback_->player().load(nullptr); // the last run's reel would hide it
     if (chooser_->isOnMain()) {
@@ -252,7 +253,11 @@ void ResultPane::showRaster(bool isFrame) {
         inspector_->targets().setOnMainRaster(chooser_->isOnMain() || isMain);
         inspector_->targets().setOutdated(isFrame);
     }
-    view_->setRaster(raster, std::move(comparison));
+    if (isFrame && isOfStream_) {
+        view_->setFrame(raster, std::move(comparison));
+    } else {
+        view_->setRaster(raster, std::move(comparison));
+    }
     setStale(isStale_);
 }
 
@@ -351,10 +356,16 @@ void ResultPane::showProblem(const QString& text) {
     explainEmptiness();
 }
 
+void ResultPane::setPlaceholder(const QString& text) {
+    placeholder_ = text;
+    explainEmptiness();
+}
+
 void ResultPane::explainEmptiness() {
     const bool awaitsFrame = banner_->isHidden() && playback_->player().isLoaded();
-    view_->setPlaceholder(awaitsFrame ? "Making the first frame…"
-                                      : "The result appears here when a run starts.");
+    const char* usual =
+        awaitsFrame ? "Making the first frame…" : "The result appears here when a run starts.";
+    view_->setPlaceholder(placeholder_.isEmpty() ? usual : placeholder_);
 }
 
 void ResultPane::setStale(bool stale) {

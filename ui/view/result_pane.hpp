@@ -42,8 +42,10 @@ public:
     /// For a dock. It goes when the pane does.
     [[nodiscard]] QWidget* inspector() const;
 
-    /// An unfinished main raster.
-    void showFrame(std::shared_ptr<const Raster> frame);
+    /// An unfinished main raster, or with `isOfStream` one of many that share a stretch.
+    void showFrame(std::shared_ptr<const Raster> frame, bool isOfStream = false);
+    /// What it says while it is empty. Empty text gives the usual words.
+    void setPlaceholder(const QString& text);
     /// The plots of an unfinished run.
     void showPlots(SharedPlots plots);
     /// The frames of a scenario whose run has not finished. See Player::load.
@@ -102,6 +104,8 @@ private:
     QAction* polar_ = nullptr;
     QToolButton* polarButton_;
     bool isStale_ = false;
+    bool isOfStream_ = false;
+    QString placeholder_;
     QAction* listFound_ = nullptr;
 };
 

@@ -158,16 +158,21 @@ void Arrangement::revealInspector() {
 }
 
 void Arrangement::reveal(BottomTabs::Page page) {
-    bottom_->show();
-    panes_.bottom->setCurrentIndex(page);
+    if (panes_.bottom->isTabVisible(page)) {
+        bottom_->show();
+        panes_.bottom->setCurrentIndex(page);
+    }
 }
 
 void Arrangement::fitBottom(int page) {
-    const int tall = 17 * window_.fontMetrics().height();
-    if (page == BottomTabs::sweeps && bottom_->height() < tall) {
-        lowHeight_ = bottom_->height();
+    const bool isTall = page == BottomTabs::sweeps || page == BottomTabs::stream;
+    const int tall = (page == BottomTabs::sweeps ? 17 : 13) * window_.fontMetrics().height();
+    if (isTall && (bottom_->height() < tall || !window_.isVisible())) {
+        if (lowHeight_ == 0) {
+            lowHeight_ = window_.isVisible() ? bottom_->height() : 1;
+        }
         window_.resizeDocks({bottom_}, {tall}, Qt::Vertical);
-    } else if (page != BottomTabs::sweeps && lowHeight_ > 0) {
+    } else if (!isTall && lowHeight_ > 0) {
         panes_.bottom->updateGeometry();
         window_.resizeDocks({bottom_}, {std::exchange(lowHeight_, 0)}, Qt::Vertical);
     }
@@ -184,6 +189,7 @@ void Arrangement::reset() {
                         {(wide ? 25 : 24) * line, panes_.inspector->sizeHint().width()},
                         Qt::Horizontal);
     window_.resizeDocks({bottom_}, {1}, Qt::Vertical);
+    reveal(BottomTabs::stream);
     mode_ = sideBySide;
     ledMode_ = editorOnly;
     apply();
@@ -210,10 +216,14 @@ void Arrangement::restore(const Profile& profile) {
         return;
     }
     panes_.editors->setCurrentIndex(kept["editor"].toInt());
-    panes_.bottom->setCurrentIndex(kept["bottom"].toInt());
+    const int page = kept["bottom"].toInt();
+    panes_.bottom->setCurrentIndex(page == BottomTabs::stream ? BottomTabs::history : page);
     lowHeight_ = kept["lowHeight"].toInt();
     window_.restoreGeometry(kept["geometry"].toByteArray());
     window_.restoreState(kept["docks"].toByteArray());
+    if (page == BottomTabs::stream) {
+        fitBottom(BottomTabs::history);
+    }
     centre_->restoreState(kept["centre"].toByteArray());
     panes_.scenario->restoreState(kept["scenario"].toByteArray());
     for (int mode = 0; bool& shown : inspectorIn_) {

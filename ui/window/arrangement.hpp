@@ -71,7 +71,7 @@ private:
     Mode ledMode_ = editorOnly;
     /// A small screen has no room for it beside an editor, so each mode has its own choice.
     std::array<bool, 3> inspectorIn_{};
-    /// The bottom panel's height before sweeps made it taller; 0 while they have not.
+    /// The bottom panel's height before sweeps or a stream made it taller; else 0.
     int lowHeight_ = 0;
 };
 

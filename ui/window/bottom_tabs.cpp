@@ -11,8 +11,8 @@
 
 namespace cw::ui {
 
-BottomTabs::BottomTabs(QWidget* historyPane, QWidget* sweepPane, const Document& document,
-                       const Findings& findings)
+BottomTabs::BottomTabs(QWidget* historyPane, QWidget* sweepPane, QWidget* streamPanel,
+                       const Document& document, const Findings& findings)
     : document_(document), findings_(findings), problems_(new QListWidget), lesson_(plainLabel()) {
     setObjectName("bottom");
     setDocumentMode(true);
@@ -36,6 +36,8 @@ BottomTabs::BottomTabs(QWidget* historyPane, QWidget* sweepPane, const Document&
     scroller->setBackgroundRole(QPalette::Base);
     scroller->setWidget(lesson_);
     addTab(scroller, "Lesson");
+    addTab(streamPanel, "Stream");
+    offerStream(false);
 
     const auto choose = [this](const QListWidgetItem* line) {
         const std::vector<Fault> errors = findings_.errors();
@@ -68,8 +70,16 @@ bool BottomTabs::showLesson() {
     return isExample;
 }
 
+void BottomTabs::offerStream(bool offered) {
+    if (!offered && currentIndex() == stream) {
+        setCurrentIndex(history);
+    }
+    setTabVisible(stream, offered);
+}
+
 QSize BottomTabs::minimumSizeHint() const {
-    const QWidget* page = widget(currentIndex() == sweeps ? sweeps : history);
+    const QWidget* page =
+        currentIndex() == sweeps || currentIndex() == stream ? currentWidget() : widget(history);
     return page->minimumSizeHint().expandedTo(page->minimumSize()) +
            QSize(0, tabBar()->sizeHint().height());
 }

@@ -13,16 +13,19 @@ class Document;
 class Findings;
 struct Fault;
 
-/// History, sweeps, problems and an example's lesson. Only the page in sight asks for room.
+/// History, sweeps, problems, an example's lesson and a stream. Only the page in sight asks for
+/// room.
 class BottomTabs : public QTabWidget {
     Q_OBJECT
 
 public:
-    enum Page { history, sweeps, problems, lesson };
+    enum Page { history, sweeps, problems, lesson, stream };
 
-    BottomTabs(QWidget* historyPane, QWidget* sweepPane, const Document& document,
-               const Findings& findings);
+    BottomTabs(QWidget* historyPane, QWidget* sweepPane, QWidget* streamPanel,
+               const Document& document, const Findings& findings);
 
+    /// The stream's page is there only while it applies.
+    void offerStream(bool offered);
     [[nodiscard]] QSize minimumSizeHint() const override;
 
 signals:

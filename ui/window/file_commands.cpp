@@ -6,6 +6,7 @@
 #include "ui/edit/field_editor.hpp"
 #include "ui/edit/field_form.hpp"
 #include "ui/figure/png.hpp"
+#include "ui/live/live_commands.hpp"
 #include "ui/run/hand_over.hpp"
 #include "ui/run/runner.hpp"
 #include "ui/text.hpp"
@@ -25,9 +26,11 @@ constexpr const char* imageFilter =
 
 QString dataFilters() {
     return QStringList{
-        "Phase history as CPHD (*.cphd)", imageFilter,
+        "Phase history as CPHD (*.cphd)",
+        imageFilter,
         "Scans: Touchstone and arrays (*.s1p *.s2p *.s3p *.s4p *.ts *.mat *.npy *.csv)",
         "Filterbanks, PSRFITS and time series (*.fil *.fits *.sf *.tim)",
+        "Replies of transponders as I/Q (*.bin *.iq *.cu8 *.cs8 *.cs16 *.cf32 *.sigmf-meta)",
         "Datasets and recordings, lunar ones too (*.h5 *.hdf5 *.mat *.npy *.sigmf-meta)"}
         .join(";;");
 }
@@ -71,7 +74,7 @@ void FileCommands::create(const Kind& kind) {
     if (mayLeave()) {
         opener_.cancel();
         opening_ = false;
-        runner_.controller().cancel();
+        runner_.stop();
         document_.replace({&kind, Scenario(*kind.schema)});
     }
 }
@@ -195,7 +198,7 @@ void FileCommands::adopt(Study study, const std::vector<std::string>& inputs) {
         const std::string& input = inputs.front();
         remember(input.substr(input.starts_with(imagePrefix) ? imagePrefix.size() : 0));
     }
-    runner_.controller().cancel();
+    runner_.stop();
     document_.replace(std::move(study));
 }
 
@@ -247,7 +250,10 @@ void FileCommands::exportDataset() {
 
 bool FileCommands::mayLeave() {
     commitTyping(window_);
-    if (runner_.isExporting() &&
+    if (!mayEndLiveRun(window_, runner_)) {
+        return false;
+    }
+    if (runner_.isExporting() && !runner_.isLive() &&
         ask(window_, "Export", "A dataset is still being written. Abandon it?", QMessageBox::Cancel,
             QMessageBox::Discard) != QMessageBox::Discard) {
         return false;

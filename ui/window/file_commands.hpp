@@ -47,7 +47,7 @@ public:
     void exportScreenshot();
     void exportDataset();
 
-    /// Asks about unsaved edits and an unfinished export. False if the user wants to stay.
+    /// Asks about unsaved edits, an unfinished export and a live run. False to stay.
     bool mayLeave();
     /// The first extension is the default. Empty if the user gives up, or names a file that must
     /// not or cannot be written.

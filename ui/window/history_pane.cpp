@@ -156,10 +156,12 @@ void HistoryPane::drawThumbnails() {
         QImage picture;
         try {
             const RunResult& result = outcome->result;
-            picture = result.plots.empty()
-                          ? thumbnail(*result.rasters.front(),
-                                      usualLook(result.rasters.front()->info()), {side, side})
-                          : thumbnail(result.plots.front(), {side, side});
+            if (!result.plots.empty()) {
+                picture = thumbnail(result.plots.front(), {side, side});
+            } else if (!result.rasters.empty()) {
+                const Raster& raster = *result.rasters.front();
+                picture = thumbnail(raster, usualLook(raster.info()), {side, side});
+            }
         } catch (const std::exception& error) {
             qWarning("no thumbnail: %s", error.what());
         }

@@ -4,6 +4,8 @@
 #include "ui/edit/scenario_pane.hpp"
 #include "ui/editors/leading_editor.hpp"
 #include "ui/icons.hpp"
+#include "ui/live/live_commands.hpp"
+#include "ui/live/stream_panel.hpp"
 #include "ui/sweep/sweep_pane.hpp"
 #include "ui/text.hpp"
 #include "ui/view/image_view.hpp"
@@ -41,7 +43,8 @@ MainWindow::MainWindow(Study study, const RunOptions& options, Profile profile)
       findings_(document_, runner_), recovery_(document_, profile_.recoveryFolder()),
       editors_(new EditorTabs(document_)), result_(new ResultArea(document_, runner_, options)),
       sweeps_(new SweepPane(document_, options)),
-      files_(new FileCommands(*this, document_, runner_, *editors_, profile_)) {
+      files_(new FileCommands(*this, document_, runner_, *editors_, profile_)),
+      live_(new LiveCommands(*this, document_, runner_, *result_, options)) {
     arrange();
     makeViewCommands();
     makeStatusBar();
@@ -57,7 +60,8 @@ MainWindow::MainWindow(Study study, const RunOptions& options, Profile profile)
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
     result().view().setFocus();
-    runner_.run();
+    emit live_->changed();
+    runner_.runUnasked();
 }
 
 MainWindow::~MainWindow() {
@@ -67,7 +71,9 @@ MainWindow::~MainWindow() {
     }
     delete views_;
     delete files_;
+    live_->disconnect();
     arrangement_->dismantle();
+    delete live_;
 }
 
 ResultPane& MainWindow::result() const {
@@ -76,15 +82,18 @@ ResultPane& MainWindow::result() const {
 
 bool MainWindow::isIdle() const {
     return !runner_.isBusy() && !findings_.isChecking() && !files_->isOpening() &&
-           !editors_->isBusy() && !result().isBusy() && !views_->isExporting();
+           !editors_->isBusy() && !result().isBusy() && !views_->isExporting() &&
+           !live_->isExporting();
 }
 
 void MainWindow::arrange() {
     auto* scenario = new ScenarioPane(document_, findings_);
+    auto* stream = new StreamPanel(document_, runner_, *result_, *live_);
     auto* bottom =
-        new BottomTabs(new HistoryPane(history(), *result_), sweeps_, document_, findings_);
+        new BottomTabs(new HistoryPane(history(), *result_), sweeps_, stream, document_, findings_);
     arrangement_ =
         new Arrangement(*this, {scenario, editors_, result_, result().inspector(), bottom});
+    serveStreams(*stream, *bottom);
     connect(scenario, &ScenarioPane::problemsWanted, this,
             [this] { arrangement_->reveal(BottomTabs::problems); });
     const auto goTo = [this, scenario](const Fault& fault) {
@@ -110,6 +119,15 @@ void MainWindow::arrange() {
     connect(result_, &ResultArea::visited, arrangement_, &Arrangement::revealResult);
     connect(&result(), &ResultPane::inspectorWanted, arrangement_, &Arrangement::revealInspector);
     connect(result_, &ResultArea::marked, arrangement_, &Arrangement::revealInspector);
+}
+
+void MainWindow::serveStreams(StreamPanel& panel, BottomTabs& bottom) {
+    connect(&panel, &StreamPanel::appliesChanged, &bottom, &BottomTabs::offerStream);
+    connect(&panel, &StreamPanel::wanted, this,
+            [this] { arrangement_->reveal(BottomTabs::stream); });
+    const auto shareFinds = [this, &panel] { panel.setListsFinds(!editors_->hasLeader()); };
+    connect(editors_, &EditorTabs::listChanged, &panel, shareFinds);
+    shareFinds();
 }
 
 void MainWindow::makeViewCommands() {
@@ -138,6 +156,8 @@ void MainWindow::makeStatusBar() {
     connect(views_, &ViewCommands::wrote, status, &StatusBar::showWritten);
     connect(files_, &FileCommands::noted, status, &StatusBar::showState);
     connect(files_, &FileCommands::wrote, status, &StatusBar::showWritten);
+    connect(live_, &LiveCommands::noted, status, &StatusBar::showState);
+    connect(live_, &LiveCommands::wrote, status, &StatusBar::showWritten);
     connect(&recovery_, &Recovery::failed, status, &StatusBar::showState);
 }
 
@@ -176,7 +196,7 @@ bool MainWindow::event(QEvent* event) {
 void MainWindow::closeEvent(QCloseEvent* event) {
     const bool mayEndSweep =
         !sweeps_->isRunning() || confirm(*this, "Sweep", "A sweep is still running. Stop it?");
-    event->setAccepted(mayEndSweep && files_->mayLeave());
+    event->setAccepted(mayEndSweep && files_->mayLeave() && live_->mayClose());
     if (event->isAccepted()) {
         runs().cancel();
         recovery_.giveUp();

@@ -10,10 +10,13 @@
 namespace cw::ui {
 
 class Arrangement;
+class BottomTabs;
 class EditorTabs;
 class FileCommands;
+class LiveCommands;
 class ResultArea;
 class ResultPane;
+class StreamPanel;
 class SweepPane;
 class ViewCommands;
 
@@ -27,6 +30,7 @@ public:
 
     Document& document() { return document_; }
     RunController& runs() { return runner_.controller(); }
+    Runner& runner() { return runner_; }
     History& history() { return runner_.history(); }
     [[nodiscard]] ResultPane& result() const;
     /// Whether the scenario is opened, checked and run, and its result and editor are shown.
@@ -46,6 +50,7 @@ protected:
 
 private:
     void arrange();
+    void serveStreams(StreamPanel& panel, BottomTabs& bottom);
     void makeViewCommands();
     void makeStatusBar();
     void serveEditors(const RunOptions& options);
@@ -75,6 +80,7 @@ private:
     ResultArea* result_;
     SweepPane* sweeps_;
     FileCommands* files_;
+    LiveCommands* live_;
     Arrangement* arrangement_ = nullptr;
     ViewCommands* views_ = nullptr;
     /// Whether the first check of the scenario is still to come.

@@ -1,6 +1,7 @@
 #include "core/run/catalog.hpp"
 #include "ui/gallery/gallery.hpp"
 #include "ui/icons.hpp"
+#include "ui/live/live_commands.hpp"
 #include "ui/playback/playback.hpp"
 #include "ui/sweep/sweep_pane.hpp"
 #include "ui/text.hpp"
@@ -84,8 +85,15 @@ void MainWindow::addFileMenu(QAction* gallery) {
         command("openImages", "Open &Images…", "Ctrl+Alt+I", &FileCommands::chooseImages));
     addRecentMenu(*menu);
     menu->addAction(gallery);
-    QAction* dataset =
-        command("exportDataset", "Export &Dataset…", "Ctrl+Shift+D", &FileCommands::exportDataset);
+    QAction* dataset = makeAction(this, "exportDataset", {}, {"Ctrl+Shift+D"}, [this] {
+        if (live_->exportable()) {
+            live_->exportFinds();
+        } else if (live_->isLive()) {
+            live_->recordAction()->trigger();
+        } else {
+            files_->exportDataset();
+        }
+    });
     addGroups(*menu, {{command("save", "&Save", "Ctrl+S", &FileCommands::save),
                        command("saveAs", "Save &As…", "Ctrl+Shift+S", &FileCommands::saveAs)},
                       views_->exportActions(),
@@ -93,8 +101,15 @@ void MainWindow::addFileMenu(QAction* gallery) {
                                &FileCommands::exportScreenshot),
                        dataset},
                       {makeAction(this, "quit", "&Quit", {"Ctrl+Q"}, [this] { close(); })}});
-    connect(&runs(), &RunController::runningChanged, dataset, [this, dataset](bool running) {
-        dataset->setEnabled(!(running && runner_.isExporting()));
+    connect(live_, &LiveCommands::changed, dataset, [this, dataset] {
+        const bool records = live_->isLive() && !live_->exportable();
+        dataset->setText(records ? "Record a &Dataset…" : "Export &Dataset…");
+        if (live_->exportable()) {
+            dataset->setEnabled(!live_->isExporting());
+        } else {
+            dataset->setEnabled(records ? live_->recordAction()->isEnabled()
+                                        : !(runs().isRunning() && runner_.isExporting()));
+        }
     });
 }
 
@@ -137,15 +152,21 @@ void MainWindow::addRunMenu() {
             runner_.run();
         }
     });
-    QAction* cancel = makeAction(this, "cancel", "&Cancel", {"Esc"}, [this] { runs().cancel(); });
-    connect(&runs(), &RunController::runningChanged, cancel, &QAction::setEnabled);
+    QAction* cancel = makeAction(this, "cancel", "&Cancel", {"Esc"}, [this] { runner_.stop(); });
     QAction* live = makeAction(this, "live", "Run After &Each Edit", {"Ctrl+R"}, [] {});
     live->setIconText("Live");
     live->setCheckable(true);
     live->setChecked(true);
     connect(live, &QAction::toggled, &runner_, &Runner::setAutomatic);
+    connect(live_, &LiveCommands::changed, this, [this, run, cancel, live] {
+        run->setEnabled(!(runner_.isLive() && runner_.isExporting()));
+        cancel->setEnabled(runs().isRunning());
+        cancel->setText(live_->isLive() ? "S&top" : "&Cancel");
+        cancel->setToolTip(plainText(*cancel) + " (Esc)");
+        live->setEnabled(!live_->isLive());
+    });
     addGroups(*menuBar()->addMenu("&Run"),
-              {{run, cancel, live},
+              {{run, cancel, live, live_->recordAction()},
                result_->commands(),
                {makeAction(this, "clearHistory", "Clear the &History", {"Ctrl+Shift+H"},
                            [this] { history().clear(); })}});
@@ -169,7 +190,8 @@ void MainWindow::addViewMenu() {
                {page("showHistory", "&History", "Alt+1", BottomTabs::history),
                 page("showSweeps", "S&weeps", "Alt+2", BottomTabs::sweeps),
                 page("showProblems", "Proble&ms", "Alt+3", BottomTabs::problems),
-                page("showLesson", "Less&on", "Alt+4", BottomTabs::lesson)},
+                page("showLesson", "Less&on", "Alt+4", BottomTabs::lesson),
+                page("showStream", "Stream", "Alt+5", BottomTabs::stream)},
                {makeAction(this, "resetLayout", "Reset La&yout", {"Ctrl+0"},
                            [this] { arrangement_->reset(); }),
                 dark}});

@@ -3,6 +3,7 @@
 #include "ui/edit/notes.hpp"
 #include "ui/playback/playback.hpp"
 #include "ui/run/findings.hpp"
+#include "ui/run/liveness.hpp"
 #include "ui/view/image_view.hpp"
 #include "ui/view/result_pane.hpp"
 #include "ui/widgets.hpp"
@@ -26,6 +27,7 @@ ResultArea::ResultArea(Document& document, Runner& runner, const RunOptions& opt
     layout->addWidget(makeBar());
     layout->addWidget(pane_, 1);
     watchRuns();
+    watchStreams();
     watchMarks();
     watchPlayer();
     connect(&document, &Document::replaced, this, [this] {
@@ -107,7 +109,7 @@ void ResultArea::watchRuns() {
     });
     connect(runs, &RunController::frameArrived, this,
             [this](const std::shared_ptr<const Raster>& frame) {
-                if (document_.kind().reel == nullptr && !sendsPlots_) {
+                if ((document_.kind().reel == nullptr || isOfStream()) && !sendsPlots_) {
                     setPresent(nullptr, frame);
                 }
             });
@@ -122,6 +124,21 @@ void ResultArea::watchRuns() {
     connect(runs, &RunController::failed, this, [this](const Failure& failure) {
         pane_->showProblem(describe(faultOf(failure), document_.scenario()));
     });
+}
+
+/// The picture of an earlier run must not pass for what comes now.
+void ResultArea::watchStreams() {
+    connect(&runner_.controller(), &RunController::runningChanged, this, [this] {
+        pane_->setPlaceholder(runner_.isLive() ? "Waiting for the stream…" : "");
+        if (runner_.isLive()) {
+            setPresent(nullptr, nullptr);
+        }
+    });
+}
+
+bool ResultArea::isOfStream() const {
+    return runner_.isLive() || takesPackets(document_.scenario()) ||
+           isLive(document_.kind(), document_.scenario());
 }
 
 void ResultArea::watchPlayer() {
@@ -141,7 +158,12 @@ void ResultArea::watchPlayer() {
 
 void ResultArea::draft() {
     const Scenario scenario = withoutNotes(document_.scenario());
-    if (document_.kind().reel != nullptr && !(finished_ && finished_->scenario == scenario)) {
+    if (isOfStream()) {
+        if (std::exchange(draft_, std::nullopt)) {
+            showPresent();
+        }
+    } else if (document_.kind().reel != nullptr &&
+               !(finished_ && finished_->scenario == scenario)) {
         finished_ = nullptr;
         draft_ = scenario;
         showPresent();
@@ -149,7 +171,7 @@ void ResultArea::draft() {
 }
 
 bool ResultArea::isUpToDate() const {
-    return visited_ || runner_.outcome() ||
+    return visited_ || runner_.outcome() || runner_.isLive() ||
            pane_->playback().player().shows(withoutNotes(document_.scenario()));
 }
 
@@ -200,7 +222,7 @@ void ResultArea::showPresent() {
     } else if (plots_) {
         pane_->showPlots(plots_);
     } else if (frame_) {
-        pane_->showFrame(frame_);
+        pane_->showFrame(frame_, isOfStream());
     } else if (draft_) {
         pane_->showDraft(document_.kind(), *draft_, document_.inGesture());
     } else {

@@ -11,7 +11,7 @@ class ResultPane;
 
 /// Decides what the result pane shows: the present run, or on a visit another one, under a bar
 /// that says so. An edit or a new run ends the visit. A kind with frames shows those of the
-/// scenario at once, and none of the run's own.
+/// scenario at once, and none of the run's own, unless it takes a stream.
 class ResultArea : public QWidget {
     Q_OBJECT
 
@@ -42,6 +42,9 @@ private:
     void watchRuns();
     void watchMarks();
     void watchPlayer();
+    void watchStreams();
+    /// Whether the run in hand, or else the scenario, takes a stream.
+    [[nodiscard]] bool isOfStream() const;
     void draft();
     void showStale();
     void setPresent(SharedOutcome finished, std::shared_ptr<const Raster> frame,

@@ -63,15 +63,23 @@ void StatusBar::watch(Runner& runner) {
     });
     connect(runs, &RunController::started, this, [this, &runner] {
         activity_ = runner.isExporting() ? "Exporting" : "Running";
+        if (runner.isLive()) {
+            activity_ = runner.isExporting() ? "Recording" : "Running live";
+        }
         clock_.start();
         fraction_ = 0;
         showProgress();
     });
-    connect(runs, &RunController::progressed, this, [this](double fraction) {
-        fraction_ = fraction;
+    connect(runs, &RunController::progressed, this, [this, &runner](double fraction) {
+        fraction_ = runner.isStopping() ? 0 : fraction;
         if (!pace_.isActive()) {
             pace_.start();
         }
+    });
+    connect(&runner, &Runner::stopping, this, [this] {
+        activity_ = "Stopping";
+        fraction_ = 0;
+        showProgress();
     });
     connect(runs, &RunController::finished, this, [this](const RunResult&, double seconds) {
         progress_->setValue(progress_->maximum());
@@ -93,7 +101,7 @@ void StatusBar::watch(Runner& runner) {
     });
     connect(&runner, &Runner::outdated, this, [this, &runner] {
         if (!runner.isCurrent()) {
-            showState("Out of date: press F5");
+            showState(runner.hasRun() ? "Out of date: press F5" : "Press F5 to start");
         }
     });
 }
