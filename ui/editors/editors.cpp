@@ -9,7 +9,9 @@
 #include "ui/editors/scene/scene_editor.hpp"
 #include "ui/editors/scope/scope_editor.hpp"
 #include "ui/editors/targets/target_editor.hpp"
+#include "ui/editors/traffic/traffic_editor.hpp"
 #include "ui/editors/waveform/waveform_editor.hpp"
+#include "ui/run/liveness.hpp"
 
 namespace cw::ui {
 namespace {
@@ -55,7 +57,13 @@ std::vector<LazyEditor> makeEditors(const Document& document) {
         return radarEditors(scenario);
     }
     if (&scenario.schema() == &burst::fields().schema) {
+        if (takesPackets(scenario)) { // the scope looks back, and a stream has gone by
+            return {};
+        }
         return {{.title = "Scope", .build = build<ScopeEditor>, .leads = true}};
+    }
+    if (scenario.schema().kind == "transponder") {
+        return {{.title = "Traffic", .build = build<TrafficEditor>, .leads = true}};
     }
     if (&scenario.schema() == &scatter::fields().schema) {
         return {importing<ModelEditor>("Model")};
@@ -64,13 +72,16 @@ std::vector<LazyEditor> makeEditors(const Document& document) {
 }
 
 QString titleOf(const Schema& schema) {
-    static const std::map<std::string, const char*> titles{{"sar", "Synthetic aperture radar"},
-                                                           {"radar", "Pulse-Doppler radar"},
-                                                           {"burst", "Fast radio bursts"},
-                                                           {"scan", "Rail and planar scans"},
-                                                           {"lunar", "Bistatic radar of the Moon"},
-                                                           {"scatter", "Scattering"},
-                                                           {"image", "Finished images"}};
+    static const std::map<std::string, const char*> titles{
+        {"sar", "Synthetic aperture radar"},
+        {"radar", "Pulse-Doppler radar"},
+        {"burst", "Fast radio bursts"},
+        {"scan", "Rail and planar scans"},
+        {"lunar", "Bistatic radar of the Moon"},
+        {"scatter", "Scattering"},
+        {"transponder", "Secondary radar and ADS-B"},
+        {"wavefront", "Wavefront sensors"},
+        {"image", "Finished images"}};
     return titles.at(schema.kind);
 }
 
