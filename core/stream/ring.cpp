@@ -29,8 +29,8 @@ BlockShape::BlockShape(const Layout& layout, int firstLane, int laneCount)
     for (int index = firstLane; index < firstLane + laneCount; ++index) {
         const Lane& lane = layout.lanes.at(static_cast<std::size_t>(index));
         const std::size_t pitch = roundUp(lead + lane.packetBytes, alignment);
-        lanes.push_back({index, lane.packetsPerBlock, bytes + lead, pitch, slots});
-        slots += static_cast<std::size_t>(lane.packetsPerBlock);
+        lanes.push_back({index, lane.packetsPerBlock, bytes + lead, pitch, slotCount});
+        slotCount += static_cast<std::size_t>(lane.packetsPerBlock);
         bytes += pitch * static_cast<std::size_t>(lane.packetsPerBlock);
         reorderBlocks =
             std::max<std::int64_t>(reorderBlocks, divideUp(reorderDepth, lane.packetsPerBlock));
@@ -152,7 +152,7 @@ Cell* Ring::cellFor(std::int64_t number) {
     }
     Cell* cell = open_[place] = free_.back();
     free_.pop_back();
-    cell->lengths.assign(shape_.slots, 0);
+    cell->lengths.assign(shape_.slotCount, 0);
     cell->received.assign(lanes_.size(), 0);
     cell->block = {.number = number,
                    .lanes = shape_.lanes,
@@ -214,7 +214,7 @@ void Ring::skipTo(std::int64_t number) {
     }
     if (!isFresh_) {
         const std::int64_t skipped = std::min(number - base_, mostBlocks_ - nextSequence_);
-        counts_->lost += static_cast<std::uint64_t>(skipped) * shape_.slots;
+        counts_->lost += static_cast<std::uint64_t>(skipped) * shape_.slotCount;
         nextSequence_ += skipped;
     }
 }
@@ -281,7 +281,7 @@ void Ring::closeFirst(bool isEnd) {
             lanes_[lane].pending -= cell->received[lane];
         }
         const int received = std::reduce(cell->received.begin(), cell->received.end());
-        cell->block.missing = shape_.slots - static_cast<std::size_t>(received);
+        cell->block.missing = shape_.slotCount - static_cast<std::size_t>(received);
         cell->block.sequence = nextSequence_;
         cell->block.followsBreak = std::exchange(isFresh_, false) && nextSequence_ > 0;
         past_[base_] = cell->block.missing > 0 ? cell->lengths : std::vector<std::uint16_t>();

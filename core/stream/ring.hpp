@@ -24,7 +24,7 @@ struct BlockShape {
     [[nodiscard]] std::size_t fewestCells() const;
 
     std::vector<LaneSlots> lanes;
-    std::size_t slots = 0;
+    std::size_t slotCount = 0;
     std::size_t bytes = 0;
     double seconds = 0;
     /// The blocks that reorderDepth packets of any lane span.
