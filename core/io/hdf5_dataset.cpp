@@ -295,7 +295,10 @@ void Dataset::append(std::size_t count, std::span<const std::byte> values) {
     const auto held = lock();
     const std::size_t first = std::exchange(shape_.front(), shape_.front() + count);
     check(H5Dset_extent(id(), extents(shape_).data()));
-    write({{first}, {count}}, values);
+    Slab added = whole();
+    added.start.front() = first;
+    added.count.front() = count;
+    write(added, values);
 }
 
 void Dataset::setLabel(unsigned axis, const char* label) const {
