@@ -95,8 +95,10 @@ Fit fitOf(std::span<const SharedSlot> slots, Steps steps) {
         const Complex q = phasorOf(other, steps[1]);
         const float alone = other.energy - dot(q, other.match);
         const float without = either(other, 0.0F, alone);
-        const float with = own.energy - dot(p, own.match) +
-                           either(other, 0.0F, alone + dot(p, slots[k].overlap * q));
+        const Complex overlap = slots[k].overlap;
+        const float shared = dot(p, q) * overlap.real() +
+                             (p.imag() * q.real() - p.real() * q.imag()) * overlap.imag();
+        const float with = own.energy - dot(p, own.match) + either(other, 0.0F, alone + shared);
         const float least = either(own, without, with);
         fit.misfit += slots[k].unexplained + least;
         if (own.presence == Presence::unknown) {

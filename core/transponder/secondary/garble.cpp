@@ -9,6 +9,8 @@ namespace {
 
 /// The logarithm of the odds that each slot's verdict needs.
 constexpr float leastOdds = 4;
+/// Separation needs times this exact, in microseconds.
+constexpr float fineStep = 0.02F;
 constexpr std::size_t mostRivals = 3;
 
 float square(float x) {
@@ -49,7 +51,7 @@ void findRivals(const PulseMeter& meter, Pulse own, int side, std::vector<Train>
             meter.amplitude(outer.moved(-side * lastSlot).at) > 0.4F * outer.amplitude;
         if (!isKnown && (hasPartner || mayCancel) && outward * (outer.at - frame) > pulseWidth &&
             !standsApart(meter, outer, own.at, side)) {
-            rivals.push_back(rival);
+            rivals.push_back({meter.near(outer.at, fineStep).moved(-rival.anchor), rival.anchor});
         }
     }
 }
@@ -61,7 +63,7 @@ using Projections = std::array<Projection, lastSlot + 1>;
 std::optional<Reading> readByAmplitude(const Projections& slots, Pulse first, float rivalLevel) {
     Reading reading{first};
     const float level = first.amplitude;
-    const float rivalPower = square(rivalLevel) / 2;
+    const float rivalPower = 0.7F * square(rivalLevel);
     float sum = 0;
     float weights = 0;
     for (int slot = 0; slot <= lastSlot; ++slot) {
@@ -213,11 +215,14 @@ std::optional<Reading> readAlone(const PulseMeter& meter, Pulse byFirst, Pulse b
 } // namespace
 
 std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames) {
-    const auto legible = [&](std::optional<Pulse> view) {
-        return view && isLegible(meter, *view) ? view : std::nullopt;
+    const auto legible = [&](std::optional<Pulse> view, int frame) -> std::optional<Pulse> {
+        if (!view || !isLegible(meter, *view)) {
+            return std::nullopt;
+        }
+        return meter.near(view->moved(frame).at, fineStep).moved(-frame);
     };
-    const std::optional<Pulse> byFirst = legible(frames.byFirst);
-    const std::optional<Pulse> byLast = legible(frames.byLast);
+    const std::optional<Pulse> byFirst = legible(frames.byFirst, 0);
+    const std::optional<Pulse> byLast = legible(frames.byLast, lastSlot);
     if (!byFirst && !byLast) {
         return std::nullopt;
     }

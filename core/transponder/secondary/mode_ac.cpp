@@ -20,7 +20,7 @@ constexpr float aboveBlanket = 2.8F;
 /// The least power of a reply's pulses, over the noise in one sample.
 float thresholdOf(const PulseShape& shape, double snr) {
     // Each sample in a pulse adds to its energy, but also to the noise's chances.
-    return snr > 0 ? static_cast<float>(fromDecibels(snr)) : 20 / shape.energy + 0.6F;
+    return snr > 0 ? static_cast<float>(fromDecibels(snr)) : 16 / shape.energy + 0.5F;
 }
 
 /// Reads brackets in the order of time.

@@ -104,9 +104,14 @@ Projection project(const PulseMeter& meter, const Train& own, int slot, const Tr
         p.across = rest.takeOut(other);
     }
     const float left = rest.energyIn(row.gate.data()) - 1.5F * meter.noise() * row.gateSum;
-    const float half = p.own * own.first.amplitude / 2;
-    p.variance = meter.noise() + std::max(left, 0.0F) / 2 +
-                 mismatch * mismatch * (std::norm(p.along) + std::norm(p.across) + half * half);
+    // At low rates the pulses next to it also ring into a slot.
+    const float loudest =
+        std::max(own.first.amplitude, rival != nullptr ? rival->first.amplitude : 0);
+    const float ringing = p.own * std::max(own.first.amplitude / 2,
+                                           1.3F * loudest / meter.shape().samplesPerMicrosecond);
+    p.variance =
+        meter.noise() + std::max(left, 0.0F) / 2 +
+        mismatch * mismatch * (std::norm(p.along) + std::norm(p.across) + ringing * ringing);
     return p;
 }
 

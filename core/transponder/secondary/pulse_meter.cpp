@@ -3,23 +3,21 @@
 namespace cw::transponder {
 namespace {
 
-/// Rises smoothly from 0 at -1/2 to 1 at 1/2.
-float edge(float x) {
-    const float u = std::clamp(x + 0.5F, 0.0F, 1.0F);
-    return u * u * (3 - 2 * u);
-}
-
-/// Of a unit pulse, that many samples from its middle.
+/// Of a unit pulse that many samples from its middle, after a filter as wide as the rate. Its
+/// ringing is left out, since that differs from receiver to receiver.
 float heightAt(const PulseShape& shape, float offset) {
-    // The receiver's filter spreads each of the transponder's edges over nearly two samples.
-    const float spread = std::max(1.8F, 0.2F * shape.samplesPerMicrosecond);
-    const float half = pulseWidth / 2 * shape.samplesPerMicrosecond;
-    return edge((offset + half) / spread) - edge((offset - half) / spread);
+    constexpr int pieces = 32;
+    const double width = pulseWidth * shape.samplesPerMicrosecond;
+    double height = 0;
+    for (int piece = 0; piece < pieces; ++piece) {
+        height += sinc(offset + width * ((piece + 0.5) / pieces - 0.5)) * width / pieces;
+    }
+    return std::abs(offset) < width / 2 + 1 ? static_cast<float>(std::max(height, 0.0)) : 0;
 }
 
 PulseShape shapeAt(double rate) {
     PulseShape shape{.rate = rate, .samplesPerMicrosecond = static_cast<float>(rate * 1e-6)};
-    const float reach = 0.3F * shape.samplesPerMicrosecond + 1.25F;
+    const float reach = 0.32F * shape.samplesPerMicrosecond + 1.1F;
     shape.taps = std::min(roundUp(static_cast<int>(std::ceil(2 * reach)), 4), PulseShape::mostTaps);
     for (int phase = 0; phase < PulseShape::phases; ++phase) {
         PulseShape::Row& row = shape.rows[phase];
@@ -95,11 +93,13 @@ float PulseMeter::skew(float at) const {
     return sum > 0 && sum < INFINITY ? sumOf(moments) / sum : 0;
 }
 
-Pulse PulseMeter::near(float at) const {
-    const float step = skew(at);
-    at += step;
-    if (std::abs(step) > 0.08F) {
-        at += skew(at);
+Pulse PulseMeter::near(float at, float step) const {
+    for (int tries = 0; tries < 3; ++tries) {
+        const float move = skew(at);
+        at += move;
+        if (std::abs(move) < step) {
+            break;
+        }
     }
     return {at, amplitude(at)};
 }

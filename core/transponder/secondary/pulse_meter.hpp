@@ -118,8 +118,8 @@ public:
     [[nodiscard]] float amplitude(float at) const { return std::sqrt(std::max(power(at), 0.0F)); }
     /// How much later than `at` the envelope around it is centred.
     [[nodiscard]] float skew(float at) const;
-    /// The pulse whose middle is within half a microsecond.
-    [[nodiscard]] Pulse near(float at) const;
+    /// The pulse whose middle is within half a microsecond. The search ends with a shorter `step`.
+    [[nodiscard]] Pulse near(float at, float step = 0.1F) const;
     /// By how much a pulse may seem to be off its place, through the standard's tolerance and
     /// noise.
     [[nodiscard]] float slack(float amplitude) const {
