@@ -10,12 +10,15 @@ include(cmake/Compiler.cmake)
 add_subdirectory(core)
 add_subdirectory(gpu)
 add_subdirectory(maps)
+add_subdirectory(dpdk)
 add_subdirectory(ui)
 add_subdirectory(app)
 
-if(TARGET chirpwright-maps)
-  add_dependencies(chirpwright chirpwright-maps)
-endif()
+foreach(module chirpwright-maps chirpwright-dpdk)
+  if(TARGET ${module})
+    add_dependencies(chirpwright ${module})
+  endif()
+endforeach()
 
 # What ./run builds. The CUDA module exists only where there is a CUDA toolkit.
 add_custom_target(product)

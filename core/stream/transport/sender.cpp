@@ -24,6 +24,9 @@ constexpr std::size_t mostAheadPackets = 1 << 15;
 constexpr std::size_t portionBytes = 256 << 10;
 constexpr std::size_t portionPackets = 256;
 constexpr double overtimeSeconds = 1;
+/// About two thirds of what a core sends one by one. Bundles are three times as fast, but a capture
+/// on the sender shows each as one packet, so they are kept for the rates that need them.
+constexpr double mostSinglePacketsPerSecond = 200'000;
 
 /// One source's way out: a thread copies its packets into a ring, and another sends them.
 struct Channel {
@@ -199,8 +202,9 @@ private:
                     lock, Seconds(*next > time ? std::min(*next - time, 1.0) : 1e-4));
                 continue;
             }
+            const bool bundles = timetable_.packetsPerSecond(i) > mostSinglePacketsPerSecond;
             lock.unlock();
-            const std::size_t count = channel.outlet.send(batch);
+            const std::size_t count = channel.outlet.send(batch, bundles);
             lock.lock();
             timetable_.remove(i, count, time);
             for (const auto& packet : std::span(batch).first(count)) {

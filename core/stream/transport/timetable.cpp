@@ -99,6 +99,14 @@ std::optional<double> Timetable::nextTime(std::size_t source) const {
     return std::max(line.entries.front().due, line.notBefore);
 }
 
+double Timetable::packetsPerSecond(std::size_t source) const {
+    const Line& line = lines_[source];
+    if (line.timed == 0 || line.everTimed < 4096) {
+        return 0;
+    }
+    return static_cast<double>(line.everTimed) / line.entries[line.timed - 1].due;
+}
+
 void Timetable::batch(std::size_t source, double now,
                       std::vector<std::span<const std::byte>>& out) const {
     out.clear();

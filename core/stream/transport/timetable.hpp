@@ -27,6 +27,9 @@ public:
     /// The earliest time to ask for the source's next batch, if its next packet has a time.
     [[nodiscard]] std::optional<double> nextTime(std::size_t source) const;
 
+    /// Of those that have been given a time. It is 0 until they are many.
+    [[nodiscard]] double packetsPerSecond(std::size_t source) const;
+
     /// The source's packets that may leave now. There are none while another source lags.
     void batch(std::size_t source, double now, std::vector<std::span<const std::byte>>& out) const;
     /// Removes the first `count`, which left at `now`, and adds them to the totals.
