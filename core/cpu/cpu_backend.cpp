@@ -137,7 +137,7 @@ private:
     std::unique_ptr<radar::Kernels> radar_ = makeRadarKernels(arena_);
     std::unique_ptr<burst::Kernels> burst_ = makeBurstKernels(arena_);
     std::unique_ptr<scatter::Kernels> scatter_ = makeScatterKernels(arena_);
-    std::unique_ptr<transponder::Kernels> transponder_ = makeTransponderKernels(arena_);
+    std::unique_ptr<transponder::Kernels> transponder_ = makeTransponderKernels();
 };
 
 } // namespace

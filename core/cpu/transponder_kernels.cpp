@@ -1,9 +1,363 @@
 #include "core/cpu/transponder_kernels.hpp"
 
-namespace cw::cpu {
+#include "core/cpu/highway.hpp"
 
-std::unique_ptr<transponder::Kernels> makeTransponderKernels(tbb::task_arena& /*arena*/) {
-    return std::make_unique<transponder::Kernels>();
+#include <tbb/enumerable_thread_specific.h>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/cpu/transponder_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace cw::HWY_NAMESPACE {
+namespace {
+
+#include "core/cpu/vector_lanes-inl.hpp"
+
+CW_INLINE Floats least(Floats a, Floats b) {
+    return hn::Min(a, b);
+}
+CW_INLINE Floats most(Floats a, Floats b) {
+    return hn::Max(a, b);
+}
+CW_INLINE Floats bitsAsNumber(Floats x) {
+    return hn::ConvertTo(FloatTag(), hn::BitCast(IntTag(), x));
 }
 
-} // namespace cw::cpu
+#include "core/transponder/engine/front-inl.hpp"
+
+using namespace transponder;
+
+/// Outputs of the decimating filter are made so many at a time, from inputs in the first cache.
+constexpr int chunk = 128;
+
+Planes planesIn(AlignedVector<float>& memory, int length, int channel) {
+    const std::ptrdiff_t pitch = length + 2 * rowMargin;
+    float* first = memory.data() + 2 * pitch * channel + rowMargin;
+    return {first, first + pitch};
+}
+
+CW_INLINE void put(Phasor<Floats> values, Planes to) {
+    store(values.re, to.re);
+    store(values.im, to.im);
+}
+
+/// Both parts of a sample come in one load, and shifts split them.
+template <class Pair, bool IsSigned>
+void unpackPairs(const Conversion& conversion, const std::byte* stored, int count, Planes out) {
+    constexpr int bits = 4 * sizeof(Pair);
+    const auto scale = splat<Floats>(conversion.scale);
+    const auto less = splat<Floats>(-conversion.middle);
+    for (int i = 0; i < count; i += lanes) {
+        const auto narrow =
+            hn::LoadU(hn::Rebind<Pair, FloatTag>(), reinterpret_cast<const Pair*>(stored) + i);
+        Ints pair;
+        if constexpr (bits == 8) {
+            pair = hn::PromoteTo(IntTag(), narrow);
+        } else {
+            pair = narrow;
+        }
+        Ints re = hn::ShiftRight<32 - bits>(hn::ShiftLeft<32 - bits>(pair));
+        Ints im = hn::ShiftRight<bits>(pair);
+        if constexpr (!IsSigned) {
+            re = pair & splat<Ints>((1 << bits) - 1);
+            im = im & splat<Ints>((1 << bits) - 1);
+        }
+        put({mulAdd(hn::ConvertTo(FloatTag(), re), scale, less),
+             mulAdd(hn::ConvertTo(FloatTag(), im), scale, less)},
+            out.from(i));
+    }
+}
+
+/// For samples that follow each other, in whole vectors.
+void unpack(const Conversion& conversion, const std::byte* stored, int count, Planes out) {
+    const SampleFormat& format = conversion.format;
+    const bool isSigned = format.number == SampleFormat::Number::signedInteger;
+    const bool isUsual = format.isComplex && std::endian::native == std::endian::little;
+    if (isUsual && format.width == 1) {
+        (isSigned ? unpackPairs<std::int16_t, true>
+                  : unpackPairs<std::int16_t, false>)(conversion, stored, count, out);
+    } else if (isUsual && format.width == 2 && isSigned && format.order == std::endian::little) {
+        unpackPairs<std::int32_t, true>(conversion, stored, count, out);
+    } else {
+        std::array<Complex, 2UL * chunk> samples;
+        for (int first = 0; first < count; first += samples.size()) {
+            const int some = std::min<int>(samples.size(), count - first);
+            convertSamples(conversion,
+                           reinterpret_cast<const char*>(stored) + first * format.size(),
+                           std::span(samples).first(some));
+            for (int i = 0; i < some; i += lanes) {
+                const Phasor<Floats> values = load(&samples[i]);
+                put({usable(values.re), usable(values.im)}, out.from(first + i));
+            }
+        }
+    }
+}
+
+template <std::size_t Size = 1>
+void gather(std::size_t size, const std::byte* from, std::size_t step, int count, std::byte* to) {
+    if (size == Size) {
+#pragma GCC unroll 8
+        for (int i = 0; i < count; ++i) {
+            std::memcpy(to + i * Size, from + i * step, Size);
+        }
+    } else if constexpr (Size < 16) {
+        gather<2 * Size>(size, from, step, count, to);
+    }
+}
+
+/// Adds what one phase of the filter makes of its own samples.
+void addPhase(const FrontPlan& plan, int phase, Planes samples, int count, Planes out) {
+    constexpr int together = flagsInWord / lanes < 4 ? flagsInWord / lanes : 4;
+    for (int i = 0; i < count; i += together * lanes) {
+        std::array<Phasor<Floats>, together> sums;
+        CW_UNROLL
+        for (int k = 0; k < together; ++k) {
+            sums[k] = phase == 0 ? everywhere(0, 0) : out.at(i + k * lanes);
+        }
+        for (int j = phase, at = i; j < plan.layout.taps; j += plan.layout.decimation, ++at) {
+            const Phasor<Floats> tap = everywhere(plan.filter[j].real(), plan.filter[j].imag());
+            CW_UNROLL
+            for (int k = 0; k < together; ++k) {
+                sums[k] = timesPlus(tap, samples.at(at + k * lanes), sums[k]);
+            }
+        }
+        CW_UNROLL
+        for (int k = 0; k < together; ++k) {
+            put(sums[k], out.from(i + k * lanes));
+        }
+    }
+}
+
+void decimate(const FrontPlan& plan, const std::byte* stored, Planes out) {
+    const FrameLayout& layout = plan.layout;
+    if (layout.decimation == 1 && layout.channels == 1) {
+        unpack(plan.conversion, stored, layout.length, out);
+        return;
+    }
+    constexpr std::size_t room = chunk + flagsInWord;
+    alignas(64) std::array<std::byte, 16 * room> gathered{};
+    alignas(64) std::array<float, 2 * room> parts;
+    const Planes samples{parts.data(), parts.data() + room};
+    const std::size_t step = plan.sampleBytes() * layout.decimation;
+    for (int first = 0; first < layout.length; first += chunk) {
+        const int count = std::min(chunk, layout.length - first);
+        for (int phase = 0; phase < layout.decimation; ++phase) {
+            const int needed = count + (layout.taps - 1 - phase) / layout.decimation;
+            gather(plan.conversion.format.size(),
+                   stored + first * step + phase * plan.sampleBytes(), step, needed,
+                   gathered.data());
+            unpack(plan.conversion, gathered.data(), roundUp(needed, lanes), samples);
+            addPhase(plan, phase, samples, count, out.from(first));
+        }
+    }
+}
+
+CW_INLINE float total(Floats values) {
+    return hn::GetLane(hn::SumOfLanes(FloatTag(), values));
+}
+
+void measureCells(FrameLayout layout, Planes video, NoiseCell* cells) {
+    const auto run = static_cast<float>(layout.run);
+    for (int cell = 0, count = layout.cells(); cell < count; ++cell) {
+        const Planes own = video.from(std::ptrdiff_t{cell} * layout.cellSamples());
+        const NoiseCell pivot{run * *own.re, run * *own.im};
+        CellSums sums{everywhere(0, 0), splat<Floats>(0)};
+        for (int i = 0; i < layout.cellSamples(); i += lanes) {
+            sums = addRun(sums, own.from(i), layout.run, everywhere(pivot.re, pivot.im));
+        }
+        cells[cell] =
+            cellOfSums(layout, {total(sums.sum.re), total(sums.sum.im), total(sums.power)}, pivot);
+    }
+}
+
+/// Takes out the DC offset and brings 1090 MHz to the centre, in place and into `out`.
+void centre(FrameLayout layout, NoiseCell quiet, Extent signal, Planes video, Complex* out) {
+    for (const auto& [row, dc] : {std::pair(video.re, quiet.re), std::pair(video.im, quiet.im)}) {
+        std::fill(row, row + signal.first, dc);
+        std::fill(row + signal.end, row + layout.length, dc);
+    }
+    const Phasor<Floats> dc = everywhere(quiet.re, quiet.im);
+    using Bits = hn::Vec<BitsTag>;
+    Bits phase = hn::Iota(BitsTag(), 0) * splat<Bits>(layout.turn);
+    for (int i = 0; i < layout.length; i += lanes) {
+        Phasor<Floats> value = minus(video.at(i), dc);
+        if (layout.turn != 0) {
+            value = turned(value, phase);
+            phase = phase + splat<Bits>(layout.turn * lanes);
+        }
+        put(value, video.from(i));
+        store(value, out + i);
+    }
+}
+
+template <int Taps>
+void findLevels(Bank bank, Planes video, int length, float noise, float* levels) {
+    const auto perNoise = splat<Floats>(1 / noise);
+    for (std::ptrdiff_t i = 0; i < length; i += lanes) {
+        const Floats level = pulseLevel<Taps>(bank.weights[0], video.from(i), perNoise);
+        if (bank.phases == 1) {
+            store(level, levels + i);
+        } else {
+            const Floats between = pulseLevel<Taps>(bank.weights[1], video.from(i), perNoise);
+            hn::StoreInterleaved2(level, between, FloatTag(), levels + 2 * i);
+        }
+    }
+}
+
+CW_INLINE Flags flagsAbove(Floats values, float limit) {
+    std::array<std::uint8_t, 8> bytes{};
+    hn::StoreMaskBits(FloatTag(), values > splat<Floats>(limit), bytes.data());
+    return lanes > 8 ? bytes[0] | static_cast<Flags>(bytes[1]) << 8U : bytes[0];
+}
+
+/// Each filter runs only where a few loads cannot rule it out.
+CW_INLINE void flagWord(const Bank& bank, const float* levels, Flags& preambles, Flags& brackets) {
+    auto pulse = splat<Floats>(0);
+    auto bit = splat<Floats>(0);
+    auto bracket = splat<Floats>(0);
+    CW_UNROLL
+    for (int i = 0; i < flagsInWord; i += lanes) {
+        pulse = most(pulse, weakestPulse(bank, levels + i));
+        bit = most(
+            bit, least(bitLevel(bank.bits[0], levels + i), bitLevel(bank.bits.back(), levels + i)));
+        bracket = most(bracket, bracketLevel(bank, levels + i));
+    }
+    if (flagsAbove(pulse, bank.pulseLevel) != 0) {
+        for (int i = 0; i < flagsInWord; i += lanes) {
+            const Floats weakest = weakestPulse(bank, levels + i);
+            if (flagsAbove(weakest, bank.pulseLevel) != 0) {
+                preambles |= flagsAbove(preambleMargin(bank, levels + i, weakest), 0) << i;
+            }
+        }
+    }
+    if (flagsAbove(bit, bank.messageLevel) != 0) {
+        for (int i = 0; i < flagsInWord; i += lanes) {
+            preambles |= flagsAbove(messageMargin(bank, levels + i), 0) << i;
+        }
+    }
+    if (flagsAbove(bracket, bank.bracketLevel) != 0) {
+        for (int i = 0; i < flagsInWord; i += lanes) {
+            const Floats level = bracketLevel(bank, levels + i);
+            brackets |= flagsAbove(bracketMargin(bank, levels + i, level), 0) << i;
+        }
+    }
+}
+
+Findings search(Bank bank, Planes video, int length, float noise, cpu::BankMemory& memory) {
+    const int points = length * bank.phases;
+    memory.levels.resize(points);
+    (bank.taps == 4 ? findLevels<4> : findLevels<8>)(bank, video, length, noise,
+                                                     memory.levels.data());
+    memory.preambles.assign(points / flagsInWord, 0);
+    memory.brackets.assign(points / flagsInWord, 0);
+    for (std::ptrdiff_t word = 1, end = (points - bank.reach) / flagsInWord; word < end; ++word) {
+        flagWord(bank, &memory.levels[word * flagsInWord], memory.preambles[word],
+                 memory.brackets[word]);
+    }
+    return {memory.levels, memory.preambles, memory.brackets};
+}
+
+Findings searchSamples(const Bank& bank, std::span<const Complex> video, float noise,
+                       cpu::BankMemory& memory) {
+    const auto length = static_cast<int>(video.size());
+    memory.planes.assign(2UL * (length + 2 * rowMargin), 0);
+    const Planes planes = planesIn(memory.planes, length, 0);
+    for (int i = 0; i < length; i += lanes) {
+        put(load(&video[i]), planes.from(i));
+    }
+    return search(bank, planes, length, noise, memory);
+}
+
+VideoFrame makeFrame(const FrontPlan& plan, const std::byte* stored, Extent signal,
+                     cpu::BankMemory& memory, std::span<NoiseCell> cells,
+                     std::span<Complex> video) {
+    const FrameLayout& layout = plan.layout;
+    memory.planes.resize(2UL * layout.channels * (layout.length + 2 * rowMargin));
+    for (int channel = 0; channel < layout.channels; ++channel) {
+        const Planes planes = planesIn(memory.planes, layout.length, channel);
+        decimate(plan, stored + channel * plan.conversion.format.size(), planes);
+        measureCells(layout, planes, &cells[std::ptrdiff_t{channel} * layout.cells()]);
+    }
+    const Quiet quiet = findQuiet(layout, cells.data(), signal);
+    VideoFrame frame;
+    for (int channel = 0; channel < layout.channels; ++channel) {
+        const auto own = video.subspan(std::ptrdiff_t{channel} * layout.length, layout.length);
+        centre(layout, quiet[channel], signal, planesIn(memory.planes, layout.length, channel),
+               own.data());
+        frame.video[channel] = own;
+    }
+    frame.cells = cells.first(layout.cells());
+    frame.quiet = quiet[0];
+    frame.findings = search(plan.bank, planesIn(memory.planes, layout.length, 0), layout.length,
+                            quiet[0].power, memory);
+    return frame;
+}
+
+} // namespace
+} // namespace cw::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cw {
+namespace {
+
+using namespace transponder;
+
+HWY_EXPORT(makeFrame);
+HWY_EXPORT(searchSamples);
+
+/// A frame is made by the thread that asks for it, and so is still in its cache when it is read.
+class CpuFrontEnd final : public FrontEnd {
+public:
+    explicit CpuFrontEnd(FrontPlan plan) : plan_(std::move(plan)) {}
+
+    void load(const Batch& batch) override { batch_ = batch; }
+
+    VideoFrame frame(int index) override {
+        const FrameLayout& layout = plan_.layout;
+        const auto channels = static_cast<std::size_t>(layout.channels);
+        Scratch& own = scratch_.local();
+        own.cells.resize(channels * layout.cells());
+        own.video.resize(channels * layout.length);
+        const std::byte* stored =
+            batch_.stored + plan_.sampleBytes() * layout.decimation * layout.hop * index;
+        return HWY_DYNAMIC_DISPATCH(makeFrame)(plan_, stored, batch_.signalIn(layout, index),
+                                               own.bank, own.cells, own.video);
+    }
+
+private:
+    struct Scratch {
+        cpu::BankMemory bank;
+        std::vector<NoiseCell> cells;
+        AlignedVector<Complex> video;
+    };
+
+    FrontPlan plan_;
+    Batch batch_;
+    tbb::enumerable_thread_specific<Scratch> scratch_;
+};
+
+class CpuTransponderKernels final : public Kernels {
+public:
+    std::unique_ptr<FrontEnd> frontEnd(const FrontPlan& plan, int /*mostFrames*/) override {
+        return std::make_unique<CpuFrontEnd>(plan);
+    }
+};
+
+} // namespace
+
+std::unique_ptr<Kernels> cpu::makeTransponderKernels() {
+    return std::make_unique<CpuTransponderKernels>();
+}
+
+Findings cpu::searchVideo(const Bank& bank, std::span<const Complex> video, float noise,
+                          BankMemory& memory) {
+    return HWY_DYNAMIC_DISPATCH(searchSamples)(bank, video, noise, memory);
+}
+
+} // namespace cw
+#endif

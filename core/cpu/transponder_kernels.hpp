@@ -1,13 +1,24 @@
 #pragma once
 
+#include "core/signal/fft.hpp"
 #include "core/transponder/engine/kernels.hpp"
-
-#include <tbb/task_arena.h>
 
 #include <memory>
 
 namespace cw::cpu {
 
-std::unique_ptr<transponder::Kernels> makeTransponderKernels(tbb::task_arena& arena);
+std::unique_ptr<transponder::Kernels> makeTransponderKernels();
+
+/// The memory of one search by the matched filters.
+struct BankMemory {
+    AlignedVector<float> planes;
+    AlignedVector<float> levels;
+    std::vector<transponder::Flags> preambles;
+    std::vector<transponder::Flags> brackets;
+};
+
+/// For video that the host has changed. Its size is a multiple of `flagsInWord`.
+transponder::Findings searchVideo(const transponder::Bank& bank, std::span<const Complex> video,
+                                  float noise, BankMemory& memory);
 
 } // namespace cw::cpu

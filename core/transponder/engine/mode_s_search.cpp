@@ -1,0 +1,219 @@
+#include "core/transponder/engine/mode_s_search.hpp"
+
+#include "core/transponder/engine/flags.hpp"
+
+namespace cw::transponder {
+namespace {
+
+/// Preambles within so many chips of each other are taken as one.
+constexpr double sameChips = 1.5;
+/// This bounds the time that a frame can take. It is more than the replies that fit side by side.
+constexpr int mostSubtractions = 96;
+
+/// The best point of each run of flags.
+std::vector<Lead> leadsOf(const FrontPlan& plan, const Findings& findings) {
+    const Bank& bank = plan.bank;
+    std::vector<Lead> leads;
+    float best = 0;
+    forFlagged(findings.preambles, [&](int point) {
+        const float* levels = &findings.levels[point];
+        float pulses = *levels;
+        float weakestPulse = *levels;
+        for (const int pulse : bank.pulses) {
+            pulses += levels[pulse];
+            weakestPulse = std::min(weakestPulse, levels[pulse]);
+        }
+        float bits = 0;
+        float weakestBit = HUGE_VALF;
+        for (const auto& [early, late] : bank.bits) {
+            const float level = std::max(levels[early], levels[late]);
+            bits += level + std::abs(levels[early] - levels[late]) / 4;
+            weakestBit = std::min(weakestBit, level);
+        }
+        const Lead lead{static_cast<double>(point) / bank.phases, weakestPulse > weakestBit - 1.5F};
+        const float score = pulses + (lead.hasPreamble ? bits / 4 + 1e3F : bits);
+        if (leads.empty() ||
+            lead.centre - leads.back().centre > sameChips * chipSeconds * plan.rate) {
+            leads.push_back(lead);
+            best = score;
+        } else if (score > best) {
+            leads.back() = lead;
+            best = score;
+        }
+    });
+    return leads;
+}
+
+} // namespace
+
+ModeSSearch::ModeSSearch(const FrontPlan& plan, const PulseModel& model, int repair)
+    : plan_(&plan), model_(&model), demodulator_(model, repair), chips_(model) {}
+
+bool ModeSSearch::hasRoom(double centre) const {
+    // A hearing may move the centre by a chip.
+    return centre >= 4 * model_->chip() + PulseModel::width &&
+           centre + (replyRoom - 1e-6) * plan_->rate < plan_->layout.length;
+}
+
+double ModeSSearch::endOf(const Hearing& hearing) const {
+    return hearing.centre + hearing.chips() * model_->chip();
+}
+
+bool ModeSSearch::overlap(const Hearing& a, const Hearing& b) const {
+    return a.centre < endOf(b) && b.centre < endOf(a);
+}
+
+bool ModeSSearch::isDisturbed(const Hearing& hearing, std::span<const float> levels) const {
+    // The model of the pulses is good to about a fiftieth of their power.
+    if (hearing.misfit > 2.5F * noise_ + 0.02F * hearing.power() * model_->chip()) {
+        return true;
+    }
+    // A much weaker reply shows only where it sticks out.
+    const auto isBusyFrom = [&](double sample) {
+        const auto first = static_cast<std::ptrdiff_t>(sample * plan_->bank.phases);
+        const auto count = static_cast<std::ptrdiff_t>(4e-6 * plan_->pointRate());
+        return first >= 0 && first + count <= std::ssize(levels) &&
+               4 * std::ranges::count_if(levels.subspan(first, count), [](float level) {
+                   return level > 3.5F;
+               }) > count;
+    };
+    return isBusyFrom(hearing.centre - 11 * model_->chip()) ||
+           isBusyFrom(endOf(hearing) + 3 * model_->chip());
+}
+
+bool ModeSSearch::isWorthSubtracting(const Entry& entry) const {
+    const Hearing& hearing = entry.hearing;
+    if (!hearing.isGarbled || entry.replica ||
+        (hearing.proof == Proof::none && hearing.doubt > 8)) {
+        return false;
+    }
+    return entry.isFlagged || std::ranges::any_of(entries_, [&](const Entry& other) {
+               return &other != &entry && !other.hearing.isSettled() &&
+                      overlap(other.hearing, hearing);
+           });
+}
+
+ModeSSearch::Entry* ModeSSearch::nextToSubtract() {
+    Entry* next = nullptr;
+    for (Entry& entry : entries_) {
+        if ((next == nullptr || entry.hearing.amplitude > next->hearing.amplitude) &&
+            isWorthSubtracting(entry)) {
+            next = &entry;
+        }
+    }
+    return next;
+}
+
+ModeSSearch::Entry* ModeSSearch::hearNew(const Complex* video, Lead lead, float least) {
+    const double centre = lead.centre;
+    if (!hasRoom(centre)) {
+        return nullptr;
+    }
+    for (const Entry& entry : entries_) {
+        const Hearing& known = entry.hearing;
+        if (std::abs(centre - known.centre) < sameChips * model_->chip()) {
+            return nullptr;
+        }
+        if (centre > known.centre && centre < endOf(known) && !entry.replica) {
+            // If there is another reply within a settled one, it shows once that is subtracted.
+            if (known.isSettled()) {
+                return nullptr;
+            }
+            least = std::max(least, 1.1F * std::min(known.amplitude, 1.1F * known.firstAmplitude));
+        }
+    }
+    const std::optional<Hearing> heard = demodulator_.hear(video, noise_, lead, least);
+    if (!heard) {
+        return nullptr;
+    }
+    Entry added{*heard};
+    for (Entry& entry : entries_) {
+        if (overlap(entry.hearing, *heard)) {
+            entry.hearing.isGarbled = added.hearing.isGarbled = true;
+        }
+    }
+    return &entries_.emplace_back(std::move(added));
+}
+
+void ModeSSearch::subtract(Entry& entry) {
+    entry.replica.emplace(entry.hearing, residue_.data(), *model_, chips_)
+        .addTo(residue_.data(), -1);
+}
+
+bool ModeSSearch::hearAgain(Entry& entry) {
+    if (!hasRoom(entry.hearing.centre)) {
+        return false;
+    }
+    const auto heard = demodulator_.hear(residue_.data(), noise_,
+                                         {entry.hearing.centre, entry.hearing.hasPreamble});
+    if (!heard || !heard->isBetterThan(entry.hearing)) {
+        return false;
+    }
+    entry.hearing = *heard;
+    entry.hearing.isGarbled = true;
+    return true;
+}
+
+void ModeSSearch::searchBeside(Hearing subtracted) {
+    const FrameLayout& layout = plan_->layout;
+    const auto centre = static_cast<int>(subtracted.centre);
+    const int first = std::max(centre - layout.before, 0);
+    const int length = std::min(centre + layout.after, layout.length) - first;
+    const std::span stretch = std::span(residue_).subspan(first, length - length % flagsInWord);
+    for (Lead lead : leadsOf(*plan_, cpu::searchVideo(plan_->bank, stretch, noise_, bankMemory_))) {
+        lead.centre += first;
+        if (lead.centre < endOf(subtracted)) {
+            // What is left of the subtracted reply is weaker than this.
+            hearNew(residue_.data(), lead, 0.15F * subtracted.amplitude);
+        }
+    }
+}
+
+void ModeSSearch::separate(std::span<const Complex> video) {
+    residue_.assign(video.begin(), video.end());
+    for (int count = 0; count < mostSubtractions; ++count) {
+        Entry* next = nextToSubtract();
+        if (next == nullptr) {
+            break;
+        }
+        subtract(*next);
+        for (Entry& other : entries_) {
+            if (&other == next || other.hearing.isSettled() ||
+                !overlap(other.hearing, next->hearing)) {
+                continue;
+            }
+            // One that was subtracted with wrong bits may be read rightly without its neighbour.
+            if (other.replica) {
+                other.replica->addTo(residue_.data(), 1);
+            }
+            if (hearAgain(other)) {
+                other.replica.reset();
+            } else if (other.replica) {
+                other.replica->addTo(residue_.data(), -1);
+            }
+        }
+        if (next->isFlagged) {
+            searchBeside(next->hearing);
+        }
+    }
+}
+
+std::vector<Hearing> ModeSSearch::search(const VideoFrame& frame) {
+    noise_ = frame.quiet.power;
+    entries_.clear();
+    for (const Lead lead : leadsOf(*plan_, frame.findings)) {
+        if (Entry* entry = hearNew(frame.video[0].data(), lead, 0)) {
+            entry->isFlagged = true;
+            entry->hearing.isGarbled |= isDisturbed(entry->hearing, frame.findings.levels);
+        }
+    }
+    if (nextToSubtract() != nullptr) {
+        separate(frame.video[0]);
+    }
+    std::vector<Hearing> hearings(entries_.size());
+    std::ranges::transform(entries_, hearings.begin(), &Entry::hearing);
+    std::ranges::sort(hearings, {}, &Hearing::centre);
+    return hearings;
+}
+
+} // namespace cw::transponder
