@@ -82,7 +82,12 @@ public:
         const Ints y = packed(sample[1]);
         const Ints low = bits_ == 16 ? x : x | hn::ShiftLeftSame(y, 2 * bits_);
         std::byte* to = row + first_;
-        if (bits_ == 8 && pitch_ == 4 && count_ == lanes) [[likely]] {
+        if (bits_ == 16 && pitch_ == 8 && count_ == lanes) {
+            hn::StoreInterleaved2(hn::BitCast(BitsTag(), x), hn::BitCast(BitsTag(), y), BitsTag(),
+                                  reinterpret_cast<std::uint32_t*>(to));
+            return;
+        }
+        if (bits_ == 8 && pitch_ == 4 && count_ == lanes) {
             hn::StoreU(low, IntTag(), reinterpret_cast<std::int32_t*>(to));
             return;
         }

@@ -32,14 +32,17 @@ using burst::rsp::PowerShape;
 /// Loads a word from each of some beamlets.
 struct Words {
     std::ptrdiff_t first;
-    /// Whether the words follow each other, as NenuFAR's do at 8 bits.
-    bool areAdjacent;
+    /// The bytes from one to the next, or 0 if the beamlets do not fill a vector.
+    int pitch;
     Ints offsets;
 
     inline __attribute__((always_inline)) Ints operator()(const std::byte* end) const {
         const auto* words = reinterpret_cast<const std::int32_t*>(end + first - 4);
-        return areAdjacent ? hn::LoadU(IntTag(), words)
-                           : hn::GatherOffset(IntTag(), words, offsets);
+        if (pitch == 8) {
+            return hn::ConcatOdd(IntTag(), hn::LoadU(IntTag(), words - 1 + lanes),
+                                 hn::LoadU(IntTag(), words - 1));
+        }
+        return pitch == 4 ? hn::LoadU(IntTag(), words) : hn::GatherOffset(IntTag(), words, offsets);
     }
 };
 
@@ -55,7 +58,7 @@ void sumFrames(const PowerShape& shape, const LaneColumns& lane, const std::byte
         for (int beamlet = 0; beamlet < lane.beamlets; beamlet += lanes) {
             const int left = lane.beamlets - beamlet;
             const Words words{std::ptrdiff_t{beamlet} * lane.toNextBeamlet,
-                              lane.toNextBeamlet == 4 && left >= lanes,
+                              left >= lanes ? lane.toNextBeamlet : 0,
                               hn::Min(hn::Iota(IntTag(), 0), splat<Ints>(left - 1)) *
                                   splat<Ints>(lane.toNextBeamlet)};
             std::array<Floats, Length> powers;

@@ -32,7 +32,9 @@ void declare(RspFields& f, const Field& source, SectionBuilder s) {
     s.integer(f.blocks, "blocks", "Blocks", {}, {1, 255},
               "The samples of a beamlet in one packet. Auto is 64 over the bits for NenuFAR, and "
               "16 for LOFAR.");
-    s.integer(f.bits, "bits", "Bits", {}, {4, 16}, "Of each number: 4, 8 or 16. Auto is 8.");
+    s.integer(f.bits, "bits", "Bits", {}, {4, 16},
+              "Of each number: 4, 8 or 16. Auto is 16 for NenuFAR, which with its other defaults "
+              "makes 9.6 Gbit/s, and 8 for LOFAR.");
     s.quantity(f.clock, "clock", "Clock", Unit::hertz, {}, {160e6, 200e6},
                "160 MHz or 200 MHz. Auto is 200 MHz.");
     s.integer(f.stationId, "station_id", "Station number", {}, {0, 65535},

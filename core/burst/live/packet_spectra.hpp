@@ -22,9 +22,9 @@ public:
 
 /// From `stream`, `rsp` and `voltage` of a scenario, its parset, or the first packets of its files.
 /// It opens no socket, and any thread may use it. With the defaults of `rsp`, a simulation is
-/// NenuFAR at 9.6 Gbit/s: four beams on the sub-bands 4*230..421, whose power is averaged into 3072
-/// channels. `rsp.lanes` and `rsp.beamlets` make it smaller. The layout has only the lanes that
-/// hold the chosen beams.
+/// NenuFAR at 9.6 Gbit/s: 16 bits of four beams on the sub-bands 4*230..421, whose power is
+/// averaged into 3072 channels. `rsp.lanes` and `rsp.beamlets` make it smaller. The layout has only
+/// the lanes that hold the chosen beams.
 class PacketSetup {
 public:
     explicit PacketSetup(const Scenario& scenario);

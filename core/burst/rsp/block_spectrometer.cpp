@@ -2,6 +2,7 @@
 
 #include "core/burst/kernels.hpp"
 #include "core/burst/rsp/power_kernel.hpp"
+#include "core/burst/voltage/voltages.hpp"
 
 #include <limits>
 
@@ -163,7 +164,10 @@ private:
         for (std::ptrdiff_t lane = 0; lane < std::ssize(lanes_); ++lane) {
             const auto first = rows_.begin() + lane * shape.samples() + spectrum * shape.hop();
             const auto came = shape.hop() - std::count(first, first + shape.hop(), nullptr);
-            scales_[lane] = 2 * came < shape.hop() ? missing : 1 / static_cast<float>(came);
+            scales_[lane] =
+                static_cast<double>(came) < leastShareHeld * static_cast<double>(shape.hop())
+                    ? missing
+                    : 1 / static_cast<float>(came);
         }
         for (std::ptrdiff_t bin = 0; bin < shape.fine; ++bin) {
             const float* powers =

@@ -61,18 +61,4 @@ std::vector<int> parseIndexList(std::string_view text, int highest) {
     return indices;
 }
 
-std::string formatIndexList(const std::vector<int>& indices) {
-    std::string text;
-    for (std::size_t first = 0, end = 1; first < indices.size(); first = end++) {
-        while (end < indices.size() && indices[end] == indices[end - 1] + 1) {
-            ++end;
-        }
-        text += fmt::format("{}{}", first > 0 ? ", " : "", indices[first]);
-        if (end > first + 1) {
-            text += fmt::format("..{}", indices[end - 1]);
-        }
-    }
-    return text;
-}
-
 } // namespace cw::burst::rsp

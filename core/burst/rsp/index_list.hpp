@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -11,8 +10,5 @@ inline constexpr int highestSubband = 511;
 /// Reads "50..53, 242" as parsets have it, with or without brackets. A range may also be 50:53 or
 /// 50-53, and 4*50..53 repeats it. Throws InputError with the mend, but without a place.
 std::vector<int> parseIndexList(std::string_view text, int highest);
-
-/// In the same notation.
-std::string formatIndexList(const std::vector<int>& indices);
 
 } // namespace cw::burst::rsp

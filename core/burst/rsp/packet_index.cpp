@@ -78,7 +78,7 @@ PacketIndex indexFile(const fs::path& file, Reach reach) {
     std::map<std::string_view, std::int64_t> skipped;
     std::array<std::int64_t, mostLanes> samples{};
     std::int64_t packets = 0;
-    const auto visit = [&](const Header& header, std::uint64_t byte) {
+    const auto visit = [&](const Header& header, std::optional<std::uint64_t> byte) {
         const char* reason = header.fault();
         if (reason == nullptr && index.format.mismatch(header) != nullptr) {
             reason = conflictOf(index.format, header);
@@ -86,7 +86,10 @@ PacketIndex indexFile(const fs::path& file, Reach reach) {
         if (reason != nullptr) {
             ++skipped[reason];
         } else {
-            append(index.runs[laneOf(index, header)], header, byte);
+            append(index.runs[laneOf(index, header)], header, byte.value_or(0));
+            if (!byte) {
+                index.fragmented = file.string();
+            }
             samples.at(header.lane) += header.blocks;
         }
         index.isWhole = reach == Reach::whole ||
@@ -141,6 +144,7 @@ void join(PacketIndex& all, const PacketIndex& part, const std::vector<std::stri
             runs.push_back(run);
         }
     }
+    all.fragmented = std::max(all.fragmented, part.fragmented);
     all.isWhole = all.isWhole && part.isWhole;
     all.warnings.insert(all.warnings.end(), part.warnings.begin(), part.warnings.end());
 }
@@ -183,7 +187,7 @@ bool isPacketFile(const fs::path& file) {
     constexpr int enough = 16;
     std::vector<Header> seen;
     bool found = false;
-    const auto visit = [&](const Header& header, std::uint64_t /*byte*/) {
+    const auto visit = [&](const Header& header, std::optional<std::uint64_t> /*byte*/) {
         found = std::ranges::any_of(seen, [&](const Header& other) {
             return other.lane == header.lane && other.station == header.station &&
                    other.packetBytes() == header.packetBytes() &&

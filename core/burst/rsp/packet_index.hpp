@@ -28,6 +28,8 @@ struct PacketIndex {
     std::vector<std::vector<PacketRun>> runs{};
     /// Whether it reaches the end of every file.
     bool isWhole = true;
+    /// A capture that holds packets in IP fragments, if there is one. The runs then give no places.
+    std::string fragmented{};
     std::vector<std::string> warnings{};
 
     /// Over all lanes.

@@ -50,8 +50,9 @@ std::vector<int> laneNumbersOf(const Scenario& scenario) {
 
 StreamFormat formatOfFields(const Scenario& scenario) {
     const RspFields& f = fields().rsp;
-    StreamFormat format{.station = stationOr(scenario, Station::nenufar),
-                        .bits = countOr(scenario, f.bits, 8)};
+    StreamFormat format{.station = stationOr(scenario, Station::nenufar)};
+    const bool lofar = format.station == Station::lofar;
+    format.bits = countOr(scenario, f.bits, lofar ? 8 : 16);
     if (!std::has_single_bit<unsigned>(format.bits)) {
         scenario.reject(f.bits, "is not a size that stations send; give 4, 8 or 16");
     }
@@ -61,7 +62,6 @@ StreamFormat formatOfFields(const Scenario& scenario) {
     if (format.clock != fastClock && format.clock != slowClock) {
         scenario.reject(f.clock, "is not a station's clock; give 200 MHz or 160 MHz");
     }
-    const bool lofar = format.station == Station::lofar;
     const int beamlets = countOr(scenario, f.beamlets, lofar ? lofarBeamlets(format.bits) : 192);
     const int blocks = countOr(scenario, f.blocks, lofar ? lofarBlocks : 64 / format.bits);
     for (const int number : laneNumbersOf(scenario)) {

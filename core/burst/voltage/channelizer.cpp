@@ -80,6 +80,28 @@ void Channelizer::add(std::int64_t piece, int group, Workspace& work, float* pow
                        kept, work, power);
         }
     }
+    for (int channel = 0; info_.hasHoles && channel < channels; ++channel) {
+        makeUpForHoles(piece, firstChannel + channel, power);
+    }
+}
+
+// A chirp spreads a hole evenly over the sweep that it removes.
+void Channelizer::makeUpForHoles(std::int64_t piece, int coarse, float* power) const {
+    const std::int64_t hop = plan_.hop();
+    const std::ptrdiff_t top = tops_[coarse];
+    const std::int64_t spread =
+        std::llround(plan_.band.smear(0, tops_[coarse] + plan_.settings.fineChannels / 2) *
+                     static_cast<double>(hop) / 2);
+    for (int spectrum = 0; spectrum < plan_.pieceSpectra; ++spectrum) {
+        const std::int64_t first =
+            (piece * plan_.pieceSpectra + spectrum) * hop - plan_.lead() - plan_.stride / 2;
+        const double share = voltages_.shareHeld(coarse, first - spread, first + hop + spread);
+        const float scale = share < leastShareHeld ? std::numeric_limits<float>::quiet_NaN()
+                                                   : static_cast<float>(1 / share);
+        for (int fine = 0; share < 1 && fine < plan_.settings.fineChannels; ++fine) {
+            power[(top + fine) * plan_.pieceSpectra + spectrum] *= scale;
+        }
+    }
 }
 
 // Past the recording's ends there are zeros.

@@ -38,6 +38,7 @@ private:
 
     void read(const VoltageRows& rows) const;
     void addSegment(Complex* voltages, int coarse, Kept kept, Workspace& work, float* power) const;
+    void makeUpForHoles(std::int64_t piece, int coarse, float* power) const;
     void filter(const Complex* spectrum, int fine, const Complex* response, Complex* bins) const;
 
     const Voltages& voltages_;

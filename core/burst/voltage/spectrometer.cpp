@@ -83,6 +83,9 @@ public:
                 next += taken;
             }
         }
+        if (voltages_->info().hasHoles) {
+            zeroEmptySpectra(spectra);
+        }
         for (const Gap& gap : lost_) {
             const std::int64_t from = std::max(first, gap.first);
             if (const std::int64_t to = std::min(end, gap.end); from < to) {
@@ -93,6 +96,19 @@ public:
 
 private:
     using Work = std::vector<std::pair<std::int64_t, std::shared_ptr<Piece>>>;
+
+    /// One with a hole in every channel is lost.
+    void zeroEmptySpectra(std::span<std::byte> spectra) const {
+        const std::span values(reinterpret_cast<float*>(spectra.data()),
+                               spectra.size() / sizeof(float));
+        const auto channels = static_cast<std::size_t>(plan_.band.channels());
+        for (std::size_t first = 0; first < values.size(); first += channels) {
+            const std::span spectrum = values.subspan(first, channels);
+            if (std::ranges::all_of(spectrum, [](float value) { return std::isnan(value); })) {
+                std::ranges::fill(spectrum, 0.0F);
+            }
+        }
+    }
 
     [[nodiscard]] std::size_t pieceValues() const {
         return static_cast<std::size_t>(plan_.pieceSpectra) * plan_.band.channels();

@@ -6,6 +6,9 @@
 #include "core/burst/files/stored_file.hpp"
 #include "core/burst/model/simulation.hpp"
 #include "core/burst/relabelled.hpp"
+#include "core/burst/rsp/description.hpp"
+#include "core/burst/rsp/packet_voltages.hpp"
+#include "core/burst/rsp/station_plan.hpp"
 #include "core/burst/voltage/formats.hpp"
 #include "core/burst/voltage/simulated_voltages.hpp"
 #include "core/burst/voltage/spectrometer.hpp"
@@ -34,6 +37,10 @@ void rejectUnless(bool applies, const Scenario& scenario, const Field& field,
     if (!applies && scenario.value(field) != field.initial) {
         scenario.reject(field, problem);
     }
+}
+
+bool hasHeader(const fs::path& file) {
+    return !isRecording(file) && (isDada(file) || isGuppi(file));
 }
 
 VoltageFile openHeaded(const fs::path& path, const std::string& order) {
@@ -85,7 +92,7 @@ VoltageFile openFiles(const Scenario& scenario) {
     }
     std::vector<VoltageFile> files;
     for (const std::string& path : paths) {
-        if (paths.size() > 1 && !isTelescopeVoltages(path)) {
+        if (paths.size() > 1 && !hasHeader(path)) {
             throw InputError(path + ": is neither PSRDADA nor GUPPI raw, and other voltages cannot "
                                     "be joined; search one file at a time");
         }
@@ -94,10 +101,31 @@ VoltageFile openFiles(const Scenario& scenario) {
     return joinVoltageFiles(std::move(files));
 }
 
+std::shared_ptr<const Voltages> openPackets(const Scenario& scenario) {
+    const VoltageFields& f = fields().voltage;
+    for (const Field* field : {&f.rate, &f.frequency, &f.sideband, &f.format, &f.coarseChannels,
+                               &f.polarizations, &f.order}) {
+        rejectUnless(false, scenario, *field,
+                     "is not for packets, which [rsp] describes; leave it out");
+    }
+    const std::vector<std::string>& paths = scenario.paths(fields().inputFiles);
+    // What is missing from the scenario is told before a long file has been read through.
+    const rsp::PacketIndex heads = rsp::indexPackets(paths, rsp::Reach::head);
+    rsp::zoneOf(scenario, rsp::stationPlanOf(scenario, &heads).format.station, &heads);
+    rsp::PacketIndex index = rsp::indexPackets(paths, rsp::Reach::whole);
+    const rsp::ChosenBeamlets chosen = rsp::chooseBeamlets(scenario, &index);
+    return rsp::packetVoltages(paths, std::move(index), chosen);
+}
+
 } // namespace
 
+bool namesPackets(const Scenario& scenario) {
+    const std::vector<std::string>& paths = scenario.paths(fields().inputFiles);
+    return !paths.empty() && !isRecording(paths.front()) && rsp::isPacketFile(paths.front());
+}
+
 bool isTelescopeVoltages(const fs::path& file) {
-    return !isRecording(file) && (isDada(file) || isGuppi(file));
+    return hasHeader(file) || (!isRecording(file) && rsp::isPacketFile(file));
 }
 
 bool namesVoltages(const Scenario& scenario) {
@@ -117,7 +145,8 @@ std::shared_ptr<const Source> openVoltageRecording(const Scenario& scenario) {
     rejectUnless(false, scenario, f.flipBand, "is for spectra; for voltages give voltage.sideband");
     rejectUnless(false, scenario, f.isSigned, "is for spectra; leave it out");
     rejectUnless(false, scenario, f.polarization, "is for spectra; voltages give Stokes I");
-    const std::shared_ptr<const Voltages> voltages = storedVoltages(openFiles(scenario));
+    const std::shared_ptr<const Voltages> voltages =
+        namesPackets(scenario) ? openPackets(scenario) : storedVoltages(openFiles(scenario));
     const std::shared_ptr<const Source> whole =
         makeSpectrometer(voltages, planSpectrometer(voltages->info(), settingsOf(scenario)));
     SourceInfo part = whole->info();
@@ -146,6 +175,13 @@ std::shared_ptr<const Source> openVoltageSimulation(const Scenario& scenario,
 }
 
 void warnOfIdleVoltageFields(const Scenario& scenario, std::vector<std::string>& warnings) {
+    const RspFields& rsp = fields().rsp;
+    for (const Field* field :
+         {&rsp.parset, &rsp.beam, &rsp.subbands, &rsp.zone, &rsp.station, &rsp.mirrored}) {
+        if (scenario.value(*field) != field->initial && !namesPackets(scenario)) {
+            warnings.push_back(field->key + " has no effect, since the data are not packets.");
+        }
+    }
     const VoltageFields& f = fields().voltage;
     if (scenario.applies(f.simulate) ? scenario.flag(f.simulate) : namesVoltages(scenario)) {
         return;
@@ -160,6 +196,9 @@ void warnOfIdleVoltageFields(const Scenario& scenario, std::vector<std::string>&
 std::optional<Description> describeVoltages(const fs::path& file) {
     if (!isTelescopeVoltages(file)) {
         return std::nullopt;
+    }
+    if (!hasHeader(file)) {
+        return rsp::describePackets(file);
     }
     const VoltageFile stored = joinVoltageFiles({openHeaded(file, "auto")});
     const double rate = stored.rate.value_or(0);

@@ -9,11 +9,14 @@ namespace cw::burst {
 
 struct Simulation;
 
-/// Whether the file starts as PSRDADA or GUPPI raw does. Other voltages are the radar's, unless a
-/// burst scenario names them.
+/// Whether the file starts as PSRDADA, GUPPI raw or packets of RSP_CEP do. Other voltages are the
+/// radar's, unless a burst scenario names them.
 bool isTelescopeVoltages(const std::filesystem::path& file);
 
-/// Whether `input.files` names those, SigMF, .npy or raw samples.
+/// Whether `input.files` names packets, to which `[rsp]` then applies.
+bool namesPackets(const Scenario& scenario);
+
+/// Whether `input.files` names any of those, SigMF, .npy or raw samples.
 bool namesVoltages(const Scenario& scenario);
 
 /// The part of `input.files` that the scenario chooses. It reads little more than the headers.
@@ -23,7 +26,7 @@ std::shared_ptr<const Source> openVoltageRecording(const Scenario& scenario);
 std::shared_ptr<const Source> openVoltageSimulation(const Scenario& scenario,
                                                     const Simulation& simulation);
 
-/// For a scenario of spectra that sets how voltages are to be processed.
+/// For a scenario that sets how voltages or packets are to be processed, and has none.
 void warnOfIdleVoltageFields(const Scenario& scenario, std::vector<std::string>& warnings);
 
 /// For Kind::describe. Nothing unless isTelescopeVoltages.

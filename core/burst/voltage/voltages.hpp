@@ -11,6 +11,9 @@ struct Gap {
     std::int64_t end = 0;
 };
 
+/// A power that rests on less than this share of its samples is not used.
+inline constexpr double leastShareHeld = 0.5;
+
 /// Sample n of every coarse channel and polarization belongs to the time n / rate.
 struct VoltageInfo {
     /// The coarse channels' centres on the sky in hertz, in any order. Channels do not overlap.
@@ -24,6 +27,8 @@ struct VoltageInfo {
     bool isReal = false;
     /// Whether reading one channel takes about as long as reading all.
     bool interleaved = false;
+    /// Whether some channels may lack samples outside the gaps, as when packets were lost.
+    bool hasHoles = false;
     /// What was lost, in ascending order.
     std::vector<Gap> gaps{};
     Observation observation{};
@@ -61,8 +66,13 @@ public:
     virtual ~Voltages() = default;
 
     [[nodiscard]] virtual const VoltageInfo& info() const = 0;
-    /// All the samples exist. Those in a gap are 0. Throws InputError.
+    /// All the samples exist. Those in a gap or a hole are 0. Throws InputError.
     virtual void read(const VoltageRows& rows) const = 0;
+    /// The share of a channel's samples from `first` to before `end` that lie in no hole.
+    [[nodiscard]] virtual double shareHeld(int /*channel*/, std::int64_t /*first*/,
+                                           std::int64_t /*end*/) const {
+        return 1;
+    }
 };
 
 } // namespace cw::burst
