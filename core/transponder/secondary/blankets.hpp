@@ -5,11 +5,13 @@
 
 namespace cw::transponder {
 
-/// A stretch that is too full of pulses for a Mode A/C reply of their level to be read. Seconds.
+/// A stretch whose pulses are accounted for. Its times are in seconds.
 struct Blanket {
     double start = 0;
     double end = 0;
     float amplitude = 0;
+    /// Not 0 if it is a Mode A/C reply, with pulses in these slots.
+    unsigned slots = 0;
 };
 
 /// The Mode S replies, and whatever else goes on around some of the brackets for longer than two

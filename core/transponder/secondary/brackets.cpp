@@ -6,7 +6,7 @@ namespace cw::transponder {
 namespace {
 
 bool isLit(const PulseMeter& meter, Pulse pulse) {
-    return meter.power(pulse.at) > 0.16F * pulse.amplitude * pulse.amplitude;
+    return meter.power(pulse.at) > 0.16F * pulse.power();
 }
 
 } // namespace

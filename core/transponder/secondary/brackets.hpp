@@ -28,8 +28,7 @@ struct Reading {
 
 inline bool hasLevelOf(const PulseMeter& meter, Pulse pulse) {
     const float power = meter.power(pulse.at);
-    const float expected = pulse.amplitude * pulse.amplitude;
-    return power > 0.3F * expected && power < 2.8F * expected;
+    return power > 0.3F * pulse.power() && power < 2.8F * pulse.power();
 }
 
 /// Whether there is a pulse that could be taken for this one.

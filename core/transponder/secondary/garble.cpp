@@ -58,9 +58,16 @@ void findRivals(const PulseMeter& meter, Pulse own, int side, std::vector<Train>
 
 using Projections = std::array<Projection, lastSlot + 1>;
 
+struct Verdict {
+    std::optional<Reading> reading{};
+    /// Without a reading: whether some slots were in doubt, and none spoke against a reply.
+    bool isOpen = false;
+};
+
 /// Takes the rival out of each slot as far as its timing allows, and judges the amplitude that is
 /// left. It asks nothing of the phases, which old transponders start anew with each pulse.
-std::optional<Reading> readByAmplitude(const Projections& slots, Pulse first, float rivalLevel) {
+Verdict readByAmplitude(const Projections& slots, Pulse first, float rivalLevel) {
+    bool isInDoubt = false;
     Reading reading{first};
     const float level = first.amplitude;
     const float rivalPower = 0.7F * square(rivalLevel);
@@ -75,10 +82,13 @@ std::optional<Reading> readByAmplitude(const Projections& slots, Pulse first, fl
         const float odds = level * (2 * amplitude - level) / variance;
         const bool isThere = odds > 0;
         const Presence allowed = presenceOf(slot);
-        if (std::abs(odds) < leastOdds ||
-            allowed == (isThere ? Presence::never : Presence::always) ||
+        if (std::abs(odds) < leastOdds) {
+            isInDoubt = true;
+            continue;
+        }
+        if (allowed == (isThere ? Presence::never : Presence::always) ||
             (isThere && square(amplitude - level) > square(0.15F * level) + 5 * variance)) {
-            return std::nullopt;
+            return {};
         }
         if (isThere) {
             reading.slots |= 1U << slot;
@@ -86,8 +96,11 @@ std::optional<Reading> readByAmplitude(const Projections& slots, Pulse first, fl
             weights += 1 / variance;
         }
     }
+    if (isInDoubt) {
+        return {.isOpen = true};
+    }
     reading.first.amplitude = sum / weights;
-    return reading;
+    return {reading};
 }
 
 /// The complex amplitude of a train's clean framing pulse.
@@ -184,17 +197,23 @@ bool hasStrangers(const PulseMeter& meter, Pulse first, std::span<const Train> r
     return meter.holdsMore(from, to, 1.1F * power + 0.8F * square(first.amplitude));
 }
 
-/// Whether every slot is quiet enough to be read, and the framing pulses have not vanished.
-bool isLegible(const PulseMeter& meter, Pulse first) {
-    const float expected = square(first.amplitude);
+/// Whether the framing pulse on that side begins or ends something by itself, and the bracket that
+/// it gives could be read.
+bool isAnchor(const PulseMeter& meter, Pulse first, int side) {
+    const Pulse frame = first.moved(frameOn(side));
+    const float other = first.moved(frameOn(-side)).at;
+    const float otherPower = meter.power(other) / first.power();
+    // A rival may weaken the other framing pulse, but a lone pulse beside its place is not that.
+    if (otherPower < 0.1F || (otherPower < 0.7F && std::abs(meter.skew(other)) > 0.28F) ||
+        meter.power(frame.at + 0.8F * static_cast<float>(side)) > 0.3F * first.power()) {
+        return false;
+    }
     for (int slot = 0; slot <= lastSlot; ++slot) {
-        const float power = meter.power(first.moved(slot).at);
-        if (power > square(loudestRival) * expected ||
-            (presenceOf(slot) == Presence::always && power < 0.1F * expected)) {
+        if (meter.power(first.moved(slot).at) > square(loudestRival) * first.power()) {
             return false;
         }
     }
-    return true;
+    return !isCovered(meter, frame, side);
 }
 
 std::optional<Reading> readAlone(const PulseMeter& meter, Pulse byFirst, Pulse byLast) {
@@ -204,7 +223,8 @@ std::optional<Reading> readAlone(const PulseMeter& meter, Pulse byFirst, Pulse b
     }
     const Train own{first, 0, turnOf(meter, {first, first.moved(lastSlot)})};
     const std::optional<Projections> slots = projectSlots(meter, own, {});
-    std::optional<Reading> reading = slots ? readByAmplitude(*slots, first, 0) : std::nullopt;
+    std::optional<Reading> reading =
+        slots ? readByAmplitude(*slots, first, 0).reading : std::nullopt;
     if (!reading) {
         return std::nullopt;
     }
@@ -215,23 +235,28 @@ std::optional<Reading> readAlone(const PulseMeter& meter, Pulse byFirst, Pulse b
 } // namespace
 
 std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames) {
-    const auto legible = [&](std::optional<Pulse> view, int frame) -> std::optional<Pulse> {
-        if (!view || !isLegible(meter, *view)) {
+    const auto anchored = [&](std::optional<Pulse> view, int side) -> std::optional<Pulse> {
+        if (!view || !isAnchor(meter, *view, side)) {
             return std::nullopt;
         }
-        return meter.near(view->moved(frame).at, fineStep).moved(-frame);
+        return meter.near(view->moved(frameOn(side)).at, fineStep).moved(-frameOn(side));
     };
-    const std::optional<Pulse> byFirst = legible(frames.byFirst, 0);
-    const std::optional<Pulse> byLast = legible(frames.byLast, lastSlot);
+    const std::optional<Pulse> byFirst = anchored(frames.byFirst, earlier);
+    const std::optional<Pulse> byLast = anchored(frames.byLast, later);
     if (!byFirst && !byLast) {
         return std::nullopt;
     }
     const Pulse early = byFirst ? *byFirst : *byLast;
     const Pulse late = byLast.value_or(early);
     std::vector<Train> rivals;
-    findRivals(meter, late, earlier, rivals);
-    findRivals(meter, early, later, rivals);
-    if (rivals.empty() && frames.isPair && byFirst && byLast) {
+    // Only a rival on its own side can have spoilt a framing pulse.
+    const int spoilt = byFirst ? later : earlier;
+    findRivals(meter, early, spoilt, rivals);
+    if (rivals.empty() && !(byFirst && byLast)) {
+        return std::nullopt;
+    }
+    findRivals(meter, late, -spoilt, rivals);
+    if (rivals.empty() && frames.isPair) {
         return readAlone(meter, early, late);
     }
     if (rivals.empty() || rivals.size() > mostRivals) {
@@ -254,8 +279,8 @@ std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames
     if (!slots) {
         return std::nullopt;
     }
-    std::optional<Reading> reading = readByAmplitude(*slots, own.first, rival.first.amplitude);
-    if (!reading && isAnchored && leakOf(meter, rival, own.first.at) > 0.2F * own.first.amplitude) {
+    auto [reading, isOpen] = readByAmplitude(*slots, own.first, rival.first.amplitude);
+    if (isOpen && isAnchored && leakOf(meter, rival, own.first.at) > 0.2F * own.first.amplitude) {
         reading = readByPhase(meter, *slots, own, rival);
     }
     if (reading) {

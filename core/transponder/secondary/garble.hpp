@@ -9,7 +9,7 @@ namespace cw::transponder {
 /// A reply cannot be read where another's amplitude in one of its slots is this many times its own.
 inline constexpr float loudestRival = 4;
 
-/// A bracket's first framing pulse, as each of the two would have it, where that seems clean.
+/// A bracket's first framing pulse, as each of the two would have it, if it is loud enough.
 struct Frames {
     std::optional<Pulse> byFirst;
     std::optional<Pulse> byLast;

@@ -81,7 +81,7 @@ int turnOf(const PulseMeter& meter, std::initializer_list<Pulse> pulses) {
         const auto [first, row] = meter.place(pulse.at);
         const Complex* z = meter.samples(first);
         // A pulse that falls on one sample says nothing, and then the carrier is taken as centred.
-        sum += 0.1F * pulse.amplitude * pulse.amplitude;
+        sum += 0.1F * pulse.power();
         for (int tap = 1; tap < meter.shape().taps; ++tap) {
             sum += row.gate[tap] * row.gate[tap - 1] * z[tap] * std::conj(z[tap - 1]);
         }

@@ -64,7 +64,8 @@ void PulseMeter::moveTo(double time) {
     // Off the round fractions, at which rounding would depend on where the video starts.
     const auto index = static_cast<std::ptrdiff_t>((time - start_) * shape_.rate + 0.487);
     origin_ = start_ + static_cast<double>(index) * interval_;
-    confine(-INFINITY, INFINITY);
+    from_ = -INFINITY;
+    to_ = INFINITY;
     if (index >= before_ && index + after_ <= std::ssize(channel_)) {
         samples_ = channel_.data() + index;
         return;
@@ -104,11 +105,20 @@ Pulse PulseMeter::near(float at, float step) const {
     return {at, amplitude(at)};
 }
 
+float PulseMeter::excess(float from, float to, float power) const {
+    const int first = place(std::max(from, from_)).first + shape_.taps / 2;
+    const int count = std::max(place(std::min(to, to_)).first + shape_.taps / 2 - first, 0);
+    const auto noises = static_cast<float>(count);
+    return (energyOf(samples(first), count) - power * shape_.energy - noises * noise_) /
+           (std::sqrt(noises + 1) * noise_);
+}
+
 bool PulseMeter::holdsMore(float from, float to, float power) const {
-    const int first = place(from).first + shape_.taps / 2;
-    const int count = place(to).first + shape_.taps / 2 - first;
-    const float noises = static_cast<float>(count) + 4 * std::sqrt(static_cast<float>(count));
-    return energyOf(samples(first), count) > power * shape_.energy + noises * noise_;
+    return excess(from, to, power) > 4;
+}
+
+bool PulseMeter::holdsLess(float from, float to, float power) const {
+    return excess(from, to, power) < -3;
 }
 
 } // namespace cw::transponder

@@ -24,6 +24,8 @@ struct Pulse {
     float at = 0;
     float amplitude = 0;
 
+    [[nodiscard]] float power() const { return amplitude * amplitude; }
+
     /// A like pulse, that many slots later.
     [[nodiscard]] Pulse moved(int slots) const {
         return {at + static_cast<float>(slots) * slotSpacing, amplitude};
@@ -78,10 +80,10 @@ public:
 
     /// Puts the origin on a sample near that time, in seconds.
     void moveTo(double time);
-    /// Until the next move, `power` is 0 outside this stretch, whose pulses are all accounted for.
-    void confine(float from, float to) {
-        from_ = from;
-        to_ = to;
+    /// Until the next move, it finds no power before or after these times, in seconds.
+    void confine(double from, double to) {
+        from_ = local(from);
+        to_ = local(to);
     }
     [[nodiscard]] float local(double time) const {
         return static_cast<float>((time - origin_) * 1e6);
@@ -127,8 +129,13 @@ public:
     }
     /// Whether a stretch clearly holds more energy than noise and pulses of that total power bring.
     [[nodiscard]] bool holdsMore(float from, float to, float power) const;
+    /// Whether it clearly holds less.
+    [[nodiscard]] bool holdsLess(float from, float to, float power) const;
 
 private:
+    /// By how many standard errors a stretch holds more than that.
+    [[nodiscard]] float excess(float from, float to, float power) const;
+
     /// More samples than any meter reaches.
     static constexpr int farthest = 4096;
 

@@ -1,0 +1,92 @@
+#include "core/transponder/secondary/plain.hpp"
+
+#include <bit>
+
+namespace cw::transponder {
+namespace {
+
+// A slot is empty below the first share of the framing pulses' power, and holds a pulse between
+// the other two.
+constexpr float mostEmpty = 0.4F * 0.4F;
+constexpr float leastSet = 0.68F * 0.68F;
+constexpr float mostSet = 1.4F * 1.4F;
+
+/// The nearest pulse on that side that is like the reading's own, but for its ident.
+std::optional<Pulse> nextOnGrid(const PulseMeter& meter, const Reading& reading, int side) {
+    const Pulse frame = reading.first.moved(frameOn(side));
+    const auto [from, to] =
+        std::minmax({frame.at + static_cast<float>(side) * 0.8F,
+                     frame.at + static_cast<float>(side) * (bracketSpan + 0.8F)});
+    if (meter.holdsLess(from, to, 0.25F * frame.power())) {
+        return std::nullopt;
+    }
+    for (int slots = 1; slots <= lastSlot; ++slots) {
+        const Pulse pulse = frame.moved(side * slots);
+        if (hasPulseLike(meter, pulse) &&
+            (side * slots != identSlot - lastSlot || !hasIdent(meter, reading))) {
+            return pulse;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Reading> readPlain(const PulseMeter& meter, Pulse first) {
+    const float expected = first.power();
+    std::array<float, lastSlot> powers{};
+    unsigned filled = 0;
+    for (int slot = 1; slot < lastSlot; ++slot) {
+        powers[slot] = meter.power(first.moved(slot).at);
+        filled |= static_cast<unsigned>(powers[slot] > mostEmpty * expected) << slot;
+    }
+    Reading reading{first, filled | 1U | 1U << lastSlot};
+    if (reading.holds(emptySlot)) {
+        return std::nullopt;
+    }
+    const float slack = meter.slack(first.amplitude);
+    float skews = 0;
+    float amplitudes = 2 * first.amplitude;
+    float count = 2;
+    for (; filled != 0; filled &= filled - 1, ++count) {
+        const int slot = std::countr_zero(filled);
+        const float skew = meter.skew(first.moved(slot).at);
+        if (powers[slot] < leastSet * expected || powers[slot] > mostSet * expected ||
+            std::abs(skew) > slack) {
+            return std::nullopt;
+        }
+        skews += skew;
+        amplitudes += std::sqrt(powers[slot]);
+    }
+    reading.first = {first.at + skews / count, amplitudes / count};
+    return hasOtherPulses(meter, reading) ? std::nullopt : std::optional(reading);
+}
+
+bool hasGridToItself(const PulseMeter& meter, const Reading& reading) {
+    int neighbours = 0;
+    for (const int side : {earlier, later}) {
+        const std::optional<Pulse> other = nextOnGrid(meter, reading, side);
+        if (other && !standsApart(meter, meter.near(other->at), reading.first.at, side)) {
+            return false;
+        }
+        neighbours += other ? 1 : 0;
+    }
+    // Between two replies on one grid lies a phantom, even if each could be explained away.
+    return neighbours < 2;
+}
+
+bool hasIdent(const PulseMeter& meter, const Reading& reading) {
+    const Pulse ident = reading.first.moved(identSlot);
+    if (!hasPulseLike(meter, ident)) {
+        return false;
+    }
+    // It is the only pulse there, and not the end of a rival that garbled C2.
+    const float power = meter.power(ident.at);
+    return power > leastSet * ident.power() && power < mostSet * ident.power() &&
+           !meter.holdsMore(ident.at - 3.5F, ident.at + bracketSpan + 0.7F,
+                            power + ident.power() / 2) &&
+           (!reading.isGarbled ||
+            meter.power(ident.moved(-lastSlot).at) < mostEmpty * ident.power());
+}
+
+} // namespace cw::transponder
