@@ -67,8 +67,8 @@ Resolution chooseResolution(const Scenario& scenario, const ChosenBeamlets& chos
                                     "blocks of more than {} samples; give a power of two up to {}",
                                     fine, packets, longestBlock, longestBlock / fine));
     }
-    const std::int64_t wanted =
-        samples > 0 ? std::clamp<std::int64_t>(samples / 16, 1, usualBlock) : usualBlock;
+    const auto wanted = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(
+        samples > 0 ? std::clamp<std::int64_t>(samples / 16, 1, usualBlock) : usualBlock));
     return {fine, static_cast<int>(average), static_cast<int>(roundUp(wanted, unit) / hop)};
 }
 

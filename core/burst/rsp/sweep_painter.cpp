@@ -9,18 +9,13 @@ namespace {
 
 constexpr int fewestBins = 16;
 constexpr int longestStep = 4096;
-/// Steps and bins blur a pulse by this share of its width at most, which costs 1 % of its S/N.
+/// Steps and bins blur a pulse by this share of its width at most, which costs 2 % of its S/N.
 constexpr double blur = 0.3;
 
 /// The time for which a pulse of unit S/N would have to double the power of the noise.
 double secondsPerSnr(const Pulse& pulse, const ChosenBeamlets& chosen,
                      const Resolution& resolution) {
-    Band band = bandOf(chosen, resolution);
-    // The response of an FFT's bin is sinc². A sweep through that costs a boxcar as much as one
-    // through a sharp channel that is 5/3 as wide.
-    if (resolution.fine > 1) {
-        band.channelWidth *= 5.0 / 3;
-    }
+    const Band band = bandOf(chosen, resolution);
     // A channel's power is the mean of so many independent ones.
     double values = 0;
     for (const Subband& subband : chosen.subbands) {
@@ -28,11 +23,43 @@ double secondsPerSnr(const Pulse& pulse, const ChosenBeamlets& chosen,
             std::sqrt(2.0 * resolution.average * static_cast<double>(subband.beamlets.size()));
     }
     values /= static_cast<double>(chosen.subbands.size());
-    const double unit = SweptPulse(pulse, band).bestBoxcar(pulse.time / band.sampleTime).snr;
+    const SweptPulse::Boxcar best =
+        SweptPulse(pulse, band).bestBoxcar(pulse.time / band.sampleTime);
+    // An FFT's bin responds as sinc², which leaves 0.226 of the power outside its own width, and
+    // about a k-th of that outside k widths. That part of a sweep misses the boxcar. The tails are
+    // shorter where there are few bins.
+    const double swept = pulse.smeared && resolution.fine > 1
+                             ? band.smear(pulse.dm, band.channels() / 2) / best.width
+                             : 0;
+    const double unit =
+        best.snr * (1 - 0.226 * std::max(std::min(swept, 1.0) - 0.4 / resolution.fine, 0.0));
     return unit > 0 ? band.sampleTime / (unit * values) : 0;
 }
 
 } // namespace
+
+SweepPainter::Shape::Shape(const Profile& profile, bool recurs)
+    : profile_(profile), begin_(-1 - profile.lead()), end_(profile.end()) {
+    constexpr double longestTable = 1024;
+    if (const double points = (end_ - begin_) * tablePoints; recurs && points < longestTable) {
+        for (int point = 0; point < points + 2; ++point) {
+            table_.push_back(static_cast<float>(exactly(begin_ + point / tablePoints)));
+        }
+    }
+}
+
+double SweepPainter::Shape::exactly(double t) const {
+    return std::max(profile_.arrived(t + 1) - profile_.arrived(t), 0.0);
+}
+
+double SweepPainter::Shape::at(double t) const {
+    if (table_.empty()) {
+        return exactly(t);
+    }
+    const double place = std::max(t - begin_, 0.0) * tablePoints;
+    const auto point = std::min(static_cast<int>(place), static_cast<int>(table_.size()) - 2);
+    return table_[point] + (place - point) * (table_[point + 1] - table_[point]);
+}
 
 SweepPainter::SweepPainter(const Sky& sky, const ChosenBeamlets& chosen,
                            const Resolution& resolution) {
@@ -66,8 +93,9 @@ void SweepPainter::chooseGrid(const Sky& sky, const ChosenBeamlets& chosen, int 
     const auto resolve = [&](const Pulse& pulse) {
         const double allowed = blur * pulse.width * rate;
         const double sweep = 2 * dispersionDelay(pulse.dm, middle) * rate * rate / middle;
-        // With more than its root, a frame would be longer than the sweep through a bin.
-        bins = std::max(bins, std::min(sweep / allowed, std::sqrt(sweep)));
+        // Bins leak as channels do, so they are finer, unless their frames would then blur more.
+        const double wanted = std::max(2 * sweep / allowed, 4.0 * fine);
+        bins = std::max(bins, std::min(wanted, std::max(std::sqrt(sweep), allowed / 2)));
         step = std::min(step, allowed);
     };
     std::ranges::for_each(sky.bursts, resolve);
@@ -89,7 +117,7 @@ void SweepPainter::add(const Pulse& pulse, std::optional<PulseTrain> train, doub
     const SweptPulse swept(pulse, coarse);
     const double fluence = pulse.snr * secondsPerSnr(pulse, chosen, resolution) / coarse.sampleTime;
     for (int subband = 0; subband < coarse.channels(); ++subband) {
-        emitter.profiles.push_back(swept.profile(subband));
+        emitter.shapes.emplace_back(swept.profile(subband), train.has_value());
         emitter.fluences.push_back(static_cast<float>(fluence * swept.fluence(subband)));
     }
     emitters_.push_back(std::move(emitter));
@@ -99,15 +127,15 @@ bool SweepPainter::paint(std::int64_t step, std::size_t subband, float* excess,
                          std::ptrdiff_t pitch) const {
     bool painted = false;
     for (const Emitter& emitter : emitters_) {
-        const Profile& profile = emitter.profiles[subband];
+        const Shape& shape = emitter.shapes[subband];
         const double dm = emitter.pulse.dm;
         const std::span<const double> delays =
             std::span(emitter.pulse.smeared ? binDelays_ : channelDelays_)
                 .subspan(subband * bins_, bins_);
         // The step meets what is delayed by between these, in pulse 0.
         const double now = static_cast<double>(step) - emitter.start;
-        const double least = now - profile.end();
-        const double most = now + 1 + profile.lead();
+        const double least = now - shape.end();
+        const double most = now - shape.begin();
         std::int64_t first = 0;
         std::int64_t last = 0;
         if (emitter.train) {
@@ -123,8 +151,7 @@ bool SweepPainter::paint(std::int64_t step, std::size_t subband, float* excess,
             auto bin = std::ranges::partition_point(
                 delays, [&](double delay) { return later + dm * delay < least; });
             for (; fluence > 0 && bin != delays.end() && later + dm * *bin <= most; ++bin) {
-                const double t = now - later - dm * *bin;
-                const double share = std::max(profile.arrived(t + 1) - profile.arrived(t), 0.0);
+                const double share = shape.at(now - later - dm * *bin);
                 excess[(bin - delays.begin()) * pitch] += static_cast<float>(fluence * share);
                 painted = true;
             }

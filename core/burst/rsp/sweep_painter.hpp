@@ -25,7 +25,30 @@ public:
     bool paint(std::int64_t step, std::size_t subband, float* excess, std::ptrdiff_t pitch) const;
 
 private:
-    /// A burst or a pulsar. Times are in steps.
+    /// The share of a pulse in a step, by when that begins. Times are in steps.
+    class Shape {
+    public:
+        /// One that recurs is worth a table.
+        Shape(const Profile& profile, bool recurs);
+
+        /// It is 0 outside these.
+        [[nodiscard]] double begin() const { return begin_; }
+        [[nodiscard]] double end() const { return end_; }
+        [[nodiscard]] double at(double t) const;
+
+    private:
+        /// In a step.
+        static constexpr double tablePoints = 8;
+
+        [[nodiscard]] double exactly(double t) const;
+
+        Profile profile_;
+        double begin_;
+        double end_;
+        std::vector<float> table_;
+    };
+
+    /// A burst or a pulsar.
     struct Emitter {
         Pulse pulse;
         std::optional<PulseTrain> train;
@@ -33,7 +56,7 @@ private:
         /// When pulse 0 would arrive at an infinite frequency.
         double start = 0;
         /// For each sub-band.
-        std::vector<Profile> profiles{};
+        std::vector<Shape> shapes{};
         std::vector<float> fluences{};
     };
 
