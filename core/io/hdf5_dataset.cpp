@@ -137,9 +137,14 @@ Dataset File::createTexts(const std::string& name, const std::vector<std::string
         length = std::max(length, text.size());
     }
     const Handle type = own(H5Tcopy(H5T_C_S1));
+    check(H5Tset_cset(type.id(), H5T_CSET_UTF8));
+    if (texts.empty()) {
+        // No length is known yet, so Dataset::append takes pointers to C strings.
+        check(H5Tset_size(type.id(), H5T_VARIABLE));
+        return createOf(name, type, {0}, {1024});
+    }
     check(H5Tset_size(type.id(), length));
     check(H5Tset_strpad(type.id(), H5T_STR_NULLPAD));
-    check(H5Tset_cset(type.id(), H5T_CSET_UTF8));
     std::string padded(texts.size() * length, '\0');
     for (std::size_t index = 0; index < texts.size(); ++index) {
         texts[index].copy(&padded[index * length], length);
@@ -162,7 +167,9 @@ Dataset File::createOf(const std::string& name, const Handle& type, const Shape&
         check(H5Pset_chunk_cache(access.id(), 0, 0, 0));
     }
     const Handle space = own(H5Screate_simple(rank, extents(shape).data(), most.data()));
-    check(H5Pset_fill_time(creation.id(), H5D_FILL_TIME_NEVER));
+    if (check(H5Tis_variable_str(type.id())) == 0) { // HDF5 has to fill those
+        check(H5Pset_fill_time(creation.id(), H5D_FILL_TIME_NEVER));
+    }
     // Without time stamps, equal results are equal files.
     check(H5Pset_obj_track_times(creation.id(), false));
     return Dataset(child(name, H5Dcreate2(id(), name.c_str(), type.id(), space.id(), H5P_DEFAULT,

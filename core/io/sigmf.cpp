@@ -105,6 +105,13 @@ SampleFormat readFormat(const Metadata& metadata) {
             type[0] == 'c', order == "_be" ? std::endian::big : std::endian::little, true};
 }
 
+std::string datatypeOf(const SampleFormat& format) {
+    const char* order = format.order == std::endian::big ? "_be" : "_le";
+    return fmt::format("{}{}{}{}", format.isComplex ? 'c' : 'r',
+                       "iuf"[static_cast<int>(format.number)], 8 * format.width,
+                       format.width > 1 ? order : "");
+}
+
 fs::path metadataOf(fs::path file) {
     return file.replace_extension(".sigmf-meta");
 }
@@ -225,11 +232,12 @@ std::vector<fs::path> filesWrittenAs(const fs::path& file) {
 }
 
 std::string sigmfMetadata(std::size_t channels, double sampleRate, double frequency,
-                          const std::string& description, const SigmfExtension& extension) {
+                          const std::string& description, const SigmfExtension& extension,
+                          const SampleFormat& format) {
     using Ordered = nlohmann::ordered_json;
     const Ordered declared{{"name", "chirpwright"}, {"version", "1.0.0"}, {"optional", true}};
     Ordered global{{"core:version", "1.2.0"},
-                   {"core:datatype", "cf32_le"},
+                   {"core:datatype", datatypeOf(format)},
                    {"core:sample_rate", sampleRate},
                    {"core:num_channels", channels},
                    {"core:description", description},

@@ -40,9 +40,10 @@ std::vector<std::filesystem::path> filesBehind(const std::filesystem::path& file
 /// The file itself or, for SigMF, the two that writing it makes, the metadata first.
 std::vector<std::filesystem::path> filesWrittenAs(const std::filesystem::path& file);
 
-/// The metadata of one capture of complex64 samples, as JSON.
+/// The metadata of one capture, as JSON. SigMF has no floats of 16 bits or integers of 64.
 std::string sigmfMetadata(std::size_t channels, double sampleRate, double frequency,
-                          const std::string& description, const SigmfExtension& extension);
+                          const std::string& description, const SigmfExtension& extension,
+                          const SampleFormat& format = {});
 
 /// The metadata that a pulse depends on, and none of the rest, as JSON. Throws InputError.
 std::string essentialMetadata(const std::filesystem::path& file);

@@ -11,6 +11,7 @@
 #include "core/scan/kind.hpp"
 #include "core/scatter/kind.hpp"
 #include "core/scenario/words.hpp"
+#include "core/transponder/kind.hpp"
 #include "core/wavefront/kind.hpp"
 
 #include <fmt/format.h>
@@ -97,8 +98,8 @@ bool isOnlyImage(const std::string& input) {
 
 std::span<const Kind* const> kinds() {
     static const std::array all{
-        &sar::kind(),   &radar::kind(),   &burst::kind(),     &scan::kind(),
-        &lunar::kind(), &scatter::kind(), &wavefront::kind(), &image::kind(),
+        &sar::kind(),     &radar::kind(),     &burst::kind(),       &scan::kind(),  &lunar::kind(),
+        &scatter::kind(), &wavefront::kind(), &transponder::kind(), &image::kind(),
     };
     return all;
 }

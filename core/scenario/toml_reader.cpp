@@ -258,7 +258,7 @@ private:
     }
 
     [[nodiscard]] std::string resolved(const std::string& path) const {
-        if (folder_.empty() || path.empty() || fs::path(path).is_absolute()) {
+        if (folder_.empty() || path.empty() || path == "-" || fs::path(path).is_absolute()) {
             return path;
         }
         const fs::path file = fs::absolute(folder_) / path;

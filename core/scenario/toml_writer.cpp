@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 
 /// Links in the folders are followed, since ".." follows them too; the file keeps its own name.
 std::string relativeTo(const fs::path& folder, const std::string& path) {
-    if (path.empty()) {
+    if (path.empty() || path == "-") { // standard input
         return path;
     }
     const fs::path file = fs::absolute(path);

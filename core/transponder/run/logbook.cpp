@@ -1,0 +1,205 @@
+#include "core/transponder/run/logbook.hpp"
+
+#include "core/transponder/files/tables.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace cw::transponder {
+namespace {
+
+/// The extractor and the tracker go by the signal's clock, so that the size of blocks changes
+/// nothing.
+constexpr double sliceSeconds = 0.02;
+constexpr double retirementSeconds = 1;
+
+constexpr std::size_t pageReplies = 4096;
+constexpr std::size_t mostPages = 32;
+
+} // namespace
+
+Logbook::Logbook(const Setup& setup, Outputs& outputs, const RunContext& context)
+    : setup_(&setup), outputs_(&outputs), context_(&context),
+      tracker_(setup.receiver, setup.interrogator.has_value()) {
+    if (setup.interrogator) {
+        extractor_.emplace(*setup.interrogator);
+    }
+    if (setup.simulation) {
+        score_.emplace(*setup.simulation);
+    }
+}
+
+void Logbook::add(std::vector<Reply> replies, double settled) {
+    if (!extractor_) {
+        Extracted all;
+        for (Reply& reply : replies) {
+            const Standing standing = reply.mode == Mode::s ? Standing::squitter : Standing::stray;
+            all.replies.push_back({std::move(reply), standing});
+        }
+        take(std::move(all));
+        retireUntil(settled);
+        return;
+    }
+    std::ranges::move(replies, std::back_inserter(waiting_));
+    while (static_cast<double>(slices_ + 1) * sliceSeconds <= settled) {
+        const double end = static_cast<double>(++slices_) * sliceSeconds;
+        std::vector<Reply> slice;
+        for (; !waiting_.empty() && waiting_.front().time < end; waiting_.pop_front()) {
+            slice.push_back(std::move(waiting_.front()));
+        }
+        take(extractor_->push(std::move(slice), end));
+        retireUntil(end);
+    }
+}
+
+void Logbook::finish(double time) {
+    add({}, time + (extractor_ ? sliceSeconds : 0));
+    if (extractor_) {
+        take(extractor_->drain());
+    }
+    close(tracker_.retire(HUGE_VAL));
+    if (score_) {
+        score_->finish(time);
+    }
+    isFinished_ = true;
+}
+
+void Logbook::take(Extracted extracted) {
+    std::vector<HeardReply> replies;
+    replies.reserve(extracted.replies.size());
+    for (JudgedReply& judged : extracted.replies) {
+        retireUntil(judged.reply.time);
+        note(replies.emplace_back(tracker_.add(std::move(judged))));
+    }
+    for (const Sighting& sighting : extracted.sightings) {
+        ++counts_.sightings;
+        tracker_.add(sighting);
+        if (score_) {
+            score_->add(sighting);
+        }
+    }
+    if (context_->onLines && !replies.empty()) {
+        context_->onLines(rawLines(replies));
+    }
+    outputs_->addReplies(replies);
+}
+
+void Logbook::note(const HeardReply& heard) {
+    const Reply& reply = heard.judged.reply;
+    ++counts_.modes.at(static_cast<std::size_t>(reply.mode));
+    ++counts_.standings.at(static_cast<std::size_t>(heard.judged.standing));
+    counts_.repaired += reply.repairedBits > 0 ? 1 : 0;
+    counts_.positions += std::isnan(heard.latitude) ? 0 : 1;
+    if (score_) {
+        score_->add(heard);
+    }
+    if (!strongest_ || reply.level > strongest_->level) {
+        strongest_ = reply;
+    }
+    if (shown_.size() == mostShown) {
+        shown_.pop_front();
+    }
+    shown_.push_back(heard);
+    if (setup_->signal.samples) {
+        return;
+    }
+    openPage_.emplace_back(heard).judged.reply.trace.reset();
+    if (openPage_.size() == pageReplies) {
+        pages_.push_back(std::make_shared<std::vector<HeardReply>>(std::exchange(openPage_, {})));
+        if (pages_.size() > mostPages) {
+            pages_.pop_front();
+        }
+    }
+}
+
+void Logbook::retireUntil(double time) {
+    for (; nextRetirement_ <= time; nextRetirement_ += retirementSeconds) {
+        close(tracker_.retire(nextRetirement_));
+        while (gone_.size() > mostGone) {
+            gone_.pop_front();
+        }
+    }
+}
+
+void Logbook::close(std::vector<Aircraft> aircraft) {
+    outputs_->addAircraft(aircraft);
+    counts_.gone += aircraft.size();
+    for (Aircraft& one : aircraft) {
+        if (score_) {
+            score_->add(one);
+        }
+        gone_.push_back(std::make_shared<Aircraft>(std::move(one)));
+    }
+}
+
+std::vector<Figure> Logbook::figures(std::size_t present) const {
+    std::vector<Figure> all;
+    const auto add = [&](const char* key, const char* label, std::size_t count) {
+        all.push_back({key, label, static_cast<double>(count), ""});
+    };
+    const auto standing = [&](Standing one) {
+        return counts_.standings.at(static_cast<std::size_t>(one));
+    };
+    add("aircraft", "Aircraft", isFinished_ ? counts_.gone : present);
+    add("mode_s", "Mode S messages", count(Mode::s));
+    add("mode_ac", "Mode A/C replies", count(Mode::ac));
+    add("repaired", "Messages repaired", counts_.repaired);
+    add("positions", "ADS-B positions", counts_.positions);
+    if (extractor_) {
+        add("sightings", "Sightings", counts_.sightings);
+        add("synchronous", "Replies to this radar", standing(Standing::synchronous));
+        add("strays", "Stray replies", standing(Standing::stray));
+        add("sidelobes", "Replies in sidelobes", standing(Standing::sidelobe));
+    }
+    if (score_ && isFinished_) {
+        std::ranges::move(score_->figures(), std::back_inserter(all));
+    }
+    return all;
+}
+
+Hearing Logbook::hearing(double time) const {
+    const LatLon centre = tracker_.centre().value_or(LatLon{NAN, NAN});
+    Hearing hearing{{time,
+                     centre.latitude,
+                     centre.longitude,
+                     tracker_.aircraft(),
+                     {shown_.begin(), shown_.end()},
+                     setup_->interrogator},
+                    {}};
+    std::vector<Aircraft>& aircraft = hearing.traffic.aircraft;
+    hearing.figures = figures(aircraft.size());
+    if (isFinished_) {
+        for (const auto& one : gone_) {
+            aircraft.push_back(*one);
+        }
+        std::ranges::sort(aircraft, {}, &Aircraft::key);
+    } else {
+        hearing.gone.assign(gone_.begin(), gone_.end());
+    }
+    hearing.replies.assign(pages_.begin(), pages_.end());
+    hearing.replies.push_back(std::make_shared<std::vector<HeardReply>>(openPage_));
+    return hearing;
+}
+
+std::vector<Plot> Logbook::plots() const {
+    std::vector<Plot> all;
+    if (strongest_) {
+        all.emplace_back(pulsesOf(*strongest_)).title = "Pulses of the strongest reply";
+    }
+    if (score_) {
+        all.push_back(score_->yieldPlot());
+    }
+    return all;
+}
+
+std::vector<std::string> Logbook::warnings() const {
+    if (counts_.gone == gone_.size()) {
+        return {};
+    }
+    return {fmt::format("The table and the figures show the last {} of {} aircraft. The files that "
+                        "the run wrote hold all.",
+                        gone_.size(), counts_.gone)};
+}
+
+} // namespace cw::transponder
