@@ -8,15 +8,29 @@ using namespace scalar;
 using namespace transponder;
 
 using Floats = float;
+using Levels = int;
 
 CW_INLINE float load(const float* from) {
     return *from;
 }
-CW_INLINE float least(float a, float b) {
-    return fminf(a, b);
+CW_INLINE Levels load(const Level* from) {
+    return *from;
 }
-CW_INLINE float most(float a, float b) {
-    return fmaxf(a, b);
+template <class T>
+CW_INLINE T least(T a, T b) {
+    return a < b ? a : b;
+}
+CW_INLINE Levels most(Levels a, Levels b) {
+    return a > b ? a : b;
+}
+CW_INLINE Levels halfway(Levels a, Levels b) {
+    return (a + b + 1) / 2;
+}
+CW_INLINE Levels sum(Levels a, Levels b) {
+    return least(a + b, 255);
+}
+CW_INLINE Levels excess(Levels a, Levels b) {
+    return most(a - b, 0);
 }
 CW_INLINE float bitsAsNumber(float x) {
     std::int32_t bits = 0;
@@ -31,7 +45,7 @@ static_assert(flagsInWord == warpLanes);
 
 /// Each is [frame][channel, if it has any][index].
 struct Products {
-    float* levels;
+    Level* levels;
     NoiseCell* cells;
     Quiet* quiet;
     Flags* preambles;
@@ -130,18 +144,22 @@ __global__ void centreRows(FrameJob job) {
     *own.im = value.im;
 }
 
-template <int Taps>
+template <std::size_t Taps>
 __global__ void findLevels(FrameJob job) {
     const int n = threadInRow();
     if (n >= job.layout.length) {
         return;
     }
     const Planes video = job.ownPlanes().from(n);
-    const float perNoise = 1 / job.products.quiet[FrameJob::frame()][0].power;
-    float* levels = job.products.levels + FrameJob::frame() * job.points() + n * job.bank.phases;
-    levels[0] = pulseLevel<Taps>(job.bank.weights[0], video, perNoise);
+    const float noise = job.products.quiet[FrameJob::frame()][0].power;
+    Level* levels = job.products.levels + FrameJob::frame() * job.points() + n * job.bank.phases;
+    const auto levelBy = [&](const std::array<float, 8>& weights) {
+        return static_cast<Level>(
+            __float2int_rn(pulseLevel(pulseWeights<Taps>(weights, noise), video)));
+    };
+    levels[0] = levelBy(job.bank.weights[0]);
     if (job.bank.phases == 2) {
-        levels[1] = pulseLevel<Taps>(job.bank.weights[1], video, perNoise);
+        levels[1] = levelBy(job.bank.weights[1]);
     }
 }
 
@@ -152,11 +170,9 @@ __global__ void flagPoints(FrameJob job) {
     bool isPreamble = false;
     bool isBracket = false;
     if (point >= flagsInWord && point < job.points() - bank.reach) {
-        const float* levels = job.products.levels + FrameJob::frame() * job.points() + point;
-        const float weakest = weakestPulse(bank, levels);
-        isPreamble = (weakest > bank.pulseLevel && preambleMargin(bank, levels, weakest) > 0) ||
-                     messageMargin(bank, levels) > 0;
-        isBracket = bracketMargin(bank, levels, bracketLevel(bank, levels)) > 0;
+        const Level* levels = job.products.levels + FrameJob::frame() * job.points() + point;
+        isPreamble = replyMargin(bank, levels) > 0;
+        isBracket = bracketMargin(bank, levels) > 0;
     }
     const Flags preambles = __ballot_sync(~0U, isPreamble);
     const Flags brackets = __ballot_sync(~0U, isBracket);
@@ -168,7 +184,7 @@ __global__ void flagPoints(FrameJob job) {
 }
 
 /// A block writes its samples straight to the host, if a flagged point is near enough to need them.
-__global__ void sendNeeded(FrameJob job, float2* video, float* levels) {
+__global__ void sendNeeded(FrameJob job, float2* video, Level* levels) {
     const FrameLayout& layout = job.layout;
     const int phases = job.bank.phases;
     const int first = static_cast<int>(blockIdx.x) * threads;
@@ -305,7 +321,7 @@ private:
     Buffer<char> stored_;
     Buffer<float> planes_;
     Buffer<Complex> video_;
-    Mirrored<float> levels_;
+    Mirrored<Level> levels_;
     Mirrored<NoiseCell> cells_;
     Mirrored<Quiet> quiet_;
     Mirrored<Flags> preambles_;

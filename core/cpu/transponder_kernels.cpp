@@ -17,11 +17,27 @@ namespace {
 
 #include "core/cpu/vector_lanes-inl.hpp"
 
-CW_INLINE Floats least(Floats a, Floats b) {
+using LevelTag = hn::CappedTag<transponder::Level, transponder::flagsInWord>;
+using Levels = hn::Vec<LevelTag>;
+
+CW_INLINE Levels load(const transponder::Level* from) {
+    return hn::LoadU(LevelTag(), from);
+}
+template <class V>
+CW_INLINE V least(V a, V b) {
     return hn::Min(a, b);
 }
-CW_INLINE Floats most(Floats a, Floats b) {
+CW_INLINE Levels most(Levels a, Levels b) {
     return hn::Max(a, b);
+}
+CW_INLINE Levels halfway(Levels a, Levels b) {
+    return hn::AverageRound(a, b);
+}
+CW_INLINE Levels sum(Levels a, Levels b) {
+    return hn::SaturatedAdd(a, b);
+}
+CW_INLINE Levels excess(Levels a, Levels b) {
+    return hn::SaturatedSub(a, b);
 }
 CW_INLINE Floats bitsAsNumber(Floats x) {
     return hn::ConvertTo(FloatTag(), hn::BitCast(IntTag(), x));
@@ -194,57 +210,30 @@ void centre(FrameLayout layout, NoiseCell quiet, Extent signal, Planes video, Co
     }
 }
 
-template <int Taps>
-void findLevels(Bank bank, Planes video, int length, float noise, float* levels) {
-    const auto perNoise = splat<Floats>(1 / noise);
+template <std::size_t Taps>
+void findLevels(const Bank& bank, Planes video, int length, float noise, Level* levels) {
+    const auto on = pulseWeights<Taps>(bank.weights[0], noise);
+    if (bank.phases == 1) {
+        const hn::Rebind<Level, FloatTag> bytes;
+        for (std::ptrdiff_t i = 0; i < length; i += lanes) {
+            const Ints level = toInts(pulseLevel(on, video.from(i)));
+            hn::StoreU(hn::DemoteTo(bytes, level), bytes, levels + i);
+        }
+        return;
+    }
+    const auto between = pulseWeights<Taps>(bank.weights[1], noise);
+    const hn::Rebind<std::uint16_t, FloatTag> pairs;
     for (std::ptrdiff_t i = 0; i < length; i += lanes) {
-        const Floats level = pulseLevel<Taps>(bank.weights[0], video.from(i), perNoise);
-        if (bank.phases == 1) {
-            store(level, levels + i);
-        } else {
-            const Floats between = pulseLevel<Taps>(bank.weights[1], video.from(i), perNoise);
-            hn::StoreInterleaved2(level, between, FloatTag(), levels + 2 * i);
-        }
+        const Ints both = toInts(mulAdd(nearest(pulseLevel(between, video.from(i))),
+                                        splat<Floats>(256), pulseLevel(on, video.from(i))));
+        hn::StoreU(hn::DemoteTo(pairs, both), pairs, reinterpret_cast<std::uint16_t*>(levels) + i);
     }
 }
 
-CW_INLINE Flags flagsAbove(Floats values, float limit) {
+CW_INLINE Flags flagsOf(Levels margin) {
     std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(FloatTag(), values > splat<Floats>(limit), bytes.data());
-    return lanes > 8 ? bytes[0] | static_cast<Flags>(bytes[1]) << 8U : bytes[0];
-}
-
-/// Each filter runs only where a few loads cannot rule it out.
-CW_INLINE void flagWord(const Bank& bank, const float* levels, Flags& preambles, Flags& brackets) {
-    auto pulse = splat<Floats>(0);
-    auto bit = splat<Floats>(0);
-    auto bracket = splat<Floats>(0);
-    CW_UNROLL
-    for (int i = 0; i < flagsInWord; i += lanes) {
-        pulse = most(pulse, weakestPulse(bank, levels + i));
-        bit = most(
-            bit, least(bitLevel(bank.bits[0], levels + i), bitLevel(bank.bits.back(), levels + i)));
-        bracket = most(bracket, bracketLevel(bank, levels + i));
-    }
-    if (flagsAbove(pulse, bank.pulseLevel) != 0) {
-        for (int i = 0; i < flagsInWord; i += lanes) {
-            const Floats weakest = weakestPulse(bank, levels + i);
-            if (flagsAbove(weakest, bank.pulseLevel) != 0) {
-                preambles |= flagsAbove(preambleMargin(bank, levels + i, weakest), 0) << i;
-            }
-        }
-    }
-    if (flagsAbove(bit, bank.messageLevel) != 0) {
-        for (int i = 0; i < flagsInWord; i += lanes) {
-            preambles |= flagsAbove(messageMargin(bank, levels + i), 0) << i;
-        }
-    }
-    if (flagsAbove(bracket, bank.bracketLevel) != 0) {
-        for (int i = 0; i < flagsInWord; i += lanes) {
-            const Floats level = bracketLevel(bank, levels + i);
-            brackets |= flagsAbove(bracketMargin(bank, levels + i, level), 0) << i;
-        }
-    }
+    hn::StoreMaskBits(LevelTag(), hn::Not(margin == splat<Levels>(0)), bytes.data());
+    return static_cast<Flags>(std::bit_cast<std::uint64_t>(bytes));
 }
 
 Findings search(Bank bank, Planes video, int length, float noise, cpu::BankMemory& memory) {
@@ -254,9 +243,18 @@ Findings search(Bank bank, Planes video, int length, float noise, cpu::BankMemor
                                                      memory.levels.data());
     memory.preambles.assign(points / flagsInWord, 0);
     memory.brackets.assign(points / flagsInWord, 0);
-    for (std::ptrdiff_t word = 1, end = (points - bank.reach) / flagsInWord; word < end; ++word) {
-        flagWord(bank, &memory.levels[word * flagsInWord], memory.preambles[word],
-                 memory.brackets[word]);
+    constexpr auto step = static_cast<unsigned>(hn::MaxLanes(LevelTag()));
+    for (unsigned point = flagsInWord, end = points - bank.reach; point < end; point += step) {
+        // Each filter runs only where a few loads cannot rule it out.
+        const Level* levels = &memory.levels[point];
+        if (flagsOf(most(pulsesMargin(bank, levels), bitsMargin(bank, levels))) != 0) {
+            memory.preambles[point / flagsInWord] |= flagsOf(replyMargin(bank, levels))
+                                                     << point % flagsInWord;
+        }
+        if (flagsOf(excess(bracketLevel(bank, levels), splat<Levels>(bank.bracketLevel))) != 0) {
+            memory.brackets[point / flagsInWord] |= flagsOf(bracketMargin(bank, levels))
+                                                    << point % flagsInWord;
+        }
     }
     return {memory.levels, memory.preambles, memory.brackets};
 }

@@ -12,7 +12,7 @@ std::unique_ptr<transponder::Kernels> makeTransponderKernels();
 /// The memory of one search by the matched filters.
 struct BankMemory {
     AlignedVector<float> planes;
-    AlignedVector<float> levels;
+    AlignedVector<transponder::Level> levels;
     std::vector<transponder::Flags> preambles;
     std::vector<transponder::Flags> brackets;
 };

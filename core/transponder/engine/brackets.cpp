@@ -3,72 +3,69 @@
 #include "core/transponder/engine/flags.hpp"
 #include "core/transponder/secondary/mode_ac.hpp"
 
-#include <utility>
-
 namespace cw::transponder {
 namespace {
 
 /// Longer than any reply.
 constexpr int lastingCells = 20;
 
-/// The noise at a cell. Replies leave some cell near it quiet, and a step in the gain does not.
-float noiseAround(const VideoFrame& frame, Extent cells, int cell) {
+/// The noise at each cell. Replies leave some cell near them quiet, and a step in the gain does
+/// not.
+std::vector<float> localNoise(const VideoFrame& frame, Extent cells) {
     const float noise = frame.quiet.power;
-    // Each of these is the least power from the cell to so many cells before it, or after it.
-    std::array<std::array<float, lastingCells>, 2> lowest{};
-    for (const int side : {0, 1}) {
+    const auto powerAt = [&](int cell) {
+        const NoiseCell& own = frame.cells[cell];
+        return own.power + std::norm(Complex(own.re - frame.quiet.re, own.im - frame.quiet.im));
+    };
+    std::vector<float> local(frame.cells.size(), noise);
+    for (int first = cells.first; first + lastingCells <= cells.end; ++first) {
         float least = HUGE_VALF;
-        for (int i = 0; i < lastingCells && least > noise; ++i) {
-            const int at = side == 0 ? cell - i : cell + i;
-            const NoiseCell own =
-                at >= cells.first && at < cells.end ? frame.cells[at] : frame.quiet;
-            const Complex drift(own.re - frame.quiet.re, own.im - frame.quiet.im);
-            least = std::min(least, own.power + static_cast<float>(powerOf(drift)));
-            lowest[side][i] = least;
+        int cell = first + lastingCells;
+        while (cell > first && least > 1.2F * noise) {
+            least = std::min(least, powerAt(--cell));
+        }
+        if (least <= 1.2F * noise) {
+            first = cell;
+            continue;
+        }
+        // The least of so many cells of noise is about half their mean.
+        for (float& value : std::span(local).subspan(first, lastingCells)) {
+            value = std::max(value, 2 * least);
         }
     }
-    float lasting = 0;
-    for (int i = 0; i < lastingCells; ++i) {
-        lasting = std::max(lasting, std::min(lowest[0][i], lowest[1][lastingCells - 1 - i]));
-    }
-    // The least of so many cells of noise is about half their mean.
-    return lasting > 1.2F * noise ? 2 * lasting : noise;
+    return local;
 }
 
-/// Points that a Mode S reply covers, and the level that its pulses may reach there.
-struct Cover {
-    Extent points;
-    float level = 0;
-};
-
-std::vector<Cover> coversOf(const FrontPlan& plan, std::span<const Hearing> modeS, float noise) {
+/// The flagged brackets, less those with a pulse that a Mode S reply explains.
+std::vector<Flags> unexplained(const FrontPlan& plan, const VideoFrame& frame,
+                               std::span<const Hearing> modeS) {
     const double chip = plan.rate * chipSeconds;
-    std::vector<Cover> covers;
+    const int bracket = plan.bank.bracket;
+    std::vector<Flags> flags(frame.findings.brackets.begin(), frame.findings.brackets.end());
     for (const Hearing& hearing : modeS) {
-        const auto pointOf = [&](int chips) {
-            return static_cast<int>((hearing.centre + chips * chip) * plan.bank.phases);
-        };
+        const auto first = static_cast<int>((hearing.centre - chip) * plan.bank.phases);
+        const auto end =
+            static_cast<int>((hearing.centre + (hearing.chips() + 1) * chip) * plan.bank.phases);
         // Two pulses that touch, and whatever garbled them, stand above a lone one.
-        const double highest = 2.5 * (hearing.power() * chip + 2 * hearing.misfit);
-        covers.push_back({{pointOf(-1), pointOf(hearing.chips() + 1)},
-                          static_cast<float>(std::log2(1 + highest / noise))});
-    }
-    return covers;
-}
-
-/// The covers ascend, and none of them ends before the bracket.
-bool isCovered(std::span<const Cover> covers, std::span<const float> levels, int first,
-               int second) {
-    for (const auto& [points, level] : covers) {
-        if (points.first > second) {
-            break;
+        const int highest =
+            levelOf(2.5 * (hearing.power() * chip + 2 * hearing.misfit) / frame.quiet.power);
+        const auto isExplained = [&](int point) {
+            return point >= first && point < end && frame.findings.levels[point] < highest;
+        };
+        for (int word = std::max(first - bracket, 0) / flagsInWord; word <= end / flagsInWord;
+             ++word) {
+            const int start = word * flagsInWord;
+            if (!hearing.isGarbled && start >= first - bracket && start + flagsInWord <= end) {
+                flags[word] = 0;
+            }
+            forFlagged(std::span(&flags[word], 1), [&](int bit) {
+                flags[word] ^= static_cast<Flags>(isExplained(start + bit) ||
+                                                  isExplained(start + bit + bracket))
+                               << bit;
+            });
         }
-        if ((first >= points.first && first < points.end && levels[first] < level) ||
-            (second < points.end && levels[second] < level)) {
-            return true;
-        }
     }
-    return false;
+    return flags;
 }
 
 } // namespace
@@ -77,35 +74,23 @@ std::vector<BracketGroup> groupBrackets(const FrontPlan& plan, const VideoFrame&
                                         Extent signal, std::span<const Hearing> modeS) {
     const FrameLayout& layout = plan.layout;
     const Bank& bank = plan.bank;
-    const std::span<const float> levels = frame.findings.levels;
+    const std::span<const Level> levels = frame.findings.levels;
     const auto beside = static_cast<int>(afterBracket * plan.pointRate());
     const Extent wanted{layout.lead * bank.phases - beside,
                         (layout.lead + layout.hop) * bank.phases + beside};
-    const std::vector<Cover> covers = coversOf(plan, modeS, frame.quiet.power);
-    std::span<const Cover> ahead = covers;
+    const std::vector<float> local = localNoise(frame, signal.cells(layout));
+    const double secondsOfPoint = 1 / plan.pointRate();
 
     std::vector<BracketGroup> groups;
-    int cell = -1;
-    float noise = 0;
-    forFlagged(frame.findings.brackets, [&](int point) {
-        while (!ahead.empty() && ahead.front().points.end <= point) {
-            ahead = ahead.subspan(1);
-        }
+    forFlagged(unexplained(plan, frame, modeS), [&](int point) {
         const int second = point + bank.bracket;
+        const float noise = local[(point + second) / (2 * bank.phases * layout.cellSamples())];
+        const int rise = noise > frame.quiet.power ? levelOf(noise / frame.quiet.power - 1) : 0;
         if (point < wanted.first || point >= wanted.end ||
-            isCovered(ahead, levels, point, second)) {
+            std::min(levels[point], levels[second]) <= bank.bracketLevel + rise) {
             return;
         }
-        const int middle = (point + second) / (2 * bank.phases * layout.cellSamples());
-        if (std::exchange(cell, middle) != middle) {
-            noise = noiseAround(frame, signal.cells(layout), cell);
-        }
-        if (noise > frame.quiet.power &&
-            std::min(levels[point], levels[second]) <
-                bank.bracketLevel + std::log2(noise / frame.quiet.power)) {
-            return;
-        }
-        const double time = point / plan.pointRate() - chipSeconds / 2;
+        const double time = point * secondsOfPoint - chipSeconds / 2;
         if (groups.empty() || time - groups.back().times.back() > afterBracket) {
             groups.emplace_back();
         }

@@ -1,62 +1,79 @@
 #include "core/transponder/engine/chips.hpp"
 
-#include <experimental/simd>
+#include "core/transponder/engine/four.hpp"
 
 namespace cw::transponder {
 namespace {
-
-namespace simd = std::experimental;
 
 constexpr int spectrumBins = 256;
 /// The carrier's phase at a pulse is that of so many others on either side.
 constexpr int carrierReach = 12;
 
+/// The filter's output is the sum of these two complex numbers.
 template <int Taps>
-CW_INLINE Chip filtered(const Complex* video, PulseModel::Place place,
-                        const PulseModel::Phase& phase) {
-    using Pair = simd::simd<float, simd::simd_abi::deduce_t<float, 4>>;
+CW_INLINE Four halvesAt(const PulseModel& model, const Complex* video, PulseModel::Place place) {
     const auto* parts =
         reinterpret_cast<const float*>(video + PulseModel::sampleOf(place) + 1 - Taps / 2);
-    Pair sum =
-        Pair(parts, simd::element_aligned) * Pair(phase.weights.data(), simd::vector_aligned);
+    const float* weights = model.phaseOf(place).weights.data();
+    Four sum = fourAt(parts) * fourAt(weights);
     CW_UNROLL
     for (int j = 4; j < 2 * Taps; j += 4) {
-        sum +=
-            Pair(parts + j, simd::element_aligned) * Pair(&phase.weights[j], simd::vector_aligned);
+        sum += fourAt(parts + j) * fourAt(weights + j);
     }
-    return {sum[0] + sum[2], sum[1] + sum[3]};
+    return sum;
+}
+
+struct FourChips {
+    Four re;
+    Four im;
+
+    [[nodiscard]] CW_INLINE Four moduli() const { return rootsOf(re * re + im * im); }
+};
+
+template <int Taps>
+CW_INLINE FourChips filtered(const PulseModel& model, const Complex* video,
+                             std::array<PulseModel::Place, 4> places) {
+    const auto pairOf = [](Four a, Four b) {
+        return __builtin_shufflevector(a, b, 0, 1, 4, 5) +
+               __builtin_shufflevector(a, b, 2, 3, 6, 7);
+    };
+    const Four low =
+        pairOf(halvesAt<Taps>(model, video, places[0]), halvesAt<Taps>(model, video, places[1]));
+    const Four high =
+        pairOf(halvesAt<Taps>(model, video, places[2]), halvesAt<Taps>(model, video, places[3]));
+    return {__builtin_shufflevector(low, high, 0, 2, 4, 6),
+            __builtin_shufflevector(low, high, 1, 3, 5, 7)};
 }
 
 template <int Taps>
 void filterChips(const PulseModel& model, const Complex* video, double centre, int first, int end,
                  Chips& chips) {
     const PulseModel::Place step = model.chipStep();
-    PulseModel::Place place = PulseModel::placeOf(centre) + first * step;
-    for (int k = first; k < end; ++k, place += step) {
-        const PulseModel::Phase& phase = model.phaseOf(place);
-        const Chip value = filtered<Taps>(video, place, phase);
-        chips.values[k] = value;
-        chips.moduli[k] = modulusOf(value);
-        chips.overlaps[k] = phase.overlap;
+    for (int row = 0; row < 2; ++row) {
+        PulseModel::Place place = PulseModel::placeOf(centre) + (first + row) * step;
+        for (int i = first / 2; i < end / 2; i += 4, place += 8 * step) {
+            const FourChips four = filtered<Taps>(
+                model, video, {place, place + 2 * step, place + 4 * step, place + 6 * step});
+            putFour(four.re, &chips.re[row][i]);
+            putFour(four.im, &chips.im[row][i]);
+            putFour(four.moduli(), &chips.moduli[row][i]);
+        }
     }
 }
 
-/// The correlation of the video with those pulses, over the root of their energy.
+/// The sum of the filter's moduli at those pulses.
 template <int Taps>
-float agreement(const PulseModel& model, const Complex* video, double centre,
+float correlate(const PulseModel& model, const Complex* video, PulseModel::Place first,
                 std::span<const int> pulses) {
-    const PulseModel::Place first = PulseModel::placeOf(centre);
     const PulseModel::Place step = model.chipStep();
-    float sum = 0;
-    float energy = 0;
-    for (std::size_t i = 0; i < pulses.size(); ++i) {
-        const PulseModel::Place place = first + pulses[i] * step;
-        const PulseModel::Phase& phase = model.phaseOf(place);
-        sum += modulusOf(filtered<Taps>(video, place, phase));
-        const int lag = i + 1 < pulses.size() ? pulses[i + 1] - pulses[i] : 4;
-        energy += phase.overlap[0] + (lag < 4 ? 2 * phase.overlap[lag] : 0);
+    Four sum{};
+    for (std::size_t i = 0; i < pulses.size(); i += 4) {
+        sum += filtered<Taps>(model, video,
+                              {first + pulses[i] * step, first + pulses[i + 1] * step,
+                               first + pulses[i + 2] * step, first + pulses[i + 3] * step})
+                   .moduli();
     }
-    return sum / std::sqrt(energy);
+    return totalOf(sum);
 }
 
 /// Of the parabola through three values a unit apart, from the middle one and within a unit.
@@ -74,16 +91,11 @@ Chip conjugate(Chip chip) {
 
 } // namespace
 
-Pulses::Pulses() {
-    std::ranges::copy(preambleChips, chips_.begin());
-}
-
-Pulses::Pulses(const Hearing& hearing) : Pulses() {
-    for (int i = 0; i < hearing.bits; ++i) {
-        chips_[preambleChips.size() + i] =
-            firstDataChip + 2 * i + 1 - static_cast<int>(hearing.bit(i));
+Pulses::Pulses(const Hearing& hearing, int bits) : count_(preambleChips.size() + bits) {
+    int* chip = std::ranges::copy(preambleChips, chips_.data()).out;
+    for (int i = 0; i < bits; ++i) {
+        *chip++ = firstDataChip + 2 * i + 1 - static_cast<int>(hearing.bit(i));
     }
-    count_ += hearing.bits;
 }
 
 Chips::Chips(const PulseModel& model)
@@ -92,12 +104,25 @@ Chips::Chips(const PulseModel& model)
 void Chips::sample(const Complex* video, double centre, int first, int end) {
     (model_->taps() == 4 ? filterChips<4> : filterChips<8>)(*model_, video, centre, first, end,
                                                             *this);
+    overlap = model_->phaseOf(PulseModel::placeOf(centre)).overlap;
 }
 
 double Chips::align(const Complex* video, double centre, double step,
                     std::span<const int> pulses) const {
-    const auto at = [&](double place) {
-        return (model_->taps() == 4 ? agreement<4> : agreement<8>)(*model_, video, place, pulses);
+    // Each pulse meets the next, which is 1, 2 or 3 chips away, or too far to count.
+    std::array<int, 5> pairs{};
+    for (std::size_t i = 1; i < pulses.size(); ++i) {
+        ++pairs[std::min(pulses[i] - pulses[i - 1], 4)];
+    }
+    const auto at = [&](double tried) {
+        const PulseModel::Place place = PulseModel::placeOf(tried);
+        const PulseModel::Overlap& own = model_->phaseOf(place).overlap;
+        float energy = own[0] * static_cast<float>(pulses.size());
+        for (int lag = 1; lag < 4; ++lag) {
+            energy += 2 * own[lag] * static_cast<float>(pairs[lag]);
+        }
+        return (model_->taps() == 4 ? correlate<4> : correlate<8>)(*model_, video, place, pulses) /
+               std::sqrt(energy);
     };
     return centre + step * peakOf(at(centre - step), at(centre), at(centre + step));
 }
@@ -107,7 +132,7 @@ double Chips::frequencyOf(std::span<const int> pulses) {
     std::ranges::fill(train_, Complex());
     // With their moduli set aside, another reply's stronger pulses count no more than its own.
     for (const int k : pulses) {
-        const Chip unit = unitOf(values[k]);
+        const Chip unit = unitOf(at(k));
         train_[k] = {unit.re, unit.im};
     }
     transform(train_, spectrum_);
@@ -129,7 +154,8 @@ double Chips::frequencyOf(std::span<const int> pulses) {
 }
 
 bool Chips::trackCarrier(const Pulses& pulses, int chips) {
-    const Chip turn = scalar::unitPhasor(static_cast<float>(frequencyOf(pulses.ofShortReply())));
+    const Chip turn = scalar::unitPhasor(
+        static_cast<float>(frequencyOf(pulses.all().first(preambleChips.size() + shortBits))));
     carrier[0] = {1, 0};
     for (int k = 1; k < chips; ++k) {
         carrier[k] = times(carrier[k - 1], turn);
@@ -138,7 +164,7 @@ bool Chips::trackCarrier(const Pulses& pulses, int chips) {
     const auto count = static_cast<int>(own.size());
     std::array<Chip, preambleChips.size() + longBits + 1> sums{};
     for (int i = 0; i < count; ++i) {
-        sums[i + 1] = plus(sums[i], times(unitOf(values[own[i]]), conjugate(carrier[own[i]])));
+        sums[i + 1] = plus(sums[i], times(unitOf(at(own[i])), conjugate(carrier[own[i]])));
     }
     float following = 0;
     for (int i = 0; i < count; ++i) {

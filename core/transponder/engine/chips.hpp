@@ -12,19 +12,19 @@ using Chip = scalar::Phasor<float>;
 /// The chips of a reply that hold pulses, ascending.
 class Pulses {
 public:
-    /// Those of the preamble alone.
-    Pulses();
-    explicit Pulses(const Hearing& hearing);
+    /// With those of the first `bits` bits.
+    Pulses(const Hearing& hearing, int bits);
 
     [[nodiscard]] std::span<const int> all() const { return std::span(chips_).first(count_); }
-    [[nodiscard]] std::span<const int> ofShortReply() const {
-        return all().first(std::min<std::size_t>(count_, preambleChips.size() + shortBits));
-    }
 
 private:
     std::array<int, preambleChips.size() + longBits> chips_{};
-    std::size_t count_ = preambleChips.size();
+    std::size_t count_;
 };
+
+/// A number for each chip k of a reply, as [k % 2][k / 2]. So a bit's two chips are side by side.
+using ChipRows = std::array<std::array<float, mostChips / 2>, 2>;
+inline constexpr int firstBit = firstDataChip / 2;
 
 /// A pulse's matched filter at each chip of a reply.
 class Chips {
@@ -32,18 +32,22 @@ public:
     /// The model outlives it.
     explicit Chips(const PulseModel& model);
 
-    /// Fills in the chips from `first` to before `end`.
+    /// Fills in the chips from `first` to before `end`, which are multiples of 8.
     void sample(const Complex* video, double centre, int first, int end);
     /// The centre, within `step` samples of this one, at which those pulses best fit the video.
+    /// Their number is a multiple of 4.
     [[nodiscard]] double align(const Complex* video, double centre, double step,
                                std::span<const int> pulses) const;
     /// Finds the carrier's phase at each chip, and gives whether the pulses follow it. The standard
     /// does not ask for that, and some transponders start each pulse afresh.
     bool trackCarrier(const Pulses& pulses, int chips);
 
-    std::array<Chip, mostChips> values{};
-    std::array<float, mostChips> moduli{};
-    std::array<std::array<float, 4>, mostChips> overlaps{};
+    [[nodiscard]] Chip at(int k) const { return {re[k % 2][k / 2], im[k % 2][k / 2]}; }
+
+    ChipRows re{};
+    ChipRows im{};
+    ChipRows moduli{};
+    PulseModel::Overlap overlap{};
     /// Of modulus 1.
     std::array<Chip, mostChips> carrier{};
 

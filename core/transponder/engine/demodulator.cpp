@@ -1,5 +1,6 @@
 #include "core/transponder/engine/demodulator.hpp"
 
+#include "core/transponder/engine/four.hpp"
 #include "core/transponder/engine/proof.hpp"
 
 namespace cw::transponder {
@@ -8,13 +9,8 @@ namespace {
 /// The stronger chips of a reply's bits have so many times the noise's power. Noise gives 1.5.
 constexpr float leastOverNoise = 3;
 
-/// What two neighbouring bits lose by their pulses' overlap, named by their values.
-struct Coupling {
-    float oneOne;
-    float oneZero;
-    float zeroOne;
-    float zeroZero;
-};
+/// A settled reply is timed by so many bits, which leave less error than the pulses' model does.
+constexpr int timingBits = 24;
 
 } // namespace
 
@@ -23,91 +19,95 @@ Demodulator::Demodulator(const PulseModel& model, int repair)
 
 // Sequence estimation on matched filters' outputs, in Ungerboeck's form. Pulses of amplitude A at
 // the chips k have the log-likelihood 2 A / N times
-//     sum of (height[k] - A overlap[k][0] / 2) - sum over pairs j < k of A overlap[j][k - j].
-// That is a chain of two states, and a pass each way gives every bit its margin.
+//     sum of (height[k] - A overlap[0] / 2) - sum over pairs j < k of A overlap[k - j].
+// That is a chain of two states, and a pass each way gives every bit its margin. What a bit tells
+// its neighbour is its own margin so far, cut to the range of what their pulses' overlap can cost.
 void Demodulator::decide(Hearing& hearing, int bits) {
     const float amplitude = hearing.amplitude;
-    const auto gain = [&](int k) {
-        const std::array<float, 4>& overlap = chips_.overlaps[k];
-        // A chip far above the reply's own pulses holds another's, and says nothing either way.
-        const float highest = amplitude * (1.5F * overlap[0] + 2 * overlap[1]);
-        const float own = heights_[k] - amplitude * overlap[0] / 2;
-        return std::max(std::min(own, 2 * (highest - heights_[k]) + amplitude * overlap[0] / 2),
-                        std::min(own, amplitude * overlap[1]));
+    const PulseModel::Overlap& overlap = chips_.overlap;
+    const float half = amplitude * overlap[0] / 2;
+    const float highest = amplitude * (1.5F * overlap[0] + 2 * overlap[1]);
+    const Four neutral = fourOf(amplitude * overlap[1]);
+    // A chip far above the reply's own pulses holds another's, and says nothing either way.
+    const auto gainOf = [&](Four height) {
+        return lesser(height - half, greater(2 * (highest - height) + half, neutral));
     };
-    std::array<Coupling, longBits> couplings;
-    for (int i = 0; i < bits; ++i) {
-        const int k = firstDataChip + 2 * i;
-        margins_[i] = gain(k) - gain(k + 1);
-        couplings[i] = {amplitude * chips_.overlaps[k][2], amplitude * chips_.overlaps[k][3],
-                        amplitude * chips_.overlaps[k + 1][1],
-                        amplitude * chips_.overlaps[k + 1][2]};
+    std::array<float, longBits> own;
+    for (int i = 0; i < bits; i += 4) {
+        putFour(gainOf(fourAt(&heights_[0][firstBit + i])) -
+                    gainOf(fourAt(&heights_[1][firstBit + i])),
+                &own[i]);
     }
-    std::array<float, longBits> fromEarlier;
+    const float low = amplitude * (overlap[2] - overlap[1]);
+    const float high = amplitude * (overlap[3] - overlap[2]);
+    const Four lows{low, -high};
+    const Four highs{high, -low};
     std::array<float, longBits> fromLater;
-    float earlier = 0;
-    float later = 0;
+    Four told{};
     for (int i = 0, j = bits - 1; j >= 0; ++i, --j) {
-        fromEarlier[i] = earlier;
-        fromLater[j] = later;
-        const Coupling& next = couplings[i];
-        const Coupling& last = couplings[std::max(j - 1, 0)];
-        const float forward = earlier + margins_[i];
-        const float backward = later + margins_[j];
-        earlier = std::max(forward - next.oneOne, -next.zeroOne) -
-                  std::max(forward - next.oneZero, -next.zeroZero);
-        later = std::max(backward - last.oneOne, -last.oneZero) -
-                std::max(backward - last.zeroOne, -last.zeroZero);
+        fromLater[j] = told[1];
+        told += Four{own[i], own[j]};
+        margins_[i] = told[0];
+        told = lesser(greater(told, lows), highs);
     }
     hearing.bytes = {};
-    for (int byte = 0; byte < bits / 8; ++byte) {
-        unsigned value = 0;
-        for (int i = 8 * byte; i < 8 * byte + 8; ++i) {
-            margins_[i] += fromEarlier[i] + fromLater[i];
-            value = value << 1U | static_cast<unsigned>(margins_[i] > 0);
-        }
-        hearing.bytes[byte] = static_cast<std::uint8_t>(value);
+    for (int i = 0; i < bits; i += 8) {
+        const Four first = fourAt(&margins_[i]) + fourAt(&fromLater[i]);
+        const Four last = fourAt(&margins_[i + 4]) + fourAt(&fromLater[i + 4]);
+        putFour(first, &margins_[i]);
+        putFour(last, &margins_[i + 4]);
+        hearing.bytes[i / 8] = static_cast<std::uint8_t>(
+            totalOf((16 * isBelow(Four{}, first) + isBelow(Four{}, last)) * Four{8, 4, 2, 1}));
     }
 }
 
 void Demodulator::weigh(Hearing& hearing, float noise) {
-    const int end = hearing.chips();
-    std::array<float, mostChips + 2> on{};
-    for (int i = 0; i < hearing.bits; ++i) {
-        const auto bit = static_cast<float>(hearing.bit(i));
-        on[firstDataChip + 2 * i] = bit;
-        on[firstDataChip + 2 * i + 1] = 1 - bit;
+    const int bits = hearing.bits;
+    const PulseModel::Overlap overlap = chips_.overlap;
+    // 1 for a pulse in the early chip, and 0 for one in the late chip. The pause comes first.
+    std::array<float, longBits + 2> early;
+    for (int i = 0; i < bits; i += 4) {
+        putFour(isBelow(Four{}, fourAt(&margins_[i])), &early[1 + i]);
     }
-    std::array<float, mostChips> expected;
-    float height = 0;
-    float unit = 0;
-    float energy = 0;
-    for (int k = firstDataChip; k < end; ++k) {
-        const std::array<float, 4>& own = chips_.overlaps[k];
-        expected[k] =
-            on[k] * own[0] + (on[k + 1] * own[1] + on[k + 2] * own[2]) +
-            (on[k - 1] * chips_.overlaps[k - 1][1] + on[k - 2] * chips_.overlaps[k - 2][2]);
-        height += on[k] * heights_[k];
-        unit += on[k] * expected[k];
-        energy += own[0];
+    early[0] = 1;
+    early[1 + bits] = 0;
+    std::array<std::array<float, longBits>, 2> expected;
+    Four height{};
+    Four unit{};
+    for (int i = 0; i < bits; i += 4) {
+        const Four before = fourAt(&early[i]);
+        const Four own = fourAt(&early[i + 1]);
+        const Four after = fourAt(&early[i + 2]);
+        const Four first =
+            own * overlap[0] + (2 - own - before) * overlap[1] + (before + after) * overlap[2];
+        const Four second =
+            (1 - own) * overlap[0] + (own + after) * overlap[1] + (2 - before - after) * overlap[2];
+        putFour(first, &expected[0][i]);
+        putFour(second, &expected[1][i]);
+        height += own * fourAt(&heights_[0][firstBit + i]) +
+                  (1 - own) * fourAt(&heights_[1][firstBit + i]);
+        unit += own * first + (1 - own) * second;
     }
-    hearing.amplitude = std::max(height / unit, 0.0F);
-    // The part of complex noise that is in phase has half its power.
-    const float toNoise = static_cast<float>(2 * hearing.bits) / energy;
+    const float amplitude = std::max(totalOf(height) / totalOf(unit), 0.0F);
+    // A chip's error has half the noise's power, as only the part in phase counts.
     std::array<float, longBits> errors;
-    float total = 0;
-    for (int i = 0; i < hearing.bits; ++i) {
-        const int k = firstDataChip + 2 * i;
-        const float first = heights_[k] - hearing.amplitude * expected[k];
-        const float second = heights_[k + 1] - hearing.amplitude * expected[k + 1];
-        errors[i] = (first * first + second * second) * toNoise;
-        total += errors[i];
+    Four total{};
+    for (int i = 0; i < bits; i += 4) {
+        const Four first = fourAt(&heights_[0][firstBit + i]) - amplitude * fourAt(&expected[0][i]);
+        const Four second =
+            fourAt(&heights_[1][firstBit + i]) - amplitude * fourAt(&expected[1][i]);
+        const Four error = (first * first + second * second) * (1 / overlap[0]);
+        putFour(error, &errors[i]);
+        total += error;
     }
-    hearing.misfit = total / static_cast<float>(hearing.bits);
+    hearing.amplitude = amplitude;
+    hearing.misfit = totalOf(total) / static_cast<float>(bits);
     // Interference comes in bursts, so a bit that fits badly is judged by its own misfit.
-    for (int i = 0; i < hearing.bits; ++i) {
-        const float local = std::max(std::max(hearing.misfit, noise), errors[i] / 2);
-        confidence_[i] = 2 * hearing.amplitude * std::abs(margins_[i]) / local;
+    const Four usual = fourOf(std::max(hearing.misfit, noise));
+    for (int i = 0; i < bits; i += 4) {
+        const Four margin = fourAt(&margins_[i]);
+        putFour(2 * amplitude * greater(margin, -margin) / greater(usual, fourAt(&errors[i]) / 2),
+                &confidence_[i]);
     }
 }
 
@@ -119,14 +119,14 @@ void Demodulator::read(Hearing& hearing, float noise) {
 
 /// The bits so far give a better time and amplitude, and the carrier.
 Hearing Demodulator::readAgain(const Complex* video, float noise, Hearing hearing) {
-    const Pulses pulses(hearing);
+    const Pulses pulses(hearing, hearing.bits);
     hearing.centre = chips_.align(video, hearing.centre, model_->chip() / 4, pulses.all());
     chips_.sample(video, hearing.centre, 0, hearing.chips());
     heights_ = chips_.moduli;
     if (chips_.trackCarrier(pulses, hearing.chips())) {
         for (int k = firstDataChip; k < hearing.chips(); ++k) {
-            heights_[k] = chips_.values[k].re * chips_.carrier[k].re +
-                          chips_.values[k].im * chips_.carrier[k].im;
+            heights_[k % 2][k / 2] =
+                chips_.at(k).re * chips_.carrier[k].re + chips_.at(k).im * chips_.carrier[k].im;
         }
     }
     weigh(hearing, noise);
@@ -135,35 +135,32 @@ Hearing Demodulator::readAgain(const Complex* video, float noise, Hearing hearin
 }
 
 bool Demodulator::looksLikeReply(Hearing& hearing, float noise) const {
-    std::array<float, shortBits> pulses;
-    float power = 0;
-    float height = 0;
-    for (int i = 0; i < shortBits; ++i) {
-        const int k = firstDataChip + 2 * i;
-        pulses[i] = std::max(chips_.moduli[k], chips_.moduli[k + 1]);
-        power += pulses[i] * pulses[i];
-        height += (chips_.moduli[k] + chips_.moduli[k + 1]) / shortBits;
-    }
-    const std::array<float, 4>& overlap = chips_.overlaps[0];
-    hearing.amplitude = height / (overlap[0] + 2 * overlap[1]);
+    const ChipRows& moduli = chips_.moduli;
+    const PulseModel::Overlap& overlap = chips_.overlap;
     if (hearing.hasPreamble) {
         float sum = 0;
-        float unit = 0;
         for (const int k : preambleChips) {
-            sum += chips_.moduli[k];
-            unit += chips_.overlaps[k][0] + chips_.overlaps[k][2];
+            sum += moduli[k % 2][k / 2];
         }
-        hearing.amplitude = sum / unit;
+        hearing.amplitude = sum / (preambleChips.size() * (overlap[0] + overlap[2]));
+    } else {
+        Four sum{};
+        for (int i = firstBit; i < firstBit + shortBits; i += 4) {
+            sum += fourAt(&moduli[0][i]) + fourAt(&moduli[1][i]);
+        }
+        hearing.amplitude = totalOf(sum) / (shortBits * (overlap[0] + 2 * overlap[1]));
     }
     hearing.firstAmplitude = hearing.amplitude;
-    const float expected = hearing.amplitude * overlap[0];
-    int unlike = 0;
-    for (const float pulse : pulses) {
-        unlike +=
-            static_cast<int>(pulse < 0.4F * expected) + static_cast<int>(pulse > 3 * expected);
+    const Four expected = fourOf(hearing.amplitude * overlap[0]);
+    Four power{};
+    Four unlike{};
+    for (int i = firstBit; i < firstBit + shortBits; i += 4) {
+        const Four pulse = greater(fourAt(&moduli[0][i]), fourAt(&moduli[1][i]));
+        power += pulse * pulse;
+        unlike += isBelow(pulse, 0.4F * expected) + isBelow(3 * expected, pulse);
     }
-    return power > leastOverNoise * shortBits * noise * overlap[0] &&
-           unlike <= (hearing.hasPreamble ? shortBits / 4 : 2);
+    return totalOf(power) > leastOverNoise * shortBits * noise * overlap[0] &&
+           totalOf(unlike) <= (hearing.hasPreamble ? 14 : 2);
 }
 
 std::optional<Hearing> Demodulator::hear(const Complex* video, float noise, Lead lead,
@@ -186,16 +183,17 @@ std::optional<Hearing> Demodulator::hear(const Complex* video, float noise, Lead
     read(hearing, noise);
     const float allowed = lead.hasPreamble ? 0.7F : 0.1F;
     const bool isShapeless =
-        hearing.misfit > 1.5F * noise + allowed * hearing.power() * chips_.overlaps[0][0];
+        hearing.misfit > 1.5F * noise + allowed * hearing.power() * chips_.overlap[0];
     if (hearing.proof == Proof::none && (hearing.amplitude < least || isShapeless)) {
         return std::nullopt;
     }
     if (hearing.isSettled()) {
-        hearing.centre =
-            chips_.align(video, hearing.centre, model_->chip() / 4, Pulses(hearing).ofShortReply());
+        hearing.centre = chips_.align(video, hearing.centre, model_->chip() / 4,
+                                      Pulses(hearing, timingBits).all());
     }
+    // Bits that are beyond doubt will not change, though their parity may fail.
     Hearing latest = hearing;
-    for (int pass = 0; pass < 2 && !hearing.isSettled(); ++pass) {
+    for (int pass = 0; pass < 2 && !hearing.isSettled() && hearing.doubt > 1e-3F; ++pass) {
         latest = readAgain(video, noise, latest);
         const bool isGaining = latest.doubt < 0.7F * hearing.doubt;
         hearing = latest.isBetterThan(hearing) ? latest : hearing;

@@ -19,7 +19,7 @@ private:
     bool looksLikeReply(Hearing& hearing, float noise) const;
     /// Sets the first `bits` bits, from `heights_`.
     void decide(Hearing& hearing, int bits);
-    /// Sets the amplitude and the misfit, and the confidence in each bit.
+    /// Sets the amplitude, the misfit and the confidence in each bit, for the last bits decided.
     void weigh(Hearing& hearing, float noise);
     void read(Hearing& hearing, float noise);
     Hearing readAgain(const Complex* video, float noise, Hearing hearing);
@@ -28,7 +28,7 @@ private:
     int repair_;
     Chips chips_;
     /// Each chip's modulus or, once the carrier is known, its part in phase with that.
-    std::array<float, mostChips> heights_{};
+    ChipRows heights_{};
     /// By how much the best sequence with a bit set beats the best with that bit clear.
     std::array<float, longBits> margins_{};
     std::array<float, longBits> confidence_{};

@@ -1,6 +1,8 @@
-// The receiver's per-sample maths, on lanes. Included inside a namespace of lane operations that
-// also has Floats, load(const float*), least, most and bitsAsNumber. Lanes hold consecutive
-// samples or points, and pointers are to the first lane's.
+// The receiver's per-sample maths, on lanes. Lanes hold consecutive samples or points, and pointers
+// are to the first lane's. It is included inside a namespace of lane operations that also has:
+// - Floats, with load and bitsAsNumber;
+// - Levels, which are bytes, with load, least, most, halfway, and the sum and the excess of two,
+//   which stop at 255 and at 0.
 
 /// Real and imaginary parts, each in a row of its own.
 struct Planes {
@@ -47,83 +49,110 @@ CW_INLINE Phasor<Floats> turned(Phasor<Floats> value, Bits phase) {
     return times(value, unitPhasor(turns - nearest(turns)));
 }
 
-/// The log-modulus of a pulse's matched filter. A float's own bits give its logarithm to 0.13 dB.
-template <int Taps>
-CW_INLINE Floats pulseLevel(const std::array<float, 8>& weights, Planes video, Floats perNoise) {
-    Phasor<Floats> sum = scaled(video.at(1 - Taps / 2), splat<Floats>(weights[0]));
+/// The log-modulus of a pulse's matched filter, whose weights give noise a power of 1. A float's
+/// own bits are its logarithm to 0.13 dB.
+template <std::size_t Taps>
+CW_INLINE Floats pulseLevel(const std::array<Floats, Taps>& weights, Planes video) {
+    constexpr int first = 1 - static_cast<int>(Taps) / 2;
+    Phasor<Floats> out = scaled(video.at(first), weights[0]);
     CW_UNROLL
-    for (int j = 1; j < Taps; ++j) {
-        const Phasor<Floats> sample = video.at(j + 1 - Taps / 2);
-        const auto weight = splat<Floats>(weights[j]);
-        sum = {mulAdd(sample.re, weight, sum.re), mulAdd(sample.im, weight, sum.im)};
+    for (int j = 1; j < static_cast<int>(Taps); ++j) {
+        const Phasor<Floats> sample = video.at(first + j);
+        out = {mulAdd(sample.re, weights[j], out.re), mulAdd(sample.im, weights[j], out.im)};
     }
-    const Floats ratio = mulAdd(powerIn(sum), perNoise, splat<Floats>(1));
-    return mulAdd(bitsAsNumber(ratio), splat<Floats>(0x1p-23F), splat<Floats>(-126.957F));
+    const Floats ratio = mulAdd(out.re, out.re, mulAdd(out.im, out.im, splat<Floats>(1)));
+    constexpr float steps = transponder::levelsInOctave;
+    return least(mulAdd(bitsAsNumber(ratio), splat<Floats>(steps * 0x1p-23F),
+                        splat<Floats>(-126.957F * steps)),
+                 splat<Floats>(255));
 }
 
-CW_INLINE Floats bitLevel(const std::array<int, 2>& chips, const float* levels) {
-    return most(load(levels + chips[0]), load(levels + chips[1]));
+template <std::size_t Taps>
+CW_INLINE std::array<Floats, Taps> pulseWeights(const std::array<float, 8>& weights, float noise) {
+    std::array<Floats, Taps> scaledWeights;
+    CW_UNROLL
+    for (std::size_t j = 0; j < Taps; ++j) {
+        scaledWeights[j] = splat<Floats>(weights[j] / std::sqrt(noise));
+    }
+    return scaledWeights;
 }
 
-/// The level of a preamble's weakest pulse, which rules out nearly every point.
-CW_INLINE Floats weakestPulse(const transponder::Bank& bank, const float* levels) {
-    return least(least(load(levels), load(levels + bank.pulses[0])),
-                 least(load(levels + bank.pulses[1]), load(levels + bank.pulses[2])));
+CW_INLINE Levels octaves(float count) {
+    return splat<Levels>(count * transponder::levelsInOctave);
 }
 
-/// Above 0 where the levels are those of a preamble, and of a message after it.
-CW_INLINE Floats preambleMargin(const transponder::Bank& bank, const float* levels,
-                                Floats weakest) {
+/// Above 0 where the level of every pulse of a preamble is more than noise mostly gives.
+CW_INLINE Levels pulsesMargin(const transponder::Bank& bank, const transponder::Level* levels) {
+    return excess(least(least(load(levels), load(levels + bank.pulses[0])),
+                        least(load(levels + bank.pulses[1]), load(levels + bank.pulses[2]))),
+                  octaves(1.375F));
+}
+
+/// Above 0 where a message's first and last bits are strong enough to do without a preamble.
+CW_INLINE Levels bitsMargin(const transponder::Bank& bank, const transponder::Level* levels) {
+    const std::array<int, 2>& first = bank.bits.front();
+    const std::array<int, 2>& last = bank.bits.back();
+    return excess(least(most(load(levels + first[0]), load(levels + first[1])),
+                        most(load(levels + last[0]), load(levels + last[1]))),
+                  octaves(4.5F));
+}
+
+/// Above 0 where a Mode S reply may begin: at a preamble with a message after it, or where a strong
+/// message follows a pause, whatever became of its preamble.
+CW_INLINE Levels replyMargin(const transponder::Bank& bank, const transponder::Level* levels) {
     // Another reply's pulse may lie on one of the four, so the strongest does not count.
-    Floats sum = load(levels);
-    Floats strongest = sum;
-    CW_UNROLL
-    for (const int pulse : bank.pulses) {
-        sum = sum + load(levels + pulse);
-        strongest = most(strongest, load(levels + pulse));
-    }
-    const Floats level = (sum - strongest) * splat<Floats>(1.0F / 3);
+    const Levels a = load(levels);
+    const Levels b = load(levels + bank.pulses[0]);
+    const Levels c = load(levels + bank.pulses[1]);
+    const Levels d = load(levels + bank.pulses[2]);
+    const Levels weakest = least(least(a, b), least(c, d));
+    const Levels level = halfway(halfway(least(a, b), least(c, d)), least(most(a, b), most(c, d)));
+
     // One may also lie in a gap. Within a message, at least two of the gaps hold pulses.
-    auto loudest = splat<Floats>(0);
-    auto second = splat<Floats>(0);
+    auto loudest = octaves(0);
+    auto second = octaves(0);
+    auto pause = octaves(0);
     CW_UNROLL
-    for (const int gap : bank.gaps) {
-        const Floats value = load(levels + gap);
+    for (std::size_t i = 0; i < bank.gaps.size(); ++i) {
+        const Levels value = load(levels + bank.gaps[i]);
         second = most(second, least(loudest, value));
         loudest = most(loudest, value);
+        pause = i < transponder::Bank::pauseGaps ? loudest : pause;
     }
-    auto lacking = splat<Floats>(0);
-    CW_UNROLL
-    for (const std::array<int, 2>& chips : bank.bits) {
-        const Floats lack = most(level - bitLevel(chips, levels), splat<Floats>(0));
-        lacking = mulAdd(lack, lack, lacking);
-    }
-    const Floats strong =
-        least(level - splat<Floats>(bank.preambleLevel),
-              weakest - most(level - splat<Floats>(1.5F), splat<Floats>(bank.pulseLevel)));
-    return least(least(strong, level - second - splat<Floats>(0.5F)), splat<Floats>(12) - lacking);
-}
 
-/// Above 0 where a strong message begins after a pause, whatever became of its preamble.
-CW_INLINE Floats messageMargin(const transponder::Bank& bank, const float* levels) {
-    auto weakest = splat<Floats>(HUGE_VALF);
+    const Levels enough = excess(level, octaves(0.75F));
+    auto lacking = octaves(0);
+    auto weakestBit = splat<Levels>(255);
+    auto strongestBit = octaves(0);
     CW_UNROLL
     for (const std::array<int, 2>& chips : bank.bits) {
-        weakest = least(weakest, bitLevel(chips, levels));
+        const Levels bit = most(load(levels + chips[0]), load(levels + chips[1]));
+        lacking = sum(lacking, excess(enough, bit));
+        weakestBit = least(weakestBit, bit);
+        strongestBit = most(strongestBit, bit);
     }
-    const Floats pause = most(most(load(levels + bank.gaps[2]), load(levels + bank.gaps[3])),
-                              most(load(levels + bank.gaps[4]), load(levels + bank.gaps[5])));
-    return weakest - most(pause + splat<Floats>(1.5F), splat<Floats>(bank.messageLevel));
+
+    const Levels preamble =
+        least(least(excess(level, most(sum(second, octaves(0.5F)), octaves(2.125F))),
+                    excess(octaves(4), lacking)),
+              least(pulsesMargin(bank, levels), excess(sum(weakest, octaves(1.875F)), level)));
+    const Levels message = excess(weakestBit, most(most(sum(pause, octaves(1.5F)), octaves(4.5F)),
+                                                   excess(strongestBit, octaves(3))));
+    return most(preamble, message);
 }
 
 /// The level of a bracket's weaker pulse.
-CW_INLINE Floats bracketLevel(const transponder::Bank& bank, const float* levels) {
+CW_INLINE Levels bracketLevel(const transponder::Bank& bank, const transponder::Level* levels) {
     return least(load(levels), load(levels + bank.bracket));
 }
 
-/// Above 0 where that level is high enough, and at a peak.
-CW_INLINE Floats bracketMargin(const transponder::Bank& bank, const float* levels, Floats level) {
-    const Floats neighbours =
-        most(bracketLevel(bank, levels - 1), bracketLevel(bank, levels + 1) - splat<Floats>(1e-4F));
-    return level - most(neighbours, splat<Floats>(bank.bracketLevel));
+/// Above 0 where that level is high enough and at a peak, and is more than the skirt of a pulse.
+CW_INLINE Levels bracketMargin(const transponder::Bank& bank, const transponder::Level* levels) {
+    const Levels level = bracketLevel(bank, levels);
+    const transponder::Level* last = levels + bank.bracket;
+    const Levels skirt = least(most(load(levels - bank.beside), load(levels + bank.beside)),
+                               most(load(last - bank.beside), load(last + bank.beside)));
+    const Levels earlier = most(bracketLevel(bank, levels - 1), splat<Levels>(bank.bracketLevel));
+    const Levels later = excess(bracketLevel(bank, levels + 1), splat<Levels>(1));
+    return excess(level, most(most(earlier, later), skirt));
 }

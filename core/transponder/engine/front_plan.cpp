@@ -95,21 +95,21 @@ Bank bankOf(double rate, const ReceiverSettings& settings) {
         return static_cast<int>(std::lround(chips * chipSeconds * rate * bank.phases));
     };
     std::ranges::transform(std::span(preambleChips).subspan(1), bank.pulses.begin(), pointOf);
-    std::ranges::transform(std::array{4, 5, 11, 12, 13, 14}, bank.gaps.begin(), pointOf);
+    std::ranges::transform(std::array{11, 12, 13, 14, 4, 5}, bank.gaps.begin(), pointOf);
     // They span a short message, which is longer than any train of Mode A/C pulses.
-    std::ranges::transform(std::array{0, 1, 2, 3, 9, 18, 27, 36, 45, 55}, bank.bits.begin(),
-                           [&](int bit) {
+    std::ranges::transform(std::array{0, 1, 2, 3, 4, 5, 9, 14, 19, 25, 31, 37, 43, 49, 52, 55},
+                           bank.bits.begin(), [&](int bit) {
                                const int chip = firstDataChip + 2 * bit;
                                return std::array{pointOf(chip), pointOf(chip + 1)};
                            });
     bank.bracket = pointOf(bracketSeconds / chipSeconds);
+    bank.beside = pointOf(1.1);
     bank.reach = roundUp(pointOf(replyRoom / chipSeconds), flagsInWord);
 
     // A pulse that falls between samples, or is off its frequency, loses some decibels.
     const double bracketSnr = settings.modeAcSnr > 0 ? settings.modeAcSnr - 3 : 9;
 
-    bank.bracketLevel =
-        settings.modeAc ? static_cast<float>(std::log2(1 + fromDecibels(bracketSnr))) : HUGE_VALF;
+    bank.bracketLevel = settings.modeAc ? levelOf(fromDecibels(bracketSnr)) : 255;
     return bank;
 }
 

@@ -28,8 +28,17 @@ inline constexpr int flagsInWord = 32;
 inline constexpr int rowMargin = 32;
 inline constexpr int mostChannels = 3;
 
-/// The matched filters. They work at *points*, of which each sample of video has `phases`. The
-/// *level* at a point is log2(1 + S/N) of a pulse that has its centre there.
+/// log2(1 + S/N) of a pulse, in steps of 0.38 dB.
+using Level = std::uint8_t;
+inline constexpr int levelsInOctave = 8;
+
+/// For a ratio of powers.
+inline int levelOf(double snr) {
+    return static_cast<int>(std::min(levelsInOctave * std::log2(1 + snr), 255.0));
+}
+
+/// The matched filters. They work at *points*, of which each sample of video has `phases`. A point
+/// has the level of a pulse that is centred there.
 struct Bank {
     int phases = 1;
     /// The pulse's filters, with a gain of 1 for noise. That of sample n starts at sample
@@ -41,17 +50,17 @@ struct Bank {
     /// must be empty, both chips of some bits, and a bracket's second pulse.
     std::array<int, 3> pulses{};
     std::array<int, 6> gaps{};
-    std::array<std::array<int, 2>, 10> bits{};
+    std::array<std::array<int, 2>, 16> bits{};
     int bracket = 0;
     /// The points that a search leaves out at the end of its levels.
     int reach = 0;
 
-    /// What the levels must exceed: of each pulse of a preamble, of their mean, of each bit of a
-    /// message that has lost its preamble, and of each pulse of a bracket.
-    float pulseLevel = 1.5F;
-    float preambleLevel = 2.1F;
-    float messageLevel = 4.5F;
-    float bracketLevel = 0;
+    /// From the centre of a bracket's pulse to where it has ended, and the level that it must
+    /// exceed.
+    int beside = 0;
+    int bracketLevel = 0;
+    /// The first gaps are the pause before the message.
+    static constexpr std::size_t pauseGaps = 4;
 };
 
 /// Counts are in samples of video, unless they say otherwise.

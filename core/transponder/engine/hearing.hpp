@@ -45,7 +45,7 @@ struct Hearing {
 
     [[nodiscard]] int chips() const { return firstDataChip + 2 * bits; }
     [[nodiscard]] int format() const { return std::min(bytes[0] >> 3U, 24); }
-    [[nodiscard]] bool bit(int i) const { return (bytes[i / 8] >> (7 - i % 8) & 1) != 0; }
+    [[nodiscard]] bool bit(int i) const { return (bytes[i >> 3] << (i & 7) & 0x80) != 0; }
     [[nodiscard]] float power() const { return amplitude * amplitude; }
     /// Whether another attempt could not be expected to change it.
     [[nodiscard]] bool isSettled() const {

@@ -24,7 +24,7 @@ struct Batch {
 /// What the matched filters made of a stretch of video.
 struct Findings {
     /// At each point.
-    std::span<const float> levels;
+    std::span<const Level> levels;
     /// The points at which a reply's first pulse may have its centre.
     std::span<const Flags> preambles;
     std::span<const Flags> brackets;

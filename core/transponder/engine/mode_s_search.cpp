@@ -14,24 +14,25 @@ constexpr int mostSubtractions = 96;
 std::vector<Lead> leadsOf(const FrontPlan& plan, const Findings& findings) {
     const Bank& bank = plan.bank;
     std::vector<Lead> leads;
-    float best = 0;
+    std::pair<bool, int> best;
     forFlagged(findings.preambles, [&](int point) {
-        const float* levels = &findings.levels[point];
-        float pulses = *levels;
-        float weakestPulse = *levels;
+        const Level* levels = &findings.levels[point];
+        int pulses = *levels;
+        Level weakestPulse = *levels;
         for (const int pulse : bank.pulses) {
             pulses += levels[pulse];
             weakestPulse = std::min(weakestPulse, levels[pulse]);
         }
-        float bits = 0;
-        float weakestBit = HUGE_VALF;
+        int bits = 0;
+        Level weakestBit = 255;
         for (const auto& [early, late] : bank.bits) {
-            const float level = std::max(levels[early], levels[late]);
-            bits += level + std::abs(levels[early] - levels[late]) / 4;
+            const Level level = std::max(levels[early], levels[late]);
+            bits += 4 * level + std::abs(levels[early] - levels[late]);
             weakestBit = std::min(weakestBit, level);
         }
-        const Lead lead{static_cast<double>(point) / bank.phases, weakestPulse > weakestBit - 1.5F};
-        const float score = pulses + (lead.hasPreamble ? bits / 4 + 1e3F : bits);
+        const Lead lead{static_cast<double>(point) / bank.phases,
+                        weakestPulse > weakestBit - 3 * levelsInOctave / 2};
+        const std::pair score(lead.hasPreamble, bits + (lead.hasPreamble ? 24 : 4) * pulses);
         if (leads.empty() ||
             lead.centre - leads.back().centre > sameChips * chipSeconds * plan.rate) {
             leads.push_back(lead);
@@ -63,22 +64,27 @@ bool ModeSSearch::overlap(const Hearing& a, const Hearing& b) const {
     return a.centre < endOf(b) && b.centre < endOf(a);
 }
 
-bool ModeSSearch::isDisturbed(const Hearing& hearing, std::span<const float> levels) const {
+bool ModeSSearch::isDisturbed(const Hearing& hearing, std::span<const Level> levels) const {
     // The model of the pulses is good to about a fiftieth of their power.
     if (hearing.misfit > 2.5F * noise_ + 0.02F * hearing.power() * model_->chip()) {
         return true;
     }
     // A much weaker reply shows only where it sticks out.
     const auto isBusyFrom = [&](double sample) {
-        const auto first = static_cast<std::ptrdiff_t>(sample * plan_->bank.phases);
-        const auto count = static_cast<std::ptrdiff_t>(4e-6 * plan_->pointRate());
-        return first >= 0 && first + count <= std::ssize(levels) &&
-               4 * std::ranges::count_if(levels.subspan(first, count), [](float level) {
-                   return level > 3.5F;
-               }) > count;
+        const double perBit = 2 * chipSeconds * plan_->pointRate();
+        for (int bit = 0; bit < 4; ++bit) {
+            const auto first =
+                static_cast<std::ptrdiff_t>(sample * plan_->bank.phases + bit * perBit);
+            const auto count = static_cast<std::ptrdiff_t>(perBit);
+            if (first < 0 || first + count > std::ssize(levels) ||
+                std::ranges::max(levels.subspan(first, count)) < 7 * levelsInOctave / 2) {
+                return false;
+            }
+        }
+        return true;
     };
-    return isBusyFrom(hearing.centre - 11 * model_->chip()) ||
-           isBusyFrom(endOf(hearing) + 3 * model_->chip());
+    return isBusyFrom(hearing.centre - 10 * model_->chip()) ||
+           isBusyFrom(endOf(hearing) + 2 * model_->chip());
 }
 
 bool ModeSSearch::isWorthSubtracting(const Entry& entry) const {

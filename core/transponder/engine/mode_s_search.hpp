@@ -27,7 +27,7 @@ private:
     [[nodiscard]] bool hasRoom(double centre) const;
     [[nodiscard]] double endOf(const Hearing& hearing) const;
     [[nodiscard]] bool overlap(const Hearing& a, const Hearing& b) const;
-    [[nodiscard]] bool isDisturbed(const Hearing& hearing, std::span<const float> levels) const;
+    [[nodiscard]] bool isDisturbed(const Hearing& hearing, std::span<const Level> levels) const;
     [[nodiscard]] bool isWorthSubtracting(const Entry& entry) const;
     /// The strongest of those, or null.
     Entry* nextToSubtract();

@@ -68,15 +68,15 @@ CW_INLINE Quiet findQuiet(const FrameLayout& layout, const NoiseCell* cells, Ext
     const float least = highest * 1e-8F > layout.leastNoise ? highest * 1e-8F : layout.leastNoise;
     Quiet quiet{};
     float noise = lowest > least ? 1.5F * lowest : least;
-    for (int pass = 0; pass < 3; ++pass) {
-        quiet[0] = meanOfQuiet(cells, cells, whole, 2 * noise);
-        noise = quiet[0].power > least ? quiet[0].power : least;
+    for (int pass = 0; pass < 2; ++pass) {
+        const float mean = meanOfQuiet(cells, cells, whole, 2 * noise).power;
+        noise = mean > least ? mean : least;
     }
-    quiet[0].power = noise;
-    for (int channel = 1; channel < layout.channels; ++channel) {
+    for (int channel = 0; channel < layout.channels; ++channel) {
         const NoiseCell* own = cells + std::ptrdiff_t{channel} * layout.cells();
         quiet[channel] = meanOfQuiet(cells, own, whole, 2 * noise);
     }
+    quiet[0].power = quiet[0].power > least ? quiet[0].power : least;
     return quiet;
 }
 

@@ -15,7 +15,9 @@ constexpr std::uint32_t interrogatorCodes = 80;
 float doubtOf(std::span<const float> confidence) {
     float doubt = 0;
     for (const float odds : confidence) {
-        doubt += odds < 12 ? 1 / (1 + std::exp(odds)) : 0;
+        if (odds < 10) {
+            doubt += 1 / (1 + std::exp(odds));
+        }
     }
     return doubt;
 }

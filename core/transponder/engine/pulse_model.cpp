@@ -12,12 +12,13 @@ constexpr double passband = 0.9;
 } // namespace
 
 PulseModel::PulseModel(double rate)
-    : chip_(rate * chipSeconds), taps_(rate < 5.5e6 ? 4 : width), edge_{0}, phases_(phases) {
+    : chip_(rate * chipSeconds), taps_(rate < 5.5e6 ? 4 : width), edge_{0} {
     const std::vector<double> window = taperWeights(Taper::hann, std::size_t{width} * phases);
     for (int i = 0; i < width * phases; ++i) {
         const double samples = (i + 0.5) / phases - width / 2.0;
         edge_.push_back(edge_.back() + window[i] * sinc(passband * samples));
     }
+    std::vector<Overlap> own(phases);
     for (int index = 0; index < phases; ++index) {
         Phase& phase = phases_[index];
         const auto fromCentre = [&](int j, int count) {
@@ -31,7 +32,19 @@ PulseModel::PulseModel(double rate)
             const float weight = at(fromCentre(j, taps_));
             phase.weights.at(2UL * j) = phase.weights.at(2UL * j + 1) = weight;
             for (int lag = 0; lag < 4; ++lag) {
-                phase.overlap.at(lag) += weight * at(fromCentre(j, taps_) - lag * chip_);
+                const double from = fromCentre(j, taps_);
+                own[index].at(lag) +=
+                    weight * (at(from - lag * chip_) + at(from + lag * chip_)) / 2;
+            }
+        }
+    }
+    // Unless a chip is a whole number of samples, a reply's pulses fall at many phases.
+    constexpr int chips = 128;
+    for (int index = 0; index < phases; ++index) {
+        for (int k = 0; k < chips; ++k) {
+            const Overlap& other = own[(index + std::lround(k * chip_ * phases)) % phases];
+            for (int lag = 0; lag < 4; ++lag) {
+                phases_[index].overlap.at(lag) += other.at(lag) / chips;
             }
         }
     }

@@ -13,12 +13,16 @@ public:
     /// The most samples that a pulse reaches.
     static constexpr int width = 8;
 
+    /// What a pulse's matched filter gives for the pulse itself, and for those 1, 2 and 3 chips
+    /// away.
+    using Overlap = std::array<float, 4>;
+
     /// For one place of a pulse's centre between two samples.
     struct Phase {
         /// Its matched filter, with each weight twice, for the two parts of a sample.
         alignas(16) std::array<float, 2UL * width> weights{};
-        /// What that filter gives for the pulse itself, and for those 1, 2 and 3 chips later.
-        std::array<float, 4> overlap{};
+        /// The mean over a reply that starts at this phase.
+        Overlap overlap{};
         /// Its samples, from width / 2 - 1 before the one that its centre follows.
         std::array<float, width> shape{};
     };
@@ -54,7 +58,7 @@ private:
     int taps_;
     /// The response to a step, at each phase of `width` samples.
     std::vector<double> edge_;
-    std::vector<Phase> phases_;
+    std::array<Phase, phases> phases_{};
 };
 
 } // namespace cw::transponder

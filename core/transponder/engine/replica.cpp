@@ -19,7 +19,7 @@ Replica::Replica(const Hearing& hearing, const Complex* video, const PulseModel&
     : first_(static_cast<std::ptrdiff_t>(hearing.centre - model.chip()) - PulseModel::width / 2),
       samples_(static_cast<std::size_t>((hearing.chips() + 1) * model.chip()) + PulseModel::width +
                2) {
-    const Pulses pulses(hearing);
+    const Pulses pulses(hearing, hearing.bits);
     chips.sample(video, hearing.centre, 0, hearing.chips());
     const bool isCoherent = chips.trackCarrier(pulses, hearing.chips());
 
@@ -34,7 +34,7 @@ Replica::Replica(const Hearing& hearing, const Complex* video, const PulseModel&
     };
     int previous = -2;
     for (const int k : pulses.all()) {
-        const Chip carrier = isCoherent ? chips.carrier[k] : unitOf(chips.values[k]);
+        const Chip carrier = isCoherent ? chips.carrier[k] : unitOf(chips.at(k));
         add(0, k - 0.5, carrier);
         add(1, k, carrier);
         add(2, k + 0.5, carrier);
