@@ -10,6 +10,11 @@ constexpr double sameChips = 1.5;
 /// This bounds the time that a frame can take. It is more than the replies that fit side by side.
 constexpr int mostSubtractions = 96;
 
+/// Without a preamble or a proof it may be any part of a reply, or a chance train of pulses.
+bool isReply(const Hearing& hearing) {
+    return hearing.hasPreamble || hearing.proof != Proof::none;
+}
+
 /// The best point of each run of flags.
 std::vector<Lead> leadsOf(const FrontPlan& plan, const Findings& findings) {
     const Bank& bank = plan.bank;
@@ -65,8 +70,9 @@ bool ModeSSearch::overlap(const Hearing& a, const Hearing& b) const {
 }
 
 bool ModeSSearch::isDisturbed(const Hearing& hearing, std::span<const Level> levels) const {
-    // The model of the pulses is good to about a fiftieth of their power.
-    if (hearing.misfit > 2.5F * noise_ + 0.02F * hearing.power() * model_->chip()) {
+    // The model of the pulses is good to a fiftieth of their power, once a preamble has timed them.
+    const float share = hearing.hasPreamble ? 0.02F : 0.08F;
+    if (hearing.misfit > 2.5F * noise_ + share * hearing.power() * model_->chip()) {
         return true;
     }
     // A much weaker reply shows only where it sticks out.
@@ -89,12 +95,12 @@ bool ModeSSearch::isDisturbed(const Hearing& hearing, std::span<const Level> lev
 
 bool ModeSSearch::isWorthSubtracting(const Entry& entry) const {
     const Hearing& hearing = entry.hearing;
-    if (!hearing.isGarbled || entry.replica ||
+    if (!hearing.isGarbled || entry.replica || !isReply(hearing) ||
         (hearing.proof == Proof::none && hearing.doubt > 8)) {
         return false;
     }
     return entry.isFlagged || std::ranges::any_of(entries_, [&](const Entry& other) {
-               return &other != &entry && !other.hearing.isSettled() &&
+               return &other != &entry && isReply(other.hearing) && !other.hearing.isSettled() &&
                       overlap(other.hearing, hearing);
            });
 }
@@ -134,7 +140,7 @@ ModeSSearch::Entry* ModeSSearch::hearNew(const Complex* video, Lead lead, float 
     }
     Entry added{*heard};
     for (Entry& entry : entries_) {
-        if (overlap(entry.hearing, *heard)) {
+        if (isReply(*heard) && isReply(entry.hearing) && overlap(entry.hearing, *heard)) {
             entry.hearing.isGarbled = added.hearing.isGarbled = true;
         }
     }
@@ -168,7 +174,7 @@ void ModeSSearch::searchBeside(Hearing subtracted) {
     const std::span stretch = std::span(residue_).subspan(first, length - length % flagsInWord);
     for (Lead lead : leadsOf(*plan_, cpu::searchVideo(plan_->bank, stretch, noise_, bankMemory_))) {
         lead.centre += first;
-        if (lead.centre < endOf(subtracted)) {
+        if (lead.hasPreamble && lead.centre < endOf(subtracted)) {
             // What is left of the subtracted reply is weaker than this.
             hearNew(residue_.data(), lead, 0.15F * subtracted.amplitude);
         }
@@ -184,7 +190,7 @@ void ModeSSearch::separate(std::span<const Complex> video) {
         }
         subtract(*next);
         for (Entry& other : entries_) {
-            if (&other == next || other.hearing.isSettled() ||
+            if (&other == next || !isReply(other.hearing) || other.hearing.isSettled() ||
                 !overlap(other.hearing, next->hearing)) {
                 continue;
             }
