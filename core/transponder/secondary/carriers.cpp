@@ -14,60 +14,104 @@ constexpr int stride = 4;
 /// The logarithm of the odds by which an answer must beat every other.
 constexpr float margin = 6;
 /// Where more pairs of steps than this may fit, the phases say too little.
-constexpr int mostTries = 64;
+constexpr int mostTries = 40;
+
+/// The misfit of what a slot does not allow.
+constexpr float barred = 1e9F;
 
 using Steps = std::array<int, 2>;
 
-Complex phasorOf(const SlotShare& share, int step) {
-    return phasorAt(step * share.distance);
+struct Phasors {
+    Quad re;
+    Quad im;
+};
+
+Quad dot(Phasors a, Phasors b) {
+    return a.re * b.re + a.im * b.im;
 }
 
-float dot(Complex a, Complex b) {
-    return a.real() * b.real() + a.imag() * b.imag();
+Phasors times(Phasors a, Phasors b) {
+    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
 
-/// The least misfit that the share allows.
-template <class Misfit>
-Misfit either(const SlotShare& share, Misfit without, Misfit with) {
-    if (share.presence == Presence::unknown) {
-        return with < without ? with : without;
+Quad least(Quad a, Quad b) {
+    return a < b ? a : b;
+}
+
+/// Four shared slots, side by side.
+struct Block {
+    struct Share {
+        /// What it adds to leave the pulse out, and to put it in.
+        Quad without{};
+        Quad with = Quad{} + barred;
+        Phasors match{};
+        /// What the other reply's match loses, times this one's phasor.
+        Phasors overlap{};
+        std::array<int, 4> distances{};
+
+        [[nodiscard]] Phasors phasors(int step) const {
+            const std::array p{phasorAt(step * distances[0]), phasorAt(step * distances[1]),
+                               phasorAt(step * distances[2]), phasorAt(step * distances[3])};
+            return {Quad{p[0].real(), p[1].real(), p[2].real(), p[3].real()},
+                    Quad{p[0].imag(), p[1].imag(), p[2].imag(), p[3].imag()}};
+        }
+    };
+
+    Quad unexplained{};
+    std::array<Share, 2> shares{};
+};
+
+std::vector<Block> blocksOf(std::span<const SharedSlot> slots) {
+    std::vector<Block> blocks(divideUp<std::size_t>(slots.size(), 4));
+    for (std::size_t k = 0; k < slots.size(); ++k) {
+        const std::size_t lane = k % 4;
+        blocks[k / 4].unexplained[lane] = slots[k].unexplained;
+        for (const int reply : {0, 1}) {
+            const SlotShare& from = slots[k].shares[reply];
+            Block::Share& to = blocks[k / 4].shares[reply];
+            to.without[lane] = from.presence == Presence::always ? barred : 0;
+            to.with[lane] = from.presence == Presence::never ? barred : from.energy;
+            to.match.re[lane] = from.match.real();
+            to.match.im[lane] = from.match.imag();
+            to.overlap.re[lane] = slots[k].overlap.real();
+            to.overlap.im[lane] = reply == 0 ? -slots[k].overlap.imag() : slots[k].overlap.imag();
+            to.distances[lane] = from.distance;
+        }
     }
-    return share.presence == Presence::always ? with : without;
+    return blocks;
+}
+
+/// No step of the other reply can fit better, since this lets each of its pulses take any phase.
+/// It stops once it is past the limit.
+float boundOf(std::span<const Block> blocks, int reply, int step, float limit) {
+    float misfit = 0;
+    for (std::size_t i = 0; i < blocks.size() && misfit < limit; ++i) {
+        const Block::Share& own = blocks[i].shares[reply];
+        const Block::Share& other = blocks[i].shares[1 - reply];
+        const auto withOther = [&](Phasors match) {
+            return least(other.without, other.with - rootsOf(dot(match, match)));
+        };
+        const Phasors p = own.phasors(step);
+        const Phasors lost = times(own.overlap, p);
+        misfit += sumOf(blocks[i].unexplained +
+                        least(own.without + withOther(other.match),
+                              own.with - dot(p, own.match) +
+                                  withOther({other.match.re - lost.re, other.match.im - lost.im})));
+    }
+    return misfit;
 }
 
 struct Guess {
-    /// No step of the other reply can fit better, since this lets each of its pulses take any
-    /// phase.
     float bound;
     int step;
 };
 
 /// One reply's steps at which the bound has a minimum below the limit, the best first.
-std::vector<Guess> guessSteps(std::span<const SharedSlot> slots, int reply, float limit) {
+std::vector<Guess> guessSteps(std::span<const Block> blocks, int reply, float limit) {
     constexpr int count = partsOfTurn / stride;
     std::array<float, count> bounds{};
-    for (int i = 0; i < count; i += 4) {
-        Quad misfit{};
-        for (const SharedSlot& slot : slots) {
-            const SlotShare& own = slot.shares[reply];
-            const SlotShare& other = slot.shares[1 - reply];
-            const auto part = [&](int lane) { return phasorOf(own, (i + lane) * stride); };
-            const Quad re{part(0).real(), part(1).real(), part(2).real(), part(3).real()};
-            const Quad im{part(0).imag(), part(1).imag(), part(2).imag(), part(3).imag()};
-            const Complex overlap = reply == 0 ? std::conj(slot.overlap) : slot.overlap;
-            const Quad leftRe = other.match.real() - overlap.real() * re + overlap.imag() * im;
-            const Quad leftIm = other.match.imag() - overlap.real() * im - overlap.imag() * re;
-            const float without =
-                either(other, 0.0F, other.energy - std::sqrt(std::norm(other.match)));
-            const Quad with =
-                own.energy - own.match.real() * re - own.match.imag() * im +
-                either(other, Quad{}, other.energy - rootsOf(leftRe * leftRe + leftIm * leftIm));
-            misfit += slot.unexplained + either(own, Quad{} + without, with);
-            if (std::min({misfit[0], misfit[1], misfit[2], misfit[3]}) > limit) {
-                break;
-            }
-        }
-        std::memcpy(&bounds[i], &misfit, sizeof misfit);
+    for (int i = 0; i < count; ++i) {
+        bounds[i] = boundOf(blocks, reply, i * stride, limit);
     }
     std::vector<Guess> guesses;
     for (int i = 0; i < count; ++i) {
@@ -80,6 +124,26 @@ std::vector<Guess> guessSteps(std::span<const SharedSlot> slots, int reply, floa
     return guesses;
 }
 
+/// A block's misfits without the first reply's pulses, and with them.
+std::array<Quad, 2> misfitsOf(const Block& block, Steps steps) {
+    const auto& [own, other] = block.shares;
+    const Phasors p = own.phasors(steps[0]);
+    const Phasors q = other.phasors(steps[1]);
+    const Quad alone = other.with - dot(q, other.match);
+    return {block.unexplained + own.without + least(other.without, alone),
+            block.unexplained + own.with - dot(p, own.match) +
+                least(other.without, alone + dot(p, times(other.overlap, q)))};
+}
+
+float misfitOf(std::span<const Block> blocks, Steps steps) {
+    Quad sums{};
+    for (const Block& block : blocks) {
+        const auto [without, with] = misfitsOf(block, steps);
+        sums += least(without, with);
+    }
+    return sumOf(sums);
+}
+
 struct Fit {
     float misfit = 0;
     unsigned pulses = 0;
@@ -87,41 +151,25 @@ struct Fit {
     float lead = INFINITY;
 };
 
-Fit fitOf(std::span<const SharedSlot> slots, Steps steps) {
-    Fit fit;
-    for (std::size_t k = 0; k < slots.size(); ++k) {
-        const auto& [own, other] = slots[k].shares;
-        const Complex p = phasorOf(own, steps[0]);
-        const Complex q = phasorOf(other, steps[1]);
-        const float alone = other.energy - dot(q, other.match);
-        const float without = either(other, 0.0F, alone);
-        const Complex overlap = slots[k].overlap;
-        const float shared = dot(p, q) * overlap.real() +
-                             (p.imag() * q.real() - p.real() * q.imag()) * overlap.imag();
-        const float with = own.energy - dot(p, own.match) + either(other, 0.0F, alone + shared);
-        const float least = either(own, without, with);
-        fit.misfit += slots[k].unexplained + least;
-        if (own.presence == Presence::unknown) {
-            fit.lead = std::min(fit.lead, std::abs(with - without));
-        }
-        if (own.presence != Presence::never && least == with) {
-            fit.pulses |= 1U << k;
-        }
-    }
-    return fit;
-}
-
-Fit bestFitNear(std::span<const SharedSlot> slots, Steps steps, Fit best) {
+Fit bestFitNear(std::span<const Block> blocks, Steps steps, float misfit) {
     for (const int size : {stride, stride / 2, 1}) {
         for (const Steps move : {Steps{size, 0}, {-size, 0}, {0, size}, {0, -size}}) {
             const Steps next{steps[0] + move[0], steps[1] + move[1]};
-            if (const Fit fit = fitOf(slots, next); fit.misfit < best.misfit) {
-                best = fit;
+            if (const float better = misfitOf(blocks, next); better < misfit) {
+                misfit = better;
                 steps = next;
             }
         }
     }
-    return best;
+    Fit fit{misfit};
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+        const auto [without, with] = misfitsOf(blocks[i], steps);
+        for (std::size_t lane = 0; lane < 4; ++lane) {
+            fit.pulses |= static_cast<unsigned>(with[lane] < without[lane]) << (4 * i + lane);
+            fit.lead = std::min(fit.lead, std::abs(with[lane] - without[lane]));
+        }
+    }
+    return fit;
 }
 
 } // namespace
@@ -140,13 +188,14 @@ std::optional<unsigned> separateCarriers(std::span<const SharedSlot> slots) {
     // What the stride may add to a misfit.
     constexpr float coarse = 8;
     float worthwhile = limit + margin + coarse;
-    const std::vector<Guess> owns = guessSteps(slots, 0, worthwhile);
+    const std::vector<Block> blocks = blocksOf(slots);
+    const std::vector<Guess> owns = guessSteps(blocks, 0, worthwhile);
     if (owns.empty()) {
         return std::nullopt;
     }
     std::vector<Fit> fits;
     int tries = 0;
-    for (const Guess& other : guessSteps(slots, 1, worthwhile)) {
+    for (const Guess& other : guessSteps(blocks, 1, worthwhile)) {
         for (const Guess& own : owns) {
             if (std::max(own.bound, other.bound) > worthwhile) {
                 break;
@@ -155,8 +204,8 @@ std::optional<unsigned> separateCarriers(std::span<const SharedSlot> slots) {
                 return std::nullopt;
             }
             const Steps steps{own.step, other.step};
-            if (const Fit fit = fitOf(slots, steps); fit.misfit < worthwhile + coarse) {
-                fits.push_back(bestFitNear(slots, steps, fit));
+            if (const float misfit = misfitOf(blocks, steps); misfit < worthwhile + coarse) {
+                fits.push_back(bestFitNear(blocks, steps, misfit));
                 worthwhile = std::min(worthwhile, fits.back().misfit + margin + coarse);
             }
         }

@@ -197,25 +197,6 @@ bool hasStrangers(const PulseMeter& meter, Pulse first, std::span<const Train> r
     return meter.holdsMore(from, to, 1.1F * power + 0.8F * square(first.amplitude));
 }
 
-/// Whether the framing pulse on that side begins or ends something by itself, and the bracket that
-/// it gives could be read.
-bool isAnchor(const PulseMeter& meter, Pulse first, int side) {
-    const Pulse frame = first.moved(frameOn(side));
-    const float other = first.moved(frameOn(-side)).at;
-    const float otherPower = meter.power(other) / first.power();
-    // A rival may weaken the other framing pulse, but a lone pulse beside its place is not that.
-    if (otherPower < 0.1F || (otherPower < 0.7F && std::abs(meter.skew(other)) > 0.28F) ||
-        meter.power(frame.at + 0.8F * static_cast<float>(side)) > 0.3F * first.power()) {
-        return false;
-    }
-    for (int slot = 0; slot <= lastSlot; ++slot) {
-        if (meter.power(first.moved(slot).at) > square(loudestRival) * first.power()) {
-            return false;
-        }
-    }
-    return !isCovered(meter, frame, side);
-}
-
 std::optional<Reading> readAlone(const PulseMeter& meter, Pulse byFirst, Pulse byLast) {
     const Pulse first{(byFirst.at + byLast.at) / 2, (byFirst.amplitude + byLast.amplitude) / 2};
     if (hasStrangers(meter, first, {})) {
@@ -234,20 +215,30 @@ std::optional<Reading> readAlone(const PulseMeter& meter, Pulse byFirst, Pulse b
 
 } // namespace
 
-std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames) {
-    const auto anchored = [&](std::optional<Pulse> view, int side) -> std::optional<Pulse> {
-        if (!view || !isAnchor(meter, *view, side)) {
-            return std::nullopt;
-        }
-        return meter.near(view->moved(frameOn(side)).at, fineStep).moved(-frameOn(side));
-    };
-    const std::optional<Pulse> byFirst = anchored(frames.byFirst, earlier);
-    const std::optional<Pulse> byLast = anchored(frames.byLast, later);
-    if (!byFirst && !byLast) {
-        return std::nullopt;
+bool isAnchor(const PulseMeter& meter, Pulse first, int side) {
+    const Pulse frame = first.moved(frameOn(side));
+    const float other = first.moved(frameOn(-side)).at;
+    const float otherPower = meter.power(other) / first.power();
+    // A rival may weaken the other framing pulse, but a lone pulse beside its place is not that.
+    if (otherPower < 0.1F || (otherPower < 0.7F && std::abs(meter.skew(other)) > 0.28F) ||
+        meter.power(frame.at + 0.8F * static_cast<float>(side)) > 0.3F * first.power()) {
+        return false;
     }
-    const Pulse early = byFirst ? *byFirst : *byLast;
-    const Pulse late = byLast.value_or(early);
+    for (int slot = 0; slot <= lastSlot; ++slot) {
+        if (meter.power(first.moved(slot).at) > square(loudestRival) * first.power()) {
+            return false;
+        }
+    }
+    return !isCovered(meter, frame, side);
+}
+
+std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames) {
+    const auto& [byFirst, byLast, isPair] = frames;
+    const auto timed = [&](Pulse first, int frame) {
+        return meter.near(first.moved(frame).at, fineStep).moved(-frame);
+    };
+    const Pulse early = byFirst ? timed(*byFirst, 0) : timed(byLast.value(), lastSlot);
+    const Pulse late = byFirst && byLast ? timed(*byLast, lastSlot) : early;
     std::vector<Train> rivals;
     // Only a rival on its own side can have spoilt a framing pulse.
     const int spoilt = byFirst ? later : earlier;
@@ -256,7 +247,7 @@ std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames
         return std::nullopt;
     }
     findRivals(meter, late, -spoilt, rivals);
-    if (rivals.empty() && frames.isPair) {
+    if (rivals.empty() && isPair) {
         return readAlone(meter, early, late);
     }
     if (rivals.empty() || rivals.size() > mostRivals) {

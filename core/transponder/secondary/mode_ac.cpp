@@ -68,6 +68,24 @@ std::vector<Blanket> merged(std::span<const Blanket> a, std::span<const Blanket>
     return all;
 }
 
+/// Separation is slow, and among pulses that are no replies it gives only phantoms. So where it
+/// keeps failing it is tried less often.
+class Patience {
+public:
+    [[nodiscard]] bool allows(double time) const { return time >= paidBy_ - mostDebt; }
+
+    void spend(double time, bool wasRead) {
+        paidBy_ = std::max(paidBy_, time) + (wasRead ? -failure : failure);
+    }
+
+private:
+    /// In seconds of signal.
+    static constexpr double failure = 300e-6;
+    static constexpr double mostDebt = 2 * failure;
+
+    double paidBy_ = -INFINITY;
+};
+
 /// Reads the plain replies first. Most brackets are made of their pulses, and need no second look.
 class BracketReader {
 public:
@@ -182,7 +200,7 @@ private:
 
     /// Reports the reply at a bracket that was not plain, if there is one and it can be read.
     void separate(double time, Surveyor& surveyor) {
-        if (time - latest_ < 1e-6 * blur_) {
+        if (time - latest_ < 1e-6 * blur_ || !patience_.allows(time)) {
             return;
         }
         const Cover cover = surveyor.survey(time, 0);
@@ -203,12 +221,17 @@ private:
         const Cover around = surveyor.survey(time, std::sqrt(weaker));
         meter_.confine(around.from, around.to);
         const Views views = viewsNear(at);
-        const auto ifLoud = [&](Pulse view) {
+        const auto ifAnchor = [&](Pulse view, int side) {
             const bool isLoud = (views.isPair ? views.mean() : view).amplitude > 0.9F * least;
-            return isLoud ? std::optional(view) : std::nullopt;
+            return isLoud && isAnchor(meter_, view, side) ? std::optional(view) : std::nullopt;
         };
-        std::optional<Reading> reading =
-            readGarbled(meter_, {ifLoud(views.first), ifLoud(views.last), views.isPair});
+        const Frames frames{ifAnchor(views.first, earlier), ifAnchor(views.last, later),
+                            views.isPair};
+        if (!frames.byFirst && !frames.byLast) {
+            return;
+        }
+        std::optional<Reading> reading = readGarbled(meter_, frames);
+        patience_.spend(time, reading.has_value());
         if (reading && reading->first.amplitude >= least &&
             timeOf(*reading) - latest_ > 1e-6 * blur_ &&
             (cover.reply == nullptr || !belongsTo(*cover.reply, timeOf(*reading)))) {
@@ -242,6 +265,7 @@ private:
     float blur_;
     /// The time of the latest reply that `separate` found.
     double latest_ = -INFINITY;
+    Patience patience_;
     std::vector<Reply> replies_;
 };
 
