@@ -16,6 +16,7 @@
 #include "core/scatter/kind.hpp"
 #include "core/scatter/mesh/bodies.hpp"
 #include "core/scenario/words.hpp"
+#include "core/transponder/kind.hpp"
 #include "ui/picture_reader.hpp"
 
 #include <fmt/format.h>
@@ -90,6 +91,12 @@ Scenario openNamed(const Options& options) {
     case Command::rcs:
         requireData("rcs");
         return openBodies(options.inputs);
+    case Command::decode:
+        // Here a pipe holds samples.
+        if (std::error_code ignored; !fs::is_other(input, ignored)) {
+            requireData("decode");
+        }
+        return transponder::recordingScenario(options.inputs);
     default:
         return openInputs(options.inputs);
     }
