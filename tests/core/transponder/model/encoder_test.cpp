@@ -62,9 +62,9 @@ private slots:
     }
 
     static void givesThePublishedSurveillanceCodes() {
-        // 2000171806a983 and 2a00516d492b80
+        // 2000171806a983, and 2a00516d492b80 without its X, which is no part of the code
         QCOMPARE(hexOf(encode::altitude(1, 36'000 * foot)).left(8), "20001718");
-        QCOMPARE(bitsOf(encode::identity(1, 0356), 20, 13), 0x516dU & 0x1fffU);
+        QCOMPARE(bitsOf(encode::identity(1, 0356), 20, 13), 0x516dU & 0x1fbfU);
         // a000083e202cc371c31de0aa1ccf
         QCOMPARE(hexOf(encode::altitudeWithCallsign(0x484163, 12'550 * foot, "KLM1017")),
                  "a000083e202cc371c31de0aa1ccf");
@@ -79,7 +79,8 @@ private slots:
     }
 
     static void turnsToGillhamAboveItsSteps() {
-        const auto code = static_cast<std::uint16_t>(bitsOf(encode::altitude(1, 60e3 * foot), 20, 13));
+        const auto code =
+            static_cast<std::uint16_t>(bitsOf(encode::altitude(1, 60e3 * foot), 20, 13));
         QCOMPARE(gillhamFeet(codeOfPulses(code)), 60'000);
     }
 };
