@@ -18,8 +18,8 @@ __global__ void unpackRows(radar::Packing packing, const char* __restrict__ byte
     float2* out = samples + std::ptrdiff_t{row} * packing.samples;
     for (int i = static_cast<int>(blockIdx.y * blockDim.x + threadIdx.x); i < packing.samples;
          i += static_cast<int>(gridDim.y * blockDim.x)) {
-        const float2 sample = Stored::template sample<float2>(
-            bytes, first + i * packing.conversion.toNextSample, packing.conversion);
+        const float2 sample = Stored::template sample<float2>(bytes, first + packing.withinPulse(i),
+                                                              packing.conversion);
         out[i] = sample;
         if (!radar::isUsable(sample.x) || !radar::isUsable(sample.y)) {
             *faulty = 1;

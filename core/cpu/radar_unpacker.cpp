@@ -23,7 +23,8 @@ bool unpack(const radar::Packing& packing, const char* bytes, Complex* samples,
     const Conversion& conversion = packing.conversion;
     const auto width = static_cast<std::ptrdiff_t>(conversion.format.width);
     // Where a pulse's samples lie far apart, a tile's rows share the cache lines that they load.
-    const int tileSamples = std::abs(conversion.toNextSample) * width > 64 ? 32 : 4096;
+    const int usualTile = std::abs(conversion.toNextSample) * width > 64 ? 32 : 4096;
+    const int tileSamples = packing.packetSamples > 0 ? packing.packetSamples : usualTile;
     constexpr int tileRows = 32;
     std::atomic<bool> usable = true;
     const auto unpackRows = [&](int firstRow) {

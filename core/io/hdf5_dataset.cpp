@@ -305,7 +305,10 @@ void Dataset::append(std::size_t count, std::span<const std::byte> values) {
     Slab added = whole();
     added.start.front() = first;
     added.count.front() = count;
-    write(added, values);
+    // Without values, it only makes room for later writes.
+    if (!values.empty()) {
+        write(added, values);
+    }
 }
 
 void Dataset::setLabel(unsigned axis, const char* label) const {

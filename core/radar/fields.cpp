@@ -22,6 +22,8 @@ void declare(Fields& f) {
     declare(f.input, f.inputFiles, section("input", "Recording", {}));
     declare(f.processing, section("processing", "Processing", {}));
     declare(f.cfar, section("cfar", "CFAR", {}));
+    stream::declare(f.stream, f.schema, stream::Origin::none, "4360");
+    declare(f.srp, section("srp", "SRP", f.stream.streamed()));
 }
 
 } // namespace
@@ -31,6 +33,16 @@ const Fields& fields() {
     static Fields all;
     [[maybe_unused]] static const bool declared = (declare(all), true);
     return all;
+}
+
+bool takesPackets(const Scenario& scenario) {
+    return stream::originOf(scenario, fields().stream) != stream::Origin::none;
+}
+
+bool hasOutsideSender(const Scenario& scenario) {
+    using enum stream::Origin;
+    const stream::Origin origin = stream::originOf(scenario, fields().stream);
+    return origin == udp || origin == dpdk || origin == files;
 }
 
 } // namespace cw::radar

@@ -5,7 +5,8 @@
 #include "core/radar/fields/processing.hpp"
 #include "core/radar/fields/radar.hpp"
 #include "core/radar/fields/scene.hpp"
-#include "core/scenario/scenario.hpp"
+#include "core/radar/fields/srp.hpp"
+#include "core/stream/fields.hpp"
 
 namespace cw::radar {
 
@@ -20,6 +21,8 @@ struct Fields {
 
     Field inputFiles;
     InputFields input;
+    stream::Fields stream;
+    SrpFields srp;
     ProcessingFields processing;
     CfarFields cfar;
 
@@ -27,5 +30,9 @@ struct Fields {
 };
 
 const Fields& fields();
+
+bool takesPackets(const Scenario& scenario);
+/// Whether its samples are other than those of its own simulation or recording.
+bool hasOutsideSender(const Scenario& scenario);
 
 } // namespace cw::radar

@@ -4,8 +4,10 @@
 #include "core/radar/files/recording.hpp"
 #include "core/radar/run/map_reel.hpp"
 #include "core/radar/run/pipeline.hpp"
+#include "core/radar/srp/transmission.hpp"
 #include "core/radar/sweeps.hpp"
 #include "core/run/blocks.hpp"
+#include "core/stream/intake.hpp"
 
 namespace cw::radar {
 namespace {
@@ -22,7 +24,21 @@ RunResult run(const Scenario& scenario, const RunContext& context) {
 }
 
 std::shared_ptr<const Reel> reel(const Scenario& scenario) {
+    if (takesPackets(scenario)) {
+        scenario.reject(fields().stream.source, "gives frames only while it runs; run it");
+    }
     return std::make_shared<MapReel>(std::make_shared<const Setup>(scenario));
+}
+
+bool isLive(const Scenario& scenario) {
+    return stream::isLive(scenario, fields().stream);
+}
+
+stream::PacketSources packets(const Scenario& scenario, const RunContext& context) {
+    const std::shared_ptr<const Source> source = sourceOf(scenario);
+    const auto protocol = std::make_shared<const Srp>(scenario, source->sensor());
+    return stream::packetsOf(scenario, fields().stream, protocol,
+                             [&] { return transmit(source, protocol, context); });
 }
 
 } // namespace
@@ -38,7 +54,9 @@ const Kind& kind() {
                             .describe = describeRecording,
                             .sweeps = &sweepSupport(),
                             .formats = outputFormats(),
-                            .reel = reel};
+                            .reel = reel,
+                            .isLive = isLive,
+                            .packets = packets};
     return radar;
 }
 

@@ -22,6 +22,9 @@ Grid fixGrid(Scenario& scenario, const Grid& /*wanted*/) {
 
 std::optional<cw::Truth> truth(const Scenario& /*scenario*/, const RunResult& result,
                                const PictureReader& /*readPicture*/) {
+    if (!result.reel) {
+        return std::nullopt;
+    }
     const auto& reel = dynamic_cast<const MapReel&>(*result.reel);
     const Setup& setup = reel.setup();
     if (!setup.study) {

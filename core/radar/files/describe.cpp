@@ -50,7 +50,8 @@ void inheritProcessing(Scenario& scenario, const std::string& toml, const fs::pa
     const Scenario writer =
         fromToml(toml, std::array{&fields().schema}, file.string() + " (its scenario)");
     for (const Section& section : fields().schema.sections) {
-        if (section.isList() || section.fields.front() == &fields().inputFiles) {
+        if (section.isList() || section.fields.front() == &fields().inputFiles ||
+            section.fields.front() == &fields().stream.source) {
             continue;
         }
         for (const Field* field : section.fields) {

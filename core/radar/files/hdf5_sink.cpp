@@ -26,6 +26,36 @@ public:
         }
     }
 
+    void addFrame(std::size_t frame, std::span<const Gap> gaps) override {
+        for (std::size_t burst = 0; burst < levels_.size(); ++burst) {
+            levels_[burst].append(1, {});
+            append(mapTimes_[burst], {sensor_.middleOf(frame, burst)});
+        }
+        const std::size_t pulses = sensor_.bursts() * sensor_.pulses;
+        if (samples_ && pulseTimes_) {
+            samples_->append(pulses, {});
+            append(*pulseTimes_, timesOf(frame, pulses));
+        }
+        Listing lost{
+            "Lost",
+            {{"pulse", "", ""}, {"channel", "", ""}, {"sample", "", ""}, {"samples", "", ""}}};
+        const auto real = [](std::size_t whole) { return static_cast<double>(whole); };
+        for (const Gap& gap : gaps) {
+            lost.rows.push_back({real(frames_ * pulses + gap.burst * sensor_.pulses + gap.pulse),
+                                 real(gap.channel), real(gap.firstSample), real(gap.samples)});
+        }
+        addRows("/lost", lost, lost_);
+        ++frames_;
+    }
+
+    void addReports(const Listing& reports) override {
+        if (products_.contains("reports") && grows()) {
+            addRows("/reports", reports, reports_);
+        } else if (products_.contains("reports")) {
+            storeListing(out_, "/reports", reports);
+        }
+    }
+
     void write(const PulsePiece& piece) override {
         if (samples_) {
             samples_->write({{piece.firstPulse, piece.firstChannel, 0},
@@ -43,21 +73,75 @@ public:
         }
     }
 
-    void finish(const Listing& reports, const Listing& truth) override {
-        if (products_.contains("reports")) {
-            storeListing(out_, "/reports", reports);
-        }
+    void finish(const Listing& truth) override {
         if (products_.contains("truth")) {
             storeListing(out_, "/truth", truth);
         }
         samples_.reset();
-        levels_.clear();
+        pulseTimes_.reset();
+        for (std::vector<Dataset>* open : {&levels_, &mapTimes_, &reports_, &lost_}) {
+            open->clear();
+        }
         out_.file.close();
     }
 
     void commit() override { out_.output.commit(); }
 
 private:
+    [[nodiscard]] bool grows() const { return sensor_.frames == 0; }
+
+    static void append(Dataset& dataset, const std::vector<double>& values) {
+        dataset.append(values.size(), std::as_bytes(std::span(values)));
+    }
+
+    /// For a stream, the first dimension is empty, and grows.
+    Dataset create(const std::string& name, Element element, const char* units,
+                   const std::vector<Dimension>& dimensions, const hdf5::Shape& chunk = {1024}) {
+        if (!grows()) {
+            return out_.create(name, element, units, dimensions);
+        }
+        hdf5::Shape shape(dimensions.size());
+        std::ranges::transform(dimensions, shape.begin(), &Dimension::size);
+        Dataset dataset = out_.file.createDataset(name, element, shape, chunk);
+        dataset.setAttribute("units", units);
+        for (unsigned axis = 0; axis < dimensions.size(); ++axis) {
+            dataset.setLabel(axis, dimensions[axis].label);
+            if (dimensions[axis].scale != nullptr) {
+                dataset.attachScale(axis, *dimensions[axis].scale);
+            }
+        }
+        return dataset;
+    }
+
+    void addRows(const std::string& group, const Listing& listing, std::vector<Dataset>& columns) {
+        if (columns.empty()) {
+            std::ignore = out_.file.createGroup(group);
+            for (const Listing::Column& column : listing.columns) {
+                columns.push_back(create(group + '/' + column.key, Element::float64,
+                                         column.unit.empty() ? "1" : column.unit.c_str(),
+                                         {{"row", 0}}));
+            }
+        }
+        std::vector<double> values(listing.rows.size());
+        for (std::size_t index = 0; !values.empty() && index < columns.size(); ++index) {
+            std::ranges::transform(listing.rows, values.begin(),
+                                   [index](const std::vector<double>& row) { return row[index]; });
+            append(columns[index], values);
+        }
+    }
+
+    /// Of so many pulses from a frame's first.
+    [[nodiscard]] std::vector<double> timesOf(std::size_t frame, std::size_t pulses) const {
+        std::vector<double> times(pulses);
+        for (std::size_t pulse = 0; pulse < pulses; ++pulse) {
+            const std::size_t burst = pulse / sensor_.pulses;
+            times[pulse] =
+                sensor_.timeOf(frame + burst / sensor_.bursts(), burst % sensor_.bursts(),
+                               static_cast<double>(pulse % sensor_.pulses));
+        }
+        return times;
+    }
+
     void beginRecording() {
         const hdf5::Object group = out_.file.createGroup("/recording");
         for (const auto& [name, numbers] : factsOf(sensor_)) {
@@ -77,16 +161,16 @@ private:
         const Dimension pulses{"pulse", pulsesIn(sensor_)};
         const Dataset fastTime = out_.storeAxis("/recording", "fast_time",
                                                 {0, 1 / sensor_.sampleRate, sensor_.samples}, "s");
-        samples_ = out_.create(
-            exportedSamples, Element::complex64, "1",
-            {pulses, {"channel", sensor_.channels}, {"sample", sensor_.samples, &fastTime}});
-        std::vector<double> times(pulses.size);
-        for (std::size_t pulse = 0; pulse < times.size(); ++pulse) {
-            const std::size_t burst = pulse / sensor_.pulses;
-            times[pulse] = sensor_.timeOf(burst / sensor_.bursts(), burst % sensor_.bursts(),
-                                          static_cast<double>(pulse % sensor_.pulses));
-        }
-        samples_->attachScale(0, out_.store("/recording/time", times, "s", {pulses}));
+        constexpr std::size_t chunkSamples = 1 << 17;
+        samples_ =
+            create(exportedSamples, Element::complex64, "1",
+                   {pulses, {"channel", sensor_.channels}, {"sample", sensor_.samples, &fastTime}},
+                   {std::min(divideUp(chunkSamples, sensor_.samples), sensor_.pulses), 1,
+                    sensor_.samples});
+        pulseTimes_ = grows()
+                          ? create("/recording/time", Element::float64, "s", {pulses})
+                          : out_.store("/recording/time", timesOf(0, pulses.size), "s", {pulses});
+        samples_->attachScale(0, *pulseTimes_);
     }
 
     Dataset beginMaps(std::size_t index) {
@@ -104,8 +188,10 @@ private:
         out_.store(group + "/hypothesis_acceleration", accelerations, "m/s^2", {hypothesis});
         const Dataset middle =
             out_.store(group + "/hypothesis_velocity", middles, "m/s", {hypothesis});
-        const Dataset time = out_.storeAxis(
-            group, "time", {sensor_.middleOf(0, index), sensor_.framePeriod, sensor_.frames}, "s");
+        const Axis times{sensor_.middleOf(0, index), sensor_.framePeriod, sensor_.frames};
+        const Dataset& time = mapTimes_.emplace_back(
+            grows() ? create(group + "/time", Element::float64, "s", {{"time", 0}})
+                    : out_.storeAxis(group, "time", times, "s"));
         const Dataset velocity =
             out_.storeAxis(group, "velocity", Axis::around(0, rows.step, rows.count), "m/s");
         const Dataset range = out_.storeAxis(group, "range", burst.range, "m");
@@ -114,12 +200,13 @@ private:
             azimuth = out_.store(group + "/azimuth", factsOf(sensor_).at("azimuths"), "deg",
                                  {{"beam", design_.beams()}});
         }
-        return out_.create(group + "/level", Element::float32, "dB",
-                           {{"frame", sensor_.frames, &time},
-                            {"beam", design_.beams(), azimuth ? &*azimuth : nullptr},
-                            {"hypothesis", middles.size(), &middle},
-                            {"velocity", rows.count, &velocity},
-                            {"range", burst.range.count, &range}});
+        return create(group + "/level", Element::float32, "dB",
+                      {{"frame", sensor_.frames, &time},
+                       {"beam", design_.beams(), azimuth ? &*azimuth : nullptr},
+                       {"hypothesis", middles.size(), &middle},
+                       {"velocity", rows.count, &velocity},
+                       {"range", burst.range.count, &range}},
+                      {1, 1, 1, rows.count, burst.range.count});
     }
 
     const Design& design_;
@@ -127,8 +214,14 @@ private:
     Products products_;
     hdf5::Writer out_;
     std::optional<Dataset> samples_;
+    std::optional<Dataset> pulseTimes_;
     /// One for each pulse rate.
     std::vector<Dataset> levels_;
+    std::vector<Dataset> mapTimes_;
+    /// Of a stream: the columns of its tables, and its frames so far.
+    std::vector<Dataset> reports_;
+    std::vector<Dataset> lost_;
+    std::size_t frames_ = 0;
 };
 
 } // namespace

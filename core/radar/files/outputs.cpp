@@ -5,6 +5,7 @@
 #include "core/radar/fields.hpp"
 #include "core/radar/files/sink.hpp"
 #include "core/scenario/words.hpp"
+#include "core/stream/intake.hpp"
 
 #include <fmt/format.h>
 
@@ -15,11 +16,13 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t mostQueuedBytes = std::size_t{128} << 20;
 constexpr std::size_t pieceBytes = std::size_t{2} << 20;
+constexpr std::size_t roomForReports = std::size_t{4} << 20;
 /// They are listed in memory, at about 100 bytes each.
 constexpr std::size_t mostTruthRows = 10'000'000;
 
 Products chooseProducts(const Scenario& scenario, const RunContext& context) {
-    const bool simulated = scenario.paths(fields().inputFiles).empty();
+    const bool simulated =
+        scenario.paths(fields().inputFiles).empty() && !hasOutsideSender(scenario);
     const std::vector<std::string> names =
         context.products.empty() ? outputProducts() : context.products;
     Products products(names.begin(), names.end());
@@ -28,7 +31,8 @@ Products chooseProducts(const Scenario& scenario, const RunContext& context) {
         products.erase("truth");
     }
     if (!simulated && products.contains("truth")) {
-        throw InputError("a recording has no truth to write; leave it out of the products");
+        throw InputError(
+            "a recording or a stream has no truth to write; leave it out of the products");
     }
     return products;
 }
@@ -39,11 +43,13 @@ std::string tomlWithoutFolders(Scenario scenario) {
                                                                   &fields().input.waveform}) {
         scenario.set(*field, fs::path(scenario.word(*field)).filename().string());
     }
-    std::vector<std::string> files = scenario.paths(fields().inputFiles);
-    for (std::string& file : files) {
-        file = fs::path(file).filename();
+    for (const Field* field : {&fields().inputFiles, &fields().stream.files}) {
+        std::vector<std::string> files = scenario.paths(*field);
+        for (std::string& file : files) {
+            file = fs::path(file).filename();
+        }
+        scenario.set(*field, files);
     }
-    scenario.set(fields().inputFiles, files);
     return toToml(scenario, ".");
 }
 
@@ -57,12 +63,32 @@ std::string productOf(const RunContext& context, const char* usual, const char* 
 
 void requireHeld(const RunContext& context, const Products& held) {
     for (const std::string& product : context.products) {
-        if (!context.datasets.empty() && !held.contains(product)) {
+        if (!held.empty() && !held.contains(product)) {
             throw InputError(fmt::format(
                 "--products: none of the data files can hold {}; add -o FILE.h5, or leave it out",
                 product));
         }
     }
+}
+
+/// Of one frame's samples and maps, as far as they are held.
+std::size_t bulkOfFrame(const Design& design, const Products& held) {
+    const Sensor& sensor = design.sensor;
+    std::size_t bytes = 0;
+    for (const BurstDesign& burst : design.bursts) {
+        bytes += held.count("samples") * sensor.channels * burst.plan.samplesPerStream() *
+                 sizeof(Complex);
+        bytes += held.count("maps") * design.beams() * burst.hypotheses.size() *
+                 burst.plan.mapSize() * sizeof(float);
+    }
+    return bytes;
+}
+
+std::size_t queueBytes(const Design& design, std::size_t memory, bool isLive) {
+    const std::size_t usual = memory > 0 ? std::min(memory / 16, mostQueuedBytes) : mostQueuedBytes;
+    // A live frame that is let in must fit, or it would wait for the disk.
+    return isLive ? std::max(usual, bulkOfFrame(design, {"samples", "maps"}) + roomForReports)
+                  : usual;
 }
 
 } // namespace
@@ -71,7 +97,8 @@ std::vector<Format> outputFormats() {
     return {{{".h5", ".hdf5"}, "HDF5 dataset"},
             {{".csv"}, "Reports as CSV"},
             {{".sigmf-meta", ".sigmf-data"}, "Samples as SigMF"},
-            {{".npy"}, "Samples as a NumPy array"}};
+            {{".npy"}, "Samples as a NumPy array"},
+            stream::packetFormat()};
 }
 
 std::vector<std::string> outputProducts() {
@@ -79,11 +106,32 @@ std::vector<std::string> outputProducts() {
 }
 
 struct Outputs::State {
-    State(const Sensor& described, std::size_t memory)
-        : sensor(described),
-          queue(memory > 0 ? std::min(memory / 16, mostQueuedBytes) : mostQueuedBytes) {}
+    State(const Design& design, std::size_t memory, bool live)
+        : sensor(design.sensor), isLive(live), queue(queueBytes(design, memory, live)) {}
+
+    /// Where a frame lies in the files. Those of a stream follow each other.
+    [[nodiscard]] std::size_t placeOf(std::size_t frame) const {
+        return sensor.frames == 0 ? framesWritten - 1 : frame;
+    }
+
+    template <class Job>
+    void toEachSink(std::size_t bytes, Job job) {
+        queue.add(bytes, [this, job = std::move(job)] {
+            for (const auto& sink : sinks) {
+                job(*sink);
+            }
+        });
+    }
 
     const Sensor& sensor;
+    bool isLive;
+    std::size_t frameBytes = 0;
+    /// Of a stream: whether the present frame is written, and the counts since the first that was.
+    bool takesFrame = true;
+    std::size_t firstFrame = 0;
+    std::size_t framesWritten = 0;
+    std::size_t framesLacking = 0;
+    std::size_t framesDropped = 0;
     std::vector<std::unique_ptr<Sink>> sinks;
     /// By any of the sinks.
     Products held;
@@ -92,11 +140,17 @@ struct Outputs::State {
 };
 
 Outputs::Outputs(const Scenario& scenario, const RunContext& context, const Design& design)
-    : state_(std::make_unique<State>(design.sensor, context.memory)) {
+    : state_(std::make_unique<State>(design, context.memory,
+                                     stream::isLive(scenario, fields().stream))) {
+    const std::vector<fs::path> files = stream::otherDatasets(context);
+    if (files.size() < context.datasets.size() && !takesPackets(scenario)) {
+        scenario.reject(fields().stream.source,
+                        "is none, so there are no packets to write; set it to simulation");
+    }
     const Products products = chooseProducts(scenario, context);
     State& out = *state_;
     Products& held = out.held;
-    for (const fs::path& file : context.datasets) {
+    for (const fs::path& file : files) {
         const std::string extension = lowerCase(file.extension().string());
         if (extension == ".csv") {
             const std::string product = productOf(context, "reports", "truth");
@@ -118,7 +172,9 @@ Outputs::Outputs(const Scenario& scenario, const RunContext& context, const Desi
         }
     }
     requireHeld(context, held);
-    const std::size_t truthRows = scenario.items(targetSection) * design.sensor.frames;
+    out.frameBytes = bulkOfFrame(design, held);
+    const std::size_t truthRows =
+        scenario.items(targetSection) * countOf(scenario, fields().radar.frames);
     if (wantsTruth() && truthRows > mostTruthRows) {
         throw InputError(fmt::format("the truth would have {} rows, and the most is {}; leave it "
                                      "out of the products, or take fewer frames",
@@ -129,15 +185,54 @@ Outputs::Outputs(const Scenario& scenario, const RunContext& context, const Desi
 Outputs::~Outputs() = default;
 
 bool Outputs::wantsSamples() const {
-    return state_->held.contains("samples");
+    return state_->takesFrame && state_->held.contains("samples");
 }
 
 bool Outputs::wantsMaps() const {
-    return state_->held.contains("maps");
+    return state_->takesFrame && state_->held.contains("maps");
 }
 
 bool Outputs::wantsTruth() const {
     return state_->held.contains("truth");
+}
+
+void Outputs::beginFrame(std::size_t frame, std::span<const Gap> gaps) {
+    State& out = *state_;
+    if (out.frameBytes == 0) {
+        return;
+    }
+    out.takesFrame = !out.isLive || out.queue.hasRoom(out.frameBytes + roomForReports);
+    if (out.takesFrame) {
+        out.firstFrame = out.framesWritten++ == 0 ? frame : out.firstFrame;
+        out.toEachSink(gaps.size_bytes(), [frame, all = std::vector(gaps.begin(), gaps.end())](
+                                              Sink& sink) { sink.addFrame(frame, all); });
+    } else {
+        ++out.framesDropped;
+    }
+    out.framesLacking = frame + 1 - out.firstFrame - out.framesWritten;
+}
+
+void Outputs::writeReports(Listing reports) {
+    if (!reports.rows.empty() && state_->held.contains("reports")) {
+        constexpr std::size_t overhead = 2048;
+        const std::size_t bytes = reports.rows.size() * reports.columns.size() * sizeof(double);
+        state_->toEachSink(overhead + bytes, [reports = std::move(reports)](Sink& sink) {
+            sink.addReports(reports);
+        });
+    }
+}
+
+void Outputs::addWarnings(std::vector<std::string>& warnings) const {
+    if (state_->framesDropped > 0) {
+        warnings.push_back(
+            fmt::format("The disk did not keep up with the samples or maps of {} frames.",
+                        state_->framesDropped));
+    }
+    if (state_->framesLacking > 0) {
+        warnings.push_back(fmt::format("The written samples or maps lack {} frames, and the rest "
+                                       "follow each other. An HDF5 file has their true times.",
+                                       state_->framesLacking));
+    }
 }
 
 void Outputs::writeSamples(const Block& block, std::span<const Complex> samples) {
@@ -146,7 +241,8 @@ void Outputs::writeSamples(const Block& block, std::span<const Complex> samples)
     const std::size_t step =
         divideUp(pieceBytes, block.channels * sensor.samples * sizeof(Complex));
     for (std::size_t frame = 0; frame < block.frames; ++frame) {
-        const std::size_t burst = (block.firstFrame + frame) * sensor.bursts() + block.burst;
+        const std::size_t burst =
+            out.placeOf(block.firstFrame + frame) * sensor.bursts() + block.burst;
         for (std::size_t first = 0; first < sensor.pulses; first += step) {
             PulsePiece piece{burst * sensor.pulses + first, std::min(step, sensor.pulses - first),
                              block.firstChannel, block.channels};
@@ -158,28 +254,24 @@ void Outputs::writeSamples(const Block& block, std::span<const Complex> samples)
                 piece.samples.insert(piece.samples.end(), values.begin(), values.end());
             }
             const std::size_t bytes = piece.samples.size() * sizeof(Complex);
-            out.queue.add(bytes, [&out, piece = std::move(piece)] {
-                for (const auto& sink : out.sinks) {
-                    sink->write(piece);
-                }
-            });
+            out.toEachSink(bytes, [piece = std::move(piece)](Sink& sink) { sink.write(piece); });
         }
     }
 }
 
 void Outputs::writeMap(const MapIndex& index, std::vector<float> levels) {
     const std::size_t bytes = levels.size() * sizeof(float);
-    state_->queue.add(bytes, [&out = *state_, index, levels = std::move(levels)] {
-        for (const auto& sink : out.sinks) {
-            sink->write(index, levels);
-        }
-    });
+    MapIndex place = index;
+    place.frame = state_->placeOf(index.frame);
+    state_->toEachSink(
+        bytes, [place, levels = std::move(levels)](Sink& sink) { sink.write(place, levels); });
 }
 
 void Outputs::commit(const Listing& reports, const Listing& truth) {
     state_->queue.finish();
     for (const auto& sink : state_->sinks) {
-        sink->finish(reports, truth);
+        sink->addReports(reports);
+        sink->finish(truth);
     }
     for (const auto& sink : state_->sinks) {
         sink->commit();

@@ -9,6 +9,15 @@ namespace cw::radar {
 std::vector<Format> outputFormats();
 std::vector<std::string> outputProducts();
 
+/// The samples of a lost packet, within their frame.
+struct Gap {
+    std::size_t burst = 0;
+    std::size_t channel = 0;
+    std::size_t pulse = 0;
+    std::size_t firstSample = 0;
+    std::size_t samples = 0;
+};
+
 /// The files of RunContext::datasets, of which there may be none. They are written on a thread of
 /// their own, so a failure may come from a later call. None appears before commit().
 class Outputs {
@@ -23,6 +32,13 @@ public:
     [[nodiscard]] bool wantsSamples() const;
     [[nodiscard]] bool wantsMaps() const;
     [[nodiscard]] bool wantsTruth() const;
+
+    /// For a stream, whose files grow, before each frame's samples and maps. Those of a live one
+    /// are left out while the disk lags.
+    void beginFrame(std::size_t frame, std::span<const Gap> gaps);
+    /// For a stream: rows that come before those of commit().
+    void writeReports(Listing reports);
+    void addWarnings(std::vector<std::string>& warnings) const;
 
     /// Host memory, which is free again when this returns.
     void writeSamples(const Block& block, std::span<const Complex> samples);

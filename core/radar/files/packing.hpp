@@ -15,6 +15,9 @@ struct Packing {
     std::ptrdiff_t toNextFrame = 0;
     std::ptrdiff_t toNextChannel = 0;
     std::ptrdiff_t toNextPulse = 0;
+    /// Above 0 if a pulse is cut into packets of so many samples.
+    int packetSamples = 0;
+    std::ptrdiff_t toNextPacket = 0;
 
     /// Whether a sample can fail isUsable().
     [[nodiscard]] bool needsChecking() const {
@@ -28,13 +31,22 @@ struct Packing {
     [[nodiscard]] CW_HOST_DEVICE std::ptrdiff_t partOf(int row, int sample) const {
         const int stream = row / pulses;
         return origin + stream / channels * toNextFrame + stream % channels * toNextChannel +
-               row % pulses * toNextPulse + sample * conversion.toNextSample;
+               row % pulses * toNextPulse + withinPulse(sample);
+    }
+
+    [[nodiscard]] CW_HOST_DEVICE std::ptrdiff_t withinPulse(int sample) const {
+        return packetSamples == 0 ? sample * conversion.toNextSample
+                                  : sample / packetSamples * toNextPacket +
+                                        sample % packetSamples * conversion.toNextSample;
     }
 };
 
-/// False for NaN, and for a part so large that the sums of a map's powers could overflow.
+/// From here on, the sums of a map's powers could overflow.
+inline constexpr float unusablePart = 0x1p40F;
+
+/// False for NaN too.
 CW_INLINE bool isUsable(float part) {
-    return std::fabs(part) < 0x1p40F;
+    return std::fabs(part) < unusablePart;
 }
 
 } // namespace cw::radar

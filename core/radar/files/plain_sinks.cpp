@@ -18,20 +18,15 @@ std::string_view bytesOf(std::span<const Complex> samples) {
 /// Samples as [pulse][sample][channel].
 class SigmfSink final : public Sink {
 public:
-    SigmfSink(const std::vector<fs::path>& files, const Sensor& sensor, const std::string& scenario)
-        : sensor_(sensor), metadata_(files.front()), data_(files.back()) {
-        SigmfExtension extension{factsOf(sensor), scenario};
-        extension.numbers.erase("sample_rate");
-        const std::string description =
-            fmt::format("Radar echoes: {} pulses of {} samples, without the time between them",
-                        pulsesIn(sensor), sensor.samples);
-        metadata_.write(sigmfMetadata(sensor.channels, sensor.sampleRate, sensor.carrier,
-                                      description, extension));
+    SigmfSink(const std::vector<fs::path>& files, const Sensor& sensor, std::string scenario)
+        : sensor_(sensor), scenario_(std::move(scenario)), metadata_(files.front()),
+          data_(files.back()) {
         data_.reserve(pulsesIn(sensor) * pulseValues() * sizeof(Complex));
     }
 
     using Sink::write;
     void write(const PulsePiece& piece) override {
+        pulses_ = std::max(pulses_, piece.firstPulse + piece.pulses);
         const std::uint64_t start = piece.firstPulse * pulseValues() * sizeof(Complex);
         if (sensor_.channels == 1) {
             data_.writeAt(start, bytesOf(piece.samples));
@@ -56,6 +51,16 @@ public:
         }
     }
 
+    void finish(const Listing& /*truth*/) override {
+        SigmfExtension extension{factsOf(sensor_), scenario_};
+        extension.numbers.erase("sample_rate");
+        const std::string description =
+            fmt::format("Radar echoes: {} pulses of {} samples, without the time between them",
+                        pulses_, sensor_.samples);
+        metadata_.write(sigmfMetadata(sensor_.channels, sensor_.sampleRate, sensor_.carrier,
+                                      description, extension));
+    }
+
     void commit() override {
         data_.commit();
         metadata_.commit();
@@ -65,6 +70,8 @@ private:
     [[nodiscard]] std::size_t pulseValues() const { return sensor_.channels * sensor_.samples; }
 
     const Sensor& sensor_;
+    std::string scenario_;
+    std::size_t pulses_ = 0;
     AtomicFile metadata_;
     AtomicFile data_;
     std::vector<Complex> interleaved_;
@@ -73,17 +80,13 @@ private:
 class NpySink final : public Sink {
 public:
     NpySink(const fs::path& file, const Sensor& sensor)
-        : sensor_(sensor), file_(file),
-          header_(NpyWriter<Complex>::header(
-              sensor.channels == 1
-                  ? std::vector{pulsesIn(sensor), sensor.samples}
-                  : std::vector{pulsesIn(sensor), sensor.channels, sensor.samples})) {
+        : sensor_(sensor), file_(file), start_(header().size()) {
         file_.reserve(placeOf(pulsesIn(sensor), 0));
-        file_.write(header_);
     }
 
     using Sink::write;
     void write(const PulsePiece& piece) override {
+        pulses_ = std::max(pulses_, piece.firstPulse + piece.pulses);
         const std::size_t together = piece.channels == sensor_.channels ? piece.pulses : 1;
         const std::size_t values = piece.channels * sensor_.samples;
         for (std::size_t pulse = 0; pulse < piece.pulses; pulse += together) {
@@ -93,17 +96,25 @@ public:
         }
     }
 
+    void finish(const Listing& /*truth*/) override { file_.writeAt(0, header()); }
     void commit() override { file_.commit(); }
 
 private:
+    /// Its padding has room for any count of pulses.
+    [[nodiscard]] std::string header() const {
+        return NpyWriter<Complex>::header(
+            sensor_.channels == 1 ? std::vector{pulses_, sensor_.samples}
+                                  : std::vector{pulses_, sensor_.channels, sensor_.samples});
+    }
+
     [[nodiscard]] std::uint64_t placeOf(std::size_t pulse, std::size_t channel) const {
-        return header_.size() +
-               (pulse * sensor_.channels + channel) * sensor_.samples * sizeof(Complex);
+        return start_ + (pulse * sensor_.channels + channel) * sensor_.samples * sizeof(Complex);
     }
 
     const Sensor& sensor_;
     AtomicFile file_;
-    std::string header_;
+    std::size_t pulses_ = 0;
+    std::size_t start_;
 };
 
 class WaveformSink final : public Sink {
@@ -122,15 +133,35 @@ class CsvSink final : public Sink {
 public:
     CsvSink(const fs::path& file, bool ofTruth) : table_(file, {}), ofTruth_(ofTruth) {}
 
-    void finish(const Listing& reports, const Listing& truth) override {
-        writeListing(table_, ofTruth_ ? truth : reports);
+    void addReports(const Listing& reports) override {
+        if (!ofTruth_) {
+            add(reports);
+        }
+    }
+
+    void finish(const Listing& truth) override {
+        if (ofTruth_) {
+            add(truth);
+        }
     }
 
     void commit() override { table_.commit(); }
 
 private:
+    void add(const Listing& listing) {
+        if (!std::exchange(hasHeader_, true)) {
+            writeListing(table_, listing);
+            return;
+        }
+        for (const std::vector<double>& row : listing.rows) {
+            writeRow(table_, row);
+        }
+        table_.flush();
+    }
+
     CsvWriter table_;
     bool ofTruth_;
+    bool hasHeader_ = false;
 };
 
 } // namespace

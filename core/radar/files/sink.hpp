@@ -23,13 +23,18 @@ using Products = std::set<std::string>;
 class Sink {
 public:
     virtual ~Sink() = default;
+    /// Makes room for a stream's next frame, which has this number in the stream.
+    virtual void addFrame(std::size_t /*frame*/, std::span<const Gap> /*gaps*/) {}
+    /// Once or, for a stream, many times.
+    virtual void addReports(const Listing& /*reports*/) {}
     virtual void write(const PulsePiece& /*piece*/) {}
     virtual void write(const MapIndex& /*index*/, std::span<const float> /*levels*/) {}
     /// Does what may fail, so that it fails before any output appears.
-    virtual void finish(const Listing& /*reports*/, const Listing& /*truth*/) {}
+    virtual void finish(const Listing& /*truth*/) {}
     virtual void commit() = 0;
 };
 
+/// 0 for a stream.
 inline std::size_t pulsesIn(const Sensor& sensor) {
     return sensor.frames * sensor.bursts() * sensor.pulses;
 }

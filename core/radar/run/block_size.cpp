@@ -57,8 +57,8 @@ Demand demandOf(const Source& source, const Design& design, const RunContext& co
 
 } // namespace
 
-Cost costOf(const Design& design) {
-    const auto streams = static_cast<double>(design.sensor.frames * design.sensor.channels);
+Cost costOf(const Design& design, std::size_t frames) {
+    const auto streams = static_cast<double>(frames * design.sensor.channels);
     double host = 5e-3;
     double kernels = 0;
     for (const BurstDesign& burst : design.bursts) {
@@ -107,7 +107,9 @@ Block largestBlock(const Source& source, const Design& design, const RunContext&
     if (beams < design.beams()) {
         return {.channels = beams * looks};
     }
-    return {.frames = std::min(beams / design.beams(), design.sensor.frames),
+    // A stream gives one frame at a time.
+    return {.frames =
+                std::min(beams / design.beams(), std::max<std::size_t>(design.sensor.frames, 1)),
             .channels = design.sensor.channels};
 }
 

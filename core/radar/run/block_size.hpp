@@ -6,7 +6,7 @@
 namespace cw::radar {
 
 /// How long the processing should take, without making or reading the samples.
-Cost costOf(const Design& design);
+Cost costOf(const Design& design, std::size_t frames);
 
 /// What a run wants of each block besides its sightings.
 struct Extras {

@@ -2,6 +2,8 @@
 
 #include "core/radar/run/gate.hpp"
 
+#include <utility>
+
 namespace cw::radar {
 namespace {
 
@@ -110,6 +112,13 @@ void Finds::add(std::size_t frame, std::vector<Detection> detections) {
     frames_.emplace_hint(frames_.end(), frame, std::move(detections));
 }
 
+void Finds::keepLatest(std::size_t most) {
+    while (frames_.size() > 1 && std::max(count_, frames_.size()) > most) {
+        count_ -= frames_.begin()->second.size();
+        frames_.erase(frames_.begin());
+    }
+}
+
 std::span<const Detection> Finds::in(std::size_t frame) const {
     const auto found = frames_.find(frame);
     return found == frames_.end() ? std::span<const Detection>() : found->second;
@@ -181,11 +190,20 @@ std::size_t Finds::bestFrame(const Design& design) const {
 }
 
 Listing Finds::listing(const Design& design) const {
+    return latest(design, count_);
+}
+
+Listing Finds::latest(const Design& design, std::size_t most) const {
     const std::vector<Column> columns = columnsOf(design, true);
     Listing listing = headOf(columns);
-    listing.rows.reserve(count_);
-    for (const auto& [frame, detections] : frames_) {
-        addRows(listing, columns, detections);
+    auto frame = frames_.end();
+    std::size_t rows = 0;
+    while (rows < std::min(most, count_)) {
+        rows += (--frame)->second.size();
+    }
+    listing.rows.reserve(rows);
+    for (std::size_t surplus = rows - std::min(rows, most); frame != frames_.end(); ++frame) {
+        addRows(listing, columns, std::span(frame->second).subspan(std::exchange(surplus, 0)));
     }
     return listing;
 }

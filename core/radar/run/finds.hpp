@@ -13,6 +13,9 @@ Kinematics kinematicsOf(const Detection& detection);
 class Finds {
 public:
     void add(std::size_t frame, std::vector<Detection> detections);
+    /// Forgets the earliest frames until neither they nor their detections are more than `most`,
+    /// or one is left.
+    void keepLatest(std::size_t most);
 
     [[nodiscard]] bool knows(std::size_t frame) const { return frames_.contains(frame); }
     /// The strongest first; none for a frame that it does not know.
@@ -32,6 +35,8 @@ public:
 
     /// Of every frame, in order.
     [[nodiscard]] Listing listing(const Design& design) const;
+    /// The last rows of that.
+    [[nodiscard]] Listing latest(const Design& design, std::size_t most) const;
     /// Without the columns that are the same for a whole frame.
     [[nodiscard]] Listing listing(const Design& design, std::size_t frame) const;
 

@@ -92,16 +92,16 @@ Outlook outlookIn(const Setup& setup, std::size_t target, std::size_t frame) {
 
 } // namespace
 
-std::vector<Outlook> outlooksOf(const Setup& setup, const RunContext& context) {
-    const Sensor& sensor = setup.design.sensor;
+std::vector<Outlook> outlooksOf(const Setup& setup, const RunContext& context, std::size_t end) {
+    const Sensor& sensor = setup.study->sensor();
+    const std::size_t frames = std::min(sensor.frames, end);
     std::vector<Outlook> outlooks(setup.study->targets());
     for (std::size_t target = 0; target < outlooks.size(); ++target) {
-        const std::size_t samples = std::min(
-            {sensor.frames, mostFrames, divideUp(mostBursts, outlooks.size() * sensor.bursts())});
+        const std::size_t samples =
+            std::min({frames, mostFrames, divideUp(mostBursts, outlooks.size() * sensor.bursts())});
         for (std::size_t sample = 0; sample < samples; ++sample) {
             throwIfStopped(context);
-            const Outlook one =
-                outlookIn(setup, target, sampledFrame(sample, samples, sensor.frames));
+            const Outlook one = outlookIn(setup, target, sampledFrame(sample, samples, frames));
             outlooks[target].probability += one.probability / static_cast<double>(samples);
             outlooks[target].snr += one.snr / static_cast<double>(samples);
         }

@@ -13,8 +13,9 @@ struct Outlook {
     double snr = 0;
 };
 
-/// One for each target. Throws Cancelled.
-std::vector<Outlook> outlooksOf(const Setup& setup, const RunContext& context);
+/// One for each target, over the frames before `end`. Throws Cancelled.
+std::vector<Outlook> outlooksOf(const Setup& setup, const RunContext& context,
+                                std::size_t end = SIZE_MAX);
 
 /// The mean SNR of a target in one beam's maps of a burst, before the losses of the processing.
 double meanSnrIn(const Setup& setup, std::size_t target, const MapIndex& map);

@@ -48,6 +48,8 @@ std::string titleOf(const Design& design, const MapIndex& map) {
     std::string title = "Range-Doppler map";
     if (design.sensor.frames > 1) {
         title += fmt::format(", frame {} of {}", map.frame + 1, design.sensor.frames);
+    } else if (design.sensor.frames == 0) {
+        title += fmt::format(", frame {}", map.frame + 1);
     }
     if (design.beams() > 1) {
         title += ", " + beamName(design, map.beam);
@@ -153,7 +155,8 @@ RasterInfo describeMap(const Setup& setup, const Finds& finds, const MapIndex& m
     RasterInfo info{titleOf(design, map),
                     {"Range", "m", design.bursts[map.burst].range},
                     {"Velocity", "m/s", rowsOf(design, map)},
-                    setup.study ? "the receiver's noise" : "white noise of power 1 in each sample",
+                    setup.hasTruth ? "the receiver's noise"
+                                   : "white noise of power 1 in each sample",
                     {},
                     false};
     info.isOverNoise = true;
@@ -166,7 +169,7 @@ RasterInfo describeMap(const Setup& setup, const Finds& finds, const MapIndex& m
         info.markers.push_back({Marker::Role::found, labelOf(design, map, detection), place,
                                 trailOn(design, map, place, earlier)});
     }
-    const std::size_t targets = setup.study ? std::min(setup.study->targets(), mostMarkers) : 0;
+    const std::size_t targets = setup.hasTruth ? std::min(setup.study->targets(), mostMarkers) : 0;
     for (std::size_t target = 0; target < targets; ++target) {
         const Marker::Place place = placeOf(setup, map, target);
         if (std::abs(place.x - info.x.values.clamp(place.x)) <= info.x.values.step) {

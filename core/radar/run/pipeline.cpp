@@ -1,10 +1,14 @@
 #include "core/radar/run/pipeline.hpp"
 
+#include "core/radar/fields.hpp"
 #include "core/radar/run/block_size.hpp"
 #include "core/radar/run/cuts.hpp"
+#include "core/radar/run/live_dossier.hpp"
 #include "core/radar/run/map_reel.hpp"
 #include "core/radar/run/score.hpp"
+#include "core/radar/srp/arrivals.hpp"
 #include "core/run/blocks.hpp"
+#include "core/run/bulletins.hpp"
 
 #include <fmt/format.h>
 
@@ -13,63 +17,97 @@ namespace {
 
 /// A run holds them all, at about 300 bytes each.
 constexpr std::size_t mostDetections = 10'000'000;
+/// Of an endless stream it holds only the latest.
+constexpr std::size_t keptOfStream = 50'000;
+constexpr std::size_t bulletinRows = 200;
 
 class Pipeline {
 public:
-    Pipeline(const Scenario& scenario, const Setup& setup, const RunContext& context)
+    Pipeline(const Scenario& scenario, const Setup& setup, const Source& source,
+             const RunContext& context)
         : setup_(setup), design_(setup.design), context_(context),
           outputs_(scenario, context, design_),
-          processor_(*setup.source, design_, context.backend,
-                     largestBlock(*setup.source, design_, context,
+          processor_(source, design_, context.backend,
+                     largestBlock(source, design_, context,
                                   {outputs_.wantsMaps(), outputs_.wantsSamples()}),
                      outputs_.wantsMaps()) {
-        if (setup.study) {
+        if (setup.hasTruth) {
             score_.emplace(setup);
         }
     }
 
-    void processFrames() {
+    void processAll() {
         for (std::vector<Block> blocks = blocksFrom(0); !blocks.empty();) {
-            const Block& first = blocks.front();
-            std::vector<Block> following = blocksFrom(first.firstFrame + first.frames);
-            std::vector<std::vector<Sighting>> sightings(first.frames);
-            for (auto block = blocks.begin(); block != blocks.end(); ++block) {
-                const bool last = block + 1 == blocks.end();
-                const std::span<const Block> later =
-                    last ? std::span(following) : std::span(block + 1, blocks.end());
-                for (const Sighting& sighting : processBlock(*block, later)) {
-                    sightings[sighting.frame - first.firstFrame].push_back(sighting);
-                }
-                if (last) {
-                    resolve(first.firstFrame, sightings);
-                }
-                publish(*block, last, later.empty());
+            std::vector<Block> following = blocksFrom(framesDone_ + blocks.front().frames);
+            processFrames(blocks, following);
+            if (finds_.count() > mostDetections) {
+                throw InputError(
+                    fmt::format("the first {} frames give more than the {} detections that "
+                                "a run can hold; lower cfar.pfa, or take fewer frames",
+                                framesDone_, mostDetections));
             }
             blocks = std::move(following);
         }
     }
 
+    /// `arrivals` is the source.
+    void processStream(Arrivals& arrivals) {
+        BulletinPacer bulletins;
+        const auto tell = [&] {
+            bulletins.offer(context_, [&] {
+                Bulletin bulletin{arrivals.standing(), finds_.latest(design_, bulletinRows)};
+                bulletin.report.figures.push_back(detectionsFigure());
+                return bulletin;
+            });
+            if (const auto share = context_.onProgress ? arrivals.progress() : std::nullopt) {
+                context_.onProgress(*share);
+            }
+        };
+        while (const std::optional<std::size_t> frame = arrivals.next(tell)) {
+            outputs_.beginFrame(*frame, arrivals.gaps());
+            processFrames(blocksOf(design_.sensor, processor_.largest(), *frame, 1), {});
+            arrivals.markDone();
+            outputs_.writeReports(finds_.latest(design_, finds_.in(*frame).size()));
+            frames_.offer(context_, [&] { return pictureOf(*frame); });
+            finds_.keepLatest(keptOfStream);
+            tell();
+        }
+    }
+
     /// Also writes the files, last of all.
-    RunResult finish(const std::shared_ptr<const Setup>& shared) && {
-        const MapIndex shown = chooseMap(design_, finds_, {finds_.bestFrame(design_)});
+    RunResult finish(const std::shared_ptr<const Setup>& shared, Report report) && {
+        // Of a stream, only the last frame is still at hand.
+        const MapIndex shown = chooseMap(
+            design_, finds_, {setup_.protocol ? framesDone_ - 1 : finds_.bestFrame(design_)});
         const std::shared_ptr<const Raster> raster =
             processor_.picture(shown, describeMap(setup_, finds_, shown), context_);
         if (!std::isfinite(raster->peak())) {
             throw InputError("the maps are too large for float32; scale the samples down");
         }
-        RunResult result{setup_.report(), {raster}};
-        result.report.figures.push_back(
-            {"detections", "Detections", static_cast<double>(finds_.count()), ""});
+        RunResult result{std::move(report), {raster}};
+        result.report.figures.push_back(detectionsFigure());
         if (score_) {
-            score_->addTo(result.report, shown, context_);
+            score_->addTo(result.report, shown, framesDone_, context_);
         }
         result.found = finds_.listing(design_);
+        if (finds_.count() < detections_) {
+            result.report.warnings.push_back(
+                fmt::format("Only the last {} detections are listed. Files that were written "
+                            "during the run hold all.",
+                            finds_.count()));
+        }
         throwIfStopped(context_);
-        outputs_.commit(result.found, outputs_.wantsTruth() ? truthListing(setup_) : Listing{});
+        outputs_.addWarnings(result.report.warnings);
+        const Listing truth = outputs_.wantsTruth() ? truthListing(setup_, framesDone_) : Listing{};
+        if (setup_.protocol) {
+            outputs_.commit(finds_.latest(design_, 0), truth);
+        } else {
+            outputs_.commit(result.found, truth);
+            result.reel = std::make_shared<MapReel>(shared, std::move(finds_), shown.frame);
+        }
         result.measure = [shared, raster, burst = shown.burst](double x, double y) {
             return measureNear(*raster, shared->design.bursts[burst].plan, {x, y});
         };
-        result.reel = std::make_shared<MapReel>(shared, std::move(finds_), shown.frame);
         if (context_.onFrame) {
             context_.onFrame(raster);
         }
@@ -77,6 +115,30 @@ public:
     }
 
 private:
+    [[nodiscard]] Figure detectionsFigure() const {
+        return {"detections", "Detections", static_cast<double>(detections_), ""};
+    }
+
+    /// The blocks are those of some whole frames.
+    void processFrames(std::span<const Block> blocks, std::span<const Block> following) {
+        const Block& first = blocks.front();
+        std::vector<std::vector<Sighting>> sightings(first.frames);
+        for (auto block = blocks.begin(); block != blocks.end(); ++block) {
+            const bool last = block + 1 == blocks.end();
+            const std::span<const Block> later =
+                last ? following : std::span(block + 1, blocks.end());
+            for (const Sighting& sighting : processBlock(*block, later)) {
+                sightings[sighting.frame - first.firstFrame].push_back(sighting);
+            }
+            if (last) {
+                resolve(first.firstFrame, sightings);
+            }
+            if (!setup_.protocol) {
+                publish(*block, last, later.empty());
+            }
+        }
+    }
+
     /// Those of as many frames as a block holds; none past the last frame.
     [[nodiscard]] std::vector<Block> blocksFrom(std::size_t frame) const {
         const Block& largest = processor_.largest();
@@ -106,14 +168,10 @@ private:
             if (score_) {
                 score_->addFrame(detections);
             }
+            detections_ += detections.size();
             finds_.add(frame++, std::move(detections));
         }
-        if (finds_.count() > mostDetections) {
-            throw InputError(
-                fmt::format("the first {} frames give more than the {} detections that "
-                            "a run can hold; lower cfar.pfa, or take fewer frames",
-                            frame, mostDetections));
-        }
+        framesDone_ = frame;
     }
 
     void publish(const Block& block, bool wholeFrames, bool finished) {
@@ -139,6 +197,12 @@ private:
         return processor_.picture(map, describeMap(setup_, finds_, map), context_);
     }
 
+    /// A stream's picture stays with its leading target, even if that beam is computed again.
+    [[nodiscard]] std::shared_ptr<const Raster> pictureOf(std::size_t frame) {
+        const MapIndex map = chooseMap(design_, finds_, {frame});
+        return processor_.picture(map, describeMap(setup_, finds_, map), context_);
+    }
+
     const Setup& setup_;
     const Design& design_;
     const RunContext& context_;
@@ -148,15 +212,31 @@ private:
     std::optional<Score> score_;
     FramePacer frames_;
     std::size_t streamsDone_ = 0;
+    /// With any that a stream skipped.
+    std::size_t framesDone_ = 0;
+    std::size_t detections_ = 0;
 };
 
 } // namespace
 
 RunResult process(const Scenario& scenario, const std::shared_ptr<const Setup>& setup,
                   const RunContext& context) {
-    Pipeline pipeline(scenario, *setup, context);
-    pipeline.processFrames();
-    return std::move(pipeline).finish(setup);
+    Report report = setup->report();
+    if (!setup->protocol) {
+        Pipeline pipeline(scenario, *setup, *setup->source, context);
+        pipeline.processAll();
+        return std::move(pipeline).finish(setup, std::move(report));
+    }
+    Arrivals arrivals(*setup, context);
+    Pipeline pipeline(scenario, *setup, arrivals, context);
+    arrivals.start(scenario);
+    pipeline.processStream(arrivals);
+    arrivals.close(report);
+    RunResult result = std::move(pipeline).finish(setup, std::move(report));
+    if (stream::isLive(scenario, fields().stream)) {
+        result.dossier = liveDossier(setup, result.found);
+    }
+    return result;
 }
 
 } // namespace cw::radar

@@ -91,6 +91,7 @@ void Score::addCrossings(const Block& block, std::span<const Cell> crossings) {
 
 /// Each detection, the strongest first, takes the nearest target that is still free.
 void Score::addFrame(std::span<const Detection> detections) {
+    ++frames_;
     if (detections.empty()) {
         return;
     }
@@ -119,10 +120,9 @@ void Score::addFrame(std::span<const Detection> detections) {
 
 Measurement Score::measure(std::size_t target, const Outlook& outlook) const {
     const Tally& tally = targets_[target];
-    const auto frames = static_cast<double>(setup_->design.sensor.frames);
     Measurement result{fmt::format("Target {}", target + 1), 0, 0, {}};
-    result.figures.push_back({"detection_probability", "Detection probability", tally.hits / frames,
-                              "", outlook.probability});
+    result.figures.push_back({"detection_probability", "Detection probability",
+                              tally.hits / frames_, "", outlook.probability});
     if (tally.hits == 0) {
         result.notes.push_back(
             outlook.snr > 0 ? fmt::format("Not detected. Theory gives it an SNR of {:.1f} dB.",
@@ -136,12 +136,12 @@ Measurement Score::measure(std::size_t target, const Outlook& outlook) const {
         result.figures.back().predicted = toDecibels(outlook.snr);
     }
     const auto label = [&](const char* name) {
-        return frames > 1 ? fmt::format("{} when last seen", name) : name;
+        return frames_ > 1 ? fmt::format("{} when last seen", name) : name;
     };
     result.figures.push_back({"range", label("Range"), tally.report.range, "m", truth.range});
     result.figures.push_back(
         {"velocity", label("Velocity"), tally.report.velocity, "m/s", truth.velocity});
-    if (frames > 1) {
+    if (frames_ > 1) {
         tally.addErrorsTo(result.figures);
     }
     const Kinematics reach = gate_.reach(kinematicsOf(truth));
@@ -149,16 +149,16 @@ Measurement Score::measure(std::size_t target, const Outlook& outlook) const {
         std::abs(tally.report.velocity - truth.velocity) > reach.velocity) {
         result.notes.emplace_back("Its report is folded. More pulse rates would unfold it.");
     }
-    if (frames > 1 && tally.hits < reliableProbability * frames) {
+    if (frames_ > 1 && tally.hits < reliableProbability * frames_) {
         result.notes.emplace_back("The SNR is that of the frames that saw it, and so reads high.");
     }
     return result;
 }
 
-void Score::addTo(Report& report, const MapIndex& shown, const RunContext& context) const {
-    const std::vector<Outlook> outlooks = outlooksOf(*setup_, context);
+void Score::addTo(Report& report, const MapIndex& shown, std::size_t frames,
+                  const RunContext& context) const {
+    const std::vector<Outlook> outlooks = outlooksOf(*setup_, context, frames);
     const auto targets = static_cast<double>(outlooks.size());
-    const auto frames = static_cast<double>(setup_->design.sensor.frames);
     double probability = 0;
     for (std::size_t target = 0; target < outlooks.size(); ++target) {
         throwIfStopped(context);
@@ -167,14 +167,14 @@ void Score::addTo(Report& report, const MapIndex& shown, const RunContext& conte
         const Marker::Place place = placeOf(*setup_, shown, target);
         measured.x = place.x;
         measured.y = place.y;
-        if (setup_->hasClutter && targets_[target].hits < reliableProbability * frames) {
+        if (setup_->hasClutter && targets_[target].hits < reliableProbability * frames_) {
             measured.notes.emplace_back("Theory leaves out the clutter.");
         }
     }
     std::vector<Figure>& figures = report.figures;
     if (targets > 0) {
         figures.push_back({"detection_probability", "Detection probability",
-                           all_.hits / (targets * frames), "", probability});
+                           all_.hits / (targets * frames_), "", probability});
     }
     all_.addErrorsTo(figures);
     figures.push_back({"false_reports", "False reports", falseReports_, ""});
@@ -192,7 +192,7 @@ void Score::addTo(Report& report, const MapIndex& shown, const RunContext& conte
     }
 }
 
-Listing truthListing(const Setup& setup) {
+Listing truthListing(const Setup& setup, std::size_t frames) {
     const Sensor& sensor = setup.design.sensor;
     Listing listing{"Truth",
                     {{"range_m", "Range", "m"},
@@ -203,7 +203,7 @@ Listing truthListing(const Setup& setup) {
                      {"azimuth_deg", "Azimuth", "deg"},
                      {"acceleration_m_s2", "Acceleration", "m/s²"},
                      {"target", "Target", ""}}};
-    for (std::size_t frame = 0; frame < sensor.frames; ++frame) {
+    for (std::size_t frame = 0; frame < frames; ++frame) {
         const double time = middleOfFrame(sensor, frame);
         for (std::size_t target = 0; target < setup.study->targets(); ++target) {
             double snr = 0;

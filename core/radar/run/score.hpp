@@ -17,8 +17,10 @@ public:
     /// Frames come in order.
     void addFrame(std::span<const Detection> detections);
 
-    /// Adds the figures and the targets, which it places on the `shown` map. Throws Cancelled.
-    void addTo(Report& report, const MapIndex& shown, const RunContext& context) const;
+    /// Adds the figures and the targets, which it places on the `shown` map. The run has passed
+    /// `frames` frames, with any that it skipped. Throws Cancelled.
+    void addTo(Report& report, const MapIndex& shown, std::size_t frames,
+               const RunContext& context) const;
 
 private:
     struct Tally {
@@ -47,12 +49,13 @@ private:
     Gate gate_;
     std::vector<Tally> targets_;
     Tally all_;
+    double frames_ = 0;
     double falseReports_ = 0;
     double clearCells_ = 0;
     double falseAlarms_ = 0;
 };
 
-/// Every target in every frame.
-Listing truthListing(const Setup& setup);
+/// Every target in each of the first frames.
+Listing truthListing(const Setup& setup, std::size_t frames);
 
 } // namespace cw::radar

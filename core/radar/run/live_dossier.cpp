@@ -1,0 +1,50 @@
+#include "core/radar/run/live_dossier.hpp"
+
+#include "core/radar/files/outputs.hpp"
+#include "core/scenario/words.hpp"
+
+namespace cw::radar {
+namespace {
+
+class LiveDossier final : public Dossier {
+public:
+    LiveDossier(std::shared_ptr<const Setup> setup, Listing detections)
+        : setup_(std::move(setup)), detections_(std::move(detections)) {}
+
+    [[nodiscard]] std::optional<std::size_t> bestRow() const override { return std::nullopt; }
+
+    [[nodiscard]] std::vector<std::size_t> pagedRows(const Scenario& /*scenario*/) const override {
+        return {};
+    }
+
+    [[nodiscard]] std::vector<Sheet> portray(std::span<const std::size_t> /*rows*/,
+                                             const RunContext& /*context*/) const override {
+        return {};
+    }
+
+    void writeDatasets(const Scenario& scenario, const RunContext& context) const override {
+        for (const std::filesystem::path& file : context.datasets) {
+            const std::string extension = lowerCase(file.extension().string());
+            if (extension != ".csv" && extension != ".h5" && extension != ".hdf5") {
+                throw InputError(file.string() +
+                                 ": a stream's samples have passed, and only its reports are left; "
+                                 "choose CSV or HDF5, or record with `chirpwright run -o`");
+            }
+        }
+        RunContext ofReports = context;
+        ofReports.products = {"reports"};
+        Outputs(scenario, ofReports, setup_->design).commit(detections_, {});
+    }
+
+private:
+    std::shared_ptr<const Setup> setup_;
+    Listing detections_;
+};
+
+} // namespace
+
+std::shared_ptr<const Dossier> liveDossier(std::shared_ptr<const Setup> setup, Listing detections) {
+    return std::make_shared<LiveDossier>(std::move(setup), std::move(detections));
+}
+
+} // namespace cw::radar
