@@ -184,7 +184,7 @@ bool isPacketFile(const fs::path& file) {
         return false;
     }
     // Most bytes read as a header, but next to none as two with one set-up and nearly one time.
-    constexpr int enough = 16;
+    constexpr int enough = mostLanes + 8;
     std::vector<Header> seen;
     bool found = false;
     const auto visit = [&](const Header& header, std::optional<std::uint64_t> /*byte*/) {

@@ -41,13 +41,22 @@ std::vector<std::string> walkCapture(const SampleFile& file, const PacketVisitor
     const std::shared_ptr<stream::PacketFile> capture =
         stream::openPacketFile(file.path(), nullptr);
     PayloadFinder finder(file);
-    for (auto batch = capture->receive(); !batch.empty(); batch = capture->receive()) {
+    // A capture that begins with so many others is of another protocol, and is not read through.
+    constexpr int mostOthers = 16384;
+    std::int64_t others = 0;
+    bool found = false;
+    for (auto batch = capture->receive(); !batch.empty() && (found || others < mostOthers);
+         batch = capture->receive()) {
         const auto read =
             static_cast<std::uint64_t>(capture->shareRead() * static_cast<double>(file.bytes()));
         for (const stream::Packet& packet : batch) {
             const std::optional<Header> header = readHeader(packet.bytes);
-            if (header && header->packetBytes() == packet.bytes.size() &&
-                !visit(*header, finder.find(packet.bytes, std::min(read, file.bytes())))) {
+            if (!header || header->packetBytes() != packet.bytes.size()) {
+                ++others;
+                continue;
+            }
+            found = true;
+            if (!visit(*header, finder.find(packet.bytes, std::min(read, file.bytes())))) {
                 return capture->warnings();
             }
         }

@@ -1,3 +1,4 @@
+#include "core/burst/fields/offered.hpp"
 #include "core/burst/files/recording.hpp"
 #include "core/burst/kind.hpp"
 #include "core/burst/model/channel_noise.hpp"
@@ -173,6 +174,25 @@ private slots:
         for (const char filler : {'\0', '\1', 'a', '\x80'}) {
             QVERIFY(!rsp::isPacketFile(saved(scratch / "other", std::string(200'000, filler))));
         }
+    }
+
+    static void onlySectionsThatApplyAreOffered() {
+        const auto offered = [](const Scenario& scenario) {
+            std::string keys;
+            for (const Section& section : scenario.schema().sections) {
+                const bool varies =
+                    section.key == "telescope" || section.key == "input" || section.key == "rsp";
+                keys += varies && burst::isOffered(section, scenario) ? section.key + " " : "";
+            }
+            return keys;
+        };
+        const Scratch scratch;
+        const std::string file =
+            saved(scratch / "a", Sender().packet(someSample, anyValues(8)) +
+                                     Sender().packet(someSample + 8, anyValues(8)));
+        QCOMPARE(offered(burstScenario("")), "telescope input ");
+        QCOMPARE(offered(burstScenario("stream.source=udp")), "rsp ");
+        QCOMPARE(offered(adopted({file}, "")), "input rsp ");
     }
 
     static void theLofarCapturesOpenAsRecordings() {
