@@ -161,9 +161,22 @@ private:
         if (std::abs(a.judged.range - b.judged.range) > gate) {
             return false;
         }
-        return !a.hasMonopulse() || first.isGarbled || second.isGarbled ||
-               std::abs(turnBetween(a.judged.azimuth, b.judged.azimuth)) <
-                   azimuthGate * radar_.beamwidth;
+        const double angle =
+            (first.isGarbled || second.isGarbled ? 2 : 1) * azimuthGate * radar_.beamwidth;
+        return !a.hasMonopulse() ||
+               std::abs(turnBetween(a.judged.azimuth, b.judged.azimuth)) < angle;
+    }
+
+    [[nodiscard]] bool follows(const Entry& next, const Entry& last) const {
+        return next.sweep > last.sweep && next.time() - last.time() < silence_ &&
+               liesWith(next, last) && saysTheSame(next, last);
+    }
+
+    [[nodiscard]] bool isRepeated(const Entry& seed) const {
+        const double reach = rangeGate + fastest * silence_;
+        return std::any_of(open_.lower_bound(seed.judged.range - reach),
+                           open_.upper_bound(seed.judged.range + reach),
+                           [&](const auto& other) { return follows(*other.second, seed); });
     }
 
     /// The open replies at about the seed's range, in runs. The seed begins the first.
@@ -179,11 +192,8 @@ private:
         std::ranges::stable_sort(near, {}, &Entry::time);
         std::vector<Run> runs{{&seed}};
         for (Entry* entry : near) {
-            const auto run = std::ranges::find_if(runs, [&](const Run& candidate) {
-                const Entry& last = *candidate.back();
-                return entry->sweep > last.sweep && entry->time() - last.time() < silence_ &&
-                       saysTheSame(*entry, last) && liesWith(*entry, last);
-            });
+            const auto run = std::ranges::find_if(
+                runs, [&](const Run& candidate) { return follows(*entry, *candidate.back()); });
             (run == runs.end() ? runs.emplace_back() : *run).push_back(entry);
         }
         return runs;
@@ -214,19 +224,15 @@ private:
                           (peakOf(a) - peakOf(b)) / 30.0);
     }
 
-    /// Leaves a run the replies of one main lobe. False if its first comes before that.
-    bool trimToLobe(Run& run) const {
-        const double end = run.front()->time() + lobe_;
+    /// A run's replies that lie in one main lobe.
+    [[nodiscard]] Run lobeOf(Run run) const {
         if (!run.front()->hasMonopulse()) {
             const float least = peakOf(run) - belowPeak;
-            const auto isWeak = [&](const Entry* e) { return e->judged.reply.level < least; };
-            if (isWeak(run.front())) {
-                return false;
-            }
-            std::erase_if(run, isWeak);
+            std::erase_if(run, [&](const Entry* e) { return e->judged.reply.level < least; });
         }
+        const double end = run.front()->time() + lobe_;
         std::erase_if(run, [&](const Entry* e) { return e->time() > end; });
-        return true;
+        return run;
     }
 
     /// The first run, and for each other question the one that is most like it.
@@ -236,14 +242,12 @@ private:
              {Question::identity, Question::altitude, Question::allCall}) {
             Run best;
             double nearest = 1;
-            for (Run run : runs) {
-                if (run.front()->judged.question != question ||
+            for (const Run& whole : runs) {
+                if (whole.size() < 2 || whole.front()->judged.question != question ||
                     question == pass[0].front()->judged.question) {
                     continue;
                 }
-                while (!trimToLobe(run)) {
-                    run.erase(run.begin());
-                }
+                Run run = lobeOf(whole);
                 const double distance = run.size() > 1 ? distanceOf(pass[0], run) : 1;
                 if (distance < nearest) {
                     nearest = distance;
@@ -258,14 +262,16 @@ private:
     }
 
     void judge(Entry& seed, std::vector<Sighting>& sightings) {
-        const std::vector<Run> runs = runsAround(seed);
-        Run first = runs[0];
-        if (first.size() < 2) {
+        if (!isRepeated(seed)) {
             return;
         }
-        if (!trimToLobe(first)) {
-            if (evidenceOf(first) > leastEvidence) {
-                confirm(seed);
+        const std::vector<Run> runs = runsAround(seed);
+        Run first = lobeOf(runs[0]);
+        if (first.front() != &seed) {
+            // The sighting is left to the first reply of the main lobe.
+            if (evidenceOf(runs[0]) > leastEvidence) {
+                std::for_each(runs[0].begin(), std::ranges::find(runs[0], first.front()),
+                              [&](Entry* entry) { confirm(*entry); });
             }
             return;
         }

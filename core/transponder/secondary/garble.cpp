@@ -23,6 +23,20 @@ float leakOf(const PulseMeter& meter, const Train& rival, float at) {
     return rival.first.amplitude * std::exp(-square(rival.offsetFrom(at) / width));
 }
 
+/// Whether a pulse is but part of a long one, such as DME's.
+bool isLong(const PulseMeter& meter, Pulse pulse) {
+    constexpr int probes = 7;
+    const float least =
+        square(std::max(0.6F * pulse.amplitude - meter.scatter(), 0.4F * pulse.amplitude));
+    int lit = 0;
+    for (const float step : {-0.4F, 0.4F}) {
+        for (float at = pulse.at + step; lit < probes && meter.power(at) > least; ++lit) {
+            at += step;
+        }
+    }
+    return lit == probes;
+}
+
 /// Adds the replies that overlap ours and end beyond it on one side. The last pulse on a grid that
 /// has a partner within our bracket is a framing pulse.
 void findRivals(const PulseMeter& meter, Pulse own, int side, std::vector<Train>& rivals) {
@@ -56,6 +70,26 @@ void findRivals(const PulseMeter& meter, Pulse own, int side, std::vector<Train>
     }
 }
 
+/// A train's first pulse, as all its pulses that lie clear of another bracket place it. One alone
+/// may be off by the standard's tolerance.
+Pulse averaged(const PulseMeter& meter, const Train& train, Pulse other) {
+    Pulse sum{0, train.first.amplitude};
+    float count = 1;
+    const int inward = train.anchor == 0 ? later : earlier;
+    for (int slot = train.anchor + inward; slot > 0 && slot < lastSlot; slot += inward) {
+        const Pulse pulse = train.first.moved(slot);
+        if (pulse.at > other.at - 1 && pulse.at < other.at + bracketSpan + 1) {
+            break;
+        }
+        if (hasPulseLike(meter, pulse)) {
+            const Pulse found = meter.near(pulse.at, fineStep);
+            sum = {sum.at + found.at - pulse.at, sum.amplitude + found.amplitude};
+            ++count;
+        }
+    }
+    return {train.first.at + sum.at / count, sum.amplitude / count};
+}
+
 using Projections = std::array<Projection, lastSlot + 1>;
 
 struct Verdict {
@@ -82,7 +116,11 @@ Verdict readByAmplitude(const Projections& slots, Pulse first, float rivalLevel)
         const float odds = level * (2 * amplitude - level) / variance;
         const bool isThere = odds > 0;
         const Presence allowed = presenceOf(slot);
-        if (std::abs(odds) < leastOdds) {
+        // If the rival was timed wrongly, its framing pulse may pass for a pulse of ours.
+        const bool lacksFrame = isThere && p.rival == Presence::always &&
+                                std::norm(p.across) < square(0.45F * p.rivalAcross * rivalLevel) &&
+                                std::norm(p.rivalAlong) * rivalPower > square(0.3F * p.own * level);
+        if (std::abs(odds) < leastOdds || lacksFrame) {
             isInDoubt = true;
             continue;
         }
@@ -103,10 +141,10 @@ Verdict readByAmplitude(const Projections& slots, Pulse first, float rivalLevel)
     return {reading};
 }
 
-/// The complex amplitude of a train's clean framing pulse.
+/// A train's amplitude, with the phase of its clean framing pulse.
 Complex phasorOf(const PulseMeter& meter, const Train& train) {
     const Projection p = project(meter, train, train.anchor, nullptr);
-    return p.along / p.own;
+    return std::polar(train.first.amplitude, std::arg(p.along));
 }
 
 SharedSlot sharedOf(const Projection& p, Complex own, Complex rival) {
@@ -150,7 +188,7 @@ std::optional<Reading> readByPhase(const PulseMeter& meter, const Projections& p
     if (!pulses || (*pulses >> rival.anchor & 1U) == 0) {
         return std::nullopt;
     }
-    return Reading{{own.first.at, std::sqrt(std::norm(ownPhasor))}, *pulses};
+    return Reading{own.first, *pulses};
 }
 
 /// The rival that leaks most is modelled, and the others count as noise. Gives nothing if they blur
@@ -229,7 +267,7 @@ bool isAnchor(const PulseMeter& meter, Pulse first, int side) {
             return false;
         }
     }
-    return !isCovered(meter, frame, side);
+    return !isLong(meter, frame) && !isCovered(meter, frame, side);
 }
 
 std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames) {
@@ -264,6 +302,8 @@ std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames
     rival.turn = turnOf(meter, {rival.first.moved(rival.anchor)});
     const bool isAnchored = (rival.anchor == 0 ? byLast : byFirst).has_value();
     Train own{viewFor(rival), isAnchored ? lastSlot - rival.anchor : rival.anchor};
+    own.first = averaged(meter, own, rival.first);
+    rival.first = averaged(meter, rival, own.first);
     own.turn = turnOf(meter, {own.first.moved(own.anchor)});
 
     const std::optional<Projections> slots = projectSlots(meter, own, rivals);

@@ -3,10 +3,14 @@
 #include "core/base/numbers.hpp"
 #include "core/scenario/section_builder.hpp"
 
+#include <fmt/format.h>
+
 namespace cw::transponder {
 namespace {
 
 constexpr std::size_t longestPattern = 8;
+/// In interrogations. The extractor holds the replies to all of them.
+constexpr double longestDwell = 200;
 
 std::vector<Question> patternOf(const Scenario& scenario, const Field& field) {
     // Twice in the order of Question.
@@ -57,6 +61,15 @@ void declare(InterrogatorFields& f, Schema& schema) {
 std::optional<Interrogator> interrogatorOf(const Scenario& scenario, const InterrogatorFields& f) {
     if (!scenario.flag(f.enabled)) {
         return std::nullopt;
+    }
+    const double dwell =
+        scenario.quantity(f.beamwidth) / 360 * scenario.quantity(f.turn) * scenario.quantity(f.prf);
+    if (dwell > longestDwell) {
+        scenario.reject(
+            f.beamwidth,
+            fmt::format("the beam would stay on an aircraft for {:.0f} interrogations, and the "
+                        "most is {:.0f}; narrow it, shorten the turn or lower the rate",
+                        dwell, longestDwell));
     }
     return Interrogator{.first = scenario.quantity(f.first),
                         .period = 1 / scenario.quantity(f.prf),

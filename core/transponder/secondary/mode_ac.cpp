@@ -124,7 +124,7 @@ private:
         const float amplitude = views.mean().amplitude;
         views.isPair =
             std::abs(views.first.amplitude - views.last.amplitude) <
-                0.3F * amplitude + 3 * meter_.scatter() &&
+                (0.2F + blur_ / 3) * amplitude + 3 * meter_.scatter() &&
             std::abs(views.first.at - views.last.at) < meter_.slack(amplitude) + blur_ / 5;
         return views;
     }

@@ -77,7 +77,8 @@ bool hasGridToItself(const PulseMeter& meter, const Reading& reading) {
 
 bool hasIdent(const PulseMeter& meter, const Reading& reading) {
     const Pulse ident = reading.first.moved(identSlot);
-    if (!hasPulseLike(meter, ident)) {
+    if (!hasLevelOf(meter, ident) ||
+        std::abs(meter.skew(ident.at)) > meter.slack(ident.amplitude)) {
         return false;
     }
     // It is the only pulse there, and not the end of a rival that garbled C2.

@@ -97,7 +97,8 @@ Projection project(const PulseMeter& meter, const Train& own, int slot, const Tr
     Projection p;
     p.own = unit.normalize();
     p.along = rest.takeOut(unit);
-    if (rival != nullptr && presenceOf(rival->slotNear(at)) != Presence::never) {
+    p.rival = rival != nullptr ? presenceOf(rival->slotNear(at)) : Presence::never;
+    if (rival != nullptr && p.rival != Presence::never) {
         Taps other(meter, *rival, rival->slotNear(at), first);
         p.rivalAlong = other.takeOut(unit);
         p.rivalAcross = other.normalize();

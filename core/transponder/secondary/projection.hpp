@@ -41,6 +41,7 @@ struct Projection {
     float own = 0;
     Complex rivalAlong{};
     float rivalAcross = 0;
+    Presence rival = Presence::never;
     /// Of each of the two values: noise, and all that the two pulses do not explain.
     float variance = 0;
 };

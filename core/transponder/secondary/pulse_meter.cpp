@@ -58,14 +58,16 @@ PulseMeter::PulseMeter(const Video& video, std::span<const Complex> channel, dou
       scatter_(std::sqrt(noise_ / (2 * shape_.energy))),
       steps_(shape_.samplesPerMicrosecond * PulseShape::phases),
       bias_((farthest + 1 - static_cast<float>(shape_.taps) / 2) * PulseShape::phases),
-      interval_(1 / video.rate) {}
+      interval_(1 / video.rate),
+      earliest_(static_cast<float>(shape_.taps - before_) / shape_.samplesPerMicrosecond),
+      latest_(static_cast<float>(after_ - shape_.taps) / shape_.samplesPerMicrosecond) {}
 
 void PulseMeter::moveTo(double time) {
     // Off the round fractions, at which rounding would depend on where the video starts.
     const auto index = static_cast<std::ptrdiff_t>((time - start_) * shape_.rate + 0.487);
     origin_ = start_ + static_cast<double>(index) * interval_;
-    from_ = -INFINITY;
-    to_ = INFINITY;
+    from_ = earliest_;
+    to_ = latest_;
     if (index >= before_ && index + after_ <= std::ssize(channel_)) {
         samples_ = channel_.data() + index;
         return;

@@ -82,8 +82,8 @@ public:
     void moveTo(double time);
     /// Until the next move, it finds no power before or after these times, in seconds.
     void confine(double from, double to) {
-        from_ = local(from);
-        to_ = local(to);
+        from_ = std::max(local(from), from_);
+        to_ = std::min(local(to), to_);
     }
     [[nodiscard]] float local(double time) const {
         return static_cast<float>((time - origin_) * 1e6);
@@ -150,6 +150,9 @@ private:
     float steps_;
     float bias_;
     double interval_;
+    /// Between these times all taps lie within reach.
+    float earliest_;
+    float latest_;
     double origin_ = 0;
     float from_ = 0;
     float to_ = 0;
