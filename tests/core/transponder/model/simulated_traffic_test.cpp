@@ -254,4 +254,4 @@ private slots:
 };
 
 CW_TEST_SUITE(TransponderSimulationTest)
-#include "simulation_test.moc"
+#include "simulated_traffic_test.moc"
