@@ -2,6 +2,9 @@
 
 #include "core/burst/fields.hpp"
 #include "core/burst/files/recording.hpp"
+#include "core/burst/live/stream_outlook.hpp"
+#include "core/burst/live/stream_run.hpp"
+#include "core/burst/live/stream_source.hpp"
 #include "core/burst/run/dataset.hpp"
 #include "core/burst/run/outlook.hpp"
 #include "core/burst/run/outputs.hpp"
@@ -12,14 +15,23 @@ namespace cw::burst {
 namespace {
 
 Report check(const Scenario& scenario, const PictureReader& /*readPicture*/) {
-    return outlookOf(Setup(scenario));
+    return takesPackets(scenario) ? checkStreamSearch(scenario) : outlookOf(Setup(scenario));
 }
 
 RunResult run(const Scenario& scenario, const RunContext& context) {
     const Stopwatch stopwatch;
-    RunResult result = search(scenario, context);
+    RunResult result = (takesPackets(scenario) ? searchStream : search)(scenario, context);
     result.report.figures.push_back(stopwatch.figure());
     return result;
+}
+
+std::optional<Scenario> adopt(const std::vector<std::filesystem::path>& files) {
+    const std::optional<Scenario> dump = adoptDump(files);
+    return dump ? dump : adoptRecording(files);
+}
+
+bool isLive(const Scenario& scenario) {
+    return stream::isLive(scenario, fields().stream);
 }
 
 std::optional<Description> describe(const std::filesystem::path& file) {
@@ -35,10 +47,12 @@ const Kind& kind() {
                             .rasterProducts = searchProducts(),
                             .check = check,
                             .run = run,
-                            .adopt = adoptRecording,
+                            .adopt = adopt,
                             .describe = describe,
                             .sweeps = &sweepSupport(),
-                            .formats = outputFormats()};
+                            .formats = outputFormats(),
+                            .isLive = isLive,
+                            .packets = packetsToSend};
     return burst;
 }
 

@@ -13,7 +13,7 @@ namespace cw::burst {
 namespace {
 
 /// For the levels, and again for the sieve.
-constexpr int tilesAhead = 2 * segmentsAhead / tileSegments;
+static_assert(tilesAhead * tileSegments == 2 * segmentsAhead);
 /// Levels need this many, even for a shorter stream.
 constexpr int fewestTiles = 4;
 
@@ -34,12 +34,14 @@ int pitchOf(const SourceInfo& source) {
 }
 
 /// Without its memory.
-MeasuredRing ringFor(const SourceInfo& source, Tiles read, int keptTiles) {
-    const auto tiles = static_cast<int>(std::min<std::int64_t>(keptTiles, read.end - read.first));
+MeasuredRing ringFor(const SourceInfo& source, Tiles read, int blockTiles, int ahead) {
+    const auto tiles =
+        static_cast<int>(std::min<std::int64_t>(blockTiles + ahead, read.end - read.first));
     return {{nullptr, pitchOf(source)},
             tiles * tileSegments,
             read.first * tileSegments,
-            read.end * tileSegments};
+            read.end * tileSegments,
+            ahead * tileSegments / 2};
 }
 
 /// Widens a cell's gap to hold its samples from `first` to before `end`.
@@ -79,7 +81,7 @@ Demand cleaningDemand(const SourceInfo& source, const CleanSettings& settings) {
 class CleanStream::State {
 public:
     State(const Source& source, const CleanSettings& settings, Backend& backend, Tiles wanted,
-          int blockTiles);
+          int blockTiles, std::optional<int> lead);
 
     int next(const ChannelRows& rows);
     [[nodiscard]] CleanRecord record() const;
@@ -96,6 +98,8 @@ private:
     Tiles left_;
     Tiles read_;
     int blockTiles_;
+    int ahead_;
+    bool readsOn_;
     RawRing raw_;
     MeasuredRing measured_;
     std::vector<float> measuredValues_;
@@ -113,11 +117,12 @@ private:
 };
 
 CleanStream::State::State(const Source& source, const CleanSettings& settings, Backend& backend,
-                          Tiles wanted, int blockTiles)
+                          Tiles wanted, int blockTiles, std::optional<int> lead)
     : info_(&source.info()), settings_(settings), left_(wanted), read_(tilesToRead(*info_, wanted)),
       blockTiles_(static_cast<int>(std::min<std::int64_t>(blockTiles, read_.end - read_.first))),
-      raw_(source, backend, read_.first, read_.end, blockTiles_ + tilesAhead, blockTiles_),
-      measured_(ringFor(*info_, read_, blockTiles_ + tilesAhead)),
+      ahead_(lead.value_or(tilesAhead)), readsOn_(!lead),
+      raw_(source, backend, read_.first, read_.end, blockTiles_ + ahead_, blockTiles_),
+      measured_(ringFor(*info_, read_, blockTiles_, ahead_)),
       measuredValues_(measured_.table.size(measured_.length)), sieve_(*info_, settings, measured_),
       cleaner_(backend.burstKernels().cleaner(
           {info_->layout, settings.makesUpForMasks ? sieve_.searched() : 0,
@@ -148,6 +153,9 @@ void CleanStream::State::visitPatches(std::int64_t segment, const Visit& visit) 
 
 void CleanStream::State::measure(std::int64_t endTile) {
     raw_.require(endTile);
+    if (readsOn_) {
+        raw_.readOn(endTile);
+    }
     while (nextMeasured_ < endTile) {
         const std::int64_t first = nextMeasured_ * tileSegments;
         const std::int64_t room = measured_.length - (first - measured_.first) % measured_.length;
@@ -197,7 +205,7 @@ int CleanStream::State::next(const ChannelRows& rows) {
     if (first >= end) {
         return 0;
     }
-    measure(std::min(end + tilesAhead, read_.end));
+    measure(std::min(end + ahead_, read_.end));
     while (left_.first < end) {
         const RawSegments run = raw_.run(left_.first, end);
         const CellTable<Remedy> remedies{remedies_.data(), measured_.table.pitch};
@@ -233,9 +241,10 @@ CleanRecord CleanStream::State::record() const {
 }
 
 CleanStream::CleanStream(const Source& source, const CleanSettings& settings, Backend& backend,
-                         std::int64_t firstTile, std::int64_t endTile, int blockTiles)
+                         std::int64_t firstTile, std::int64_t endTile, int blockTiles,
+                         std::optional<int> lead)
     : state_(std::make_unique<State>(source, settings, backend, Tiles{firstTile, endTile},
-                                     blockTiles)) {}
+                                     blockTiles, lead)) {}
 
 CleanStream::~CleanStream() = default;
 

@@ -12,6 +12,8 @@ namespace cw::burst {
 std::int64_t tilesOf(const SourceInfo& source);
 /// The most that are worth reading at once.
 std::size_t tilesPerRead(const SourceInfo& source);
+/// How many a stream looks at beyond the block that it writes.
+inline constexpr int tilesAhead = 8;
 
 /// A stream's needs, on the host and on its back end. An item is a tile.
 Demand cleaningDemand(const SourceInfo& source, const CleanSettings& settings);
@@ -33,9 +35,11 @@ struct CleanRecord {
 class CleanStream {
 public:
     /// From the tile `firstTile` of the source to before `endTile`. The source and the back end
-    /// outlive it.
+    /// outlive it. For a source that still grows, `lead` gives from 1 to tilesAhead in place of
+    /// those, and no tile is then read before it is needed.
     CleanStream(const Source& source, const CleanSettings& settings, Backend& backend,
-                std::int64_t firstTile, std::int64_t endTile, int blockTiles);
+                std::int64_t firstTile, std::int64_t endTile, int blockTiles,
+                std::optional<int> lead = {});
     ~CleanStream();
 
     /// Writes the next block and returns its tiles: `blockTiles`, fewer at the end, and then 0.

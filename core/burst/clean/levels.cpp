@@ -177,7 +177,7 @@ bool Levels::hasMoved(int channel, std::int64_t segment, bool jolted) const {
     if (state.gain == 0) {
         return true;
     }
-    const int ahead = std::min(static_cast<int>(memory_) / 2, segmentsAhead);
+    const int ahead = std::min(static_cast<int>(memory_) / 2, cells_->ahead);
     const int patience = jolted ? ahead : static_cast<int>(memory_) / 4;
     if (state.strays + ahead <= patience || segment + ahead >= cells_->end) {
         return false;
@@ -190,7 +190,7 @@ bool Levels::hasMoved(int channel, std::int64_t segment, bool jolted) const {
 void Levels::read(std::int64_t segment, bool jolted, int first, std::span<Reading> readings) {
     const int end = first + static_cast<int>(readings.size());
     for (int channel = first; segment == cells_->first && channel < end; ++channel) {
-        start(channel, segment, 2 * segmentsAhead);
+        start(channel, segment, 2 * cells_->ahead);
     }
     const CellTable<Measured> table = cells_->at(segment);
     for (int channel = first; channel < end; ++channel) {
@@ -200,7 +200,7 @@ void Levels::read(std::int64_t segment, bool jolted, int first, std::span<Readin
         if (cell.share > 0 && !state.agrees(cell, reading)) [[unlikely]] {
             ++state.strays;
             if (hasMoved(channel, segment, jolted)) {
-                start(channel, segment, segmentsAhead);
+                start(channel, segment, cells_->ahead);
                 reading = state.read(cell);
             } else if (state.strays > segmentsAhead && cell.deviation > 0) {
                 state.learnNoise(cell);

@@ -8,7 +8,7 @@
 
 namespace cw::burst {
 
-/// The segments that each of the host's two steps looks ahead.
+/// The segments that each of the host's two steps looks ahead, at most.
 inline constexpr int segmentsAhead = 32;
 /// With fewer channels, nothing can be told from a burst.
 inline constexpr int fewestChannels = 8;
@@ -39,6 +39,8 @@ struct MeasuredRing {
     int length = 0;
     std::int64_t first = 0;
     std::int64_t end = 0;
+    /// The segments that each step looks ahead.
+    int ahead = segmentsAhead;
 
     [[nodiscard]] CellTable<Measured> at(std::int64_t segment) const {
         return table.from((segment - first) % length);
@@ -56,8 +58,8 @@ public:
     /// Whether most of the channels leave their levels in the segment that is to be read next. A
     /// dispersed burst takes longer.
     [[nodiscard]] bool isJolted(std::int64_t segment) const;
-    /// Reads the channels from `first` on, for one segment after the other, once segmentsAhead more
-    /// have been measured, and the stream's first 2 * segmentsAhead. Threads may share the
+    /// Reads the channels from `first` on, for one segment after the other, once the ring's `ahead`
+    /// more have been measured, and twice that at the stream's start. Threads may share the
     /// channels. After a jolt, channels start again sooner.
     void read(std::int64_t segment, bool jolted, int first, std::span<Reading> readings);
 

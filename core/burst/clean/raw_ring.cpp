@@ -74,6 +74,9 @@ void RawRing::require(std::int64_t end) {
         }
         receive();
     }
+}
+
+void RawRing::readOn(std::int64_t end) {
     if (!reader_.valid()) {
         request(end + pieceTiles_);
     }

@@ -18,8 +18,10 @@ public:
     RawRing(const Source& source, Backend& backend, std::int64_t first, std::int64_t end,
             int keptTiles, int pieceTiles);
 
-    /// Returns once the tiles before `end` have come, and goes on reading one piece more.
+    /// Returns once the tiles before `end` have come.
     void require(std::int64_t end);
+    /// Begins to read the piece that follows those before `end`.
+    void readOn(std::int64_t end);
 
     /// As many of the tiles from `first` to before `end` as follow each other in memory.
     [[nodiscard]] RawSegments run(std::int64_t first, std::int64_t end) const;

@@ -70,14 +70,14 @@ Sieve::Sieve(const SourceInfo& source, const CleanSettings& settings, const Meas
       stripChannels_(std::max(narrowestStrip, divideUp(searched_, mostStrips))),
       batch_(
           static_cast<int>(std::min<std::int64_t>(batchFor(searched_), cells.end - cells.first))),
-      first_(cells.first), end_(cells.end), added_(first_),
+      first_(cells.first), end_(cells.end), ahead_(cells.ahead), added_(first_),
       clips_(settings.clip && searched_ >= fewestChannels),
       masks_(settings.findBadChannels && searched_ >= fewestChannels), zeroDm_(settings.zeroDm),
       threshold_(settings.threshold),
       scouts_(std::span(places_).first(searched_), cells, settings.baselineSamples, masks_),
       levels_(places_, cells, settings.baselineSamples),
       trails_(delaysOf(source.band, std::span(channels_).first(searched_), settings.highestDm),
-              first_, end_, batch_),
+              cells, batch_),
       cases_(static_cast<int>(std::min<std::int64_t>(segmentsAhead + batch_, end_ - first_)),
              searched_),
       strips_(segmentsAhead + batch_, strips()), overall_(segmentsAhead + batch_ + 1, 1),
@@ -233,7 +233,7 @@ void Sieve::decideStrips(std::int64_t segment, int first, int end,
     const float steadyMean = overall_[segment]->steadyMean;
     const Case* cases = cases_[segment];
     const Conduct* conduct = trails_.conductAround(segment);
-    const Strip* strips = strips_[std::min(segment + segmentsAhead, end_ - 1)];
+    const Strip* strips = strips_[std::min(segment + ahead_, end_ - 1)];
     for (int top = first; top < end; top += stripChannels_) {
         const bool isShared = strips[top / stripChannels_].isShared;
         for (int rank = top; rank < std::min(top + stripChannels_, end); ++rank) {
@@ -262,7 +262,7 @@ void Sieve::decideStrips(std::int64_t segment, int first, int end,
 void Sieve::decide(std::int64_t first, int count, const CellTable<Remedy>& remedies) {
     for (int done = 0; done < count; done += batch_) {
         const int end = std::min(done + batch_, count);
-        add(std::min(first + end + segmentsAhead, end_));
+        add(std::min(first + end + ahead_, end_));
         shareStrips(searched_, [&](int firstRank, int endRank) {
             for (int i = done; i < end; ++i) {
                 decideStrips(first + i, firstRank, endRank, remedies.from(i));

@@ -12,8 +12,8 @@ public:
     /// The ring outlives it.
     Sieve(const SourceInfo& source, const CleanSettings& settings, const MeasuredRing& cells);
 
-    /// For one run of segments after the other, once 2 * segmentsAhead more have been measured, or
-    /// all. Fills all but the gaps. A masked cell has a limit of 0.
+    /// For one run of segments after the other, once twice the ring's `ahead` more have been
+    /// measured, or all. Fills all but the gaps. A masked cell has a limit of 0.
     void decide(std::int64_t first, int count, const CellTable<Remedy>& remedies);
 
     [[nodiscard]] int searched() const { return searched_; }
@@ -74,6 +74,7 @@ private:
     int batch_;
     std::int64_t first_;
     std::int64_t end_;
+    int ahead_;
     std::int64_t added_;
     bool clips_;
     bool masks_;

@@ -87,11 +87,11 @@ private:
 
 } // namespace
 
-Trails::Trails(std::vector<double> delays, std::int64_t first, std::int64_t end, int batch)
-    : delays_(std::move(delays)), first_(first), end_(end), history_(historyOf(delays_)),
-      cells_(
-          static_cast<int>(std::min<std::int64_t>(history_ + segmentsAhead + batch, end - first)),
-          delays_.size()),
+Trails::Trails(std::vector<double> delays, const MeasuredRing& stream, int batch)
+    : delays_(std::move(delays)), first_(stream.first), end_(stream.end), ahead_(stream.ahead),
+      history_(historyOf(delays_)),
+      cells_(static_cast<int>(std::min<std::int64_t>(history_ + ahead_ + batch, end_ - first_)),
+             delays_.size()),
       conduct_(batch, delays_.size()) {}
 
 double Trails::bytesFor(const std::vector<double>& delays, int batch) {
@@ -105,7 +105,7 @@ std::int64_t Trails::oldest(std::int64_t segment) const {
 }
 
 std::int64_t Trails::newest(std::int64_t segment) const {
-    return std::min(end_ - 1, segment + segmentsAhead);
+    return std::min(end_ - 1, segment + ahead_);
 }
 
 /// The segment in which the slowest burst through a cell is in another channel, as far as is known.

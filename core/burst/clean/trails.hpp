@@ -46,14 +46,14 @@ public:
         float when = 0;
     };
 
-    /// `delays` are the channels' at the highest DM, in segments. The stream runs from `first` to
-    /// before `end`, and `batch` segments are written before the first of them is asked about.
-    Trails(std::vector<double> delays, std::int64_t first, std::int64_t end, int batch);
+    /// `delays` are the channels' at the highest DM, in segments. `stream` gives the extent, and
+    /// `batch` segments are written before the first of them is asked about.
+    Trails(std::vector<double> delays, const MeasuredRing& stream, int batch);
 
     [[nodiscard]] Cell* cells(std::int64_t segment) { return cells_[segment]; }
     [[nodiscard]] Conduct* conduct(std::int64_t segment) { return conduct_[segment]; }
 
-    // What follows needs segmentsAhead segments after the one that is asked about, or all.
+    // What follows needs the stream's `ahead` segments after the one that is asked about, or all.
 
     /// As it is known when a segment's turn comes.
     [[nodiscard]] const Conduct* conductAround(std::int64_t segment) const {
@@ -91,6 +91,7 @@ private:
     std::vector<double> delays_;
     std::int64_t first_;
     std::int64_t end_;
+    int ahead_;
     /// The segments that a burst may take through a third of the band.
     int history_;
     SegmentRing<Cell> cells_;

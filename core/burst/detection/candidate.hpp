@@ -19,4 +19,9 @@ struct Candidate {
     std::int64_t lastSample = 0;
 };
 
+/// Orders candidates by time.
+inline bool isEarlier(const Candidate& one, const Candidate& other) {
+    return one.time < other.time || (one.time == other.time && one.dm < other.dm);
+}
+
 } // namespace cw::burst

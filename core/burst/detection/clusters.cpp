@@ -133,6 +133,14 @@ void Clusterer::add(std::span<const Hit> hits) {
     }
 }
 
+void Clusterer::forget(double sample) {
+    State& state = *state_;
+    std::erase_if(state.cells, [&](const auto& cell) { return cell.second.sample < sample; });
+    if (state.cells.size() <= state.limits.cells) {
+        state.floor = 0;
+    }
+}
+
 Clusters Clusterer::clusters() const {
     const State& state = *state_;
     Clusters clusters{.hits = state.hits};

@@ -30,6 +30,8 @@ public:
     ~Clusterer();
 
     void add(std::span<const Hit> hits);
+    /// Drops the hits that pass channel 0 before a sample.
+    void forget(double sample);
     /// Of the hits so far.
     [[nodiscard]] Clusters clusters() const;
 

@@ -2,6 +2,7 @@
 
 #include "core/base/numbers.hpp"
 #include "core/burst/clean/clean_stream.hpp"
+#include "core/burst/detection/kept_cutouts.hpp"
 
 #include <algorithm>
 
@@ -194,13 +195,16 @@ void gatherCutouts(const Source& source, const CleanSettings& cleaning,
                    std::span<const CutoutRequest> requests, const RunContext& context,
                    const CutoutSink& sink) {
     const SourceInfo& info = source.info();
+    const auto* kept = dynamic_cast<const KeptCutouts*>(&source);
     std::vector<Order> orders;
     for (std::size_t index = 0; index < requests.size(); ++index) {
         const CutoutRequest& request = requests[index];
         const SampleRange all = samplesOf(request, info.band);
         const SampleRange range{std::max<std::int64_t>(all.first, 0),
                                 std::min(all.end, info.samples)};
-        if (range.first < range.end) {
+        if (const Cutout* ready = kept != nullptr ? kept->find(request) : nullptr) {
+            sink(index, *ready);
+        } else if (kept == nullptr && range.first < range.end) {
             orders.push_back({index, range, firstTileFor(request, range, cleaning)});
         } else {
             const int rows = request.rows(info.band);

@@ -9,6 +9,8 @@ namespace cw::burst {
 CutoutRequest requestFor(const Spot& spot, const Band& band);
 
 struct Estimate {
+    enum class Stage { open, measured, reported };
+
     Spot spot;
     /// If it comes out wider than this many samples, it is no burst.
     double widest = HUGE_VAL;
@@ -20,6 +22,7 @@ struct Estimate {
     double correction = 1;
     /// Other peaks of its filter in the cut-out. The search reports only one in each of its cells.
     std::vector<Spot> siblings{};
+    Stage stage = Stage::open;
 };
 
 /// The burst nearest to an estimate, on the cut-out for its spot.

@@ -2,7 +2,6 @@
 
 #include "core/burst/detection/clusters.hpp"
 #include "core/burst/detection/cutout_pass.hpp"
-#include "core/burst/detection/measurement.hpp"
 #include "core/run/blocks.hpp"
 
 #include <tbb/parallel_for_each.h>
@@ -63,6 +62,9 @@ void mergeEstimates(std::vector<Estimate>& all, const Band& band, double least, 
         return !(estimate.spot.snr >= least) || estimate.spot.width > estimate.widest;
     });
     std::ranges::sort(all, isStronger, &Estimate::spot);
+    // What has been reported cannot be taken back, so it comes before a better measurement.
+    std::ranges::stable_partition(
+        all, [](const Estimate& one) { return one.stage == Estimate::Stage::reported; });
     std::vector<Spot> spots(all.size());
     std::ranges::transform(all, spots.begin(), &Estimate::spot);
     std::vector<Estimate> bursts;
@@ -101,7 +103,8 @@ void measureAll(const Source& source, const CleanSettings& cleaning, const Filte
     measureRound(
         source, cleaning, silent, all,
         [&](const Estimate& one) {
-            return one.spot.snr >= threshold && isUnresolved(one, band)
+            return one.stage == Estimate::Stage::open && one.spot.snr >= threshold &&
+                           isUnresolved(one, band)
                        ? std::optional(sharpRequestFor(one.spot))
                        : std::nullopt;
         },
@@ -129,12 +132,8 @@ double widestOf(const SearchPlan& plan) {
     double widest = 1;
     for (const Level& level : plan.levels) {
         for (const Trial& trial : level.trials) {
-            int boxcar = boxcarCount - 1;
-            while (boxcar > 0 && trial.noise[boxcar] == 0) {
-                --boxcar;
-            }
             widest = std::max(widest, smearedWidth(plan.band, trial.dm,
-                                                   1.0 * boxcarWidth(boxcar) * level.decimation));
+                                                   1.0 * widestBoxcarOf(trial) * level.decimation));
         }
     }
     return widest;
@@ -151,34 +150,65 @@ int nearest(std::span<const double> ascending, double value) {
 
 } // namespace
 
-Refined refine(const Source& source, const CleanSettings& cleaning, const SearchPlan& plan,
-               std::span<const Candidate> clusters, double threshold, const RunContext& context) {
-    const Band& band = source.info().band;
-    std::vector<Estimate> all;
-    for (const Candidate& cluster : clusters) {
-        const double width = cluster.width / band.sampleTime;
-        all.push_back({.spot{cluster.snr, cluster.dm, cluster.time / band.sampleTime, width,
-                             cluster.members, cluster.firstSample, cluster.lastSample},
-                       .widest = cluster.snr < threshold ? mostWidening * width : HUGE_VAL,
-                       .isSettled = false});
-    }
-    const FilterRules rules{cleaning.zeroDm && band.channels() > 1, widestOf(plan), plan.samples,
-                            threshold};
-    measureAll(source, cleaning, rules, context, all);
+Refiner::Refiner(CleanSettings cleaning, const SearchPlan& plan, double threshold)
+    : cleaning_(std::move(cleaning)), band_(&plan.band),
+      rules_{cleaning_.zeroDm && band_->channels() > 1, widestOf(plan), 0, threshold},
+      trials_(finestTrials(plan)) {}
 
-    const std::vector<double> trials = finestTrials(plan);
-    const double longestSweep = trials.empty() ? 0 : band.sweep(trials.back());
+void Refiner::add(const Source& source, std::span<const Candidate> clusters,
+                  const RunContext& context) {
+    if (clusters.empty()) {
+        return;
+    }
+    for (const Candidate& cluster : clusters) {
+        const double width = cluster.width / band_->sampleTime;
+        all_.push_back({.spot{cluster.snr, cluster.dm, cluster.time / band_->sampleTime, width,
+                              cluster.members, cluster.firstSample, cluster.lastSample},
+                        .widest = cluster.snr < rules_.threshold ? mostWidening * width : HUGE_VAL,
+                        .isSettled = false});
+    }
+    rules_.samples = source.info().samples;
+    measureAll(source, cleaning_, rules_, context, all_);
+    for (Estimate& estimate : all_) {
+        estimate.stage = std::max(estimate.stage, Estimate::Stage::measured);
+        estimate.isSettled = true;
+        estimate.siblings.clear();
+    }
+}
+
+Refined Refiner::take(double sample) {
+    const double longestSweep = trials_.empty() ? 0 : band_->sweep(trials_.back());
     Refined refined;
-    for (const Estimate& estimate : all) {
+    for (Estimate& estimate : all_) {
+        if (estimate.stage == Estimate::Stage::reported || estimate.spot.sample >= sample) {
+            continue;
+        }
+        estimate.stage = Estimate::Stage::reported;
         // Where no DM that was searched would show, being undispersed says nothing.
-        if (estimate.isUndispersed && (rules.zeroDm || longestSweep >= estimate.spot.width)) {
+        if (estimate.isUndispersed && (rules_.zeroDm || longestSweep >= estimate.spot.width)) {
             ++refined.undispersed;
             continue;
         }
-        Candidate& candidate = refined.candidates.emplace_back(estimate.spot.candidate(band));
-        candidate.trial = nearest(trials, candidate.dm);
-        if (band.channels() == 1) {
-            candidate.dm = source.info().observation.dm.value_or(0);
+        Candidate& candidate = refined.candidates.emplace_back(estimate.spot.candidate(*band_));
+        candidate.trial = nearest(trials_, candidate.dm);
+    }
+    return refined;
+}
+
+void Refiner::forget(double sample) {
+    std::erase_if(all_, [&](const Estimate& estimate) {
+        return estimate.stage == Estimate::Stage::reported && estimate.spot.sample < sample;
+    });
+}
+
+Refined refine(const Source& source, const CleanSettings& cleaning, const SearchPlan& plan,
+               std::span<const Candidate> clusters, double threshold, const RunContext& context) {
+    Refiner refiner(cleaning, plan, threshold);
+    refiner.add(source, clusters, context);
+    Refined refined = refiner.take(HUGE_VAL);
+    if (const SourceInfo& info = source.info(); info.band.channels() == 1) {
+        for (Candidate& candidate : refined.candidates) {
+            candidate.dm = info.observation.dm.value_or(0);
         }
     }
     return refined;

@@ -18,6 +18,8 @@ struct Progress {
     /// Zeros follow the data, until the last sweep is out.
     std::int64_t dataEnd = 0;
     std::int64_t end = 0;
+    /// A peek has given the hits up to here.
+    std::int64_t told = 0;
 };
 
 } // namespace
@@ -73,9 +75,57 @@ public:
         for (int level = 0; level < std::ssize(progress_); ++level) {
             advanceLevel(level);
         }
+        return takeHits(INT64_MAX);
+    }
+
+    /// No lag is negative, so zeros in the rest of a tile change no sum before them.
+    std::vector<Hit> peek() {
+        bool finerIsOpen = false;
+        for (int level = 1; level < std::ssize(progress_); ++level) {
+            const Progress& at = progress_[level];
+            std::int64_t filled = at.filled;
+            if (finerIsOpen) {
+                const int count = tileSamples / ratioOf(level);
+                kernels_->decimate({level, filled, count});
+                filled += count;
+            }
+            finerIsOpen = filled > at.done;
+            if (finerIsOpen && filled < at.done + tile) {
+                kernels_->clear({level, filled, static_cast<int>(at.done + tile - filled)});
+            }
+            if (finerIsOpen) {
+                search({level, at.done, tileSamples});
+            }
+        }
+        const std::int64_t input = progress_[0].filled;
+        std::vector<Hit> hits = takeHits(input);
+        for (int level = 1; level < std::ssize(progress_); ++level) {
+            progress_[level].told =
+                input / plan_->levels[level].decimation / cellSamples * cellSamples;
+        }
+        return hits;
+    }
+
+private:
+    [[nodiscard]] int ratioOf(int level) const {
+        return plan_->levels[level].decimation / plan_->levels[level - 1].decimation;
+    }
+
+    void search(const Stretch& stretch) {
+        if (!plan_->levels[stretch.level].trials.empty()) {
+            kernels_->sum(stretch);
+            kernels_->detect(stretch, threshold_);
+        }
+    }
+
+    /// Those whose boxcars end within so many samples of the input.
+    std::vector<Hit> takeHits(std::int64_t input) {
         std::vector<Hit> hits;
         for (const Peak& peak : kernels_->takePeaks()) {
             const Level& level = plan_->levels[peak.level];
+            if (peak.end < progress_[peak.level].told || peak.end >= input / level.decimation) {
+                continue;
+            }
             const Trial& trial = level.trials[peak.trial];
             const int width = boxcarWidth(peak.boxcar);
             const double centre = static_cast<double>(peak.end) - (width - 1) / 2.0 - trial.latency;
@@ -85,7 +135,6 @@ public:
         return hits;
     }
 
-private:
     void advanceLevel(int level) {
         Progress& at = progress_[level];
         const std::int64_t reach = std::min(at.done + rings_.mostTiles[level] * tile, at.end);
@@ -95,14 +144,12 @@ private:
         }
         const std::int64_t first = at.done;
         at.done = at.filled / tile * tile;
-        if (at.done > first && !plan_->levels[level].trials.empty()) {
-            const Stretch stretch{level, first, static_cast<int>(at.done - first)};
-            kernels_->sum(stretch);
-            kernels_->detect(stretch, threshold_);
+        if (at.done > first) {
+            search({level, first, static_cast<int>(at.done - first)});
         }
         const std::int64_t passed = std::min(at.done, roundUp(at.dataEnd, tile)) - first;
         if (level + 1 < std::ssize(progress_) && passed > 0) {
-            const int ratio = plan_->levels[level + 1].decimation / plan_->levels[level].decimation;
+            const int ratio = ratioOf(level + 1);
             kernels_->decimate({level + 1, first / ratio, static_cast<int>(passed / ratio)});
             progress_[level + 1].filled += passed / ratio;
         }
@@ -127,6 +174,10 @@ ChannelRows Search::input() const {
 
 std::vector<Hit> Search::push(int tiles) {
     return stream_->advance(tiles);
+}
+
+std::vector<Hit> Search::peek() {
+    return stream_->peek();
 }
 
 bool Search::isDrained() const {

@@ -36,6 +36,10 @@ public:
     /// Takes that block: at most `blockTiles` whole tiles, with zeros past the plan's last sample.
     std::vector<Hit> push(int tiles);
 
+    /// A coarse level takes many blocks to fill a tile. This gives the hits of what the levels hold
+    /// so far, at the cost of a tile of each. Those in a level's last cell may come again.
+    std::vector<Hit> peek();
+
     /// After the last block, sweeps that run past the end are still to be finished. Each call of
     /// drain() does a block's worth of that.
     [[nodiscard]] bool isDrained() const;

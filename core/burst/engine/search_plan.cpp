@@ -149,6 +149,14 @@ std::size_t countTrials(const SearchPlan& plan) {
     return count;
 }
 
+int widestBoxcarOf(const Trial& trial) {
+    int boxcar = boxcarCount - 1;
+    while (boxcar > 0 && trial.noise[boxcar] == 0) {
+        --boxcar;
+    }
+    return boxcarWidth(boxcar);
+}
+
 double independentBoxcars(const SearchPlan& plan) {
     double count = 0;
     for (const Level& level : plan.levels) {

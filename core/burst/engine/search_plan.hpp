@@ -74,6 +74,8 @@ struct SearchSettings {
 SearchPlan planSearch(const Band& band, std::int64_t samples, const SearchSettings& settings);
 
 std::size_t countTrials(const SearchPlan& plan);
+/// In samples of its level.
+int widestBoxcarOf(const Trial& trial);
 /// How many boxcars on noise are roughly independent, for a threshold from a rate of false alarms.
 double independentBoxcars(const SearchPlan& plan);
 /// What one nominal core takes for one sample of the input.

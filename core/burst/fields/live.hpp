@@ -10,7 +10,11 @@ namespace cw::burst {
 
 /// Of a search of packets.
 struct LiveFields {
+    Field backlog;
     Field dumps;
+    Field dumpSnr;
+    Field dumpMemory;
+    Field dumpDisk;
 };
 
 void declare(LiveFields& f, SectionBuilder s);

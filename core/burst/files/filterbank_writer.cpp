@@ -32,6 +32,10 @@ void arrange(const SourceInfo& info, std::span<std::byte> block) {
 
 } // namespace
 
+void arrangeForFilterbank(const SourceInfo& info, std::span<std::byte> spectra) {
+    (info.layout.type == SampleType::uint8 ? arrange<std::uint8_t> : arrange<float>)(info, spectra);
+}
+
 void writeFilterbank(const Source& source, const std::filesystem::path& file,
                      const std::stop_token& stop,
                      const std::function<void(double fraction)>& onProgress) {
@@ -51,8 +55,7 @@ void writeFilterbank(const Source& source, const std::filesystem::path& file,
         std::vector<std::byte> spectra(count * size);
         source.read(static_cast<std::int64_t>(first), spectra);
         queue.add(count * size, [&, spectra = std::move(spectra)]() mutable {
-            (info.layout.type == SampleType::uint8 ? arrange<std::uint8_t>
-                                                   : arrange<float>)(info, spectra);
+            arrangeForFilterbank(info, spectra);
             output.write({reinterpret_cast<const char*>(spectra.data()), spectra.size()});
         });
         if (onProgress) {

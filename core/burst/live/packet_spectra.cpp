@@ -102,6 +102,10 @@ int PacketSetup::spectraPerBlock() const {
     return state_->resolution.spectra;
 }
 
+int PacketSetup::fineChannels() const {
+    return state_->resolution.fine;
+}
+
 double PacketSetup::timeOf(std::int64_t blockNumber) const {
     const rsp::Resolution& resolution = state_->resolution;
     return (static_cast<double>(blockNumber * resolution.samplesPerBlock()) +

@@ -35,6 +35,8 @@ public:
     /// over loopback, a simulation without a duration ends once it holds the sky.
     [[nodiscard]] const SourceInfo& info() const;
     [[nodiscard]] int spectraPerBlock() const;
+    /// In each beamlet.
+    [[nodiscard]] int fineChannels() const;
     /// The time of a block's first spectrum, which is its middle, in Unix seconds.
     [[nodiscard]] double timeOf(std::int64_t blockNumber) const;
 

@@ -2,6 +2,7 @@
 
 #include "core/burst/fields.hpp"
 #include "core/burst/files/recording.hpp"
+#include "core/burst/live/stream_source.hpp"
 #include "core/burst/model/injection.hpp"
 #include "core/burst/model/sky_settings.hpp"
 #include "core/burst/model/telescope.hpp"
@@ -11,6 +12,9 @@
 namespace cw::burst {
 
 OpenedSource openSource(const Scenario& scenario) {
+    if (takesPackets(scenario)) {
+        return openStream(scenario);
+    }
     const Fields& f = fields();
     OpenedSource opened;
     bool saturates = false;

@@ -108,12 +108,16 @@ void storeCutouts(hdf5::Writer& out, const Findings& findings, std::span<const s
     }
     gatherCutouts(*setup.source, setup.clean, requests, context, [&](std::size_t i, Cutout cutout) {
         throwIfStopped(context);
-        storeCutout(out, chosen[i] + 1, findings.candidates[chosen[i]], framings[i],
-                    std::move(cutout));
+        storeCutout(out, findings.earlier + chosen[i] + 1, findings.candidates[chosen[i]],
+                    framings[i], std::move(cutout));
     });
 }
 
 } // namespace
+
+CutoutRequest datasetRequest(const Setup& setup, const Candidate& candidate) {
+    return framingOf(setup, candidate).dedispersed();
+}
 
 std::vector<std::size_t> chooseCutouts(const Scenario& scenario, const Findings& findings) {
     const std::vector<Candidate>& candidates = findings.candidates;
@@ -121,7 +125,7 @@ std::vector<std::size_t> chooseCutouts(const Scenario& scenario, const Findings&
     const std::size_t most = countOf(scenario, fields().output.cutouts);
     std::vector<std::size_t> chosen;
     for (std::size_t index = 0; index < candidates.size(); ++index) {
-        if (verdicts[index] != Verdict::reject) {
+        if (verdicts[index] != Verdict::reject && findings.isPictured(index)) {
             chosen.push_back(index);
         }
     }
@@ -142,8 +146,9 @@ void fillDataset(hdf5::Writer& out, const Scenario& scenario, const Findings& fi
     out.file.group("/observation").setAttribute("files", stampsOfRecording(scenario));
     storeSearch(out, setup);
     if (products.contains("candidates")) {
-        storeListing(out, "/candidates",
-                     candidateListing(setup.info(), findings.candidates, verdicts));
+        storeListing(
+            out, "/candidates",
+            candidateListing(setup.info(), findings.candidates, verdicts, findings.earlier));
     }
     if (products.contains("truth")) {
         storeListing(out, "/truth", truthListing(expectedPulses(setup)));

@@ -2,12 +2,16 @@
 
 // The HDF5 file of a search. docs/files.md has its layout.
 
+#include "core/burst/detection/cutout.hpp"
 #include "core/burst/run/findings.hpp"
 #include "core/io/hdf5_writer.hpp"
 
 #include <set>
 
 namespace cw::burst {
+
+/// What a candidate's cut-out in the file is made from.
+CutoutRequest datasetRequest(const Setup& setup, const Candidate& candidate);
 
 /// The candidates that get a cut-out or a figure: in the order of time, in which a scope reads the
 /// least.

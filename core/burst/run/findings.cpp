@@ -32,10 +32,14 @@ public:
 
     [[nodiscard]] std::vector<Sheet> portray(std::span<const std::size_t> rows,
                                              const RunContext& context) const override {
-        return burst::portray(*findings_->scope, findings_->candidates, rows, context);
+        return burst::portray(*findings_->scope, findings_->candidates, rows, context,
+                              findings_->earlier);
     }
 
     void writeDatasets(const Scenario& scenario, const RunContext& context) const override {
+        if (findings_->setup->isStream) {
+            refuseRecordings(context);
+        }
         Outputs(scenario, *findings_->setup, context).write(*findings_, context);
     }
 

@@ -16,7 +16,14 @@ struct Findings {
     std::vector<Candidate> candidates{};
     /// The setup's truth, to be marked on pictures.
     std::vector<Candidate> known{};
+    /// Of a stream: the candidates that came before these, and the ascending rows whose cut-outs
+    /// have been kept. The pictures of the others are blank.
+    std::size_t earlier = 0;
+    std::vector<std::size_t> pictured{};
 
+    [[nodiscard]] bool isPictured(std::size_t row) const {
+        return !setup->isStream || std::ranges::binary_search(pictured, row);
+    }
     [[nodiscard]] Sightings sightings() const { return {candidates, known}; }
     /// Of the candidates, or else of the pulses put in. Without either, the middle of the data.
     [[nodiscard]] Candidate strongest() const;

@@ -58,12 +58,15 @@ std::vector<Figure> dataFigures(const Setup& setup) {
             {"bottom_frequency", "Lowest channel", band.frequencies.back(), "Hz"}};
 }
 
+std::string tooShortToSearch(const SourceInfo& source) {
+    return fmt::format("The data are too short to search, with {} samples. That takes {}.",
+                       source.samples, fewestSamples);
+}
+
 Report outlookOf(const Setup& setup) {
     Report report{dataFigures(setup), setup.warnings};
     if (!setup.isSearchable()) {
-        report.warnings.push_back(
-            fmt::format("The data are too short to search, with {} samples. That takes {}.",
-                        setup.info().samples, fewestSamples));
+        report.warnings.push_back(tooShortToSearch(setup.info()));
         return report;
     }
     const Demand demand = demandOf(setup);

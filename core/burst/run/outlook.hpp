@@ -11,6 +11,8 @@ namespace cw::burst {
 int blockTiles(const Setup& setup, const RunContext& context);
 
 std::vector<Figure> dataFigures(const Setup& setup);
+/// A warning.
+std::string tooShortToSearch(const SourceInfo& source);
 /// Figures, warnings and cost. Throws InputError.
 Report outlookOf(const Setup& setup);
 

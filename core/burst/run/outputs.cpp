@@ -9,6 +9,7 @@
 #include "core/run/listing_files.hpp"
 #include "core/run/progress.hpp"
 #include "core/scenario/words.hpp"
+#include "core/stream/intake.hpp"
 
 #include <fmt/format.h>
 
@@ -18,8 +19,8 @@ namespace {
 namespace fs = std::filesystem;
 using Products = std::set<std::string>;
 
-/// In the order of outputFormats(), which is also that of writing.
-enum class FileType { dataset, table, heimdall, presto, filterbank };
+/// In the order of outputFormats().
+enum class FileType { dataset, table, heimdall, presto, filterbank, packets };
 
 FileType typeOf(const fs::path& file) {
     const std::vector<Format> formats = outputFormats();
@@ -28,6 +29,12 @@ FileType typeOf(const fs::path& file) {
     });
     return found == formats.end() ? FileType::dataset
                                   : static_cast<FileType>(found - formats.begin());
+}
+
+std::vector<fs::path> filesOf(const RunContext& context, FileType type) {
+    std::vector<fs::path> files = context.datasets;
+    std::erase_if(files, [type](const fs::path& file) { return typeOf(file) != type; });
+    return files;
 }
 
 /// A table holds the candidates, unless only the truth is asked for.
@@ -43,6 +50,7 @@ Products heldBy(FileType type, Products products) {
     case FileType::table:
         return {tableIsOfTruth(products) ? "truth" : "candidates"};
     case FileType::filterbank:
+    case FileType::packets:
         return {"samples"};
     default:
         return {"candidates"};
@@ -56,7 +64,22 @@ std::vector<Format> outputFormats() {
             {{".csv"}, "Candidates as CSV"},
             {{".cand"}, "Candidates as Heimdall lists them"},
             {{".singlepulse"}, "Candidates as PRESTO lists them"},
-            {{".fil"}, "Samples as a SIGPROC filterbank"}};
+            {{".fil"}, "Samples as a SIGPROC filterbank"},
+            stream::packetFormat()};
+}
+
+std::vector<fs::path> filterbanksOf(const RunContext& context) {
+    return filesOf(context, FileType::filterbank);
+}
+
+void refuseRecordings(const RunContext& context) {
+    for (const fs::path& file : context.datasets) {
+        if (typeOf(file) >= FileType::filterbank) {
+            throw InputError(fmt::format("{}: a stream's spectra and packets are not kept; ask for "
+                                         "the file before the run starts",
+                                         file.string()));
+        }
+    }
 }
 
 std::vector<std::string> outputProducts() {
@@ -69,7 +92,12 @@ std::vector<std::string> searchProducts() {
 
 Outputs::Outputs(const Scenario& scenario, const Setup& setup, const RunContext& context)
     : scenario_(&scenario), products_(context.products.begin(), context.products.end()) {
-    const bool hasTruth = scenario.paths(fields().inputFiles).empty() || !setup.sky.isEmpty();
+    if (const auto files = filesOf(context, FileType::packets); !setup.isStream && !files.empty()) {
+        throw InputError(fmt::format("{}: the scenario has no packets to record; set stream.source",
+                                     files.front().string()));
+    }
+    const bool hasTruth =
+        (!setup.isStream && scenario.paths(fields().inputFiles).empty()) || !setup.sky.isEmpty();
     if (!hasTruth && products_.contains("truth")) {
         throw InputError("a recording has no truth to write; leave it out of the products");
     }
@@ -104,35 +132,34 @@ double Outputs::share() const {
 void Outputs::write(const Findings& findings, const RunContext& context) const {
     const Setup& setup = *findings.setup;
     const std::vector<Verdict> verdicts = verdictsOn(*scenario_, setup.band(), findings.candidates);
-    const auto filesOf = [&](FileType type) {
-        std::vector<fs::path> files = context.datasets;
-        std::erase_if(files, [type](const fs::path& file) { return typeOf(file) != type; });
-        return files;
-    };
     const double split = held_.contains("samples") ? 0.25 : 1;
     std::vector<std::unique_ptr<hdf5::Writer>> datasets;
-    for (const fs::path& file : filesOf(FileType::dataset)) {
+    for (const fs::path& file : filesOf(context, FileType::dataset)) {
         fillDataset(*datasets.emplace_back(std::make_unique<hdf5::Writer>(file)), *scenario_,
                     findings, products_, partOf(context, 0, split));
     }
     throwIfStopped(context);
-    for (const fs::path& file : filesOf(FileType::filterbank)) {
-        writeFilterbank(*setup.source, file, context.stop, partOf(context, split, 1).onProgress);
+    for (const fs::path& file : filesOf(context, FileType::filterbank)) {
+        if (!setup.isStream) {
+            writeFilterbank(*setup.source, file, context.stop,
+                            partOf(context, split, 1).onProgress);
+        }
     }
     for (const auto& dataset : datasets) {
         dataset->output.commit();
     }
-    for (const fs::path& file : filesOf(FileType::table)) {
+    for (const fs::path& file : filesOf(context, FileType::table)) {
         CsvWriter table(file, {});
         writeListing(table, tableIsOfTruth(products_)
                                 ? truthListing(expectedPulses(setup))
-                                : candidateListing(setup.info(), findings.candidates, verdicts));
+                                : candidateListing(setup.info(), findings.candidates, verdicts,
+                                                   findings.earlier));
         table.commit();
     }
-    for (const fs::path& file : filesOf(FileType::heimdall)) {
+    for (const fs::path& file : filesOf(context, FileType::heimdall)) {
         writeFile(file, heimdallText(setup.info(), findings.candidates, verdicts));
     }
-    for (const fs::path& file : filesOf(FileType::presto)) {
+    for (const fs::path& file : filesOf(context, FileType::presto)) {
         writeFile(file, prestoText(setup.info(), findings.candidates, verdicts));
     }
 }

@@ -2,19 +2,11 @@
 
 #include "core/burst/clean/clean_stream.hpp"
 #include "core/burst/detection/clusters.hpp"
-#include "core/burst/detection/period.hpp"
 #include "core/burst/detection/refinement.hpp"
 #include "core/burst/run/outlook.hpp"
 #include "core/burst/run/outputs.hpp"
-#include "core/burst/run/score.hpp"
-#include "core/burst/run/tables.hpp"
-#include "core/burst/view/overview.hpp"
-#include "core/burst/view/portrait.hpp"
+#include "core/burst/run/summary.hpp"
 #include "core/run/progress.hpp"
-
-#include <fmt/format.h>
-
-#include <numeric>
 
 namespace cw::burst {
 namespace {
@@ -59,82 +51,22 @@ Scan scan(const Setup& setup, Overview& overview, const RunContext& context) {
     return {clusterer.clusters(), stream.record()};
 }
 
-void addCleaning(Report& report, const CleanRecord& record) {
-    const double masked = std::reduce(record.masked.begin(), record.masked.end(), 0.0) /
-                          static_cast<double>(record.masked.size());
-    report.figures.push_back({"masked", "Share masked", masked, ""});
-    report.figures.push_back({"clipped", "Share clipped", record.clipped, ""});
-    if (masked > 0.5) {
-        report.warnings.push_back(fmt::format(
-            "{:.0f} % of the samples are masked, so the search misses bursts that it would "
-            "otherwise find.",
-            100 * masked));
-    }
-}
-
-void addCandidates(Report& report, const Findings& findings) {
-    const std::vector<Candidate>& candidates = findings.candidates;
-    std::vector<Figure>& figures = report.figures;
-    figures.push_back({"candidates", "Candidates", static_cast<double>(candidates.size()), ""});
-    if (!candidates.empty()) {
-        figures.push_back({"highest_snr", "Highest S/N",
-                           std::ranges::max(candidates, {}, &Candidate::snr).snr, ""});
-    }
-    if (const std::optional<Periodicity> train =
-            findPulseTrain(candidates, findings.setup->band())) {
-        const std::vector<Pulsar>& pulsars = findings.setup->sky.pulsars;
-        figures.insert(
-            figures.end(),
-            {{"period", "Period", train->period, "s",
-              pulsars.size() == 1 ? std::optional(pulsars.front().period) : std::nullopt},
-             {"period_error", "Its standard error", train->periodError, "s"},
-             {"period_dm", "DM of the train", train->dm, "pc/cm³"},
-             {"period_pulses", "Pulses that keep time", static_cast<double>(train->pulses.size()),
-              ""}});
-    }
-}
-
-/// In the order of time, which counts from the start of the whole recording.
-std::vector<Candidate> findCandidates(const Setup& setup, Overview& overview, Report& report,
-                                      const RunContext& context) {
-    const auto [clusters, cleaning] = scan(setup, overview, partOf(context, 0, scanned));
-    Refined found = refine(*setup.source, setup.clean, setup.plan(), clusters.strongest,
-                           setup.threshold(), partOf(context, scanned, refined));
-    addCleaning(report, cleaning);
-    if (found.undispersed > 0) {
-        report.figures.push_back(
-            {"undispersed", "Dropped as interference", static_cast<double>(found.undispersed), ""});
-    }
-    if (clusters.lostBelow > 0) {
-        report.warnings.push_back(fmt::format(
-            "There were too many events to keep, so candidates below S/N {:.1f} may be missing. "
-            "Mask the interference, or raise search.snr.",
-            clusters.lostBelow / searchShare));
-    }
-    for (Candidate& candidate : found.candidates) {
-        candidate.time += setup.info().startTime();
-    }
-    std::ranges::sort(found.candidates, {}, [](const Candidate& candidate) {
-        return std::pair(candidate.time, candidate.dm);
-    });
-    return std::move(found.candidates);
-}
-
 RunResult searchAll(Findings& findings, const RunContext& context) {
     const Setup& setup = *findings.setup;
     std::ignore = setup.plan(); // refuses data that are too short
     RunResult result{outlookOf(setup)};
     Overview overview(setup.info(), setup.search.lowestDm, setup.search.highestDm,
                       *context.backend);
-    findings.candidates = findCandidates(setup, overview, result.report, context);
-    addCandidates(result.report, findings);
-    if (!setup.sky.isEmpty()) {
-        addScore(result.report, setup, expectedPulses(setup), findings.candidates);
+    const auto [clusters, cleaning] = scan(setup, overview, partOf(context, 0, scanned));
+    Refined found = refine(*setup.source, setup.clean, setup.plan(), clusters.strongest,
+                           setup.threshold(), partOf(context, scanned, refined));
+    for (Candidate& candidate : found.candidates) {
+        candidate.time += setup.info().startTime();
     }
-    result.found = candidateListing(setup.info(), findings.candidates);
-    // A scope of its own, so that a result which is only kept holds no samples.
-    result.rasters = finishedRasters(overview, Scope(setup.source, setup.clean),
-                                     findings.sightings(), partOf(context, refined, 1));
+    std::ranges::sort(found.candidates, isEarlier);
+    findings.candidates = std::move(found.candidates);
+    summarise(result, findings, {cleaning, found.undispersed, clusters.lostBelow}, overview,
+              partOf(context, refined, 1));
     return result;
 }
 

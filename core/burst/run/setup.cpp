@@ -2,7 +2,7 @@
 
 #include "core/base/numbers.hpp"
 #include "core/burst/fields.hpp"
-#include "core/burst/model/sources.hpp"
+#include "core/burst/live/stream_source.hpp"
 #include "core/scenario/units.hpp"
 
 #include <fmt/format.h>
@@ -17,6 +17,8 @@ constexpr double usualDm = 2000;
 constexpr double lowFrequency = 400e6;
 constexpr double leastThreshold = 7;
 constexpr double falseCandidates = 0.01;
+/// In seconds. A stream's candidates wait for the longest sweep.
+constexpr double usualStreamSweep = 60;
 
 /// To some significant digits.
 double roundedDown(double value, int digits) {
@@ -36,10 +38,13 @@ double longestDm(const SourceInfo& source) {
     return static_cast<double>(source.samples) / source.band.sweep(1);
 }
 
-double automaticDm(const SourceInfo& source, double lowest) {
+double automaticDm(const Setup& setup, double lowest) {
+    const SourceInfo& source = setup.info();
     const Band& band = source.band;
     const double middle = std::midpoint(band.frequencies.front(), band.frequencies.back());
-    const double usual = std::max(usualDm * std::min(middle / lowFrequency, 1.0),
+    const double prompt =
+        setup.isStream ? usualStreamSweep / band.sampleTime / band.sweep(1) : HUGE_VAL;
+    const double usual = std::max(std::min(usualDm * std::min(middle / lowFrequency, 1.0), prompt),
                                   2 * std::max(lowest, band.coherentDm));
     const double longest = longestDm(source);
     const double most = longest / (2 * lowest < longest ? 2 : 1);
@@ -66,7 +71,7 @@ void chooseDms(Setup& setup, const Scenario& scenario) {
     const SourceInfo& source = setup.info();
     const double lowest = scenario.quantity(f.minDm);
     double highest =
-        scenario.isAuto(f.maxDm) ? automaticDm(source, lowest) : scenario.quantity(f.maxDm);
+        scenario.isAuto(f.maxDm) ? automaticDm(setup, lowest) : scenario.quantity(f.maxDm);
     if (highest < lowest) {
         scenario.reject(f.maxDm, fmt::format("{} is below the lowest DM, {}; give the lower first",
                                              highest, lowest));
@@ -102,8 +107,10 @@ void chooseWidest(Setup& setup, const Scenario& scenario) {
     const Field& field = fields().search.maxWidth;
     const Band& band = setup.band();
     const double most = static_cast<double>(setup.info().samples) / 8;
-    const double wanted = scenario.isAuto(field) ? std::max(2 / band.sampleTime, 2048.0)
-                                                 : scenario.quantity(field) / band.sampleTime;
+    const double usual = setup.isStream ? std::min(2 / band.sampleTime, 2048.0)
+                                        : std::max(2 / band.sampleTime, 2048.0);
+    const double wanted =
+        scenario.isAuto(field) ? usual : scenario.quantity(field) / band.sampleTime;
     if (!scenario.isAuto(field) && wanted > most && setup.isSearchable()) {
         setup.warnings.push_back(
             fmt::format("Boxcars end at {}, which is an eighth of the data, and not at {}.",
@@ -138,14 +145,15 @@ double alarmsAmong(double boxcars, double snr) {
 
 } // namespace
 
-Setup::Setup(const Scenario& scenario) {
+Setup::Setup(const Scenario& scenario) : isStream(takesPackets(scenario)) {
     const SearchFields& f = fields().search;
     OpenedSource opened = openSource(scenario);
     source = std::move(opened.source);
     sky = std::move(opened.sky);
     warnings = info().warnings;
     const std::vector<std::string>& files = scenario.paths(fields().inputFiles);
-    name_ = files.empty() ? "the simulation" : files.front();
+    const char* unnamed = isStream ? "the stream" : "the simulation";
+    name_ = files.empty() ? unnamed : files.front();
 
     (band().channels() > 1 ? chooseDms : chooseOwnDm)(*this, scenario);
     chooseWidest(*this, scenario);
@@ -161,6 +169,11 @@ Setup::Setup(const Scenario& scenario) {
         threshold_ = scenario.quantity(f.snr);
     }
 }
+
+Setup::Setup(const Setup& planned, std::shared_ptr<const Source> came)
+    : isStream(planned.isStream), source(std::move(came)), sky(planned.sky), clean(planned.clean),
+      search(planned.search), warnings(planned.warnings), name_(planned.name_),
+      threshold_(planned.threshold()) {}
 
 const SearchPlan& Setup::plan() const {
     if (!isSearchable()) {

@@ -13,12 +13,17 @@ namespace cw::burst {
 /// Shorter data can be looked at, but their noise cannot be measured well enough to search them.
 inline constexpr std::int64_t fewestSamples = 256;
 
+/// A stream with no known end is planned as if it lasted so many seconds.
+inline constexpr double usualStreamSeconds = 3600;
+
 /// A scenario's data, and how they are to be searched, with nothing left automatic. Any thread may
 /// use it.
 class Setup {
 public:
     /// Reads little more than headers. Throws InputError.
     explicit Setup(const Scenario& scenario);
+    /// Another's search, for what has come of its stream.
+    Setup(const Setup& planned, std::shared_ptr<const Source> came);
 
     [[nodiscard]] const SourceInfo& info() const { return source->info(); }
     [[nodiscard]] const Band& band() const { return info().band; }
@@ -36,6 +41,8 @@ public:
     /// The S/N that a candidate has to reach. An automatic one needs the plan.
     [[nodiscard]] double threshold() const;
 
+    /// If so, the spectra come from packets and only to a run, and the source has none.
+    bool isStream = false;
     std::shared_ptr<const Source> source;
     /// What is simulated or injected.
     Sky sky;

@@ -40,6 +40,14 @@ int samplesPerColumnFor(std::int64_t samples) {
         std::clamp<std::int64_t>(divideUp<std::int64_t>(samples, mostColumns), 1, 1 << 29))));
 }
 
+template <class T>
+void scrollRows(std::vector<T>& cells, std::size_t columns, std::int64_t shift) {
+    for (std::size_t first = 0; first < cells.size(); first += columns) {
+        const std::span row = std::span(cells).subspan(first, columns);
+        std::fill(std::shift_left(row.begin(), row.end(), shift), row.end(), T{});
+    }
+}
+
 } // namespace
 
 class Overview::State {
@@ -90,8 +98,27 @@ public:
         done_ += samples;
     }
 
+    void moveTo(std::int64_t sample) {
+        if (const std::int64_t beyond = sample - scrolled_ - source_.samples; beyond >= 0) {
+            const std::int64_t step = std::max(tileSamples, planeJoin * perColumn_);
+            const std::int64_t shift = roundUp(beyond + tileSamples, step);
+            scrollRows(cells_, columns_, shift / perColumn_);
+            scrollRows(plane_, planeTimes_.count, shift / perColumn_ / planeJoin);
+            scrollRows(strongest_, planeTimes_.count, shift / perColumn_ / planeJoin);
+            scrolled_ += shift;
+            source_.skipped += shift;
+            planeTimes_ = columnTimes(source_, 0, planeJoin * perColumn_,
+                                      static_cast<int>(planeTimes_.count));
+        }
+        done_ = sample - scrolled_;
+    }
+
     void add(const Hit& hit) {
-        const double time = source_.startTime() + hit.sample * source_.band.sampleTime;
+        const double sample = hit.sample - static_cast<double>(scrolled_);
+        if (scrolled_ > 0 && sample < 0) {
+            return;
+        }
+        const double time = source_.startTime() + sample * source_.band.sampleTime;
         const double half = hit.width * source_.band.sampleTime / 2;
         Complex* row = &plane_[nearestIndex(dms_, hit.dm) * planeTimes_.count];
         const int last = nearestIndex(planeTimes_, time + half);
@@ -107,7 +134,7 @@ public:
         std::vector<Complex> values(cells_.size());
         std::ranges::transform(cells_, values.begin(), &Cell::value);
         return std::make_shared<HostRaster>(
-            spectrogramInfo(std::string(overviewTitle), source_.band,
+            spectrogramInfo(std::string(scrolled_ > 0 ? latestTitle : overviewTitle), source_.band,
                             columnTimes(source_, 0, perColumn_, columns_), subbands_, 0, sightings),
             std::move(values));
     }
@@ -135,6 +162,8 @@ public:
 
 private:
     SourceInfo source_;
+    /// The samples that have left the pictures, and those that are in them.
+    std::int64_t scrolled_ = 0;
     std::int64_t done_ = 0;
     Gatherer gatherer_;
     Subbands subbands_;
@@ -156,6 +185,10 @@ Overview::~Overview() = default;
 
 void Overview::add(const ChannelRows& block, int tiles) {
     state_->add(block, tiles);
+}
+
+void Overview::moveTo(std::int64_t sample) {
+    state_->moveTo(sample);
 }
 
 void Overview::add(std::span<const Hit> hits) {

@@ -7,6 +7,8 @@ namespace cw::burst {
 
 /// The title of Overview::spectrogram(), by which it is found among a run's rasters.
 inline constexpr std::string_view overviewTitle = "Whole recording";
+/// In its place, of a stream that is too long to be shown whole.
+inline constexpr std::string_view latestTitle = "Latest spectra";
 
 /// A whole search at a glance, which fills as the blocks pass. It needs a few megabytes.
 class Overview {
@@ -18,6 +20,8 @@ public:
     /// Takes the next block that a CleanStream from tile 0 has written.
     void add(const ChannelRows& block, int tiles);
     void add(std::span<const Hit> hits);
+    /// The next block is one tile from this sample on. Past the source's end, the pictures scroll.
+    void moveTo(std::int64_t sample);
 
     /// Frequency over time, cleaned and not dedispersed. A cell shows its mean in deviations of the
     /// noise, or its highest short part if that stands out. It is 0 where no block has come yet.

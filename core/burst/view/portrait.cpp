@@ -11,9 +11,8 @@
 namespace cw::burst {
 namespace {
 
-Framing framingOf(const Scope& scope, const Candidate& burst) {
-    const Band& band = scope.info().band;
-    Framing framing(aimAt(burst, band), scope.info(), scope.settings().highestDm);
+Framing framingOf(const SourceInfo& info, const CleanSettings& cleaning, const Candidate& burst) {
+    Framing framing(aimAt(burst, info.band), info, cleaning.highestDm);
     framing.centreOn(burst.time);
     return framing;
 }
@@ -113,9 +112,14 @@ Sheet sheetOf(const Candidate& burst, std::size_t number, const Framing& framing
 
 } // namespace
 
+CutoutRequest portraitRequest(const SourceInfo& info, const CleanSettings& cleaning,
+                              const Candidate& burst) {
+    return framingOf(info, cleaning, burst).dedispersed();
+}
+
 std::shared_ptr<const Raster> closeUp(const Scope& scope, const Candidate& burst,
                                       const Sightings& sightings, const RunContext& context) {
-    const Framing framing = framingOf(scope, burst);
+    const Framing framing = framingOf(scope.info(), scope.settings(), burst);
     const std::array request{framing.dedispersed()};
     const Dedispersed dedispersed(
         framing, gatherCutouts(scope.source(), scope.settings(), request, context).front());
@@ -125,7 +129,8 @@ std::shared_ptr<const Raster> closeUp(const Scope& scope, const Candidate& burst
 }
 
 std::vector<Sheet> portray(const Scope& scope, std::span<const Candidate> candidates,
-                           std::span<const std::size_t> indices, const RunContext& context) {
+                           std::span<const std::size_t> indices, const RunContext& context,
+                           std::size_t earlier) {
     std::vector<Framing> framings;
     std::vector<CutoutRequest> requests;
     for (const std::size_t index : indices) {
@@ -133,14 +138,15 @@ std::vector<Sheet> portray(const Scope& scope, std::span<const Candidate> candid
             throw std::out_of_range("there is no such candidate");
         }
         requests.push_back(
-            framings.emplace_back(framingOf(scope, candidates[index])).dedispersed());
+            framings.emplace_back(framingOf(scope.info(), scope.settings(), candidates[index]))
+                .dedispersed());
     }
     std::vector<Sheet> sheets(indices.size());
-    gatherCutouts(
-        scope.source(), scope.settings(), requests, context, [&](std::size_t i, Cutout cutout) {
-            sheets[i] =
-                sheetOf(candidates[indices[i]], indices[i] + 1, framings[i], std::move(cutout));
-        });
+    gatherCutouts(scope.source(), scope.settings(), requests, context,
+                  [&](std::size_t i, Cutout cutout) {
+                      sheets[i] = sheetOf(candidates[indices[i]], earlier + indices[i] + 1,
+                                          framings[i], std::move(cutout));
+                  });
     return sheets;
 }
 
