@@ -141,7 +141,7 @@ Dataset File::createTexts(const std::string& name, const std::vector<std::string
     if (texts.empty()) {
         // No length is known yet, so Dataset::append takes pointers to C strings.
         check(H5Tset_size(type.id(), H5T_VARIABLE));
-        return createOf(name, type, {0}, {1024});
+        return createOf(name, type, {0}, {256});
     }
     check(H5Tset_size(type.id(), length));
     check(H5Tset_strpad(type.id(), H5T_STR_NULLPAD));

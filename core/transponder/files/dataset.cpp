@@ -10,7 +10,7 @@ namespace cw::transponder {
 namespace {
 
 constexpr const char* figuresGroup = "/reception";
-constexpr std::size_t chunkRows = 1024;
+constexpr std::size_t chunkRows = 256;
 
 } // namespace
 

@@ -20,8 +20,10 @@ bool Locator::Placed::isFreshAt(double now) const {
     return now - time <= freshSeconds;
 }
 
-bool Locator::Placed::reaches(LatLon other, double now) const {
-    return isFreshAt(now) && distanceBetween(place, other) <= slack + fastest * (now - time);
+bool Locator::Placed::reaches(LatLon other, const Heard& heard) const {
+    // A repair may be wrong, so it gets little benefit of the doubt.
+    const double reach = (heard.isRepaired ? slack / 25 : slack) + fastest * (heard.time - time);
+    return isFreshAt(heard.time) && distanceBetween(place, other) <= reach;
 }
 
 std::optional<Locator::Paired> Locator::pair(const Heard& heard,
@@ -55,7 +57,7 @@ std::optional<LatLon> Locator::locate(const Heard& heard, std::optional<LatLon> 
     if (last_ && last_->isFreshAt(heard.time)) {
         const std::optional<LatLon> near = placeNear(heard.position, last_->place);
         if (near && (paired && isSound ? distanceBetween(*near, paired->place) < 1
-                                       : last_->reaches(*near, heard.time))) {
+                                       : last_->reaches(*near, heard))) {
             return accept(*near, heard.time);
         }
     } else if (paired && isSound &&
@@ -65,7 +67,7 @@ std::optional<LatLon> Locator::locate(const Heard& heard, std::optional<LatLon> 
     if (!paired) {
         return std::nullopt;
     }
-    if (doubted_ && doubted_->reaches(paired->place, heard.time)) {
+    if (doubted_ && doubted_->reaches(paired->place, heard)) {
         doubted_.reset();
         return accept(paired->place, heard.time);
     }

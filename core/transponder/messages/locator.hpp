@@ -26,7 +26,7 @@ private:
         double time = 0;
 
         [[nodiscard]] bool isFreshAt(double now) const;
-        [[nodiscard]] bool reaches(LatLon other, double now) const;
+        [[nodiscard]] bool reaches(LatLon other, const Heard& heard) const;
     };
     struct Paired {
         LatLon place;

@@ -154,6 +154,10 @@ std::vector<Figure> Logbook::figures(std::size_t present) const {
     }
     if (score_ && isFinished_) {
         std::ranges::move(score_->figures(), std::back_inserter(all));
+        std::erase_if(all, [&](const Figure& figure) {
+            return (figure.key == "mode_s_yield" && !setup_->settings.modeS) ||
+                   (figure.key == "mode_ac_yield" && !setup_->settings.modeAc);
+        });
     }
     return all;
 }

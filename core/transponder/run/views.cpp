@@ -45,10 +45,12 @@ void drawTrail(const Aircraft& aircraft, const RasterInfo& info, std::vector<Com
     }
 }
 
-std::string labelOf(const Aircraft& aircraft) {
-    return std::isnan(aircraft.altitude) ? nameOf(aircraft)
-                                         : fmt::format("{} FL{:03}", nameOf(aircraft),
-                                                       std::lround(aircraft.altitude / foot / 100));
+Marker markerOf(const Aircraft& aircraft) {
+    Marker marker{Marker::Role::found, nameOf(aircraft), {}};
+    for (const Fix& fix : aircraft.trail) {
+        marker.trail.push_back(marker.place = {fix.east, fix.north});
+    }
+    return marker;
 }
 
 } // namespace
@@ -89,9 +91,7 @@ std::shared_ptr<const Raster> planOf(const Traffic& traffic, std::span<const Air
     for (const Aircraft& aircraft : traffic.aircraft) {
         if (!aircraft.trail.empty()) {
             drawTrail(aircraft, info, cells);
-            const Fix& last = aircraft.trail.back();
-            info.markers.push_back(
-                {Marker::Role::found, labelOf(aircraft), {last.east, last.north}});
+            info.markers.push_back(markerOf(aircraft));
         }
     }
     for (const Aircraft& aircraft : truth) {
@@ -136,27 +136,27 @@ Sheet sheetOf(const Traffic& traffic, std::size_t row, std::optional<double> ran
     constexpr double pageShape = 1.75;
     const Aircraft& aircraft = traffic.aircraft.at(row);
     const std::shared_ptr<const Raster> plan = planOf(traffic, {}, range, pageShape);
-    Sheet sheet{
-        .title = fmt::format("{}, one of {} aircraft", nameOf(aircraft), traffic.aircraft.size()),
-        .subtitle = plan->info().title,
-        .facts = {},
-        .rasters = {plan},
-        .plots = {},
-        .tag = std::to_string(aircraft.key)};
+    Sheet sheet{.title = plan->info().title,
+                .subtitle = fmt::format("{} aircraft, with the facts of {}",
+                                        traffic.aircraft.size(), nameOf(aircraft)),
+                .facts = {},
+                .rasters = {plan},
+                .plots = {},
+                .tag = std::to_string(aircraft.key)};
     if (!aircraft.altitudes.empty()) {
-        sheet.plots.push_back(altitudesOf({&aircraft, 1}));
+        sheet.plots.push_back(altitudesOf(traffic.aircraft));
     }
     const TableRow cells = rowOf(aircraft);
     for (std::size_t i = 1; i < cells.size(); ++i) {
         const Listing::Column& column = aircraftColumns()[i].heading;
+        const std::string unit = column.unit.empty() ? "" : ' ' + column.unit;
         if (const auto* text = std::get_if<std::string>(&cells[i]);
             text != nullptr && !text->empty()) {
             sheet.facts.emplace_back(column.label, *text);
         } else if (const auto* value = std::get_if<double>(&cells[i]);
                    value != nullptr && !std::isnan(*value)) {
-            sheet.facts.emplace_back(column.label,
-                                     fmt::format("{:.{}f}{}", *value, column.decimals,
-                                                 column.unit == "deg" ? "°" : ' ' + column.unit));
+            sheet.facts.emplace_back(column.label, fmt::format("{:.{}f}{}", *value, column.decimals,
+                                                               column.unit == "deg" ? "°" : unit));
         }
     }
     return sheet;
