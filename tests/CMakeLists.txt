@@ -6,7 +6,7 @@ set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_
 # One program holds every suite; CTest runs each by the path of its file.
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
-add_executable(chirpwright-tests ${support} ${suites})
+add_executable(chirpwright-tests ${support} fuzz/entry.cpp fuzz/targets.cpp ${suites})
 # CMake does not run moc again for a new file alone.
 file(CONFIGURE OUTPUT suites.txt CONTENT "${suites}")
 set_target_properties(chirpwright-tests PROPERTIES AUTOMOC ON

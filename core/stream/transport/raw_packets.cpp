@@ -14,9 +14,11 @@
 namespace cw::stream {
 namespace {
 
-constexpr std::size_t windowBytes = 1 << 20;
-/// A packet, one that begins within it, and the header after that.
-constexpr std::size_t lookAhead = 3 * (largestPacket + 1);
+constexpr std::size_t windowBytes = 2 << 20;
+/// The packets after one that are looked at, to see that it ends where it should.
+constexpr std::size_t witnesses = 4;
+/// A packet, one that begins within it, and their witnesses.
+constexpr std::size_t lookAhead = (2 + witnesses) * largestPacket;
 constexpr std::size_t batchPackets = 1024;
 /// How far the first packet is looked for, and the next after damage.
 constexpr std::uint64_t longestPreamble = 1 << 20;
@@ -58,7 +60,7 @@ public:
                 packets_.push_back({bytes, advanceTime(protocol_->locate(bytes))});
                 place_ += length;
             } else if (packets_.empty()) {
-                hasEnded_ = !findWay(longestDamage);
+                hasEnded_ = !findWay(start_ ? longestDamage : longestPreamble);
             } else {
                 break;
             }
@@ -116,36 +118,43 @@ private:
 
     /// Of the packet whose header is there, or 0 if there is none or the file ends within it.
     [[nodiscard]] std::size_t lengthAt(std::size_t place) const {
-        const std::size_t length = statedLength(place);
-        return place + length <= window_.size() ? length : 0;
-    }
-
-    [[nodiscard]] std::size_t statedLength(std::size_t place) const {
         if (!hasHeaderRoom(place)) {
             return 0;
         }
         const std::size_t length =
             protocol_->lengthOf(std::span(window_).subspan(place, layout_.headerBytes));
-        return length <= largestPacket ? length : 0;
+        return length <= std::min(largestPacket, window_.size() - place) ? length : 0;
     }
 
+    [[nodiscard]] Place locateAt(std::size_t place, std::size_t length) const {
+        return protocol_->locate(std::span(window_).subspan(place, length));
+    }
+
+    /// Whether packets lead from there to one with data, or to the file's end. A length alone says
+    /// little, since samples can pass for a header.
     [[nodiscard]] bool isBoundary(std::size_t place) const {
-        return !hasHeaderRoom(place) || statedLength(place) > 0;
+        for (std::size_t i = 0; i < witnesses; ++i) {
+            const std::size_t length = lengthAt(place);
+            if (length == 0) {
+                return !hasHeaderRoom(place);
+            }
+            if (locateAt(place, length).verdict == Verdict::data) {
+                return true;
+            }
+            place += length;
+        }
+        return false;
     }
 
-    /// Samples can look like a header, so it takes a second sign: another header where the packet
-    /// ends, or a count close to its lane's.
+    /// A packet with data, which ends on a boundary or has a count close to its lane's.
     [[nodiscard]] bool surelyBeginsAt(std::size_t place) const {
         const std::size_t length = lengthAt(place);
-        if (length == 0) {
+        const Place found = length > 0 ? locateAt(place, length) : Place();
+        if (found.verdict != Verdict::data) {
             return false;
         }
-        const Place found = protocol_->locate(std::span(window_).subspan(place, length));
-        if (found.verdict != Verdict::data) {
-            return found.verdict == Verdict::marker && isBoundary(place + length);
-        }
         const auto& latest = clocks_[static_cast<std::size_t>(found.lane)].index;
-        return isBoundary(place + length) || (latest && std::abs(found.index - *latest) <= 1024);
+        return (latest && std::abs(found.index - *latest) <= 1024) || isBoundary(place + length);
     }
 
     /// Of the next packet, or 0 if there is none or it breaks off where another begins.

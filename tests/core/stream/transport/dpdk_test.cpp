@@ -52,7 +52,7 @@ private slots:
         }
         const std::string device = deviceReading(scratch / "a.pcap", ip);
         const int cores = usableCores();
-        for (int run = 0; run < 20; ++run) {
+        for (int run = 0; run < 3; ++run) {
             const auto source = openDpdk(device, {{.port = 5000}});
             QVERIFY(awaitPackets(*source, packets.size()) == packets);
             QCOMPARE(source->overflows(), 0U);

@@ -1,5 +1,6 @@
 #include "core/stream/transport/packet_files.hpp"
 
+#include "core/burst/rsp/protocol.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/stream/transport/recorder.hpp"
 #include "core/stream/transport/sender.hpp"
@@ -207,6 +208,27 @@ private slots:
         CW_VERIFY_CONTAINS(reading.warnings, "cut off");
         CW_VERIFY_CONTAINS(refusal([&] { readContent(std::string(2 << 20, 'x') + packets[0]); }),
                            "does not begin with numbered packets");
+    }
+
+    static void findsItsWayAmongSamplesThatPassForHeaders() {
+        CW_REQUIRE_DATA();
+        namespace rsp = burst::rsp;
+        const std::string whole = contentsOf(dataFolder() / "stream/udp_16130.raw");
+        const int lane = rsp::readHeader(bytesOf(whole)).value_or(rsp::Header()).lane;
+        const auto protocol =
+            rsp::makeProtocol({.station = rsp::Station::lofar, .lanes = {{lane, 122, 16}}}, 16);
+        std::string damaged;
+        Strings expected;
+        for (std::size_t i = 0; i < 256; ++i) {
+            const std::string packet = whole.substr(i * 7824, 7824);
+            damaged += i % 5 == 1 ? packet.substr(0, 29 * i) : packet;
+            if (i % 5 != 1) {
+                expected.push_back(packet);
+            }
+        }
+        const Scratch scratch;
+        writeFile(scratch / "file", damaged);
+        QVERIFY(allOf(*openPacketFile(scratch / "file", protocol)) == expected);
     }
 
     static void recordsWhatTcpdumpReads() {
