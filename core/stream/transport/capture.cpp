@@ -14,12 +14,18 @@ namespace {
 constexpr std::size_t batchBytes = 256 << 10;
 constexpr std::size_t batchPackets = 256;
 
-pcap* openHandle(const std::filesystem::path& file) {
+pcap* openHandle(const std::filesystem::path& file, std::span<char> buffer) {
+    std::FILE* stream = std::fopen(file.c_str(), "rbe");
+    if (stream == nullptr) {
+        throw std::system_error(errno, std::generic_category(), file.string());
+    }
+    // With the usual 4 KiB, each jumbo frame would take two system calls.
+    std::setvbuf(stream, buffer.data(), _IOFBF, buffer.size());
     std::array<char, PCAP_ERRBUF_SIZE> error{};
-    // In full, since libpcap takes the name - for standard input.
-    pcap* handle = pcap_open_offline_with_tstamp_precision(
-        std::filesystem::absolute(file).c_str(), PCAP_TSTAMP_PRECISION_NANO, error.data());
+    pcap* handle =
+        pcap_fopen_offline_with_tstamp_precision(stream, PCAP_TSTAMP_PRECISION_NANO, error.data());
     if (handle == nullptr) {
+        std::fclose(stream);
         throw InputError(fmt::format("{}: cannot be read as a capture ({}); save it again as pcap",
                                      file.string(), error.data()));
     }
@@ -58,8 +64,8 @@ Clock::time_point timeOf(const pcap_pkthdr& header) {
 
 Capture::Capture(const std::filesystem::path& file, std::optional<std::uint16_t> port)
     : name_(file.string()), fileBytes_(static_cast<double>(sizeOfPacketFile(file))), port_(port),
-      handle_(openHandle(file), pcap_close), reader_(linkOf(handle_.get(), name_)),
-      bytes_(batchBytes + largestPacket) {}
+      buffer_(batchBytes), handle_(openHandle(file, buffer_), pcap_close),
+      reader_(linkOf(handle_.get(), name_)), bytes_(batchBytes + largestPacket) {}
 
 std::optional<Datagram> Capture::next() {
     while (!hasEnded_) {

@@ -25,6 +25,7 @@ private:
     std::string name_;
     double fileBytes_;
     std::optional<std::uint16_t> port_;
+    std::vector<char> buffer_;
     std::unique_ptr<pcap, void (*)(pcap*)> handle_;
     FrameReader reader_;
     Clock::time_point time_;
