@@ -63,9 +63,10 @@ Clock::time_point timeOf(const pcap_pkthdr& header) {
 } // namespace
 
 Capture::Capture(const std::filesystem::path& file, std::optional<std::uint16_t> port)
-    : name_(file.string()), fileBytes_(static_cast<double>(sizeOfPacketFile(file))), port_(port),
-      buffer_(batchBytes), handle_(openHandle(file, buffer_), pcap_close),
-      reader_(linkOf(handle_.get(), name_)), bytes_(batchBytes + largestPacket) {}
+    : name_(file.string()), fileBytes_(sizeOfPacketFile(file)), port_(port),
+      buffer_(std::min<std::uint64_t>(batchBytes, fileBytes_)),
+      handle_(openHandle(file, buffer_), pcap_close), reader_(linkOf(handle_.get(), name_)),
+      bytes_(buffer_.size() + largestPacket) {}
 
 std::optional<Datagram> Capture::next() {
     while (!hasEnded_) {
@@ -91,7 +92,7 @@ std::optional<Datagram> Capture::next() {
 
 std::span<const Packet> Capture::receive() {
     packets_.clear();
-    for (std::size_t used = 0; used < batchBytes && packets_.size() < batchPackets;) {
+    for (std::size_t used = 0; used < buffer_.size() && packets_.size() < batchPackets;) {
         const std::optional<Datagram> datagram = next();
         if (!datagram) {
             break;
@@ -102,7 +103,7 @@ std::span<const Packet> Capture::receive() {
         used += copy.size();
     }
     const auto place = static_cast<double>(ftello(pcap_file(handle_.get())));
-    shareRead_ = hasEnded_ ? 1 : std::min(place / fileBytes_, 1.0);
+    shareRead_ = hasEnded_ ? 1 : std::min(place / static_cast<double>(fileBytes_), 1.0);
     return packets_;
 }
 

@@ -23,7 +23,7 @@ public:
 
 private:
     std::string name_;
-    double fileBytes_;
+    std::uint64_t fileBytes_;
     std::optional<std::uint16_t> port_;
     std::vector<char> buffer_;
     std::unique_ptr<pcap, void (*)(pcap*)> handle_;

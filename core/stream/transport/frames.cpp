@@ -89,7 +89,7 @@ std::optional<Datagram> datagramOf(Bytes ipHeader, Bytes udp, std::size_t sentBy
 
 std::optional<Datagram> FrameReader::read(Bytes frame) {
     const Bytes ip = networkLayer(link_, frame);
-    if (ip.size() < ipBytes || ip[0] >> 4U != std::byte{4} || ip[9] != std::byte{udpProtocol}) {
+    if (ip.size() < ipBytes || (ip[0] >> 4U) != std::byte{4} || ip[9] != std::byte{udpProtocol}) {
         return {};
     }
     const std::size_t headerBytes = 4 * (std::to_integer<std::size_t>(ip[0]) & 15U);

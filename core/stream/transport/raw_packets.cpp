@@ -96,20 +96,20 @@ private:
     };
 
     [[nodiscard]] std::uint64_t offset() const { return windowOffset_ + place_; }
-    [[nodiscard]] bool isLow() const { return !in_.eof() && window_.size() - place_ < lookAhead; }
+    [[nodiscard]] bool isLow() const {
+        return windowOffset_ + window_.size() < fileBytes_ && window_.size() - place_ < lookAhead;
+    }
 
     void refill() {
         const std::size_t kept = window_.size() - place_;
         std::shift_left(window_.begin(), window_.end(), static_cast<std::ptrdiff_t>(place_));
         windowOffset_ += std::exchange(place_, 0);
-        window_.resize(windowBytes);
-        in_.read(reinterpret_cast<char*>(&window_[kept]),
-                 static_cast<std::streamsize>(windowBytes - kept));
-        if (!in_ && !in_.eof()) {
+        window_.resize(std::min<std::uint64_t>(windowBytes, fileBytes_ - windowOffset_));
+        if (!in_.read(reinterpret_cast<char*>(window_.data() + kept),
+                      static_cast<std::streamsize>(window_.size() - kept))) {
             throw std::runtime_error(
                 fmt::format("{}: reading failed after byte {}", name_, offset()));
         }
-        window_.resize(kept + static_cast<std::size_t>(in_.gcount()));
     }
 
     [[nodiscard]] bool hasHeaderRoom(std::size_t place) const {
