@@ -105,7 +105,7 @@ Device::Device(std::string arguments)
         throw InputError(fmt::format("{}: DPDK was started for {}; start the program again", name_,
                                      isCard_ ? "virtual devices" : "a card"));
     }
-    require(*all.status, "DPDK does not start");
+    require(all.status.value_or(0), "DPDK does not start");
     std::optional<std::uint16_t> port = portNamed(name_);
     if (!port) {
         all.log.take();

@@ -56,6 +56,7 @@ private:
         const std::uint16_t port = device_.port();
         rte_eth_dev_info info{};
         device_.require(rte_eth_dev_info_get(port, &info), "it does not answer");
+        // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): DPDK asks for zeros
         rte_eth_conf configuration{};
         configuration.rxmode.offloads = info.rx_offload_capa & RTE_ETH_RX_OFFLOAD_SCATTER;
         if (device_.isCard()) {

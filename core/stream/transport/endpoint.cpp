@@ -8,6 +8,7 @@
 #include <netdb.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace cw::stream {
 namespace {
@@ -16,7 +17,7 @@ constexpr unsigned lastPort = 65535;
 
 unsigned portOf(std::string_view word) {
     const std::optional<std::int64_t> port = parseWhole(trimmed(word));
-    if (!port || *port < 0 || *port > lastPort) {
+    if (!port || *port < 0 || std::cmp_greater(*port, lastPort)) {
         throw InputError(fmt::format("{} is no port; give a number up to {}, as in 5000, "
                                      "5000-5003 or 127.0.0.1:5000",
                                      inQuotes(word), lastPort));

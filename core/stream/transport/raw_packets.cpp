@@ -102,7 +102,7 @@ private:
 
     void refill() {
         const std::size_t kept = window_.size() - place_;
-        std::shift_left(window_.begin(), window_.end(), static_cast<std::ptrdiff_t>(place_));
+        window_.erase(window_.begin(), window_.begin() + static_cast<std::ptrdiff_t>(place_));
         windowOffset_ += std::exchange(place_, 0);
         window_.resize(std::min<std::uint64_t>(windowBytes, fileBytes_ - windowOffset_));
         if (!in_.read(reinterpret_cast<char*>(window_.data() + kept),

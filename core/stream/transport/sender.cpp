@@ -88,7 +88,7 @@ public:
 
 private:
     template <class Work>
-    void launch(Work work) {
+    void launch(const Work& work) {
         threads_.emplace_back([this, work] {
             try {
                 work();

@@ -71,12 +71,12 @@ class PacketFilesTest : public QObject {
 private slots:
     static void readsEveryLink() {
         const std::string ip = ipPacket(udpDatagram("abc", 5000));
-        const std::string tags = bigEndian(0x88a80005'81000007, 8) + bigEndian(0x0800, 2);
+        const std::string tagged = bigEndian(0x88a80005'81000007, 8) + bigEndian(0x0800, 2) + ip;
         std::string withOptions = ipPacket("\1\1\1\1" + udpDatagram("abc", 5000));
         withOptions[0] = 0x46;
         for (const auto& [type, frame] : {std::pair{1, ethernetFrame(ip) + "padding"},
-                                          {1, std::string(12, '\2') + tags + ip},
-                                          {113, std::string(14, '\0') + tags + ip},
+                                          {1, std::string(12, '\2') + tagged},
+                                          {113, std::string(14, '\0') + tagged},
                                           {276, bigEndian(0x0800, 2) + std::string(18, '\0') + ip},
                                           {0, littleEndian(2, 4) + ip},
                                           {108, bigEndian(2, 4) + ip},
