@@ -171,7 +171,7 @@ __global__ void flagPoints(FrameJob job) {
     bool isBracket = false;
     if (point >= flagsInWord && point < job.points() - bank.reach) {
         const Level* levels = job.products.levels + FrameJob::frame() * job.points() + point;
-        isPreamble = replyMargin(bank, levels) > 0;
+        isPreamble = replyMargin<bankBits>(bank, levels, openingAt(bank, levels)) > 0;
         isBracket = bracketMargin(bank, levels) > 0;
     }
     const Flags preambles = __ballot_sync(~0U, isPreamble);

@@ -19,7 +19,7 @@ struct Workload {
     bool isRare = false;
 };
 
-constexpr std::array<Workload, 15> workloads{{
+constexpr std::array<Workload, 16> workloads{{
     {"datacube", [](const Trial& trial) { return std::vector{datacube(trial)}; }},
     {"backprojection", [](const Trial& trial) { return std::vector{backprojection(trial, 0)}; }},
     {"backprojection-oblique",
@@ -34,6 +34,7 @@ constexpr std::array<Workload, 15> workloads{{
     {"burst-low-band", [](const Trial& trial) { return std::vector{burstLowBand(trial)}; }},
     {"radiate", radiate},
     {"rays", [](const Trial& trial) { return std::vector{rays(trial)}; }},
+    {"decode", [](const Trial& trial) { return std::vector{decode(trial)}; }},
     {"lunar", [](const Trial& trial) { return std::vector{lunar(trial)}; }, true},
     {"window", window, true},
 }};

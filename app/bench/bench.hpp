@@ -17,7 +17,8 @@ struct Result {
     std::string rateUnit;
     /// The rate of the plain loop in double that checks the result, on one core; 0 if not timed.
     double plainRate = 0;
-    /// Relative L2, against a sum in double. A latency has none.
+    /// Relative L2, against a sum in double, or the share of replies missed or invented. A latency
+    /// has none.
     std::optional<double> error;
     /// Of a search for bursts: the median of its S/N over that of brute force.
     std::optional<double> snrKept;

@@ -26,6 +26,7 @@ Result dopplerBank(const Trial& trial);
 Result burstLBand(const Trial& trial, bool everySample);
 Result burstLowBand(const Trial& trial);
 Result rays(const Trial& trial);
+Result decode(const Trial& trial);
 std::vector<Result> cfar(const Trial& trial);
 std::vector<Result> radiate(const Trial& trial);
 std::vector<Result> window(const Trial& trial);

@@ -236,6 +236,18 @@ CW_INLINE Flags flagsOf(Levels margin) {
     return static_cast<Flags>(std::bit_cast<std::uint64_t>(bytes));
 }
 
+/// Each filter runs only where fewer loads cannot rule it out.
+CW_INLINE Flags flagReplies(const Bank& bank, const Level* levels) {
+    if (flagsOf(most(pulsesMargin(bank, levels), bitsMargin(bank, levels))) == 0) {
+        return 0;
+    }
+    const Opening opening = openingAt(bank, levels);
+    if (flagsOf(replyMargin<5>(bank, levels, opening)) == 0) {
+        return 0;
+    }
+    return flagsOf(replyMargin<bankBits>(bank, levels, opening));
+}
+
 Findings search(Bank bank, Planes video, int length, float noise, cpu::BankMemory& memory) {
     const int points = length * bank.phases;
     memory.levels.resize(points);
@@ -245,11 +257,9 @@ Findings search(Bank bank, Planes video, int length, float noise, cpu::BankMemor
     memory.brackets.assign(points / flagsInWord, 0);
     constexpr auto step = static_cast<unsigned>(hn::MaxLanes(LevelTag()));
     for (unsigned point = flagsInWord, end = points - bank.reach; point < end; point += step) {
-        // Each filter runs only where a few loads cannot rule it out.
         const Level* levels = &memory.levels[point];
-        if (flagsOf(most(pulsesMargin(bank, levels), bitsMargin(bank, levels))) != 0) {
-            memory.preambles[point / flagsInWord] |= flagsOf(replyMargin(bank, levels))
-                                                     << point % flagsInWord;
+        if (const Flags flags = flagReplies(bank, levels); flags != 0) {
+            memory.preambles[point / flagsInWord] |= flags << point % flagsInWord;
         }
         if (flagsOf(excess(bracketLevel(bank, levels), splat<Levels>(bank.bracketLevel))) != 0) {
             memory.brackets[point / flagsInWord] |= flagsOf(bracketMargin(bank, levels))

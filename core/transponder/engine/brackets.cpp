@@ -49,13 +49,15 @@ std::vector<Flags> unexplained(const FrontPlan& plan, const VideoFrame& frame,
         // Two pulses that touch, and whatever garbled them, stand above a lone one.
         const int highest =
             levelOf(2.5 * (hearing.power() * chip + 2 * hearing.misfit) / frame.quiet.power);
+        // Anything stronger among its pulses would have spoilt the fit.
+        const bool isAlone = !hearing.isGarbled || hearing.misfit < 0.05 * hearing.power() * chip;
         const auto isExplained = [&](int point) {
             return point >= first && point < end && frame.findings.levels[point] < highest;
         };
         for (int word = std::max(first - bracket, 0) / flagsInWord; word <= end / flagsInWord;
              ++word) {
             const int start = word * flagsInWord;
-            if (!hearing.isGarbled && start >= first - bracket && start + flagsInWord <= end) {
+            if (isAlone && start >= first - bracket && start + flagsInWord <= end) {
                 flags[word] = 0;
             }
             forFlagged(std::span(&flags[word], 1), [&](int bit) {
@@ -79,12 +81,13 @@ std::vector<BracketGroup> groupBrackets(const FrontPlan& plan, const VideoFrame&
     const Extent wanted{layout.lead * bank.phases - beside,
                         (layout.lead + layout.hop) * bank.phases + beside};
     const std::vector<float> local = localNoise(frame, signal.cells(layout));
+    const double cellsOfPoint = 1.0 / (bank.phases * layout.cellSamples());
     const double secondsOfPoint = 1 / plan.pointRate();
 
     std::vector<BracketGroup> groups;
     forFlagged(unexplained(plan, frame, modeS), [&](int point) {
         const int second = point + bank.bracket;
-        const float noise = local[(point + second) / (2 * bank.phases * layout.cellSamples())];
+        const float noise = local[static_cast<std::size_t>((point + second) / 2.0 * cellsOfPoint)];
         const int rise = noise > frame.quiet.power ? levelOf(noise / frame.quiet.power - 1) : 0;
         if (point < wanted.first || point >= wanted.end ||
             std::min(levels[point], levels[second]) <= bank.bracketLevel + rise) {

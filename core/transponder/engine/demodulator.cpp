@@ -191,9 +191,12 @@ std::optional<Hearing> Demodulator::hear(const Complex* video, float noise, Lead
         hearing.centre = chips_.align(video, hearing.centre, model_->chip() / 4,
                                       Pulses(hearing, timingBits).all());
     }
-    // Bits that are beyond doubt will not change, though their parity may fail.
+    // Bits that are beyond doubt will not change, and a fragment will not become a message.
+    if (hearing.doubt < 1e-3F || (!lead.hasPreamble && !hasKnownFormat(hearing))) {
+        return hearing;
+    }
     Hearing latest = hearing;
-    for (int pass = 0; pass < 2 && !hearing.isSettled() && hearing.doubt > 1e-3F; ++pass) {
+    for (int pass = 0; pass < 2 && !hearing.isSettled(); ++pass) {
         latest = readAgain(video, noise, latest);
         const bool isGaining = latest.doubt < 0.7F * hearing.doubt;
         hearing = latest.isBetterThan(hearing) ? latest : hearing;

@@ -88,18 +88,26 @@ CW_INLINE Levels pulsesMargin(const transponder::Bank& bank, const transponder::
                   octaves(1.375F));
 }
 
+CW_INLINE Levels bitLevel(const std::array<int, 2>& chips, const transponder::Level* levels) {
+    return most(load(levels + chips[0]), load(levels + chips[1]));
+}
+
 /// Above 0 where a message's first and last bits are strong enough to do without a preamble.
 CW_INLINE Levels bitsMargin(const transponder::Bank& bank, const transponder::Level* levels) {
-    const std::array<int, 2>& first = bank.bits.front();
-    const std::array<int, 2>& last = bank.bits.back();
-    return excess(least(most(load(levels + first[0]), load(levels + first[1])),
-                        most(load(levels + last[0]), load(levels + last[1]))),
+    return excess(least(bitLevel(bank.bits.front(), levels), bitLevel(bank.bits.back(), levels)),
                   octaves(4.5F));
 }
 
-/// Above 0 where a Mode S reply may begin: at a preamble with a message after it, or where a strong
-/// message follows a pause, whatever became of its preamble.
-CW_INLINE Levels replyMargin(const transponder::Bank& bank, const transponder::Level* levels) {
+/// What the 8 µs before a message show.
+struct Opening {
+    /// Above 0 at a preamble, whose pulses have that level.
+    Levels margin;
+    Levels level;
+    /// What every bit of a message without a preamble must exceed.
+    Levels floor;
+};
+
+CW_INLINE Opening openingAt(const transponder::Bank& bank, const transponder::Level* levels) {
     // Another reply's pulse may lie on one of the four, so the strongest does not count.
     const Levels a = load(levels);
     const Levels b = load(levels + bank.pulses[0]);
@@ -113,32 +121,36 @@ CW_INLINE Levels replyMargin(const transponder::Bank& bank, const transponder::L
     auto second = octaves(0);
     auto pause = octaves(0);
     CW_UNROLL
-    for (std::size_t i = 0; i < bank.gaps.size(); ++i) {
+    for (std::size_t i = 0; i < std::tuple_size_v<decltype(bank.gaps)>; ++i) {
         const Levels value = load(levels + bank.gaps[i]);
         second = most(second, least(loudest, value));
         loudest = most(loudest, value);
         pause = i < transponder::Bank::pauseGaps ? loudest : pause;
     }
+    const Levels clear = excess(level, most(sum(second, octaves(0.5F)), octaves(2.125F)));
+    const Levels even = excess(sum(weakest, octaves(1.875F)), level);
+    return {least(least(clear, even), pulsesMargin(bank, levels)), level,
+            most(sum(pause, octaves(1.5F)), octaves(4.5F))};
+}
 
-    const Levels enough = excess(level, octaves(0.75F));
+/// Above 0 where a Mode S reply may begin: at a preamble with a message after it, or where a strong
+/// message follows a pause, whatever became of its preamble. Fewer bits rule out fewer points.
+template <std::size_t Bits>
+CW_INLINE Levels replyMargin(const transponder::Bank& bank, const transponder::Level* levels,
+                             Opening opening) {
+    const Levels enough = excess(opening.level, octaves(0.75F));
     auto lacking = octaves(0);
-    auto weakestBit = splat<Levels>(255);
-    auto strongestBit = octaves(0);
+    auto weakest = splat<Levels>(255);
+    auto strongest = octaves(0);
     CW_UNROLL
-    for (const std::array<int, 2>& chips : bank.bits) {
-        const Levels bit = most(load(levels + chips[0]), load(levels + chips[1]));
+    for (std::size_t i = 0; i < Bits; ++i) {
+        const Levels bit = bitLevel(bank.bits[i], levels);
         lacking = sum(lacking, excess(enough, bit));
-        weakestBit = least(weakestBit, bit);
-        strongestBit = most(strongestBit, bit);
+        weakest = least(weakest, bit);
+        strongest = most(strongest, bit);
     }
-
-    const Levels preamble =
-        least(least(excess(level, most(sum(second, octaves(0.5F)), octaves(2.125F))),
-                    excess(octaves(4), lacking)),
-              least(pulsesMargin(bank, levels), excess(sum(weakest, octaves(1.875F)), level)));
-    const Levels message = excess(weakestBit, most(most(sum(pause, octaves(1.5F)), octaves(4.5F)),
-                                                   excess(strongestBit, octaves(3))));
-    return most(preamble, message);
+    return most(least(opening.margin, excess(octaves(4), lacking)),
+                excess(weakest, most(opening.floor, excess(strongest, octaves(3)))));
 }
 
 /// The level of a bracket's weaker pulse.

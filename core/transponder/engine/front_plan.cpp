@@ -97,7 +97,7 @@ Bank bankOf(double rate, const ReceiverSettings& settings) {
     std::ranges::transform(std::span(preambleChips).subspan(1), bank.pulses.begin(), pointOf);
     std::ranges::transform(std::array{11, 12, 13, 14, 4, 5}, bank.gaps.begin(), pointOf);
     // They span a short message, which is longer than any train of Mode A/C pulses.
-    std::ranges::transform(std::array{0, 1, 2, 3, 4, 5, 9, 14, 19, 25, 31, 37, 43, 49, 52, 55},
+    std::ranges::transform(std::array{0, 2, 14, 31, 43, 1, 3, 4, 5, 9, 19, 25, 37, 49, 52, 55},
                            bank.bits.begin(), [&](int bit) {
                                const int chip = firstDataChip + 2 * bit;
                                return std::array{pointOf(chip), pointOf(chip + 1)};

@@ -27,6 +27,8 @@ inline constexpr int flagsInWord = 32;
 /// The samples beyond either end of a row that filters may read.
 inline constexpr int rowMargin = 32;
 inline constexpr int mostChannels = 3;
+/// The bits of a message that the matched filters look at.
+inline constexpr std::size_t bankBits = 16;
 
 /// log2(1 + S/N) of a pulse, in steps of 0.38 dB.
 using Level = std::uint8_t;
@@ -50,7 +52,7 @@ struct Bank {
     /// must be empty, both chips of some bits, and a bracket's second pulse.
     std::array<int, 3> pulses{};
     std::array<int, 6> gaps{};
-    std::array<std::array<int, 2>, 16> bits{};
+    std::array<std::array<int, 2>, bankBits> bits{};
     int bracket = 0;
     /// The points that a search leaves out at the end of its levels.
     int reach = 0;

@@ -77,11 +77,12 @@ bool ModeSSearch::isDisturbed(const Hearing& hearing, std::span<const Level> lev
     }
     // A much weaker reply shows only where it sticks out.
     const auto isBusyFrom = [&](double sample) {
-        const double perBit = 2 * chipSeconds * plan_->pointRate();
-        for (int bit = 0; bit < 4; ++bit) {
+        // Mode S is never silent for three chips.
+        const double window = 3 * chipSeconds * plan_->pointRate();
+        for (int i = 0; i < 3; ++i) {
             const auto first =
-                static_cast<std::ptrdiff_t>(sample * plan_->bank.phases + bit * perBit);
-            const auto count = static_cast<std::ptrdiff_t>(perBit);
+                static_cast<std::ptrdiff_t>(sample * plan_->bank.phases + i * window);
+            const auto count = static_cast<std::ptrdiff_t>(window);
             if (first < 0 || first + count > std::ssize(levels) ||
                 std::ranges::max(levels.subspan(first, count)) < 7 * levelsInOctave / 2) {
                 return false;
@@ -89,8 +90,19 @@ bool ModeSSearch::isDisturbed(const Hearing& hearing, std::span<const Level> lev
         }
         return true;
     };
-    return isBusyFrom(hearing.centre - 10 * model_->chip()) ||
+    return isBusyFrom(hearing.centre - 11 * model_->chip()) ||
            isBusyFrom(endOf(hearing) + 2 * model_->chip());
+}
+
+void ModeSSearch::dropMisreadings() {
+    for (std::size_t i = entries_.size(); i-- > 1;) {
+        const Hearing& earlier = entries_[i - 1].hearing;
+        const Hearing& later = entries_[i].hearing;
+        if (earlier.proof == Proof::none && later.isSettled() && !later.isGarbled &&
+            overlap(earlier, later) && earlier.hasPreamble) {
+            entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(i) - 1);
+        }
+    }
 }
 
 bool ModeSSearch::isWorthSubtracting(const Entry& entry) const {
@@ -141,7 +153,9 @@ ModeSSearch::Entry* ModeSSearch::hearNew(const Complex* video, Lead lead, float 
     Entry added{*heard};
     for (Entry& entry : entries_) {
         if (isReply(*heard) && isReply(entry.hearing) && overlap(entry.hearing, *heard)) {
-            entry.hearing.isGarbled = added.hearing.isGarbled = true;
+            // A settled reply's own fit says more than a failed attempt beside it.
+            entry.hearing.isGarbled |= heard->proof != Proof::none || !entry.hearing.isSettled();
+            added.hearing.isGarbled |= entry.hearing.proof != Proof::none || !heard->isSettled();
         }
     }
     return &entries_.emplace_back(std::move(added));
@@ -219,6 +233,7 @@ std::vector<Hearing> ModeSSearch::search(const VideoFrame& frame) {
             entry->hearing.isGarbled |= isDisturbed(entry->hearing, frame.findings.levels);
         }
     }
+    dropMisreadings();
     if (nextToSubtract() != nullptr) {
         separate(frame.video[0]);
     }

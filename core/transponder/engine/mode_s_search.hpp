@@ -28,6 +28,8 @@ private:
     [[nodiscard]] double endOf(const Hearing& hearing) const;
     [[nodiscard]] bool overlap(const Hearing& a, const Hearing& b) const;
     [[nodiscard]] bool isDisturbed(const Hearing& hearing, std::span<const Level> levels) const;
+    /// Drops false starts, which ran on into a reply that nothing disturbs.
+    void dropMisreadings();
     [[nodiscard]] bool isWorthSubtracting(const Entry& entry) const;
     /// The strongest of those, or null.
     Entry* nextToSubtract();

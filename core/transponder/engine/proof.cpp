@@ -111,6 +111,10 @@ Proof proofOf(Hearing& hearing, std::span<const float> confidence, int repair) {
 
 } // namespace
 
+bool hasKnownFormat(const Hearing& hearing) {
+    return hasPlainParity(hearing) || hasOverlaidAddress(hearing);
+}
+
 void prove(Hearing& hearing, std::span<const float> confidence, int repair) {
     hearing.doubt = doubtOf(confidence);
     hearing.repairedBits = 0;

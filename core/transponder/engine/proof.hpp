@@ -6,6 +6,8 @@
 
 namespace cw::transponder {
 
+bool hasKnownFormat(const Hearing& hearing);
+
 /// Checks a hearing's parity, repairs up to `repair` bits, and sets its doubt, proof and address.
 /// `confidence` holds the natural logarithm of the odds on each bit.
 void prove(Hearing& hearing, std::span<const float> confidence, int repair);
