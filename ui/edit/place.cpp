@@ -13,6 +13,9 @@ QString Place::label() const {
     if (item) {
         return name + ' ' + QString::number(*item + 1);
     }
+    if (name == "Aircraft") {
+        return name;
+    }
     return name.endsWith('y') ? name.chopped(1) + "ies" : name + 's';
 }
 

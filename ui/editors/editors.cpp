@@ -2,6 +2,7 @@
 #include "core/radar/fields.hpp"
 #include "core/sar/fields.hpp"
 #include "core/scatter/fields.hpp"
+#include "core/transponder/fields.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/editors/constellation/constellation_editor.hpp"
 #include "ui/editors/editor.hpp"
@@ -38,6 +39,9 @@ std::vector<LazyEditor> radarEditors(const Scenario& scenario) {
     const radar::Fields& f = radar::fields();
     const LazyEditor waveform = importing<WaveformEditor>("Waveform");
     if (scenario.paths(f.inputFiles).empty()) {
+        if (radar::hasOutsideSender(scenario)) {
+            return {waveform};
+        }
         return {{"Targets", build<TargetEditor>}, waveform};
     }
     if (!scenario.word(f.input.waveform).empty()) {
@@ -62,7 +66,7 @@ std::vector<LazyEditor> makeEditors(const Document& document) {
         }
         return {{.title = "Scope", .build = build<ScopeEditor>, .leads = true}};
     }
-    if (scenario.schema().kind == "transponder") {
+    if (&scenario.schema() == &transponder::fields().schema) {
         return {{.title = "Traffic", .build = build<TrafficEditor>, .leads = true}};
     }
     if (&scenario.schema() == &scatter::fields().schema) {

@@ -76,12 +76,10 @@ void Gauge::paintEvent(QPaintEvent* /*event*/) {
     const QRectF inside = QRectF(rect()).adjusted(line / 2, line / 4, -line / 2, -line / 3);
     painter.setPen(palette().color(QPalette::PlaceholderText));
     painter.drawText(inside, Qt::AlignLeft, title_);
-    if (fontMetrics().horizontalAdvance(title_ + "  " + remark_) < inside.width()) {
-        painter.drawText(inside, Qt::AlignRight, remark_);
-    }
     QFont large = font();
-    large.setPointSizeF(1.2 * QFontInfo(font()).pointSizeF());
     large.setBold(true);
+    const double room = inside.width() / QFontMetricsF(large).horizontalAdvance(reading());
+    large.setPointSizeF(std::min(room, 1.2) * QFontInfo(font()).pointSizeF());
     painter.setFont(large);
     const bool alarms = figure_ && figure_->value > scale_.alarm;
     painter.setPen(alarms ? colourOf(Tone::warning) : palette().color(QPalette::Text));
@@ -118,6 +116,9 @@ void Gauge::paintPlot(QPainter& painter, const QRectF& area) const {
     painter.setFont(small);
     painter.setPen(palette().color(QPalette::PlaceholderText));
     painter.drawText(area, Qt::AlignLeft, textOf(top));
+    if (QFontMetricsF(small).horizontalAdvance(textOf(top) + ' ' + remark_) < area.width()) {
+        painter.drawText(area, Qt::AlignRight, remark_);
+    }
 }
 
 } // namespace cw::ui

@@ -24,7 +24,7 @@ public:
     void add(double time, const Figure& figure);
     /// Shows a figure without plotting it, as for a run's total.
     void setFigure(std::optional<Figure> figure);
-    /// A few words after the title.
+    /// A few words over the plot.
     void setRemark(const QString& remark);
     void clear();
     [[nodiscard]] QString reading() const;

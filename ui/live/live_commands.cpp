@@ -5,8 +5,11 @@
 #include "core/stream/intake.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/notes.hpp"
+#include "ui/figure/portrait.hpp"
 #include "ui/run/liveness.hpp"
 #include "ui/text.hpp"
+#include "ui/view/result_pane.hpp"
+#include "ui/view/view_commands.hpp"
 #include "ui/window/dialogs.hpp"
 #include "ui/window/file_commands.hpp"
 #include "ui/window/result_area.hpp"
@@ -62,7 +65,7 @@ LiveCommands::LiveCommands(QWidget& window, const Document& document, Runner& ru
     : QObject(&window), window_(window), document_(document), runner_(runner), results_(results),
       record_(
           makeAction(this, "record", "Rec&ord the Stream…", {"Ctrl+Alt+R"}, [this] { record(); })),
-      writer_(options) {
+      writer_(options), portraitBackend_(options) {
     connect(&document, &Document::changed, this, &LiveCommands::changed);
     connect(&runner, &Runner::stopping, this, &LiveCommands::changed);
     connect(&runner.controller(), &RunController::runningChanged, this, &LiveCommands::changed);
@@ -80,6 +83,9 @@ LiveCommands::LiveCommands(QWidget& window, const Document& document, Runner& ru
     connect(&writer_, &RunController::finished, this, [this] {
         written_.insert(run_);
         emit wrote(file_);
+    });
+    connect(&portraits_, &Errand::failed, this, [this](const QString& message) {
+        ask(window_, "Cannot Draw", sentence(message), QMessageBox::Ok);
     });
     connect(&writer_, &RunController::failed, this, [this](const Failure& failure) {
         emit noted("The export failed");
@@ -134,6 +140,17 @@ void LiveCommands::exportFinds() {
         writeFinds(outcome->result, scenario, context);
         return RunResult();
     });
+}
+
+void LiveCommands::portray(std::shared_ptr<const Dossier> dossier, std::size_t row) {
+    portraits_.submit(
+        [this, dossier = std::move(dossier), row](const std::stop_token& stop) -> Errand::Reply {
+            const std::vector<Sheet> sheets =
+                dossier->portray({&row, 1}, portraitBackend_.contextFor(stop));
+            return [this, drawing = drawingOf(sheets.at(0))] {
+                ViewCommands::serving(window_)->offerFigure(results_.pane().viewer(), drawing);
+            };
+        });
 }
 
 bool LiveCommands::finishRun() {

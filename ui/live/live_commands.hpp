@@ -1,7 +1,8 @@
 #pragma once
 
 #include "ui/run/history.hpp"
-#include "ui/run/run_controller.hpp"
+#include "ui/run/own_backend.hpp"
+#include "ui/view/errand.hpp"
 
 #include <set>
 
@@ -32,6 +33,8 @@ public:
     [[nodiscard]] bool isExporting() const { return writer_.isRunning(); }
     /// Writes the exportable run's files, without the stream.
     void exportFinds();
+    /// Offers the page of a find to look at and to export.
+    void portray(std::shared_ptr<const Dossier> dossier, std::size_t row);
     /// Waits for a live run to complete its files, and asks about finds that no file holds. False
     /// if the window should stay.
     bool mayClose();
@@ -59,6 +62,9 @@ private:
     std::filesystem::path file_;
     /// Not the runner's, so that a live run can go on meanwhile.
     RunController writer_;
+    OwnBackend portraitBackend_;
+    /// Last, so that its thread ends before anything that it uses.
+    Errand portraits_;
 };
 
 } // namespace cw::ui

@@ -54,18 +54,25 @@ void say(QLabel& label, const QString& text) {
 StreamPanel::StreamPanel(const Document& document, Runner& runner, const ResultArea& results,
                          LiveCommands& commands)
     : document_(document), runner_(runner), results_(results), commands_(commands),
-      state_(new ElidedLabel("stream.state", 4)), start_(textButton("Start", "stream.start")),
-      stop_(textButton("Stop", "stream.stop")), export_(textButton("Export…", "stream.export")),
+      state_(new ElidedLabel("stream.state", 4)), buttons_(new QWidget),
+      start_(textButton("Start", "stream.start")), stop_(textButton("Stop", "stream.stop")),
+      export_(textButton("Export…", "stream.export")),
       edited_(new Note(Tone::notice, "This run goes on as it began. Restart applies your edits.")),
       counts_(plainLabel()), warnings_(new Note(Tone::warning)),
-      findsTitle_(new ElidedLabel("stream.found", 4)), finds_(new ListingTable("stream.finds")) {
+      findsTitle_(new ElidedLabel("stream.found", 4)), finds_(new ListingTable("stream.finds")),
+      figure_(textButton("Figure…", "stream.figure")) {
     setObjectName("streamPanel");
     setMinimumHeight(10 * fontMetrics().height());
+    QFont bold;
+    bold.setBold(true);
+    state_->setFont(bold);
+    findsTitle_->setFont(bold);
+    arrangeButtons();
     auto* halves = new QSplitter;
     halves->setChildrenCollapsible(false);
     halves->addWidget(makeStanding());
     halves->addWidget(makeFinds());
-    halves->setSizes({58'000, 42'000}); // as shares
+    halves->setSizes({60'000, 40'000}); // as shares
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 3, 0, 0);
     layout->addWidget(halves);
@@ -73,24 +80,19 @@ StreamPanel::StreamPanel(const Document& document, Runner& runner, const ResultA
     clear();
 }
 
-QLayout* StreamPanel::makeHeading() {
-    QFont bold;
-    bold.setBold(true);
-    state_->setFont(bold);
-    findsTitle_->setFont(bold);
+void StreamPanel::arrangeButtons() {
     start_->setToolTip("Start a new run of the scenario as it is now (F5)");
     stop_->setToolTip("End the run, and keep its results and its recording (Esc)");
     export_->setToolTip("Write what the run on show has found");
     QToolButton* record = textButton({}, "stream.record");
     commands_.recordAction()->setIconText("Record…");
     record->setDefaultAction(commands_.recordAction());
-    auto* row = new QHBoxLayout;
+    auto* row = new QHBoxLayout(buttons_);
+    row->setContentsMargins({});
     row->setSpacing(2);
-    row->addWidget(state_, 1);
     for (QToolButton* button : {start_, stop_, record, export_}) {
         row->addWidget(button);
     }
-    return row;
 }
 
 QWidget* StreamPanel::makeStanding() {
@@ -107,7 +109,9 @@ QWidget* StreamPanel::makeStanding() {
         "The share of the ring that waits for the processing. When it is full, blocks are "
         "dropped.");
     add("latency", "Latency", {1e-6}, "The median time from a block's last packet to its use.");
-    gauges->setStretchFactor(gauges_.at("latency"), 4); // for its remark
+    for (const char* wordy : {"rate", "latency"}) {
+        gauges->setStretchFactor(gauges_.at(wordy), 4);
+    }
     edited_->setObjectName("stream.edited");
     counts_->setObjectName("stream.counts");
     counts_->setContentsMargins(6, 0, 0, 0);
@@ -128,7 +132,7 @@ QWidget* StreamPanel::makeStanding() {
     auto* column = new QVBoxLayout(standing);
     column->setContentsMargins({});
     column->setSpacing(3);
-    column->addLayout(makeHeading());
+    column->addWidget(state_);
     column->addWidget(scroller, 1);
     return standing;
 }
@@ -138,8 +142,19 @@ QWidget* StreamPanel::makeFinds() {
     auto* column = new QVBoxLayout(finds);
     column->setContentsMargins(2, 0, 0, 0);
     column->setSpacing(3);
-    findsTitle_->setFixedHeight(stop_->sizeHint().height());
-    column->addWidget(findsTitle_);
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(findsTitle_, 1);
+    heading->addWidget(figure_);
+    figure_->setToolTip("Look at the picked find, and export its figure");
+    figure_->setAutoRaise(true);
+    figure_->setFixedHeight(state_->sizeHint().height());
+    connect(finds_, &ListingTable::chosen, figure_, [this] { figure_->setEnabled(true); });
+    connect(figure_, &QToolButton::clicked, this, [this] {
+        if (const std::optional<std::size_t> row = finds_->marked(); row && dossier_) {
+            commands_.portray(dossier_, *row);
+        }
+    });
+    column->addLayout(heading);
     column->addWidget(finds_, 1);
     return finds;
 }
@@ -196,7 +211,7 @@ bool StreamPanel::applies() const {
 
 void StreamPanel::setListsFinds(bool lists) {
     listsFinds_ = lists;
-    showFinds(finds_->listing());
+    showFinds(finds_->listing(), dossier_);
 }
 
 void StreamPanel::follow() {
@@ -218,7 +233,7 @@ void StreamPanel::clear() {
         gauge->setVisible(takesPackets(document_.scenario()));
     }
     showReport({}, {});
-    showFinds({});
+    showFinds({}, nullptr);
 }
 
 void StreamPanel::showBulletin(const Bulletin& bulletin) {
@@ -240,7 +255,7 @@ void StreamPanel::showBulletin(const Bulletin& bulletin) {
         gauges_.at("latency")->setRemark(slowestIn(report));
     }
     showReport(counted_, report.warnings);
-    showFinds(bulletin.found);
+    showFinds(bulletin.found, bulletin.dossier);
     showState();
 }
 
@@ -263,7 +278,7 @@ void StreamPanel::showOutcome() {
             return std::ranges::count(counted_, one.key, &Figure::key) > 0;
         });
         showReport(counts, report.warnings);
-        showFinds(outcome->result.found);
+        showFinds(outcome->result.found, outcome->result.dossier);
     }
     follow();
 }
@@ -286,7 +301,8 @@ void StreamPanel::showReport(const std::vector<Figure>& counts,
 }
 
 /// It follows the newest, unless the user has scrolled away from them.
-void StreamPanel::showFinds(const Listing& found) {
+void StreamPanel::showFinds(const Listing& found, std::shared_ptr<const Dossier> dossier) {
+    dossier_ = std::move(dossier);
     finds_->parentWidget()->setVisible(listsFinds_ && !found.columns.empty());
     findsTitle_->setLine(QString("%1 (%2)").arg(toQt(found.title)).arg(found.rows.size()));
     const QScrollBar& bar = *finds_->verticalScrollBar();
@@ -303,6 +319,8 @@ void StreamPanel::showFinds(const Listing& found) {
         marked = same - found.rows.begin();
     }
     finds_->setListing(found, marked);
+    figure_->setVisible(dossier_ != nullptr);
+    figure_->setEnabled(finds_->marked().has_value());
     if (follows && !finds_->marked()) {
         finds_->scrollToBottom();
     }

@@ -30,6 +30,8 @@ public:
 
     /// Whether the scenario, the run in hand or the run on show takes a stream.
     [[nodiscard]] bool applies() const;
+    /// Start, stop, record and export. The caller places and owns them.
+    [[nodiscard]] QWidget* buttons() const { return buttons_; }
     /// False where an editor lists them.
     void setListsFinds(bool lists);
 
@@ -39,7 +41,7 @@ signals:
     void wanted();
 
 private:
-    QLayout* makeHeading();
+    void arrangeButtons();
     QWidget* makeStanding();
     QWidget* makeFinds();
     void watch();
@@ -48,7 +50,7 @@ private:
     void showBulletin(const Bulletin& bulletin);
     void showOutcome();
     void showReport(const std::vector<Figure>& counts, const std::vector<std::string>& warnings);
-    void showFinds(const Listing& found);
+    void showFinds(const Listing& found, std::shared_ptr<const Dossier> dossier);
     void showState();
     [[nodiscard]] bool isReceiving() const;
     [[nodiscard]] QString stateText() const;
@@ -58,6 +60,7 @@ private:
     const ResultArea& results_;
     LiveCommands& commands_;
     ElidedLabel* state_;
+    QWidget* buttons_;
     QToolButton* start_;
     QToolButton* stop_;
     QToolButton* export_;
@@ -68,6 +71,9 @@ private:
     QLabel* warnings_;
     ElidedLabel* findsTitle_;
     ListingTable* finds_;
+    QToolButton* figure_;
+    /// Of the finds in the table. It may be null.
+    std::shared_ptr<const Dossier> dossier_;
     bool listsFinds_ = true;
     bool applied_ = false;
     /// Whether any of the input has come.

@@ -123,6 +123,9 @@ void MainWindow::arrange() {
 
 void MainWindow::serveStreams(StreamPanel& panel, BottomTabs& bottom) {
     connect(&panel, &StreamPanel::appliesChanged, &bottom, &BottomTabs::offerStream);
+    bottom.setCornerWidget(panel.buttons());
+    panel.buttons()->hide();
+    connect(&panel, &StreamPanel::appliesChanged, panel.buttons(), &QWidget::setVisible);
     connect(&panel, &StreamPanel::wanted, this,
             [this] { arrangement_->reveal(BottomTabs::stream); });
     const auto shareFinds = [this, &panel] { panel.setListsFinds(!editors_->hasLeader()); };

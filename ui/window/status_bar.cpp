@@ -38,6 +38,9 @@ StatusBar::StatusBar(Runner& runner, ImageView& view)
     progress_->setRange(0, 1000);
     progress_->setTextVisible(false);
     progress_->setFixedSize(5 * line, line * 2 / 3);
+    QSizePolicy keepsItsRoom = progress_->sizePolicy();
+    keepsItsRoom.setRetainSizeWhenHidden(true);
+    progress_->setSizePolicy(keepsItsRoom);
     addPermanentWidget(readout_, 6);
     addPermanentWidget(progress_);
     addPermanentWidget(state_);
@@ -66,12 +69,14 @@ void StatusBar::watch(Runner& runner) {
         if (runner.isLive()) {
             activity_ = runner.isExporting() ? "Recording" : "Running live";
         }
+        progress_->setHidden(runner.isLive()); // until it shows that it has an end
         clock_.start();
         fraction_ = 0;
         showProgress();
     });
     connect(runs, &RunController::progressed, this, [this, &runner](double fraction) {
         fraction_ = runner.isStopping() ? 0 : fraction;
+        progress_->show();
         if (!pace_.isActive()) {
             pace_.start();
         }

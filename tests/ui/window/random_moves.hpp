@@ -6,6 +6,22 @@
 
 namespace cw::test {
 
+/// Says yes to whatever asks, and takes the file name that is offered.
+inline void agreeToDialog() {
+    auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+    if (const auto* box = qobject_cast<QMessageBox*>(dialog)) {
+        for (const auto button : {QMessageBox::Discard, QMessageBox::Yes, QMessageBox::Ok}) {
+            if (box->button(button) != nullptr) {
+                box->button(button)->click();
+                break;
+            }
+        }
+        QVERIFY2(!box->windowTitle().startsWith("Cannot"), qPrintable(box->text()));
+    } else if (dialog != nullptr) {
+        dialog->accept();
+    }
+}
+
 /// What the storm's moves for one kind of study start from.
 class RandomMoves {
 public:

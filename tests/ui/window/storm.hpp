@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scenario/differences.hpp"
+#include "tests/ui/window/live_storm.hpp"
 #include "tests/ui/window/model_storm.hpp"
 #include "tests/ui/window/playback_storm.hpp"
 #include "tests/ui/window/point_study.hpp"
@@ -54,7 +55,8 @@ public:
                      &Storm::viewCube,     &Storm::measure,       &Storm::compare,
                      &Storm::sweep,        &Storm::exportFigure,  &Storm::exportDataset,
                      &Storm::visit,        &Storm::reopen,        &Storm::closeDuringWork,
-                     &Storm::playFrames,   &Storm::searchBursts,  &Storm::workOnModel};
+                     &Storm::playFrames,   &Storm::searchBursts,  &Storm::workOnModel,
+                     &Storm::recordStream, &Storm::watchTraffic};
             std::ranges::shuffle(deck_, random_);
         }
         focus();
@@ -76,22 +78,6 @@ private:
     [[nodiscard]] bool isStill() const {
         return user_->window.isIdle() && !ui::Worker::anyBusy() &&
                !user_->find<ui::SweepPane>().isRunning();
-    }
-
-    /// Says yes to whatever asks, and takes the file name that is offered.
-    static void agreeToDialog() {
-        auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
-        if (const auto* box = qobject_cast<QMessageBox*>(dialog)) {
-            for (const auto button : {QMessageBox::Discard, QMessageBox::Yes, QMessageBox::Ok}) {
-                if (box->button(button) != nullptr) {
-                    box->button(button)->click();
-                    break;
-                }
-            }
-            QVERIFY2(!box->windowTitle().startsWith("Cannot"), qPrintable(box->text()));
-        } else if (dialog != nullptr) {
-            dialog->accept();
-        }
     }
 
     void openWindow() {
@@ -369,6 +355,8 @@ private:
     void playFrames() { tour("frames played", &PlaybackMoves::play); }
     void searchBursts() { tour("burst judged", &ScopeMoves::observe); }
     void workOnModel() { tour("dipole dragged", &ModelMoves::work); }
+    void recordStream() { tour("stream recorded", &LiveMoves::record); }
+    void watchTraffic() { tour("aircraft chosen", &LiveMoves::watchTraffic); }
 
     void closeDuringWork() {
         if (below(3) > 0 && tally_.value("closed during work") > 0) {
@@ -391,7 +379,8 @@ private:
         {"waveform changed", 0},  {"edit during a run", 0}, {"cube viewed", 0},
         {"target measured", 0},   {"runs compared", 0},     {"sweep point shown", 0},
         {"figure exported", 0},   {"dataset exported", 0},  {"closed during work", 0},
-        {"frames played", 0},     {"burst judged", 0},      {"dipole dragged", 0}};
+        {"frames played", 0},     {"burst judged", 0},      {"dipole dragged", 0},
+        {"stream recorded", 0},   {"aircraft chosen", 0}};
     QTimer poll_;
     std::unique_ptr<User> user_;
 };

@@ -36,7 +36,7 @@ public:
     }
 
     void rings() {
-        const double step = roundStep(3.5 * style_.line() / view_.scale);
+        const double step = roundStep(2.8 * style_.line() / view_.scale);
         const double pixels = step * view_.scale;
         const double toMiddle = QLineF(origin_, view_.area.center()).length();
         // Their labels lie on the line to the middle of the view, so that any zoom shows them.

@@ -73,10 +73,10 @@ public:
         std::ranges::stable_sort(seen, std::greater(), [&](const Plan::Blip* blip) {
             return std::tuple(isChosen(*blip), isInDistress(*blip->aircraft), isFresh(*blip));
         });
+        const double room = std::sqrt(view_.area.width() * view_.area.height() /
+                                      static_cast<double>(seen.size() + 1));
         for (const Plan::Blip* blip : std::views::reverse(seen)) {
-            const QPointF at = view_.toPixel(blip->place);
-            symbol(at, blip->isRadarOnly, blip->aircraft->track, inkOf(*blip));
-            placer_.reserve(QRectF(at - QPointF(line_, line_) / 2, QSizeF(line_, line_)));
+            mark(*blip, isChosen(*blip) ? line_ : std::clamp(room / 4, 0.55 * line_, line_));
         }
         legend();
         caption();
@@ -93,7 +93,7 @@ private:
     }
 
     [[nodiscard]] QColor inkOf(const Plan::Blip& blip) const {
-        if (isChosen(blip)) {
+        if (isChosen(blip) && !isInDistress(*blip.aircraft)) {
             return style_.colour(chosenHue);
         }
         if (!isFresh(blip)) {
@@ -144,15 +144,26 @@ private:
         }
     }
 
+    void mark(const Plan::Blip& blip, double size) {
+        const QPointF at = view_.toPixel(blip.place);
+        if (isChosen(blip)) {
+            painter_.setPen(QPen(style_.colour(chosenHue), line_ / 9));
+            painter_.setBrush(style_.paper);
+            painter_.drawEllipse(at, 0.8 * size, 0.8 * size);
+        }
+        symbol(at, size, blip.isRadarOnly, blip.aircraft->track, inkOf(blip));
+        placer_.reserve(QRectF(at - QPointF(size, size) / 2, QSizeF(size, size)));
+    }
+
     /// Without a track it is a disc. The radar's is a square, with a line ahead of it.
-    void symbol(QPointF at, bool isRadarOnly, double track, const QColor& ink) {
+    void symbol(QPointF at, double size, bool isRadarOnly, double track, const QColor& ink) {
         const bool hasTrack = std::isfinite(track);
         const QTransform turned = QTransform::fromTranslate(at.x(), at.y())
                                       .rotate(hasTrack ? track : 0)
-                                      .scale(1.15 * line_, 1.15 * line_);
+                                      .scale(1.15 * size, 1.15 * size);
         if (isRadarOnly) {
-            const QPointF corner(0.3 * line_, 0.3 * line_);
-            painter_.setPen(QPen(ink, line_ / 9, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin));
+            const QPointF corner(0.3 * size, 0.3 * size);
+            painter_.setPen(QPen(ink, size / 9, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin));
             painter_.setBrush(style_.paper);
             if (hasTrack) {
                 painter_.drawLine(at, turned.map(QPointF(0, -0.85)));
@@ -165,7 +176,7 @@ private:
         if (hasTrack) {
             painter_.drawPolygon(turned.map(airliner()));
         } else {
-            painter_.drawEllipse(at, 0.3 * line_, 0.3 * line_);
+            painter_.drawEllipse(at, 0.3 * size, 0.3 * size);
         }
     }
 
@@ -189,7 +200,13 @@ private:
                                  ? before.at(aircraft.key).side
                                  : LabelPlacer::sideTowards(
                                        std::isfinite(aircraft.track) ? aircraft.track + 90 : 45);
-            if (const auto spot = placer_.place(view_.toPixel(blip->place), size, side)) {
+            const QPointF at = view_.toPixel(blip->place);
+            auto spot = placer_.place(at, size, side);
+            if (!spot && isChosen(*blip)) { // it may cover others
+                spot = LabelPlacer(view_.area, line_).place(at, size, side);
+                placer_.reserve(spot ? spot->box : QRectF());
+            }
+            if (spot) {
                 placed[aircraft.key] = {spot->box, spot->side};
                 label(*blip, spot->box, name, motion);
             }
@@ -203,11 +220,11 @@ private:
         const QPointF nearest(std::clamp(at.x(), box.left(), box.right()),
                               std::clamp(at.y(), box.top(), box.bottom()));
         QLineF leader(at, nearest);
-        leader.setP1(leader.pointAt(0.6 * line_ / leader.length()));
+        leader.setP1(leader.pointAt(0.75 * line_ / leader.length()));
         painter_.setPen(QPen(style_.shade(0.4F), style_.hairline()));
         painter_.drawLine(leader);
         QColor ground = style_.paper;
-        ground.setAlphaF(0.7F);
+        ground.setAlphaF(isChosen(blip) ? 1 : 0.7F);
         painter_.fillRect(box, ground);
         const QPointF base(box.left() + 1, box.top() + QFontMetricsF(style_.font).ascent());
         painter_.setPen(inkOf(blip));
@@ -241,8 +258,8 @@ private:
             dot(entry("Sidelobe reply"), inkOf(Standing::sidelobe), line_ / 4);
             dot(entry("Stray reply"), inkOf(Standing::stray), line_ / 4);
         }
-        symbol(entry("Radar only"), true, NAN, style_.colour(radarHue));
-        symbol(entry("ADS-B"), false, 45, style_.colour(reportedHue));
+        symbol(entry("Radar only"), line_, true, NAN, style_.colour(radarHue));
+        symbol(entry("ADS-B"), line_, false, 45, style_.colour(reportedHue));
     }
 
     void caption() {

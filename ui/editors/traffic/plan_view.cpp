@@ -11,10 +11,10 @@ namespace {
 
 constexpr double zoomPerNotch = 1.25;
 /// The fitted view's radius over the rim's, which leaves room for the compass.
-constexpr double margin = 1.1;
+constexpr double margin = 1.14;
 // Metres.
 constexpr double leastRim = 10e3;
-constexpr double leastRadius = 200;
+constexpr double leastRadius = 100;
 constexpr double nauticalMile = 1852;
 // Pixels.
 constexpr double clickSlack = 3;
@@ -53,7 +53,19 @@ void PlanView::setTraffic(SharedTraffic traffic, bool afresh) {
         ruler_.reset();
         labels_.clear();
     }
-    scene_.rim = std::max(afresh ? 0 : scene_.rim, rimFor(scene_.plan ? scene_.plan->reach : 0));
+    fitRim(afresh);
+}
+
+void PlanView::setRange(std::optional<double> range) {
+    if (std::exchange(range_, range) != range) {
+        isFitted_ = true;
+        fitRim(true);
+    }
+}
+
+void PlanView::fitRim(bool afresh) {
+    scene_.rim = range_.value_or(
+        std::max(afresh ? 0 : scene_.rim, rimFor(scene_.plan ? scene_.plan->reach : 0)));
     if (isFitted_ || !scene_.plan) {
         fit();
     }

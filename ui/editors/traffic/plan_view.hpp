@@ -16,6 +16,8 @@ public:
 
     /// Null empties it. The rings only grow, until `afresh`.
     void setTraffic(SharedTraffic traffic, bool afresh);
+    /// Of the outermost ring, in metres. Without one, the rings take in every aircraft.
+    void setRange(std::optional<double> range);
     void setLayers(PlanLayers layers);
     /// Brings it into view, if its place is known.
     void setChosen(std::optional<std::uint64_t> key);
@@ -58,12 +60,14 @@ private:
 
     [[nodiscard]] const Plan::Blip* blipAt(QPointF pixel) const;
     [[nodiscard]] const Plan::Blip* chosenBlip() const;
+    void fitRim(bool afresh);
     void look(QPointF centre, double radius);
     void zoomAt(QPointF pixel, double factor);
     void readOut(QPointF pixel);
 
     PlanScene scene_;
     PlanLabels labels_;
+    std::optional<double> range_;
     bool isFitted_ = true;
     Tool tool_ = Tool::pan;
     std::optional<Drag> drag_;

@@ -119,7 +119,9 @@ void ReplyPane::list() {
                         .arg(sender == traffic.aircraft.end() ? "" : " of " + toQt(nameOf(*sender)),
                              QString::number(listed_.size())));
     if (!isChosen_) {
-        showReply(listed_.empty() ? std::nullopt : std::optional(listed_.front()->judged));
+        const auto newest = std::ranges::max_element(
+            listed_, {}, [](const HeardReply* heard) { return heard->aircraft.has_value(); });
+        showReply(newest == listed_.end() ? std::nullopt : std::optional((*newest)->judged));
     }
 }
 

@@ -14,7 +14,7 @@ class ListingTable;
 class PlotView;
 
 /// The latest replies of one aircraft or of all, and the pulses and fields of one of them. Until
-/// the user chooses one, that is the newest.
+/// the user chooses one, that is the newest from a known aircraft.
 class ReplyPane : public QSplitter {
 public:
     ReplyPane();

@@ -1,5 +1,6 @@
 #include "ui/editors/traffic/traffic_editor.hpp"
 
+#include "core/transponder/fields.hpp"
 #include "ui/editors/parts.hpp"
 #include "ui/editors/traffic/plan_view.hpp"
 #include "ui/editors/traffic/reply_pane.hpp"
@@ -9,9 +10,11 @@
 #include "ui/view/listing_table.hpp"
 #include "ui/widgets.hpp"
 #include "ui/window/result_area.hpp"
+#include "ui/window/shortcuts.hpp"
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QToolButton>
 
 namespace cw::ui {
@@ -22,10 +25,16 @@ using transponder::Aircraft;
 /// Of a chosen aircraft that is not in the traffic, but may yet be heard.
 constexpr std::uint64_t unheardKey = std::numeric_limits<std::uint64_t>::max();
 
-QToolButton* switchFor(QAction* action, const QString& text) {
-    QToolButton* button = buttonFor(action, text);
-    button->setFocusPolicy(Qt::NoFocus);
-    return button;
+/// A dark theme would hardly show that a button is down.
+QCheckBox* switchFor(QAction* action, const QString& text) {
+    auto* box = new QCheckBox(text);
+    box->setChecked(action->isChecked());
+    box->setToolTip(plainText(*action) + " (" + action->shortcut().toString() + ')');
+    box->setFocusPolicy(Qt::NoFocus);
+    QObject::connect(box, &QCheckBox::clicked, action, &QAction::trigger);
+    QObject::connect(action, &QAction::toggled, box, &QCheckBox::setChecked);
+    QObject::connect(action, &QAction::enabledChanged, box, &QCheckBox::setEnabled);
+    return box;
 }
 
 /// In another run, it is known by its address or else by its squawk.
@@ -82,13 +91,14 @@ void TrafficEditor::makeCommands() {
 void TrafficEditor::arrange() {
     auto* switches = new QHBoxLayout;
     switches->setContentsMargins(4, 0, 0, 0);
-    switches->setSpacing(2);
+    switches->setSpacing(fontMetrics().height() / 2);
     switches->addWidget(switchFor(labels_, "Labels"));
     switches->addWidget(switchFor(trails_, "Trails"));
     switches->addWidget(switchFor(strays_, "Strays"));
     switches->addStretch();
-    switches->addWidget(switchFor(hold_, "Hold"));
-    hold_->setToolTip("Hold the picture and the tables still, while the run goes on (Space)");
+    QCheckBox* hold = switchFor(hold_, "Hold");
+    switches->addWidget(hold);
+    hold->setToolTip("Hold the picture and the tables still, while the run goes on (Space)");
     problem_->setObjectName("traffic.problem");
     stale_->setObjectName("traffic.stale");
     auto* left = new QWidget;
@@ -102,7 +112,7 @@ void TrafficEditor::arrange() {
     }
     column->addWidget(plan_, 1);
     aircraft_->setAccessibleName("Aircraft");
-    replies_->addButton(switchFor(all_, "All"));
+    replies_->addButton(buttonFor(all_, "All"));
     auto* right = new QSplitter(Qt::Vertical);
     right->addWidget(aircraft_);
     right->addWidget(replies_);
@@ -161,6 +171,14 @@ void TrafficEditor::watch(Runner& runner, const RunOptions& /*options*/) {
     connect(runs, &RunController::started, this, begin);
     connect(&runner, &Runner::recalled, this, begin);
     connect(&runner, &Runner::outdated, this, [this, &runner] { showState(runner); });
+    const auto showRange = [this] {
+        const Scenario& scenario = document_.scenario();
+        const Field& range = transponder::fields().planRange;
+        plan_->setRange(scenario.isAuto(range) ? std::nullopt
+                                               : std::optional(scenario.quantity(range)));
+    };
+    connect(&document_, &Document::changed, this, showRange);
+    showRange();
     showBulletin(runner.bulletin());
     showProblem(runner.isBusy() || runner.outcome() ? Fault() : document_.fault());
     showState(runner);
