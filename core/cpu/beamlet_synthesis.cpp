@@ -76,8 +76,7 @@ public:
           count_(std::min(lanes, settings.beamlets - firstBeamlet)),
           highest_(static_cast<float>((1 << (bits_ - 1)) - 1)) {}
 
-    inline __attribute__((always_inline)) void write(const Polarizations& sample,
-                                                     std::byte* row) const {
+    __attribute__((always_inline)) void write(const Polarizations& sample, std::byte* row) const {
         const Ints x = packed(sample[0]);
         const Ints y = packed(sample[1]);
         const Ints low = bits_ == 16 ? x : x | hn::ShiftLeftSame(y, 2 * bits_);
@@ -107,11 +106,11 @@ public:
     }
 
 private:
-    [[nodiscard]] inline __attribute__((always_inline)) Ints packed(Phasor<Floats> value) const {
+    [[nodiscard]] __attribute__((always_inline)) Ints packed(Phasor<Floats> value) const {
         // The sum leaves the nearest integer in the low bits.
-        const Floats bias = splat<Floats>(0x1.8p23F);
-        const Floats most = splat<Floats>(highest_);
-        const Floats least = splat<Floats>(-highest_);
+        const auto bias = splat<Floats>(0x1.8p23F);
+        const auto most = splat<Floats>(highest_);
+        const auto least = splat<Floats>(-highest_);
         const Ints mask = splat<Ints>((1 << bits_) - 1);
         const Ints re = hn::BitCast(IntTag(), hn::Clamp(value.re, least, most) + bias);
         const Ints im = hn::BitCast(IntTag(), hn::Clamp(value.im, least, most) + bias);

@@ -36,7 +36,7 @@ struct Words {
     int pitch;
     Ints offsets;
 
-    inline __attribute__((always_inline)) Ints operator()(const std::byte* end) const {
+    __attribute__((always_inline)) Ints operator()(const std::byte* end) const {
         const auto* words = reinterpret_cast<const std::int32_t*>(end + first - 4);
         if (pitch == 8) {
             return hn::ConcatOdd(IntTag(), hn::LoadU(IntTag(), words - 1 + lanes),

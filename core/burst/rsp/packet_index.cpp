@@ -114,7 +114,8 @@ PacketIndex indexFile(const fs::path& file, Reach reach) {
 
 /// Of packets that came twice, one is kept.
 void putInOrder(std::vector<PacketRun>& runs, int blocks) {
-    std::ranges::stable_sort(runs, {}, &PacketRun::first);
+    std::ranges::sort(
+        runs, {}, [](const PacketRun& run) { return std::tuple(run.first, run.file, run.byte); });
     std::vector<PacketRun> kept;
     for (PacketRun run : runs) {
         if (!kept.empty() && run.first < kept.back().end) {

@@ -68,7 +68,7 @@ public:
 
     [[nodiscard]] double number(const std::string& key, double least, double most) const {
         const std::optional<double> value = csv::parseNumber(text(key), '.');
-        if (!value || !(*value >= least && *value <= most)) {
+        if (!value || std::isnan(*value) || *value < least || *value > most) {
             refuse(key, fmt::format("is {}; give a number from {} to {}", inQuotes(text(key)),
                                     least, most));
         }

@@ -8,6 +8,7 @@ CW_INLINE void addFrame(const burst::rsp::PowerShape& shape, const std::byte* co
                         const float* weights, const Load& wordBefore,
                         std::array<V, Length>& powers) {
     const int bits = shape.bits;
+    const auto fine = static_cast<std::size_t>(shape.fine);
     for (int polarization = 0; polarization < 2; ++polarization) {
         const int end = endOfPolarization(polarization, bits);
         std::array<Phasor<V>, Length> folded;
@@ -15,7 +16,7 @@ CW_INLINE void addFrame(const burst::rsp::PowerShape& shape, const std::byte* co
         for (std::size_t t = 0; t < Length; ++t) {
             folded[t] = {splat<V>(0), splat<V>(0)};
         }
-        for (std::size_t first = 0; first < static_cast<std::size_t>(shape.fine); first += Length) {
+        for (std::size_t first = 0; first < fine; first += Length) {
             CW_UNROLL
             for (std::size_t t = 0; t < Length; ++t) {
                 if (const std::byte* row = rows[first + t]) [[likely]] {

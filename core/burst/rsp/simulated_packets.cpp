@@ -42,10 +42,11 @@ public:
                 }
             }
         }
-        const int samples = roundUp(batchSamples, std::lcm(painter_->bins(), lane.blocks));
+        const auto samples =
+            roundUp<std::size_t>(batchSamples, std::lcm(painter_->bins(), lane.blocks));
         const std::size_t length = header_.packetBytes();
         bytes_.resize(samples / lane.blocks * length);
-        for (std::size_t t = 0; t < static_cast<std::size_t>(samples); ++t) {
+        for (std::size_t t = 0; t < samples; ++t) {
             rows_.push_back(&bytes_[t / lane.blocks * length + headerBytes +
                                     t % lane.blocks * chosen.format.toNextSample(lane)]);
         }

@@ -16,7 +16,7 @@ inline const char* nameOf(Station station) {
 
 /// What fills a LOFAR packet.
 inline constexpr int lofarBlocks = 16;
-inline constexpr int lofarBeamlets(int bits) {
+constexpr int lofarBeamlets(int bits) {
     return 976 / bits;
 }
 

@@ -129,6 +129,7 @@ bool SweepPainter::paint(std::int64_t step, std::size_t subband, float* excess,
     for (const Emitter& emitter : emitters_) {
         const Shape& shape = emitter.shapes[subband];
         const double dm = emitter.pulse.dm;
+        const PulseTrain* train = emitter.train ? &*emitter.train : nullptr;
         const std::span<const double> delays =
             std::span(emitter.pulse.smeared ? binDelays_ : channelDelays_)
                 .subspan(subband * bins_, bins_);
@@ -138,7 +139,7 @@ bool SweepPainter::paint(std::int64_t step, std::size_t subband, float* excess,
         const double most = now - shape.begin();
         std::int64_t first = 0;
         std::int64_t last = 0;
-        if (emitter.train) {
+        if (train != nullptr) {
             first = std::llround(std::ceil((least - dm * delays.back()) / emitter.period));
             last = std::llround(std::floor((most - dm * delays.front()) / emitter.period));
         } else if (dm * delays.back() < least || dm * delays.front() > most) {
@@ -147,7 +148,7 @@ bool SweepPainter::paint(std::int64_t step, std::size_t subband, float* excess,
         for (std::int64_t k = first; k <= last; ++k) {
             const double later = static_cast<double>(k) * emitter.period;
             const double fluence =
-                emitter.fluences[subband] * (emitter.train ? emitter.train->strength(k) : 1);
+                emitter.fluences[subband] * (train != nullptr ? train->strength(k) : 1);
             auto bin = std::ranges::partition_point(
                 delays, [&](double delay) { return later + dm * delay < least; });
             for (; fluence > 0 && bin != delays.end() && later + dm * *bin <= most; ++bin) {

@@ -169,7 +169,7 @@ private slots:
             streamOf(files, "rsp.subbands=2*300..303 voltage.channels=1 voltage.average=128"));
         QCOMPARE(spectra.band.channels(), 4);
         for (std::ptrdiff_t spectrum = 1; spectrum < spectra.count() - 1; ++spectrum) {
-            CW_COMPARE_NEAR(spectra.at(spectrum, 1), (200 + 1800) / 2, 0.01);
+            CW_COMPARE_NEAR(spectra.at(spectrum, 1), (200 + 1800) / 2.0, 0.01);
         }
     }
 
@@ -184,8 +184,8 @@ private slots:
                 for (int index = 0; index < lane.packets; ++index) {
                     const std::span packet = block.packet(lane, index);
                     for (std::size_t at = 16; at < packet.size(); ++at) {
-                        const auto value =
-                            static_cast<std::int64_t>(std::to_integer<std::int8_t>(packet[at]));
+                        const std::int64_t value =
+                            (std::to_integer<int>(packet[at]) + 128) % 256 - 128;
                         sums.at(lane.lane) += value;
                         squares.at(lane.lane) += value * value;
                     }

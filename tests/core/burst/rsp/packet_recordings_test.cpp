@@ -19,7 +19,7 @@ namespace rsp = burst::rsp;
 namespace {
 
 Scenario adopted(const std::vector<std::filesystem::path>& files, std::string_view assignments) {
-    return with(burst::kind().adopt(files).value(), assignments);
+    return with(burst::kind().adopt(files).value_or(burstScenario("")), assignments);
 }
 
 std::string record(const std::filesystem::path& file, const std::vector<std::string>& packets) {
@@ -199,7 +199,7 @@ private slots:
         CW_REQUIRE_DATA();
         const std::vector files{dataFolder() / "stream/udp_16130.raw",
                                 dataFolder() / "stream/udp_16132.raw"};
-        const Description description = burst::kind().describe(files[1]).value();
+        const Description description = burst::kind().describe(files[1]).value_or(Description());
         const std::map<std::string, std::string> lines(description.begin(), description.end());
         QCOMPARE(lines.at("Telescope"), "LOFAR, station 214");
         QCOMPARE(lines.at("Lane 2"),

@@ -94,7 +94,8 @@ private slots:
                     QCOMPARE(place.index, sample / 8);
 
                     burst::rsp::Header header =
-                        burst::rsp::readHeader(std::as_bytes(std::span(packet))).value();
+                        burst::rsp::readHeader(std::as_bytes(std::span(packet)))
+                            .value_or(burst::rsp::Header());
                     header.setSample(sample);
                     std::string written(16, ' ');
                     writeHeader(header, std::as_writable_bytes(std::span(written)));
