@@ -67,7 +67,7 @@ std::vector<Blanket> findBlankets(const Video& video, std::span<const double> br
     // Such a stretch is full of brackets, and they show how far the video can be trusted.
     constexpr std::size_t crowd = 8;
     constexpr double crowdSeconds = 16e-6;
-    double known = -INFINITY;
+    double known = -HUGE_VAL;
     std::size_t decoded = 0;
     std::size_t last = 0;
     for (std::size_t i = 0; i + crowd < brackets.size(); ++i) {

@@ -189,7 +189,7 @@ private:
                 near.push_back(at->second);
             }
         }
-        std::ranges::stable_sort(near, {}, &Entry::time);
+        std::ranges::sort(near, {}, &Entry::time);
         std::vector<Run> runs{{&seed}};
         for (Entry* entry : near) {
             const auto run = std::ranges::find_if(
@@ -285,7 +285,7 @@ private:
         if (evidence < leastEvidence) {
             return;
         }
-        std::ranges::stable_sort(members, {}, &Entry::time);
+        std::ranges::sort(members, {}, &Entry::time);
         Sighting& sighting = sightings.emplace_back(sightingOf(members));
         for (const Run& run : pass) {
             readAnswer(run, sighting);
@@ -390,7 +390,7 @@ Extracted Extractor::push(std::vector<Reply> replies, double time) {
 
 Extracted Extractor::drain() {
     Extracted out;
-    state_->settleBefore(INFINITY, out);
+    state_->settleBefore(HUGE_VAL, out);
     return out;
 }
 

@@ -272,10 +272,13 @@ bool isAnchor(const PulseMeter& meter, Pulse first, int side) {
 
 std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames) {
     const auto& [byFirst, byLast, isPair] = frames;
+    if (!byFirst && !byLast) {
+        return std::nullopt;
+    }
     const auto timed = [&](Pulse first, int frame) {
         return meter.near(first.moved(frame).at, fineStep).moved(-frame);
     };
-    const Pulse early = byFirst ? timed(*byFirst, 0) : timed(byLast.value(), lastSlot);
+    const Pulse early = byFirst ? timed(*byFirst, 0) : timed(*byLast, lastSlot);
     const Pulse late = byFirst && byLast ? timed(*byLast, lastSlot) : early;
     std::vector<Train> rivals;
     // Only a rival on its own side can have spoilt a framing pulse.

@@ -21,8 +21,7 @@ struct Frames {
 /// it gives could be read.
 bool isAnchor(const PulseMeter& meter, Pulse first, int side);
 
-/// Reads a reply that is weak or that others overlap, if its code is beyond doubt. It needs one
-/// anchor at least.
+/// Reads a reply that is weak or that others overlap, if its code is beyond doubt.
 std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames);
 
 } // namespace cw::transponder

@@ -26,8 +26,8 @@ struct Cover {
     /// A plain Mode A/C reply.
     const Blanket* reply = nullptr;
     /// Before and after these times lie blankets that account for all pulses like the bracket's.
-    double from = -INFINITY;
-    double to = INFINITY;
+    double from = -HUGE_VAL;
+    double to = HUGE_VAL;
 };
 
 /// Looks up brackets among the blankets, in the order of time.
@@ -83,7 +83,7 @@ private:
     static constexpr double failure = 300e-6;
     static constexpr double mostDebt = 2 * failure;
 
-    double paidBy_ = -INFINITY;
+    double paidBy_ = -HUGE_VAL;
 };
 
 /// Reads the plain replies first. Most brackets are made of their pulses, and need no second look.
@@ -97,13 +97,14 @@ public:
 
     std::vector<Reply> read(std::span<const Blanket> modeS) {
         const std::vector<Blanket> plain = keepSound(findPlain(modeS), modeS);
-        const auto count = std::ssize(replies_);
         const std::vector<Blanket> all = merged(modeS, plain);
         Surveyor surveyor(all);
         for (const double time : brackets_) {
             separate(time, surveyor);
         }
-        std::ranges::inplace_merge(replies_, replies_.begin() + count, {}, &Reply::time);
+        if (replies_.size() > plain.size()) {
+            std::ranges::sort(replies_, {}, &Reply::time);
+        }
         return std::move(replies_);
     }
 
@@ -143,7 +144,7 @@ private:
     std::vector<Blanket> findPlain(std::span<const Blanket> modeS) {
         Surveyor surveyor(modeS);
         std::vector<Blanket> plain;
-        double free = -INFINITY;
+        double free = -HUGE_VAL;
         for (const double time : brackets_) {
             if (time < free) {
                 continue;
@@ -193,7 +194,7 @@ private:
     /// Whether a pulse that begins at this time is a plain reply's.
     [[nodiscard]] bool belongsTo(const Blanket& reply, double time) const {
         const auto since = static_cast<float>((time - reply.start) * 1e6);
-        const int slot = static_cast<int>(since / slotSpacing + 0.5F);
+        const int slot = static_cast<int>((since + blur_) / slotSpacing);
         return slot >= 0 && slot <= lastSlot && (reply.slots >> slot & 1U) != 0 &&
                std::abs(since - static_cast<float>(slot) * slotSpacing) < blur_;
     }
@@ -264,7 +265,7 @@ private:
     /// Pulses that are fewer microseconds apart look like one.
     float blur_;
     /// The time of the latest reply that `separate` found.
-    double latest_ = -INFINITY;
+    double latest_ = -HUGE_VAL;
     Patience patience_;
     std::vector<Reply> replies_;
 };
@@ -275,8 +276,12 @@ std::vector<Reply> readModeAc(const Video& video, std::span<const double> bracke
                               std::span<const Reply> modeS, double snr) {
     std::vector<Reply> replies =
         BracketReader(video, brackets, snr).read(findBlankets(video, brackets, modeS));
-    for (Reply& reply : replies) {
-        measureChannels(video, reply);
+    for (std::size_t i = 0; i < replies.size(); ++i) {
+        // A weak reply adds too little energy to a strong one's bracket to show there.
+        if (i > 0 && replies[i].time - replies[i - 1].time < replySeconds) {
+            replies[i].isGarbled = replies[i - 1].isGarbled = true;
+        }
+        measureChannels(video, replies[i]);
     }
     return replies;
 }
