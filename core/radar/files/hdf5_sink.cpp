@@ -162,15 +162,15 @@ private:
         const Dataset fastTime = out_.storeAxis("/recording", "fast_time",
                                                 {0, 1 / sensor_.sampleRate, sensor_.samples}, "s");
         constexpr std::size_t chunkSamples = 1 << 17;
-        samples_ =
+        const Dataset& samples = samples_.emplace(
             create(exportedSamples, Element::complex64, "1",
                    {pulses, {"channel", sensor_.channels}, {"sample", sensor_.samples, &fastTime}},
                    {std::min(divideUp(chunkSamples, sensor_.samples), sensor_.pulses), 1,
-                    sensor_.samples});
-        pulseTimes_ = grows()
-                          ? create("/recording/time", Element::float64, "s", {pulses})
-                          : out_.store("/recording/time", timesOf(0, pulses.size), "s", {pulses});
-        samples_->attachScale(0, *pulseTimes_);
+                    sensor_.samples}));
+        const Dataset& times = pulseTimes_.emplace(
+            grows() ? create("/recording/time", Element::float64, "s", {pulses})
+                    : out_.store("/recording/time", timesOf(0, pulses.size), "s", {pulses}));
+        samples.attachScale(0, times);
     }
 
     Dataset beginMaps(std::size_t index) {

@@ -123,7 +123,7 @@ std::unique_ptr<Feed> Arrivals::open(Backend& backend) const {
 }
 
 void Arrivals::start(const Scenario& scenario) {
-    intake_.emplace(
+    intake_ = std::make_unique<stream::Intake>(
         scenario, fields().stream, setup_.protocol,
         [this] { return transmit(setup_.source, setup_.protocol, context_); }, context_);
 }

@@ -46,7 +46,7 @@ private:
 
     const Setup& setup_;
     const RunContext& context_;
-    std::optional<stream::Intake> intake_;
+    std::unique_ptr<stream::Intake> intake_;
     Frame present_;
     /// Those that have passed, with the ones that never came.
     std::size_t frames_ = 0;

@@ -110,13 +110,13 @@ private:
         Matrix sums = Matrix::Zero(order_ + 1, order_ + 1);
         for (const Index run : runs_) {
             for (Index i = 0; i <= order_; ++i) {
-                const Index row = run + i - origin_;
-                for (Index& lag = known[row]; lag <= order_ - i; ++lag) {
-                    products(lag, row) =
+                const Index at = run + i - origin_;
+                for (Index& lag = known[at]; lag <= order_ - i; ++lag) {
+                    products(lag, at) =
                         cpu::correlate(stretchOf(run + i, start, count),
                                        stretchOf(run + i + lag, start, count).data());
                 }
-                sums.col(i).tail(order_ + 1 - i) += products.col(row).head(order_ + 1 - i);
+                sums.col(i).tail(order_ + 1 - i) += products.col(at).head(order_ + 1 - i);
             }
         }
         sums = Matrix(sums.selfadjointView<Eigen::Lower>());

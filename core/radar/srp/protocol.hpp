@@ -40,9 +40,10 @@ public:
     [[nodiscard]] double timeOf(std::size_t frame, const PacketPlace& place) const;
 
     /// `samples` are those of its part. Gives the part of `room` that it has filled.
-    std::span<const std::byte> write(std::size_t frame, std::size_t channel,
-                                     const PacketPlace& place, std::span<const Complex> samples,
-                                     std::span<std::byte> room) const;
+    [[nodiscard]] std::span<const std::byte> write(std::size_t frame, std::size_t channel,
+                                                   const PacketPlace& place,
+                                                   std::span<const Complex> samples,
+                                                   std::span<std::byte> room) const;
 
 private:
     /// By the header alone.

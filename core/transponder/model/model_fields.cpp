@@ -106,7 +106,7 @@ SimulatedAircraft randomAircraft(std::uint64_t seed, std::size_t index, double r
 std::uint32_t digitsOf(const Scenario& scenario, const Field& field, std::size_t item, int base,
                        std::size_t count, const char* mend) {
     const std::string text = lowerCase(trimmed(scenario.word(field, item)));
-    const std::string_view digits = std::string_view(text).substr(text.starts_with("0x") ? 2 : 0);
+    const std::string digits = text.substr(text.starts_with("0x") ? 2 : 0);
     const char* const end = digits.data() + digits.size();
     std::uint32_t value = 0;
     if (digits.size() != count || std::from_chars(digits.data(), end, value, base).ptr != end) {

@@ -332,7 +332,9 @@ std::vector<TrueReply> trueReplies(const Simulation& simulation, double start, d
     }
     addStrays(simulation, Mode::ac, simulation.strayModeAc, wider, replies);
     addStrays(simulation, Mode::s, simulation.strayModeS, wider, replies);
-    std::ranges::stable_sort(replies, {}, timeOf);
+    std::ranges::sort(replies, {}, [](const TrueReply& truth) {
+        return std::pair(timeOf(truth), truth.aircraft);
+    });
     markGarbled(replies);
     std::erase_if(replies, [&](const TrueReply& truth) {
         return !Interval{start, end}.holds(timeOf(truth));

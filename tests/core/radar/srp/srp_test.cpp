@@ -70,7 +70,7 @@ RunResult runCapture(const std::vector<Bytes>& packets, const std::filesystem::p
 
 Bytes handMade(const char* header, std::size_t samples) {
     const QByteArray bytes =
-        QByteArray::fromHex(header) + QByteArray(8 * static_cast<int>(samples), 0);
+        QByteArray::fromHex(header) + QByteArray(8 * static_cast<qsizetype>(samples), 0);
     const auto all = std::as_bytes(std::span(bytes.data(), static_cast<std::size_t>(bytes.size())));
     return {all.begin(), all.end()};
 }
