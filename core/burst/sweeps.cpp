@@ -1,6 +1,8 @@
 #include "core/burst/sweeps.hpp"
 
 #include "core/burst/detection/cutout_pass.hpp"
+#include "core/burst/fields.hpp"
+#include "core/burst/live/stream_source.hpp"
 #include "core/burst/run/findings.hpp"
 #include "core/burst/run/score.hpp"
 
@@ -25,6 +27,11 @@ Grid grid(const Scenario& scenario, const PictureReader& /*readPicture*/) {
 }
 
 Grid fixGrid(Scenario& scenario, const Grid& /*wanted*/) {
+    if (takesPackets(scenario)) {
+        scenario.reject(fields().stream.source,
+                        "gives spectra that are not kept, so a sweep has no images of them; record "
+                        "them as .fil and sweep that, or write only the metrics");
+    }
     return grid(scenario, {});
 }
 

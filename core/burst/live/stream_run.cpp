@@ -20,7 +20,7 @@
 namespace cw::burst {
 namespace {
 
-/// The rolling picture is so long that a candidate's mark appears in its middle at the earliest.
+/// The rolling picture is so long that a candidate is marked before it has passed the middle.
 constexpr std::int64_t delaysInAPicture = 2;
 /// Those of a result, if the stream has no known end.
 constexpr std::int64_t delaysInAnOverview = 4;
