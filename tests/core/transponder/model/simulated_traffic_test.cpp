@@ -164,7 +164,7 @@ private slots:
             std::vector<double> times;
             for (const TrueReply& truth : replies) {
                 const Reply& reply = truth.judged.reply;
-                if (reply.bytes.at(reply.length == 7 ? 0 : 4) == type) {
+                if (std::cmp_equal(reply.bytes.at(reply.length == 7 ? 0 : 4), type)) {
                     times.push_back(reply.time);
                 }
             }
