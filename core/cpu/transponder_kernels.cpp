@@ -76,12 +76,10 @@ void unpackPairs(const Conversion& conversion, const std::byte* stored, int coun
         } else {
             pair = narrow;
         }
-        Ints re = hn::ShiftRight<32 - bits>(hn::ShiftLeft<32 - bits>(pair));
-        Ints im = hn::ShiftRight<bits>(pair);
-        if constexpr (!IsSigned) {
-            re = pair & splat<Ints>((1 << bits) - 1);
-            im = im & splat<Ints>((1 << bits) - 1);
-        }
+        const auto mask = splat<Ints>((1 << bits) - 1);
+        const Ints re =
+            IsSigned ? hn::ShiftRight<32 - bits>(hn::ShiftLeft<32 - bits>(pair)) : pair & mask;
+        const Ints im = IsSigned ? hn::ShiftRight<bits>(pair) : hn::ShiftRight<bits>(pair) & mask;
         put({mulAdd(hn::ConvertTo(FloatTag(), re), scale, less),
              mulAdd(hn::ConvertTo(FloatTag(), im), scale, less)},
             out.from(i));

@@ -13,6 +13,8 @@ inline constexpr double frameSlack = 1e-6;
 struct Claim {
     Reply reply;
     Proof proof = Proof::sufficient;
+    /// As Hearing has it.
+    std::uint32_t doubtfulAddress = 0;
     std::int64_t frame = 0;
 };
 

@@ -89,8 +89,8 @@ std::vector<Claim> FrameReader::read(const VideoFrame& frame, std::int64_t index
     std::vector<Claim> claims;
     claims.reserve(hearings.size());
     for (const Hearing& hearing : hearings) {
-        claims.push_back(
-            {replyOf(hearing, frame.quiet.power), settings_.modeS ? hearing.proof : Proof::none});
+        claims.push_back({replyOf(hearing, frame.quiet.power),
+                          settings_.modeS ? hearing.proof : Proof::none, hearing.doubtfulAddress});
     }
     if (settings_.modeAc) {
         addModeAc(frame, signal, hearings, claims);

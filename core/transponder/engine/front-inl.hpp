@@ -53,10 +53,11 @@ CW_INLINE Phasor<Floats> turned(Phasor<Floats> value, Bits phase) {
 /// own bits are its logarithm to 0.13 dB.
 template <std::size_t Taps>
 CW_INLINE Floats pulseLevel(const std::array<Floats, Taps>& weights, Planes video) {
-    constexpr int first = 1 - static_cast<int>(Taps) / 2;
+    constexpr int taps = Taps;
+    constexpr int first = 1 - taps / 2;
     Phasor<Floats> out = scaled(video.at(first), weights[0]);
     CW_UNROLL
-    for (int j = 1; j < static_cast<int>(Taps); ++j) {
+    for (int j = 1; j < taps; ++j) {
         const Phasor<Floats> sample = video.at(first + j);
         out = {mulAdd(sample.re, weights[j], out.re), mulAdd(sample.im, weights[j], out.im)};
     }

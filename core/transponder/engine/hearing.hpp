@@ -40,6 +40,8 @@ struct Hearing {
     float doubt = 0;
     Proof proof = Proof::none;
     std::uint32_t address = 0;
+    /// The bits of an overlaid address that may have been misread.
+    std::uint32_t doubtfulAddress = 0;
     int repairedBits = 0;
     bool isGarbled = false;
 

@@ -123,6 +123,13 @@ void prove(Hearing& hearing, std::span<const float> confidence, int repair) {
         hearing.proof = std::min(hearing.proof, Proof::needsAddress);
     }
     hearing.address = hasPlainParity(hearing) ? addressField(hearing) : syndrome(hearing);
+    hearing.doubtfulAddress = 0;
+    if (hearing.proof != Proof::none && !hasPlainParity(hearing)) {
+        for (const float odds : confidence.last(24)) {
+            hearing.doubtfulAddress =
+                hearing.doubtfulAddress << 1U | (odds < 2 * suspectBelow ? 1U : 0U);
+        }
+    }
 }
 
 } // namespace cw::transponder

@@ -21,12 +21,13 @@ public:
 
 private:
     [[nodiscard]] bool isDuplicate(const Claim& claim) const;
+    void confirm(std::uint32_t key, double time);
     bool admits(const Claim& claim);
 
     std::vector<Claim> waiting_;
     /// The latest that were released, as far as a later one could repeat them.
     std::vector<Claim> recent_;
-    /// When each address was last confirmed.
+    /// When each address, or interrogator's code, was last confirmed.
     std::unordered_map<std::uint32_t, double> confirmed_;
 };
 

@@ -52,9 +52,9 @@ Hearing proven(const Reply& reply, const std::vector<int>& wrong, float confiden
     return hearing;
 }
 
-bool isAdmitted(Sifter& sifter, Reply reply, double time, Proof proof) {
+bool isAdmitted(Sifter& sifter, Reply reply, double time, Proof proof, std::uint32_t doubtful = 0) {
     reply.time = time;
-    sifter.add({{reply, proof}});
+    sifter.add({{reply, proof, doubtful}});
     std::vector<Reply> released;
     sifter.release(time + 1e-4, released);
     return !released.empty();
@@ -189,6 +189,28 @@ private slots:
         QCOMPARE(syndromeOf(std::span(coded.bytes).first(7)), 9U);
         QCOMPARE(proven(reply, {55}, 2, 1).proof, Proof::none);
         QCOMPARE(proven(reply, {49, 50}, 30, 1).proof, Proof::none);
+    }
+
+    static void doesNotMistakeAnAircraftForItsSister() {
+        Sifter sifter;
+        isAdmitted(sifter, encode::allCall(0x3c6444), 0, Proof::confirms);
+        isAdmitted(sifter, encode::allCall(0x3c6445), 1, Proof::confirms);
+        const Hearing misread = proven(encode::altitude(0x3c6444, 9000), {55}, 2, 1);
+        QCOMPARE(misread.address, 0x3c6445U);
+        const Reply reply = encode::altitude(misread.address, 9000);
+        QVERIFY(!isAdmitted(sifter, reply, 2, misread.proof, misread.doubtfulAddress));
+        QVERIFY(isAdmitted(sifter, reply, 3, misread.proof, 0x10));
+    }
+
+    static void believesAGarbledCodeOnlyIfItIsKnown() {
+        Sifter sifter;
+        Reply clean = encode::allCall(0x3c6444);
+        clean.bytes[6] ^= 4;
+        Reply garbled = clean;
+        garbled.isGarbled = true;
+        QVERIFY(!isAdmitted(sifter, garbled, 0, Proof::confirms));
+        QVERIFY(isAdmitted(sifter, clean, 1, Proof::confirms));
+        QVERIFY(isAdmitted(sifter, garbled, 2, Proof::confirms));
     }
 
     static void forgetsAddresses() {
