@@ -3,6 +3,8 @@
 #include "core/transponder/engine/flags.hpp"
 #include "core/transponder/secondary/mode_ac.hpp"
 
+#include <utility>
+
 namespace cw::transponder {
 namespace {
 
@@ -52,7 +54,8 @@ std::vector<Flags> unexplained(const FrontPlan& plan, const VideoFrame& frame,
         // Anything stronger among its pulses would have spoilt the fit.
         const bool isAlone = !hearing.isGarbled || hearing.misfit < 0.05 * hearing.power() * chip;
         const auto isExplained = [&](int point) {
-            return point >= first && point < end && frame.findings.levels[point] < highest;
+            return point >= first && point < end &&
+                   std::cmp_less(frame.findings.levels[point], highest);
         };
         for (int word = std::max(first - bracket, 0) / flagsInWord; word <= end / flagsInWord;
              ++word) {

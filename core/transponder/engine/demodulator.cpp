@@ -160,7 +160,7 @@ bool Demodulator::looksLikeReply(Hearing& hearing, float noise) const {
         unlike += isBelow(pulse, 0.4F * expected) + isBelow(3 * expected, pulse);
     }
     return totalOf(power) > leastOverNoise * shortBits * noise * overlap[0] &&
-           totalOf(unlike) <= (hearing.hasPreamble ? 14 : 2);
+           totalOf(unlike) <= (hearing.hasPreamble ? 14.0F : 2.0F);
 }
 
 std::optional<Hearing> Demodulator::hear(const Complex* video, float noise, Lead lead,

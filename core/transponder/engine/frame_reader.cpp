@@ -108,7 +108,7 @@ std::vector<Claim> FrameReader::read(const VideoFrame& frame, std::int64_t index
         claim.reply.time = std::max(claim.reply.time + start, 0.0);
         claim.frame = index;
     }
-    std::ranges::stable_sort(claims, {}, [](const Claim& claim) { return claim.reply.time; });
+    std::ranges::sort(claims, {}, [](const Claim& claim) { return claim.reply.time; });
     return claims;
 }
 
