@@ -61,10 +61,11 @@ void mergeEstimates(std::vector<Estimate>& all, const Band& band, double least, 
     std::erase_if(all, [&](const Estimate& estimate) {
         return !(estimate.spot.snr >= least) || estimate.spot.width > estimate.widest;
     });
-    std::ranges::sort(all, isStronger, &Estimate::spot);
     // What has been reported cannot be taken back, so it comes before a better measurement.
-    std::ranges::stable_partition(
+    const auto others = std::ranges::partition(
         all, [](const Estimate& one) { return one.stage == Estimate::Stage::reported; });
+    std::ranges::sort(all.begin(), others.begin(), isStronger, &Estimate::spot);
+    std::ranges::sort(others, isStronger, &Estimate::spot);
     std::vector<Spot> spots(all.size());
     std::ranges::transform(all, spots.begin(), &Estimate::spot);
     std::vector<Estimate> bursts;

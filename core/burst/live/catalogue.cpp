@@ -54,16 +54,17 @@ void Catalogue::add(std::span<const Candidate> found, const Source& spectra,
 void Catalogue::picture(const Source& spectra, const RunContext& context) {
     const Setup& setup = *blank_.setup;
     std::vector<CutoutRequest> requests;
-    std::vector<Pictured*> owners;
-    for (Pictured& one : pictured_) {
-        if (one.cutouts.empty()) {
+    std::vector<std::size_t> owners;
+    for (std::size_t place = 0; place < pictured_.size(); ++place) {
+        if (const Pictured& one = pictured_[place]; one.cutouts.empty()) {
             requests.push_back(portraitRequest(setup.info(), setup.clean, one.candidate));
             requests.push_back(datasetRequest(setup, one.candidate));
-            owners.resize(requests.size(), &one);
+            owners.resize(requests.size(), place);
         }
     }
     gatherCutouts(spectra, setup.clean, requests, context, [&](std::size_t index, Cutout cutout) {
-        owners[index]->cutouts.push_back(std::make_shared<const Cutout>(std::move(cutout)));
+        pictured_[owners[index]].cutouts.push_back(
+            std::make_shared<const Cutout>(std::move(cutout)));
     });
 }
 

@@ -95,7 +95,8 @@ DumpRoom::DumpRoom(const Scenario& scenario, const PacketSetup& packets, const S
         blocksOf(needed + std::int64_t{schedule.backlogTiles + 1} * tileSamples) + 2;
     const Field& field = fields().live.dumpMemory;
     const double most = scenario.isAuto(field) ? memory / 4 : scenario.quantity(field);
-    blocks = std::clamp<std::size_t>(static_cast<std::size_t>(most) / blockBytes, 1, useful);
+    blocks = static_cast<std::size_t>(
+        std::clamp(most / static_cast<double>(blockBytes), 1.0, static_cast<double>(useful)));
 }
 
 Dumps::Dumps(const Scenario& scenario, const Setup& setup, const PacketSetup& packets,
@@ -140,7 +141,7 @@ void Dumps::keep(const Unpacked& unpacked) {
 void Dumps::trigger(std::span<const Candidate> candidates, double start) {
     // If there is not room for all, the strongest get it.
     std::vector<Candidate> ranked(candidates.begin(), candidates.end());
-    std::ranges::stable_sort(ranked, std::greater(), &Candidate::snr);
+    std::ranges::sort(ranked, std::greater(), &Candidate::snr);
     for (const Candidate& candidate : ranked) {
         if (candidate.snr >= leastSnr_) {
             dump(candidate, start);

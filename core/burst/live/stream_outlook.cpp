@@ -11,9 +11,9 @@
 namespace cw::burst {
 namespace {
 
-const Setup& searchable(const Setup& setup) {
-    std::ignore = setup.plan(); // refuses data that are too short
-    return setup;
+Schedule scheduleOf(const StreamSetup& stream) {
+    std::ignore = stream.setup().plan(); // refuses data that are too short
+    return {stream.setup(), stream.isLive ? stream.scenario.quantity(fields().live.backlog) : 0};
 }
 
 void addDumps(Report& report, const StreamSetup& stream, const DumpRoom& room) {
@@ -40,8 +40,7 @@ StreamSetup::StreamSetup(const Scenario& given)
       length(packets.info().samples > 0 ? std::optional(packets.info().samples) : std::nullopt) {}
 
 StreamRoom::StreamRoom(const StreamSetup& stream, std::size_t memory)
-    : schedule(searchable(stream.setup()),
-               stream.isLive ? stream.scenario.quantity(fields().live.backlog) : 0),
+    : schedule(scheduleOf(stream)),
       historyTiles(static_cast<int>(std::min<std::int64_t>(
           schedule.keptTiles(),
           // A short live stream need not take all that memory at its start.

@@ -57,7 +57,8 @@ struct Searching {
           catalogue(stream.blank, countOf(stream.scenario, fields().output.cutouts)),
           search(stream.setup(), room.schedule, history, overview, context, std::move(sink)) {
         if (room.dumps) {
-            dumps.emplace(stream.scenario, stream.setup(), stream.packets, *room.dumps);
+            dumps = std::make_unique<Dumps>(stream.scenario, stream.setup(), stream.packets,
+                                            *room.dumps);
         }
     }
 
@@ -67,7 +68,7 @@ struct Searching {
     Waterfall waterfall;
     Catalogue catalogue;
     StreamSearch search;
-    std::optional<Dumps> dumps;
+    std::unique_ptr<Dumps> dumps;
 };
 
 class StreamRun {
@@ -81,14 +82,16 @@ public:
         }
         if (outputs_.needsSearch()) {
             std::ignore = blockTiles(stream_.setup(), context); // refuses too little memory
-            searching_.emplace(stream_, context, std::bind_front(&StreamRun::announce, this));
+            searching_ = std::make_unique<Searching>(stream_, context,
+                                                     std::bind_front(&StreamRun::announce, this));
         }
-        unpacker_.emplace(scenario, stream_.packets, context,
-                          Unpacker::Sink{std::bind_front(&StreamRun::take, this), [this] {
-                                             if (searching_) {
-                                                 searching_->history.close();
-                                             }
-                                         }});
+        unpacker_ = std::make_unique<Unpacker>(
+            scenario, stream_.packets, context,
+            Unpacker::Sink{std::bind_front(&StreamRun::take, this), [this] {
+                               if (searching_) {
+                                   searching_->history.close();
+                               }
+                           }});
     }
 
     RunResult run() {
@@ -246,13 +249,13 @@ private:
     RunContext quiet_;
     Outputs outputs_;
     std::list<SpectraRecorder> recorders_;
-    std::optional<Searching> searching_;
+    std::unique_ptr<Searching> searching_;
     Bulletin news_;
     Sightings sightings_;
     BulletinPacer bulletins_;
     FramePacer frames_;
     /// Last, so that its thread ends before all that it feeds.
-    std::optional<Unpacker> unpacker_;
+    std::unique_ptr<Unpacker> unpacker_;
 };
 
 } // namespace

@@ -46,9 +46,9 @@ struct StreamSearch::Leg {
 };
 
 StreamSearch::StreamSearch(const Setup& setup, const Schedule& schedule, SpectrumHistory& history,
-                           Overview& overview, const RunContext& context, CandidateSink sink)
+                           Overview& overview, RunContext context, CandidateSink sink)
     : setup_(&setup), schedule_(&schedule), history_(&history), overview_(&overview),
-      context_(context), sink_(std::move(sink)),
+      context_(std::move(context)), sink_(std::move(sink)),
       refiner_(setup.clean, schedule.plan, setup.threshold()) {
     context_.onProgress = nullptr;
     begin(0);

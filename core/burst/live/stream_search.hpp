@@ -20,7 +20,7 @@ class StreamSearch {
 public:
     /// It makes its first leg at once. All that it is given outlives it.
     StreamSearch(const Setup& setup, const Schedule& schedule, SpectrumHistory& history,
-                 Overview& overview, const RunContext& context, CandidateSink sink);
+                 Overview& overview, RunContext context, CandidateSink sink);
     ~StreamSearch();
 
     /// Searches a tile, or waits a little for one. It is false once the history has been closed

@@ -38,7 +38,7 @@ public:
     ~Unpacker();
 
     /// Whether the stream has ended, by the time that `wait` has passed. Throws what ended it.
-    bool hasEnded(std::chrono::milliseconds wait = {}) const;
+    [[nodiscard]] bool hasEnded(std::chrono::milliseconds wait = {}) const;
 
     [[nodiscard]] stream::Intake& intake() { return intake_; }
     /// With the start and the length of what has come.

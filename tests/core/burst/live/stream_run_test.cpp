@@ -194,7 +194,8 @@ private slots:
                  std::ssize(result.found.rows) + 1);
         const auto spectra = burst::openRecording(burst::recordingScenario({scratch / "a.fil"}));
         CW_COMPARE_NEAR(spectra->info().samples * spectra->info().band.sampleTime, duration, 1e-6);
-        const Sheet page = early->portray(std::array{*early->bestRow()}, sarContext()).front();
+        const Sheet page =
+            early->portray(std::array{early->bestRow().value_or(0)}, sarContext()).front();
         CW_VERIFY_BELOW(8, findPeak(*page.rasters.back()).value.real());
     }
 

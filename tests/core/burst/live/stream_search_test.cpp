@@ -38,14 +38,14 @@ struct Streamed {
         : setup(scenario), values(valuesOf(*setup.source)), context(std::move(given)),
           schedule(setup, waits ? 0 : 8), history(setup.info().layout, schedule.keptTiles(), waits),
           overview(setup.info(), 0, setup.search.highestDm, *context.backend) {
-        search.emplace(setup, schedule, history, overview, context,
-                       [this](std::span<const Candidate> candidates, const burst::Source& spectra) {
-                           for (const Candidate& one : candidates) {
-                               found.push_back(one);
-                               reported.push_back(static_cast<double>(spectra.info().samples) /
-                                                  1000);
-                           }
-                       });
+        search = std::make_unique<burst::StreamSearch>(
+            setup, schedule, history, overview, context,
+            [this](std::span<const Candidate> candidates, const burst::Source& spectra) {
+                for (const Candidate& one : candidates) {
+                    found.push_back(one);
+                    reported.push_back(static_cast<double>(spectra.info().samples) / 1000);
+                }
+            });
     }
 
     /// They are added `later` samples after their own places.
@@ -79,7 +79,7 @@ struct Streamed {
     burst::Schedule schedule;
     burst::SpectrumHistory history;
     burst::Overview overview;
-    std::optional<burst::StreamSearch> search;
+    std::unique_ptr<burst::StreamSearch> search;
     std::vector<Candidate> found;
     /// For each, the seconds of the stream that had been read.
     std::vector<double> reported;
