@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include <list>
+#include <map>
 
 namespace cw::transponder {
 namespace {

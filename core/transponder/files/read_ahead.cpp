@@ -63,7 +63,7 @@ std::size_t ReadAhead::take(std::span<std::byte> bytes) {
         std::rethrow_exception(failure_);
     }
     const std::size_t first = taken_ % ring_.size();
-    const std::size_t count = std::min<std::size_t>(
+    const auto count = std::min<std::size_t>(
         {written_ - taken_, ring_.size() - first, bytes.size() / sampleBytes_ * sampleBytes_});
     lock.unlock();
     std::ranges::copy(std::span(ring_).subspan(first, count), bytes.begin());

@@ -14,7 +14,7 @@ SampleFormat formatOf(const std::filesystem::path& file, const SampleFormat& own
         return rawFormatNamed(name.empty() ? "cu8" : name);
     }
     const bool isFloat = own.number == SampleFormat::Number::floating;
-    return own.width == (isFloat ? 2 : 8) ? rawFormatNamed("cf32") : own;
+    return own.width == (isFloat ? 2U : 8U) ? rawFormatNamed("cf32") : own;
 }
 
 } // namespace
@@ -37,13 +37,13 @@ SampleWriter::SampleWriter(const std::filesystem::path& file, const SignalInfo& 
 }
 
 void SampleWriter::write(std::span<const std::byte> samples) {
-    std::string_view bytes(reinterpret_cast<const char*>(samples.data()), samples.size());
+    const auto* bytes = reinterpret_cast<const char*>(samples.data());
     if (inWords(from_) == inWords(to_)) {
-        data_.write(bytes);
+        data_.write({bytes, samples.size()});
         return;
     }
     std::vector<Complex> values(samples.size() / from_.size());
-    convertSamples(Conversion(from_), bytes.data(), values);
+    convertSamples(Conversion(from_), bytes, values);
     std::vector<std::byte> stored(values.size() * to_.size());
     digitize(values, to_, stored.data());
     data_.write({reinterpret_cast<const char*>(stored.data()), stored.size()});

@@ -41,6 +41,7 @@ void Logbook::add(std::vector<Reply> replies, double settled) {
         retireUntil(settled);
         return;
     }
+    Extractor& extractor = *extractor_;
     std::ranges::move(replies, std::back_inserter(waiting_));
     while (static_cast<double>(slices_ + 1) * sliceSeconds <= settled) {
         const double end = static_cast<double>(++slices_) * sliceSeconds;
@@ -48,7 +49,7 @@ void Logbook::add(std::vector<Reply> replies, double settled) {
         for (; !waiting_.empty() && waiting_.front().time < end; waiting_.pop_front()) {
             slice.push_back(std::move(waiting_.front()));
         }
-        take(extractor_->push(std::move(slice), end));
+        take(extractor.push(std::move(slice), end));
         retireUntil(end);
     }
 }

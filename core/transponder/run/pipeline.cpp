@@ -92,7 +92,8 @@ private:
     std::size_t takeHeld(std::span<std::byte> room) {
         const std::size_t count = std::min(room.size(), held_.size() - heldTaken_);
         std::ranges::copy(std::span(held_).subspan(heldTaken_, count), room.begin());
-        if ((heldTaken_ += count) == held_.size()) {
+        heldTaken_ += count;
+        if (heldTaken_ == held_.size()) {
             held_ = std::vector<std::byte>();
         }
         return count;

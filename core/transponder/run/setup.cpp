@@ -93,7 +93,7 @@ Report Setup::report() const {
     if (signal.samples) {
         figures.push_back({"duration", "Duration", duration(), "s"});
         const double values = static_cast<double>(*signal.samples) * signal.channels;
-        report.cost = splitCost(values * (simulation ? 5e-9 : 1e-9), values * 3e-9);
+        report.cost = splitCost(values * (simulation ? 9e-9 : 1e-9), values * 4e-9);
     }
     if (simulation) {
         figures.push_back({"simulated_aircraft", "Aircraft put in",

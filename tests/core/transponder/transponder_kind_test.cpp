@@ -175,7 +175,7 @@ private slots:
         QVERIFY(transponder::kind().isLive(live));
         QVERIFY(transponder::kind().check(live, {}).warnings.empty());
 
-        std::stop_source finish;
+        const std::stop_source finish;
         std::atomic<double> seconds = 0;
         std::string lines;
         std::atomic<std::size_t> given = 0;
