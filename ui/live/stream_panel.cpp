@@ -62,7 +62,6 @@ StreamPanel::StreamPanel(const Document& document, Runner& runner, const ResultA
       findsTitle_(new ElidedLabel("stream.found", 4)), finds_(new ListingTable("stream.finds")),
       figure_(textButton("Figure…", "stream.figure")) {
     setObjectName("streamPanel");
-    setMinimumHeight(10 * fontMetrics().height());
     QFont bold;
     bold.setBold(true);
     state_->setFont(bold);
@@ -217,6 +216,9 @@ void StreamPanel::setListsFinds(bool lists) {
 void StreamPanel::follow() {
     showState();
     if (std::exchange(applied_, applies()) != applies()) {
+        if (!isReceiving() && shown_.expired()) {
+            clear();
+        }
         emit appliesChanged(applied_);
         if (applied_ && !isOfStream(results_.shown())) { // a visit keeps the history in sight
             emit wanted();
@@ -225,12 +227,14 @@ void StreamPanel::follow() {
 }
 
 void StreamPanel::clear() {
+    const bool hasGauges = takesPackets(document_.scenario());
+    setMinimumHeight((hasGauges ? 11 : 5) * fontMetrics().height());
     hasBegun_ = false;
     shown_.reset();
     plotted_.reset();
     for (const auto& [key, gauge] : gauges_) {
         gauge->clear();
-        gauge->setVisible(takesPackets(document_.scenario()));
+        gauge->setVisible(hasGauges);
     }
     showReport({}, {});
     showFinds({}, nullptr);
@@ -304,7 +308,7 @@ void StreamPanel::showReport(const std::vector<Figure>& counts,
 void StreamPanel::showFinds(const Listing& found, std::shared_ptr<const Dossier> dossier) {
     dossier_ = std::move(dossier);
     finds_->parentWidget()->setVisible(listsFinds_ && !found.columns.empty());
-    findsTitle_->setLine(QString("%1 (%2)").arg(toQt(found.title)).arg(found.rows.size()));
+    findsTitle_->setLine(QString("%1 (%2 listed)").arg(toQt(found.title)).arg(found.rows.size()));
     const QScrollBar& bar = *finds_->verticalScrollBar();
     const bool follows = bar.value() == bar.maximum() && !finds_->isSorted();
     std::optional<std::size_t> marked = finds_->marked();

@@ -166,7 +166,8 @@ void Arrangement::reveal(BottomTabs::Page page) {
 
 void Arrangement::fitBottom(int page) {
     const bool isTall = page == BottomTabs::sweeps || page == BottomTabs::stream;
-    const int tall = (page == BottomTabs::sweeps ? 17 : 13) * window_.fontMetrics().height();
+    const int tall = page == BottomTabs::sweeps ? 17 * window_.fontMetrics().height()
+                                                : panes_.bottom->minimumSizeHint().height();
     if (isTall && (bottom_->height() < tall || !window_.isVisible())) {
         if (lowHeight_ == 0) {
             lowHeight_ = window_.isVisible() ? bottom_->height() : 1;
