@@ -64,8 +64,8 @@ public:
         painter_.setPen(QPen(style_.shade(0.45F), style_.hairline()));
         painter_.drawEllipse(origin_, rim_, rim_);
         for (int bearing = 0; bearing < 360; bearing += 5) {
-            const double tick =
-                line * (bearing % 30 == 0 ? 0.55 : (bearing % 10 == 0 ? 0.35 : 0.2));
+            const double minor = bearing % 10 == 0 ? 0.35 : 0.2;
+            const double tick = line * (bearing % 30 == 0 ? 0.55 : minor);
             painter_.drawLine(origin_ + rim_ * towards(bearing),
                               origin_ + (rim_ - tick) * towards(bearing));
         }
