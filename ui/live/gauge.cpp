@@ -52,10 +52,11 @@ void Gauge::clear() {
 }
 
 QString Gauge::textOf(double value) const {
-    const bool isShare = figure_->unit.empty();
+    const std::string unit = figure_ ? figure_->unit : "";
+    const bool isShare = unit.empty();
     // A fourth digit would only flicker.
     const double shown = QString::number(isShare ? 100 * value : value, 'g', 3).toDouble();
-    return toQt(formatFigure(shown, isShare ? "%" : figure_->unit));
+    return toQt(formatFigure(shown, isShare ? "%" : unit));
 }
 
 QString Gauge::reading() const {

@@ -109,7 +109,10 @@ void LiveCommands::record() {
         return;
     }
     std::vector<Format> formats = document_.kind().formats;
-    std::ranges::stable_partition(formats, holdsPackets); // all else can be made from them
+    if (const auto packets = std::ranges::find_if(formats, holdsPackets);
+        packets != formats.end()) {
+        std::rotate(formats.begin(), packets, packets + 1); // all else can be made from them
+    }
     const auto file = askForFormat(window_, document_,
                                    runner_.isLive() ? "Restart the Run, and Record Until Stopped"
                                                     : "Record Until Stopped",
@@ -171,7 +174,7 @@ bool LiveCommands::mayClose() {
     for (const History::Entry& entry : runner_.history().entries()) {
         const Outcome& run = *entry.outcome;
         if (run.isLive && !isRehearsal(run.scenario) && !run.result.found.rows.empty() &&
-            !written_.contains(run.number) && !(isExporting() && run.number == run_)) {
+            !written_.contains(run.number) && (!isExporting() || run.number != run_)) {
             unwritten << nameOf(run);
         }
     }

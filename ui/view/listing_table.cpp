@@ -125,7 +125,7 @@ private:
         }
         const Listing::Column& column = listing_.columns[key_];
         const auto valueOf = [this](std::size_t row) { return listing_.rows[row][key_]; };
-        const auto empty = std::ranges::stable_partition(
+        const auto empty = std::ranges::partition(
             order_, [](double value) { return !std::isnan(value); }, valueOf);
         const auto precedes = [&](double a, double b) {
             if (way_ == Qt::DescendingOrder) {
@@ -135,7 +135,10 @@ private:
                                         : column.words.at(static_cast<std::size_t>(a)) <
                                               column.words.at(static_cast<std::size_t>(b));
         };
-        std::ranges::stable_sort(order_.begin(), empty.begin(), precedes, valueOf);
+        std::ranges::sort(empty);
+        std::sort(order_.begin(), empty.begin(), [&](std::size_t a, std::size_t b) {
+            return precedes(valueOf(a), valueOf(b)) || (a < b && !precedes(valueOf(b), valueOf(a)));
+        });
     }
 
     void announce() {

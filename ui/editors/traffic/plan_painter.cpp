@@ -70,8 +70,9 @@ public:
             }
         }
         // Those that matter most get their labels first, and are drawn last.
-        std::ranges::stable_sort(seen, std::greater(), [&](const Plan::Blip* blip) {
-            return std::tuple(isChosen(*blip), isInDistress(*blip->aircraft), isFresh(*blip));
+        std::ranges::sort(seen, std::greater(), [&](const Plan::Blip* blip) {
+            return std::tuple(isChosen(*blip), isInDistress(*blip->aircraft), isFresh(*blip),
+                              plan_.blips.data() - blip);
         });
         const double room = std::sqrt(view_.area.width() * view_.area.height() /
                                       static_cast<double>(seen.size() + 1));

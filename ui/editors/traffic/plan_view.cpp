@@ -221,7 +221,8 @@ void PlanView::mouseReleaseEvent(QMouseEvent* event) {
     if (!drag_ || event->button() != Qt::LeftButton) {
         return;
     }
-    const Drag drag = *std::exchange(drag_, std::nullopt);
+    const Drag drag = *drag_;
+    drag_.reset();
     if (!drag.hasMoved) {
         ruler_.reset();
         const Plan::Blip* blip = blipAt(event->position());
