@@ -10,7 +10,7 @@ namespace cw::app {
 namespace {
 
 /// Nothing if the field has an effect in any item that sets it. A file's value counts only if it is
-/// not the default, as saved files hold every field, and if no `--set` is what made it idle.
+/// not the default, as saved files hold every field, and if no option is what made it idle.
 std::optional<std::string> idleWarning(const Scenario& scenario, const Field& field,
                                        std::size_t items) {
     std::optional<std::string> warning;
@@ -24,7 +24,7 @@ std::optional<std::string> idleWarning(const Scenario& scenario, const Field& fi
         if (unmet == nullptr) {
             return std::nullopt;
         }
-        if (assigned || scenario.origin(*unmet->field, item) != assignmentOrigin) {
+        if (assigned || !scenario.origin(*unmet->field, item).starts_with("--")) {
             warning = fmt::format("{}: {} has an effect only when {}", origin, field.key,
                                   conditionText(*unmet));
         }

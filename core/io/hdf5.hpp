@@ -107,7 +107,7 @@ public:
     [[nodiscard]] std::optional<std::uint64_t> plainOffset() const;
     /// `values` are of the dataset's element type.
     void write(const Slab& slab, std::span<const std::byte> values) const;
-    /// Lengthens a dataset of one axis that was created empty and chunked.
+    /// Lengthens the first axis of a chunked dataset made empty. Without values it only makes room.
     void append(std::size_t count, std::span<const std::byte> values);
 
     void setLabel(unsigned axis, const char* label) const;

@@ -30,7 +30,7 @@ void declare(Fields& f) {
     general.quantity(f.frameRate, "frame_rate", "Frame rate", Unit::hertz, 500, {0.1, 1e5},
                      "Of every sensor.");
     declareSensor(f);
-    stream::declare(f.stream, f.schema, stream::Origin::simulation, "4346");
+    stream::declare(f.stream, f.schema, stream::Origin::simulation, "4346-4353");
 
     SectionBuilder s(f.schema, "simulation", "Simulation",
                      {&f.stream.source, {"simulation", "loopback"}});

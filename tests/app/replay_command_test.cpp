@@ -1,6 +1,7 @@
 #include "core/stream/transport/udp.hpp"
 #include "tests/app/shell.hpp"
 #include "tests/support/own_network.hpp"
+#include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/support/wires.hpp"
 
@@ -64,6 +65,17 @@ private slots:
         QVERIFY(awaitPackets(*listeners[0].packets, 1) == Strings{"a7"});
         QVERIFY(awaitPackets(*listeners[1].packets, 2) == (Strings{"a9", "b9"}));
         QVERIFY(awaitPackets(*listeners[2].packets, 1) == Strings{"c7"});
+    }
+
+    static void sendsAStationsRawPacketsWithoutTheirFrequencies() {
+        CW_REQUIRE_DATA();
+        const std::filesystem::path file = absolute(dataFolder() / "stream/udp_16130.raw");
+        const Listener listener = listenOn({}, "lo", 8000);
+        const Answer answer =
+            Shell().run("replay --json" + toOption(listener), {QString::fromStdString(file)});
+        CW_VERIFY_STATUS(answer, 0);
+        QCOMPARE(figureOf(answer, "packets"), 256);
+        QVERIFY(awaitPackets(*listener.packets, 1).front() == contentsOf(file).substr(0, 7824));
     }
 
     static void losesAShareAndEndsInTime() {

@@ -1,5 +1,7 @@
 #include "ui/editors/sections.hpp"
 
+#include "core/burst/fields.hpp"
+#include "core/burst/fields/offered.hpp"
 #include "core/image/fields.hpp"
 #include "core/sar/cphd/cphd.hpp"
 #include "core/sar/fields.hpp"
@@ -12,6 +14,9 @@ bool isOffered(const Section& section, const Scenario& scenario) {
     }
     if (&scenario.schema() == &image::fields().schema && section.key == "coherence") {
         return scenario.paths(image::fields().files).size() > 1;
+    }
+    if (&scenario.schema() == &burst::fields().schema) {
+        return burst::isOffered(section, scenario);
     }
     return scenario.holds(section.when);
 }

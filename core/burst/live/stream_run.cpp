@@ -10,6 +10,7 @@
 #include "core/burst/run/outlook.hpp"
 #include "core/burst/run/outputs.hpp"
 #include "core/burst/run/tables.hpp"
+#include "core/burst/voltage/voltage_source.hpp"
 #include "core/run/bulletins.hpp"
 #include "core/scenario/units.hpp"
 
@@ -270,6 +271,12 @@ RunResult searchStream(const Scenario& scenario, const RunContext& context) {
 
 stream::PacketSources packetsToSend(const Scenario& scenario, const RunContext& /*context*/) {
     const stream::Fields& f = fields().stream;
+    if (!takesPackets(scenario) && namesPackets(scenario)) {
+        Scenario streamed = scenario;
+        streamed.set(f.source, "files");
+        streamed.set(f.files, scenario.paths(fields().inputFiles));
+        return stream::packetsOf(streamed, f, protocolOfFiles(streamed.paths(f.files)), {});
+    }
     if (!takesPackets(scenario)) {
         scenario.reject(f.source,
                         "is none, so there are no packets; set it to simulation or files");

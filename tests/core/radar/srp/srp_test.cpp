@@ -11,6 +11,8 @@
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
 
+#include <fmt/format.h>
+
 using namespace cw;
 using namespace cw::test;
 using stream::Verdict;
@@ -21,8 +23,8 @@ using Bytes = std::vector<std::byte>;
 
 /// Two bursts on three beams. A pulse's 181 samples take packets of 50, 50, 50 and 31.
 Scenario scene(const std::string& assignments = {}) {
-    return smallRadar(std::string(threeTargets) +
-                      "radar.frames=6 radar.prf=5000,6000 srp.samples=50 " + assignments);
+    return smallRadar(fmt::format("{}radar.frames=6 radar.prf=5000,6000 srp.samples=50 {}",
+                                  threeTargets, assignments));
 }
 
 RunResult run(const Scenario& scenario, const std::vector<std::filesystem::path>& files = {}) {
