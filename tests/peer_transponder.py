@@ -8,6 +8,7 @@ import json
 import signal
 import subprocess
 import tomllib
+import wave
 from pathlib import Path
 
 import h5py
@@ -125,6 +126,50 @@ class Decoding(Case):
         self.assertEqual((written["core:datatype"], written["core:sample_rate"]), ("cu8", 2.4e6))
         scenario = tomllib.loads((self.folder / "a.toml").read_text())
         self.assertEqual(scenario["input"]["files"], ["-"])
+
+    def test_wav_gives_its_rate_and_format(self):
+        for name, width in (("cu8", 1), ("cs16", 2)):
+            with wave.open(str(self.folder / "in.wav"), "wb") as file:
+                file.setparams((2, width, 3_300_000, 0, "NONE", ""))
+                file.writeframes(stored(samples(3.3e6), name))
+            self.assertEqual(self.call("decode", "in.wav").stdout.split(), LINES)
+        # As a recorder leaves it that was stopped, and with a chunk of an odd length.
+        whole = (self.folder / "in.wav").read_bytes()
+        (self.folder / "in.wav").write_bytes(whole[:36] + b"auxi\1\0\0\0..data\0\0\0\0" + whole[44:])
+        self.assertEqual(self.call("decode", "in.wav").stdout.split(), LINES)
+        (self.folder / "in.wav").write_bytes(whole[:36])
+        self.assertIn('no "data" chunk', self.call("decode", "in.wav", status=2).stderr)
+
+    def test_misread_samples_are_refused_with_the_mend(self):
+        words = stored(samples(2.4e6), "cs16")
+        # The messages come only in the fifth of the stretches that are tried.
+        late = bytes(4 * 64 * 2**17) + words
+        for data, options, mend in (
+            (words, "", "--rate 2.4MHz --format cs16"),
+            (late, "--format=cs16 --rate=2MHz", "--rate 2.4MHz"),
+            (words[1:], "--format=cs16", "tail -c +4"),
+            (
+                stored(samples(8e6, -2e6), "cs16"),
+                "--format=cs16 --rate=8MHz --set=input.frequency=1088MHz",
+                "input.frequency=1092MHz",
+            ),
+        ):
+            with self.subTest(mend):
+                (self.folder / "in.bin").write_bytes(data)
+                done = self.call("decode", "in.bin", *options.split(), "-o", "a.csv", status=2)
+                self.assertIn(mend, done.stderr)
+                self.assertFalse((self.folder / "a.csv").exists())
+
+    def test_a_copy_never_loses_the_signal(self):
+        for scale, status, words in ((1e-5, 2, "vanish"), (1, 0, ""), (1e3, 2, "clip")):
+            (scale * samples(2.4e6)).astype(np.complex64).tofile(self.folder / "in.cf32")
+            done = self.call("decode", "in.cf32", "-o", "a.cs16", status=status)
+            self.assertIn(words, done.stderr)
+        self.assertEqual(self.call("decode", "a.cs16").stdout.split(), LINES)
+        with (self.folder / "a.cs16").open("rb") as file:
+            command = [self.program, "decode", "-", "-o", file.name]
+            done = subprocess.run(command, stdin=file, capture_output=True, text=True, check=False)
+        self.assertIn("is an input", done.stderr)
 
     def test_an_empty_pipe_is_refused(self):
         done = subprocess.run(

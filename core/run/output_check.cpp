@@ -48,7 +48,7 @@ void checkOutputs(const std::vector<std::string>& files, const std::vector<std::
     std::vector<fs::path> read;
     for (const std::vector<std::string>& names : {inputs, filesNamedBy(scenario)}) {
         for (const std::string& name : names) {
-            read.emplace_back(name);
+            read.emplace_back(name == "-" ? "/dev/stdin" : name);
             std::ranges::copy(filesBehind(name), std::back_inserter(read));
         }
     }

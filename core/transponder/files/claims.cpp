@@ -48,7 +48,7 @@ bool isOurSigmf(const fs::path& file) {
 bool mayBeRaw(const fs::path& file) {
     const std::string extension = lowerCase(file.extension().string());
     return (formatOfExtension(file).starts_with('c') || extension == ".bin" || extension == ".iq" ||
-            extension == ".raw") &&
+            extension == ".raw" || extension == ".wav") &&
            typeOf(file) == FileType::raw;
 }
 

@@ -128,8 +128,9 @@ public:
             } else if (holder == Holder::lines) {
                 lines.emplace_back(file);
             } else {
-                requireDepth(scenario, signal, file,
-                             samples.emplace_back(file, signal, toToml(scenario)).format());
+                samples.emplace_back(file, signal, toToml(scenario),
+                                     !scenario.paths(fields().inputFiles).empty());
+                requireDepth(scenario, signal, file, samples.back().format());
             }
         }
         for (const std::string& product : context.products) {
@@ -239,6 +240,7 @@ void Outputs::commit(std::span<const Aircraft> truth, std::span<const Figure> fi
     Files& files = *files_;
     files.tableQueue.finish();
     files.sampleQueue.finish();
+    std::ranges::for_each(files.samples, &SampleWriter::flush);
     files.tables.at("truth").add(truth);
     for (auto& [product, tables] : files.tables) {
         std::ranges::for_each(tables.texts, &CsvWriter::flush);

@@ -7,6 +7,8 @@
 #include "core/scenario/units.hpp"
 #include "core/transponder/fields.hpp"
 #include "core/transponder/files/pipe.hpp"
+#include "core/transponder/files/soundings.hpp"
+#include "core/transponder/files/wav.hpp"
 #include "core/transponder/reply.hpp"
 
 #include <fmt/format.h>
@@ -37,6 +39,28 @@ private:
     SampleFile file_;
     SignalInfo info_;
     std::size_t next_ = 0;
+};
+
+class WatchedSignal final : public Signal {
+public:
+    WatchedSignal(std::unique_ptr<Signal> signal, const Recording& recording)
+        : signal_(std::move(signal)), lookout_(recording, recording.info) {}
+
+    [[nodiscard]] const SignalInfo& info() const override { return signal_->info(); }
+    [[nodiscard]] std::vector<std::string> warnings() const override { return signal_->warnings(); }
+
+    std::size_t read(std::span<std::byte> bytes) override {
+        const std::size_t count = signal_->read(bytes);
+        lookout_.add(bytes.first(count * info().sampleBytes()));
+        if (count == 0) {
+            lookout_.finish();
+        }
+        return count;
+    }
+
+private:
+    std::unique_ptr<Signal> signal_;
+    Lookout lookout_;
 };
 
 void readRaw(const Scenario& scenario, Recording& recording) {
@@ -102,7 +126,11 @@ void readSigmf(const Scenario& scenario, Recording& recording) {
 
 void readLayout(const Scenario& scenario, Recording& recording) {
     const FileType type = isPipe(recording.path) ? FileType::raw : typeOf(recording.path);
-    if (type == FileType::raw) {
+    if (!isPipe(recording.path) && isWav(recording.path)) {
+        WavRecording wav = openWav(recording.path);
+        takeLayout(scenario, std::move(wav.samples), recording);
+        recording.info.rate = wav.rate;
+    } else if (type == FileType::raw) {
         readRaw(scenario, recording);
     } else if (type == FileType::npy) {
         takeLayout(scenario, openNpy(recording.path), recording);
@@ -176,7 +204,8 @@ Recording::Recording(const Scenario& scenario) {
 }
 
 std::unique_ptr<Signal> Recording::open(const std::stop_token& stop) const {
-    return file ? std::make_unique<FileSignal>(*file, info) : openPipe(path, name, info, stop);
+    return std::make_unique<WatchedSignal>(
+        file ? std::make_unique<FileSignal>(*file, info) : openPipe(path, name, info, stop), *this);
 }
 
 } // namespace cw::transponder

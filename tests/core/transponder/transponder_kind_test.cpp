@@ -99,7 +99,7 @@ private slots:
         QVERIFY(contentsOf(folder / "a.csv") == contentsOf(folder / "b.csv"));
     }
 
-    static void rawFilesShowTheirRateAndHintAtTheirFormat() {
+    static void rawFilesShowTheirRateAndAreRefusedIfMisread() {
         const Scratch folder;
         for (const char* rate : {"2MHz", "2.4MHz", "8MHz"}) {
             const Scenario sky =
@@ -113,8 +113,9 @@ private slots:
         }
         run(smallSky("simulation.duration=0.1 traffic.count=100"), {folder / "a.cs16"});
         const Scenario words = recordingScenario({folder / "a.cs16"});
-        CW_VERIFY_CONTAINS(warningsOf(run(with(words, "input.rate=2MHz"))), "with --rate 2.4MHz.");
-        CW_VERIFY_CONTAINS(warningsOf(run(with(words, "input.format=cu8"))),
+        CW_VERIFY_CONTAINS(refusal([&] { run(with(words, "input.rate=2MHz")); }),
+                           "with --rate 2.4MHz");
+        CW_VERIFY_CONTAINS(refusal([&] { run(with(words, "input.format=cu8")); }),
                            "--rate 2.4MHz --format cs16");
     }
 
