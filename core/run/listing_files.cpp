@@ -2,6 +2,8 @@
 
 #include "core/io/whole_number.hpp"
 
+#include <functional>
+
 namespace cw {
 namespace {
 

@@ -45,7 +45,7 @@ std::size_t BlockShape::fewestCells() const {
 
 void Cell::clearGaps() {
     for (const LaneSlots& lane : block.lanes) {
-        for (std::size_t i = 0; i < static_cast<std::size_t>(lane.packets); ++i) {
+        for (std::size_t i = 0; std::cmp_less(i, lane.packets); ++i) {
             const std::size_t length = lengths[lane.firstSlot + i];
             std::memset(bytes + lane.offset + i * lane.pitch + length, 0,
                         lane.pitch - lane.offset % alignment - length);
@@ -187,7 +187,7 @@ void Ring::followSuspects() {
         if (gap >= 0 && gap <= std::min(2 * silence.count() + 1, longestGap)) {
             skipTo(base);
         } else {
-            flush();
+            closeAll(true);
             ++counts_->breaks;
             isFresh_ = true;
             past_.clear();
@@ -209,9 +209,7 @@ void Ring::followSuspects() {
 }
 
 void Ring::skipTo(std::int64_t number) {
-    while (!open_.empty()) {
-        closeFirst(false);
-    }
+    closeAll(false);
     if (!isFresh_) {
         const std::int64_t skipped = std::min(number - base_, mostBlocks_ - nextSequence_);
         counts_->lost += static_cast<std::uint64_t>(skipped) * shape_.slotCount;
@@ -246,8 +244,12 @@ void Ring::flush() {
     if (!hasBegun_ && !suspects_.empty()) {
         followSuspects();
     }
+    closeAll(true);
+}
+
+void Ring::closeAll(bool isEnd) {
     while (!open_.empty()) {
-        closeFirst(true);
+        closeFirst(isEnd);
     }
 }
 

@@ -102,7 +102,9 @@ private:
     void followSuspects();
     void skipTo(std::int64_t number);
     [[nodiscard]] bool isSettled(Clock::time_point horizon) const;
+    /// At an end, what would have followed a lane's last packet is not lost.
     void closeFirst(bool isEnd);
+    void closeAll(bool isEnd);
     void countClosed(const Cell* cell, bool isEnd);
 
     BlockShape shape_;

@@ -2,6 +2,8 @@
 
 #include "core/stream/wire.hpp"
 
+#include <utility>
+
 namespace cw::wavefront {
 namespace {
 
@@ -67,7 +69,7 @@ public:
             return refused(Verdict::marker, "it leads or trails a frame");
         }
         if (header.packets != sensor->packets + 2 || header.length != packetBytesOf(*sensor) ||
-            header.extraBytes != sensor->extraBytes) {
+            std::cmp_not_equal(header.extraBytes, sensor->extraBytes)) {
             return refused(Verdict::foreign, "its frame is cut up otherwise than sensor.model's");
         }
         if (header.severity != 0) {

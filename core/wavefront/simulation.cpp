@@ -5,6 +5,7 @@
 #include "core/wavefront/rtms.hpp"
 
 #include <cstring>
+#include <functional>
 
 namespace cw::wavefront {
 namespace {

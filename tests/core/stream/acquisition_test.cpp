@@ -5,6 +5,7 @@
 #include "tests/support/engine_fixtures.hpp"
 #include "tests/support/suite.hpp"
 
+#include <random>
 #include <set>
 
 using namespace cw;

@@ -9,6 +9,8 @@
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
 
+#include <random>
+
 using namespace cw;
 using namespace cw::wavefront;
 
