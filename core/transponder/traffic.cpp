@@ -4,8 +4,7 @@
 #include "core/transponder/messages/codes.hpp"
 #include "core/transponder/messages/message.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/compile.h>
 
 namespace cw::transponder {
 namespace {
@@ -88,11 +87,15 @@ std::vector<double> pulseTimes(const Reply& reply) {
 } // namespace
 
 std::string addressText(std::uint32_t address) {
-    return fmt::format("{}{:06X}", address >= otherAddress ? "~" : "", address % otherAddress);
+    return fmt::format(FMT_COMPILE("{}{:06X}"), address >= otherAddress ? "~" : "",
+                       address % otherAddress);
 }
 
 std::string squawkText(std::uint16_t squawk) {
-    return fmt::format("{:04o}", squawk);
+    const auto digit = [&](int place) {
+        return static_cast<char>('0' + (squawk >> 3 * place & 7));
+    };
+    return {digit(3), digit(2), digit(1), digit(0)};
 }
 
 std::string nameOf(const Aircraft& aircraft) {
@@ -111,8 +114,16 @@ std::string_view nameOf(Standing standing) {
 }
 
 std::string hexOf(const Reply& reply) {
-    return reply.mode == Mode::s ? fmt::format("{:02x}", fmt::join(reply.message(), ""))
-                                 : squawkText(reply.code);
+    if (reply.mode == Mode::ac) {
+        return squawkText(reply.code);
+    }
+    constexpr std::string_view digits = "0123456789abcdef";
+    std::string hex(2 * reply.message().size(), '0');
+    for (std::size_t i = 0; i < reply.message().size(); ++i) {
+        hex[2 * i] = digits[reply.bytes[i] / 16];
+        hex[2 * i + 1] = digits[reply.bytes[i] % 16];
+    }
+    return hex;
 }
 
 std::string rawLine(const Reply& reply) {

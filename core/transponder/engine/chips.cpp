@@ -9,18 +9,49 @@ constexpr int spectrumBins = 256;
 /// The carrier's phase at a pulse is that of so many others on either side.
 constexpr int carrierReach = 12;
 
-/// The filter's output is the sum of these two complex numbers.
-template <int Taps>
-CW_INLINE Four halvesAt(const PulseModel& model, const Complex* video, PulseModel::Place place) {
-    const auto* parts =
-        reinterpret_cast<const float*>(video + PulseModel::sampleOf(place) + 1 - Taps / 2);
-    const float* weights = model.phaseOf(place).weights.data();
-    Four sum = fourAt(parts) * fourAt(weights);
-    CW_UNROLL
-    for (int j = 4; j < 2 * Taps; j += 4) {
-        sum += fourAt(parts + j) * fourAt(weights + j);
+/// The matched filter at the chips of one reply. Where a chip is a whole number of samples, all
+/// have the same weights.
+template <int Taps, bool IsSteady>
+class ChipFilter {
+public:
+    ChipFilter(const PulseModel& model, const Complex* video, PulseModel::Place first)
+        : model_(&model), video_(video + 1 - Taps / 2), first_(first), step_(model.chipStep()) {
+        std::memcpy(weights_.data(), model.phaseOf(first).weights.data(), sizeof weights_);
     }
-    return sum;
+
+    /// Its output is the sum of these two complex numbers.
+    [[nodiscard]] CW_INLINE Four halvesAt(std::ptrdiff_t chip) const {
+        const PulseModel::Place place = first_ + chip * step_;
+        const auto* parts = reinterpret_cast<const float*>(
+            IsSteady ? video_ + PulseModel::sampleOf(first_) + chip * PulseModel::sampleOf(step_)
+                     : video_ + PulseModel::sampleOf(place));
+        const float* weights = IsSteady ? weights_.data() : model_->phaseOf(place).weights.data();
+        Four sum = fourAt(parts) * fourAt(weights);
+        CW_UNROLL
+        for (int j = 4; j < 2 * Taps; j += 4) {
+            sum += fourAt(parts + j) * fourAt(weights + j);
+        }
+        return sum;
+    }
+
+private:
+    const PulseModel* model_;
+    const Complex* video_;
+    PulseModel::Place first_;
+    PulseModel::Place step_;
+    std::array<float, 2UL * Taps> weights_;
+};
+
+template <class Use>
+auto withFilter(const PulseModel& model, const Complex* video, PulseModel::Place first,
+                const Use& use) {
+    const bool isSteady = static_cast<std::uint32_t>(model.chipStep()) == 0;
+    if (model.taps() == 4) {
+        return isSteady ? use(ChipFilter<4, true>(model, video, first))
+                        : use(ChipFilter<4, false>(model, video, first));
+    }
+    return isSteady ? use(ChipFilter<8, true>(model, video, first))
+                    : use(ChipFilter<8, false>(model, video, first));
 }
 
 struct FourChips {
@@ -30,30 +61,24 @@ struct FourChips {
     [[nodiscard]] CW_INLINE Four moduli() const { return rootsOf(re * re + im * im); }
 };
 
-template <int Taps>
-CW_INLINE FourChips filtered(const PulseModel& model, const Complex* video,
-                             std::array<PulseModel::Place, 4> places) {
+template <class Filter>
+CW_INLINE FourChips filtered(const Filter& filter, std::array<std::ptrdiff_t, 4> chips) {
     const auto pairOf = [](Four a, Four b) {
         return __builtin_shufflevector(a, b, 0, 1, 4, 5) +
                __builtin_shufflevector(a, b, 2, 3, 6, 7);
     };
-    const Four low =
-        pairOf(halvesAt<Taps>(model, video, places[0]), halvesAt<Taps>(model, video, places[1]));
-    const Four high =
-        pairOf(halvesAt<Taps>(model, video, places[2]), halvesAt<Taps>(model, video, places[3]));
+    const Four low = pairOf(filter.halvesAt(chips[0]), filter.halvesAt(chips[1]));
+    const Four high = pairOf(filter.halvesAt(chips[2]), filter.halvesAt(chips[3]));
     return {__builtin_shufflevector(low, high, 0, 2, 4, 6),
             __builtin_shufflevector(low, high, 1, 3, 5, 7)};
 }
 
-template <int Taps>
-void filterChips(const PulseModel& model, const Complex* video, double centre, int first, int end,
-                 Chips& chips) {
-    const PulseModel::Place step = model.chipStep();
+template <class Filter>
+void filterChips(Filter filter, int first, int end, Chips& chips) {
     for (int row = 0; row < 2; ++row) {
-        PulseModel::Place place = PulseModel::placeOf(centre) + (first + row) * step;
-        for (int i = first / 2; i < end / 2; i += 4, place += 8 * step) {
-            const FourChips four = filtered<Taps>(
-                model, video, {place, place + 2 * step, place + 4 * step, place + 6 * step});
+        for (std::ptrdiff_t i = first / 2; i < end / 2; i += 4) {
+            const std::ptrdiff_t k = 2 * i + row;
+            const FourChips four = filtered(filter, {k, k + 2, k + 4, k + 6});
             putFour(four.re, &chips.re[row][i]);
             putFour(four.im, &chips.im[row][i]);
             putFour(four.moduli(), &chips.moduli[row][i]);
@@ -62,16 +87,11 @@ void filterChips(const PulseModel& model, const Complex* video, double centre, i
 }
 
 /// The sum of the filter's moduli at those pulses.
-template <int Taps>
-float correlate(const PulseModel& model, const Complex* video, PulseModel::Place first,
-                std::span<const int> pulses) {
-    const PulseModel::Place step = model.chipStep();
+template <class Filter>
+float correlate(const Filter& filter, std::span<const int> pulses) {
     Four sum{};
     for (std::size_t i = 0; i < pulses.size(); i += 4) {
-        sum += filtered<Taps>(model, video,
-                              {first + pulses[i] * step, first + pulses[i + 1] * step,
-                               first + pulses[i + 2] * step, first + pulses[i + 3] * step})
-                   .moduli();
+        sum += filtered(filter, {pulses[i], pulses[i + 1], pulses[i + 2], pulses[i + 3]}).moduli();
     }
     return totalOf(sum);
 }
@@ -102,8 +122,8 @@ Chips::Chips(const PulseModel& model)
     : model_(&model), train_(spectrumBins), spectrum_(spectrumBins) {}
 
 void Chips::sample(const Complex* video, double centre, int first, int end) {
-    (model_->taps() == 4 ? filterChips<4> : filterChips<8>)(*model_, video, centre, first, end,
-                                                            *this);
+    withFilter(*model_, video, PulseModel::placeOf(centre),
+               [&](auto filter) { filterChips(filter, first, end, *this); });
     overlap = model_->phaseOf(PulseModel::placeOf(centre)).overlap;
 }
 
@@ -121,7 +141,8 @@ double Chips::align(const Complex* video, double centre, double step,
         for (int lag = 1; lag < 4; ++lag) {
             energy += 2 * own[lag] * static_cast<float>(pairs[lag]);
         }
-        return (model_->taps() == 4 ? correlate<4> : correlate<8>)(*model_, video, place, pulses) /
+        return withFilter(*model_, video, place,
+                          [&](auto filter) { return correlate(filter, pulses); }) /
                std::sqrt(energy);
     };
     return centre + step * peakOf(at(centre - step), at(centre), at(centre + step));

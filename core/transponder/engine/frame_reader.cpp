@@ -2,6 +2,9 @@
 
 #include "core/transponder/engine/brackets.hpp"
 #include "core/transponder/secondary/mode_ac.hpp"
+#include "core/transponder/secondary/quad.hpp"
+
+#include <bit>
 
 namespace cw::transponder {
 namespace {
@@ -12,15 +15,24 @@ float decibelsOf(float power) {
     return 10 * std::log10(power);
 }
 
+/// Good to 0.01 dB. A float's bits give its octave, and a cubic the rest.
+Quad decibelsOf(Quad power) {
+    using Bits = int __attribute__((vector_size(16)));
+    const auto bits = std::bit_cast<Bits>(power);
+    const Quad rest = __builtin_convertvector(bits & 0x7FFFFF, Quad) * 0x1p-23F;
+    const Quad octaves = __builtin_convertvector((bits >> 23) - 127, Quad);
+    return 3.0103F * (octaves + rest * (1.42286F + rest * (0.15922F * rest - 0.58208F)));
+}
+
 std::shared_ptr<const Trace> traceOf(const Video& video, double time) {
-    auto trace = std::make_shared<Trace>();
-    trace->start = video.start - time;
-    trace->rate = video.rate;
-    trace->levels.resize(video.sum.size());
-    std::ranges::transform(video.sum, trace->levels.begin(), [&](Complex sample) {
-        return decibelsOf(std::max(static_cast<float>(powerOf(sample)), video.noise / 100));
-    });
-    return trace;
+    std::vector<float> levels(video.sum.size() / 4 * 4);
+    const Quad least = Quad{} + video.noise / 100;
+    for (std::size_t i = 0; i < levels.size(); i += 4) {
+        const Quad powers = powersAt(&video.sum[i]);
+        const Quad four = decibelsOf(powers > least ? powers : least);
+        std::memcpy(&levels[i], &four, sizeof four);
+    }
+    return std::make_shared<Trace>(Trace{video.start - time, video.rate, std::move(levels)});
 }
 
 } // namespace
@@ -75,7 +87,7 @@ void FrameReader::addModeAc(const VideoFrame& frame, Extent signal,
 void FrameReader::measure(const VideoFrame& frame, Reply& reply) const {
     const Video video =
         videoOf(frame, reply.time - traceMargin, reply.time + durationOf(reply) + traceMargin);
-    if (!video.difference.empty()) {
+    if (reply.mode == Mode::s) {
         measureChannels(video, reply);
     }
     if (settings_.keepsTraces) {

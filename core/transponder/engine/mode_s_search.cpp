@@ -2,6 +2,8 @@
 
 #include "core/transponder/engine/flags.hpp"
 
+#include <cstring>
+
 namespace cw::transponder {
 namespace {
 
@@ -15,29 +17,60 @@ bool isReply(const Hearing& hearing) {
     return hearing.hasPreamble || hearing.proof != Proof::none;
 }
 
+/// How well a reply fits at each of some consecutive points.
+struct Scores {
+    static constexpr int count = 8;
+    using Row = std::int16_t __attribute__((vector_size(2 * count)));
+
+    Row values{};
+    Row hasPreamble{};
+};
+
+Scores scoresFrom(const Bank& bank, const Level* levels) {
+    using Row = Scores::Row;
+    const auto at = [&](int point) {
+        using Bytes = Level __attribute__((vector_size(2 * Scores::count)));
+        Bytes bytes;
+        std::memcpy(&bytes, levels + point, sizeof bytes);
+        using Wide = std::int16_t __attribute__((vector_size(4 * Scores::count)));
+        const auto wide = __builtin_convertvector(bytes, Wide);
+        return __builtin_shufflevector(wide, wide, 0, 1, 2, 3, 4, 5, 6, 7);
+    };
+    const auto least = [](Row a, Row b) { return a < b ? a : b; };
+    Row pulses = at(0);
+    Row weakestPulse = pulses;
+    for (const int pulse : bank.pulses) {
+        pulses += at(pulse);
+        weakestPulse = least(weakestPulse, at(pulse));
+    }
+    Row bits{};
+    Row weakestBit = Row{} + 255;
+    for (const auto& [early, late] : bank.bits) {
+        const Row weaker = least(at(early), at(late));
+        const Row level = at(early) + at(late) - weaker;
+        bits += 5 * level - weaker;
+        weakestBit = least(weakestBit, level);
+    }
+    const Row hasPreamble = weakestPulse > weakestBit - 3 * levelsInOctave / 2;
+    // Lowered, so that the highest fits in 16 bits.
+    return {bits - 20000 + (hasPreamble ? 24 * pulses : 4 * pulses), hasPreamble};
+}
+
 /// The best point of each run of flags.
 std::vector<Lead> leadsOf(const FrontPlan& plan, const Findings& findings) {
     const Bank& bank = plan.bank;
     std::vector<Lead> leads;
     std::pair<bool, int> best;
+    Scores scores;
+    int first = -Scores::count;
     forFlagged(findings.preambles, [&](int point) {
-        const Level* levels = &findings.levels[point];
-        int pulses = *levels;
-        Level weakestPulse = *levels;
-        for (const int pulse : bank.pulses) {
-            pulses += levels[pulse];
-            weakestPulse = std::min(weakestPulse, levels[pulse]);
-        }
-        int bits = 0;
-        Level weakestBit = 255;
-        for (const auto& [early, late] : bank.bits) {
-            const Level level = std::max(levels[early], levels[late]);
-            bits += 4 * level + std::abs(levels[early] - levels[late]);
-            weakestBit = std::min(weakestBit, level);
+        if (point >= first + Scores::count) {
+            first = point;
+            scores = scoresFrom(bank, &findings.levels[point]);
         }
         const Lead lead{static_cast<double>(point) / bank.phases,
-                        weakestPulse > weakestBit - 3 * levelsInOctave / 2};
-        const std::pair score(lead.hasPreamble, bits + (lead.hasPreamble ? 24 : 4) * pulses);
+                        scores.hasPreamble[point - first] != 0};
+        const std::pair<bool, int> score(lead.hasPreamble, +scores.values[point - first]);
         if (leads.empty() ||
             lead.centre - leads.back().centre > sameChips * chipSeconds * plan.rate) {
             leads.push_back(lead);

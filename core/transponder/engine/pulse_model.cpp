@@ -12,7 +12,8 @@ constexpr double passband = 0.9;
 } // namespace
 
 PulseModel::PulseModel(double rate)
-    : chip_(rate * chipSeconds), taps_(rate < 5.5e6 ? 4 : width), edge_{0} {
+    : chip_(rate * chipSeconds), chipStep_(std::llround(chip_ * 0x1p32)),
+      taps_(rate < 5.5e6 ? 4 : width), edge_{0} {
     const std::vector<double> window = taperWeights(Taper::hann, std::size_t{width} * phases);
     for (int i = 0; i < width * phases; ++i) {
         const double samples = (i + 0.5) / phases - width / 2.0;

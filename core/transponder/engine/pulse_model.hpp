@@ -38,7 +38,7 @@ public:
     [[nodiscard]] int taps() const { return taps_; }
     /// In samples.
     [[nodiscard]] double chip() const { return chip_; }
-    [[nodiscard]] Place chipStep() const { return static_cast<Place>(chip_ * 0x1p32); }
+    [[nodiscard]] Place chipStep() const { return chipStep_; }
 
     static Place placeOf(double samples) {
         return static_cast<Place>((samples + 0.5 / phases) * 0x1p32);
@@ -55,6 +55,7 @@ private:
     [[nodiscard]] double edgeAt(double samples) const;
 
     double chip_;
+    Place chipStep_;
     int taps_;
     /// The response to a step, at each phase of `width` samples.
     std::vector<double> edge_;

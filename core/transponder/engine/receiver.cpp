@@ -24,8 +24,10 @@ int framesInBlock(const FrontPlan& plan, const SignalInfo& signal, Backend& back
     const auto most =
         static_cast<double>(itemsPerBlock(demand, backend, memory, "the sample rate"));
     const double all = signal.samples ? static_cast<double>(*signal.samples) / stored + 2 : most;
-    return static_cast<int>(
-        std::clamp(std::min({most, all, largestFileBlock / demand.bytesPerItem}), 1.0, 256.0));
+    // A processor's samples and replies should still be in its cache when they are next needed.
+    const double cached = backend.sharesHostMemory() ? 32.0 * backend.cores() : most;
+    return static_cast<int>(std::clamp(
+        std::min({most, all, cached, largestFileBlock / demand.bytesPerItem}), 1.0, 256.0));
 }
 
 } // namespace
@@ -51,12 +53,14 @@ public:
         return stored_.first(stored_.size()).subspan(held_ * plan_.sampleBytes());
     }
 
-    std::vector<Reply> push(std::size_t samples) {
+    std::vector<Reply> push(std::size_t samples, const std::function<void()>& meanwhile) {
         held_ += samples;
         taken_ += static_cast<std::int64_t>(samples);
         std::vector<Reply> replies;
         if (const std::size_t one = plan_.layout.storedSamples(1); held_ >= one) {
-            readFrames(static_cast<int>((held_ - one) / storedHop()) + 1, replies);
+            readFrames(static_cast<int>((held_ - one) / storedHop()) + 1, replies, meanwhile);
+        } else {
+            meanwhile();
         }
         return replies;
     }
@@ -67,7 +71,7 @@ public:
             const std::size_t one = plan_.layout.storedSamples(1);
             std::ranges::fill(input().first((one - held_) * plan_.sampleBytes()), std::byte{});
             held_ = one;
-            readFrames(1, replies);
+            readFrames(1, replies, [] {});
         }
         sifter_.release(HUGE_VAL, replies);
         return replies;
@@ -96,16 +100,27 @@ private:
                 static_cast<int>(end - start)};
     }
 
-    void readFrames(int count, std::vector<Reply>& replies) {
+    void readFrames(int count, std::vector<Reply>& replies,
+                    const std::function<void()>& meanwhile) {
         const FrameLayout& layout = plan_.layout;
         const Batch batch{stored_.data(), count, signalAhead()};
         front_->load(batch);
         std::vector<Outcome> outcomes(count);
-        workers_.run(count, 10.0 * layout.length, [&](std::ptrdiff_t i, float* /*scratch*/) {
-            const VideoFrame frame = front_->frame(static_cast<int>(i));
-            const Extent signal = batch.signalIn(layout, static_cast<int>(i));
-            outcomes[i] = {readers_.local().read(frame, nextFrame_ + i, signal), frame.quiet.power};
+        workers_.run(count + 1, 10.0 * layout.length, [&](std::ptrdiff_t task, float* /*scratch*/) {
+            if (task == 0) {
+                meanwhile();
+                return;
+            }
+            const auto i = static_cast<int>(task - 1);
+            const VideoFrame frame = front_->frame(i);
+            outcomes[i] = {readers_.local().read(frame, nextFrame_ + i, batch.signalIn(layout, i)),
+                           frame.quiet.power};
         });
+        std::size_t claims = replies.size();
+        for (const Outcome& outcome : outcomes) {
+            claims += outcome.claims.size() + 1;
+        }
+        replies.reserve(claims);
         for (Outcome& outcome : outcomes) {
             sifter_.add(std::move(outcome.claims));
             ++nextFrame_;
@@ -145,8 +160,8 @@ std::span<std::byte> Receiver::input() {
     return state_->input();
 }
 
-std::vector<Reply> Receiver::push(std::size_t samples) {
-    return state_->push(samples);
+std::vector<Reply> Receiver::push(std::size_t samples, const std::function<void()>& meanwhile) {
+    return state_->push(samples, meanwhile);
 }
 
 std::vector<Reply> Receiver::drain() {

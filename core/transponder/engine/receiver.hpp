@@ -4,6 +4,8 @@
 #include "core/transponder/reply.hpp"
 #include "core/transponder/signal.hpp"
 
+#include <functional>
+
 namespace cw::transponder {
 
 struct ReceiverSettings {
@@ -27,7 +29,8 @@ public:
     /// Where the next stored samples are to be written.
     [[nodiscard]] std::span<std::byte> input();
     /// Takes that many of them, and gives the replies that are now complete, in the order of time.
-    std::vector<Reply> push(std::size_t samples);
+    /// One of its threads does `meanwhile`, which must leave the receiver alone.
+    std::vector<Reply> push(std::size_t samples, const std::function<void()>& meanwhile = [] {});
     /// Those that are left after the last samples.
     std::vector<Reply> drain();
     /// The latest level of the noise, in decibels of full scale.

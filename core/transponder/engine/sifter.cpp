@@ -74,8 +74,9 @@ void Sifter::release(double time, std::vector<Reply>& replies) {
             return earlier.reply.time + durationOf(earlier.reply) - 2e-6 < claim->reply.time;
         });
         if (!isDuplicate(*claim) && admits(*claim)) {
+            std::shared_ptr<const Trace> trace = std::move(claim->reply.trace);
             recent_.push_back(*claim);
-            replies.push_back(std::move(claim->reply));
+            replies.emplace_back(claim->reply).trace = std::move(trace);
         }
     }
     waiting_.erase(waiting_.begin(), claim);

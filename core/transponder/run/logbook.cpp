@@ -33,6 +33,7 @@ Logbook::Logbook(const Setup& setup, Outputs& outputs, const RunContext& context
 void Logbook::add(std::vector<Reply> replies, double settled) {
     if (!extractor_) {
         Extracted all;
+        all.replies.reserve(replies.size());
         for (Reply& reply : replies) {
             const Standing standing = reply.mode == Mode::s ? Standing::squitter : Standing::stray;
             all.replies.push_back({std::move(reply), standing});
@@ -86,8 +87,8 @@ void Logbook::take(Extracted extracted) {
     outputs_->addReplies(replies);
 }
 
-void Logbook::note(const HeardReply& heard) {
-    const Reply& reply = heard.judged.reply;
+void Logbook::note(HeardReply& heard) {
+    Reply& reply = heard.judged.reply;
     ++counts_.modes.at(static_cast<std::size_t>(reply.mode));
     ++counts_.standings.at(static_cast<std::size_t>(heard.judged.standing));
     counts_.repaired += reply.repairedBits > 0 ? 1 : 0;
@@ -98,14 +99,18 @@ void Logbook::note(const HeardReply& heard) {
     if (!strongest_ || reply.level > strongest_->level) {
         strongest_ = reply;
     }
-    if (shown_.size() == mostShown) {
-        shown_.pop_front();
+    std::shared_ptr<const Trace> trace = std::move(reply.trace);
+    if (shown_.size() < mostShown) {
+        shown_.emplace_back(heard).judged.reply.trace = std::move(trace);
+    } else {
+        shown_[oldestShown_] = heard;
+        shown_[oldestShown_].judged.reply.trace = std::move(trace);
+        oldestShown_ = (oldestShown_ + 1) % mostShown;
     }
-    shown_.push_back(heard);
     if (setup_->signal.samples) {
         return;
     }
-    openPage_.emplace_back(heard).judged.reply.trace.reset();
+    openPage_.push_back(heard);
     if (openPage_.size() == pageReplies) {
         pages_.push_back(std::make_shared<std::vector<HeardReply>>(std::exchange(openPage_, {})));
         if (pages_.size() > mostPages) {
@@ -165,13 +170,11 @@ std::vector<Figure> Logbook::figures(std::size_t present) const {
 
 Hearing Logbook::hearing(double time) const {
     const LatLon centre = tracker_.centre().value_or(LatLon{NAN, NAN});
-    Hearing hearing{{time,
-                     centre.latitude,
-                     centre.longitude,
-                     tracker_.aircraft(),
-                     {shown_.begin(), shown_.end()},
+    Hearing hearing{{time, centre.latitude, centre.longitude, tracker_.aircraft(), shown_,
                      setup_->interrogator},
                     {}};
+    std::vector<HeardReply>& shown = hearing.traffic.replies;
+    std::ranges::rotate(shown, shown.begin() + static_cast<std::ptrdiff_t>(oldestShown_));
     std::vector<Aircraft>& aircraft = hearing.traffic.aircraft;
     hearing.figures = figures(aircraft.size());
     if (isFinished_) {

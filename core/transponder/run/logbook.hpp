@@ -51,7 +51,8 @@ private:
     };
 
     void take(Extracted extracted);
-    void note(const HeardReply& heard);
+    /// Takes its trace, which only the latest replies keep.
+    void note(HeardReply& heard);
     void close(std::vector<Aircraft> aircraft);
     void retireUntil(double time);
     [[nodiscard]] std::vector<Figure> figures(std::size_t present) const;
@@ -70,7 +71,9 @@ private:
     bool isFinished_ = false;
 
     Counts counts_;
-    std::deque<HeardReply> shown_;
+    /// A ring, whose oldest is at `oldestShown_`.
+    std::vector<HeardReply> shown_;
+    std::size_t oldestShown_ = 0;
     std::optional<Reply> strongest_;
     std::deque<std::shared_ptr<const Aircraft>> gone_;
     std::deque<std::shared_ptr<const std::vector<HeardReply>>> pages_;

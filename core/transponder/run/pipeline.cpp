@@ -12,6 +12,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace cw::transponder {
 namespace {
 
@@ -81,6 +83,7 @@ public:
             throw InputError(setup_.recording->name +
                              ": ended before its first sample; check what should feed it");
         }
+        log();
         logbook_.add(receiver_.drain(), time());
         logbook_.finish(time());
         return conclude();
@@ -117,8 +120,15 @@ private:
         start_.insert(start_.end(), kept.begin(), kept.end());
         outputs_.addSamples(room.first(filled));
         samples_ += static_cast<std::int64_t>(filled / size);
-        logbook_.add(receiver_.push(filled / size), time() - receiverLag);
+        // A file's replies are logged while its next block is read, so that no thread waits.
+        unlogged_ = receiver_.push(filled / size, [this] { log(); });
+        settled_ = time() - receiverLag;
+        if (!setup_.signal.samples) {
+            log();
+        }
     }
+
+    void log() { logbook_.add(std::exchange(unlogged_, {}), settled_); }
 
     [[nodiscard]] Hearing hearing() const {
         Hearing heard = logbook_.hearing(time());
@@ -201,6 +211,9 @@ private:
     std::size_t heldTaken_ = 0;
     std::vector<std::byte> start_;
     std::int64_t samples_ = 0;
+    /// No later reply lies before `settled_`.
+    std::vector<Reply> unlogged_;
+    double settled_ = -receiverLag;
     Outputs outputs_;
     Receiver receiver_;
     Logbook logbook_;

@@ -34,7 +34,10 @@ PulseShape shapeAt(double rate) {
             taken += row.gate[tap] * height * height;
             shape.energy += height * height / PulseShape::phases;
         }
-        row.scale = 1 / taken;
+        for (std::size_t part = 0; part < row.weights.size(); ++part) {
+            row.weights[part] = row.gate[part / 2] / taken;
+        }
+        row.weightSum = row.gateSum / taken;
     }
     return shape;
 }

@@ -39,6 +39,8 @@ public:
     static constexpr int mostTaps = 12;
 
     struct Row {
+        /// The gate over what it takes from a unit pulse, for each of a sample's two parts.
+        alignas(16) std::array<float, std::size_t{2} * mostTaps> weights{};
         /// Of a unit pulse, with `mostTaps` zeros on either side.
         std::array<float, std::size_t{3} * mostTaps> heights{};
         /// Takes in a pulse's power, whatever its exact shape.
@@ -47,9 +49,9 @@ public:
         std::array<float, mostTaps> surround{};
         /// The first tap's time from the pulse, in samples.
         float lead = 0;
-        /// The gate's sum, and one over what it takes from a unit pulse.
+        /// The gate's sum, and that of the weights for one part.
         float gateSum = 0;
-        float scale = 0;
+        float weightSum = 0;
     };
 
     /// It lasts until the thread asks for another rate.
@@ -110,11 +112,14 @@ public:
         }
         const auto [first, row] = place(at);
         const Complex* z = samples(first);
-        Quad sums = powersAt(z) * quadAt(row.gate.data());
-        for (int tap = 4; tap < shape_.taps; tap += 4) {
-            sums += powersAt(z + tap) * quadAt(&row.gate[tap]);
+        const auto pairAt = [&, weights = row.weights.data()](std::ptrdiff_t tap) {
+            return quadAt(z + tap) * quadAt(z + tap) * quadAt(weights + 2 * tap);
+        };
+        Quad sums = pairAt(0) + pairAt(2);
+        for (int tap = 4; tap < shape_.taps; tap += 4) [[unlikely]] {
+            sums += pairAt(tap) + pairAt(tap + 2);
         }
-        return (sumOf(sums) - noise_ * row.gateSum) * row.scale;
+        return sumOf(sums) - noise_ * row.weightSum;
     }
 
     [[nodiscard]] float amplitude(float at) const { return std::sqrt(std::max(power(at), 0.0F)); }

@@ -40,9 +40,14 @@ inline float sumOf(Quad quad) {
 
 /// The sum of the powers of some samples.
 inline float energyOf(const Complex* first, std::ptrdiff_t count) {
+    const auto squaresAt = [&](std::ptrdiff_t i) { return quadAt(first + i) * quadAt(first + i); };
     Quad sums{};
-    for (std::ptrdiff_t i = 0; i + 1 < count; i += 2) {
-        sums += quadAt(first + i) * quadAt(first + i);
+    std::ptrdiff_t i = 0;
+    for (; i + 7 < count; i += 8) {
+        sums += (squaresAt(i) + squaresAt(i + 2)) + (squaresAt(i + 4) + squaresAt(i + 6));
+    }
+    for (; i + 1 < count; i += 2) {
+        sums += squaresAt(i);
     }
     return sumOf(sums) + (count % 2 == 1 ? std::norm(first[count - 1]) : 0);
 }
