@@ -10,6 +10,8 @@ namespace {
 
 /// Longer than any reply.
 constexpr int lastingCells = 20;
+/// Those of a few replies.
+constexpr std::size_t usualBrackets = 64;
 
 /// The noise at each cell. Replies leave some cell near them quiet, and a step in the gain does
 /// not.
@@ -98,7 +100,7 @@ std::vector<BracketGroup> groupBrackets(const FrontPlan& plan, const VideoFrame&
         }
         const double time = point * secondsOfPoint - chipSeconds / 2;
         if (groups.empty() || time - groups.back().times.back() > afterBracket) {
-            groups.emplace_back();
+            groups.emplace_back().times.reserve(usualBrackets);
         }
         groups.back().times.push_back(time);
         groups.back().noise = std::max(groups.back().noise, noise);

@@ -1,5 +1,7 @@
 #include "core/transponder/engine/replica.hpp"
 
+#include "core/transponder/engine/four.hpp"
+
 #include <Eigen/Cholesky>
 
 #include <utility>
@@ -26,10 +28,13 @@ Replica::Replica(const Hearing& hearing, const Complex* video, const PulseModel&
     Trains basis = Trains::Zero(std::ssize(samples_), trains);
     const auto add = [&](int train, double chip, Chip carrier) {
         const PulseModel::Place place = PulseModel::placeOf(hearing.centre + chip * model.chip());
-        Complex* to =
-            &basis(PulseModel::sampleOf(place) + 1 - PulseModel::width / 2 - first_, train);
-        for (const float height : model.phaseOf(place).shape) {
-            *to++ += Complex(carrier.re, carrier.im) * height;
+        auto* to = reinterpret_cast<float*>(
+            &basis(PulseModel::sampleOf(place) + 1 - PulseModel::width / 2 - first_, train));
+        const Four twice{carrier.re, carrier.im, carrier.re, carrier.im};
+        const auto& shape = model.phaseOf(place).shape;
+        CW_UNROLL
+        for (int i = 0; i < PulseModel::width; i += 2, to += 4) {
+            putFour(fourAt(to) + twice * Four{shape[i], shape[i], shape[i + 1], shape[i + 1]}, to);
         }
     };
     int previous = -2;

@@ -1,5 +1,6 @@
 #include "core/transponder/secondary/carriers.hpp"
 
+#include "core/base/portable.hpp"
 #include "core/transponder/secondary/quad.hpp"
 
 #include <algorithm>
@@ -49,7 +50,7 @@ struct Block {
         Phasors overlap{};
         std::array<int, 4> distances{};
 
-        [[nodiscard]] Phasors phasors(int step) const {
+        [[nodiscard]] CW_INLINE Phasors phasors(int step) const {
             const std::array p{phasorAt(step * distances[0]), phasorAt(step * distances[1]),
                                phasorAt(step * distances[2]), phasorAt(step * distances[3])};
             return {Quad{p[0].real(), p[1].real(), p[2].real(), p[3].real()},
@@ -125,7 +126,7 @@ std::vector<Guess> guessSteps(std::span<const Block> blocks, int reply, float li
 }
 
 /// A block's misfits without the first reply's pulses, and with them.
-std::array<Quad, 2> misfitsOf(const Block& block, Steps steps) {
+CW_INLINE std::array<Quad, 2> misfitsOf(const Block& block, Steps steps) {
     const auto& [own, other] = block.shares;
     const Phasors p = own.phasors(steps[0]);
     const Phasors q = other.phasors(steps[1]);
@@ -153,11 +154,15 @@ struct Fit {
 
 Fit bestFitNear(std::span<const Block> blocks, Steps steps, float misfit) {
     for (const int size : {stride, stride / 2, 1}) {
-        for (const Steps move : {Steps{size, 0}, {-size, 0}, {0, size}, {0, -size}}) {
-            const Steps next{steps[0] + move[0], steps[1] + move[1]};
-            if (const float better = misfitOf(blocks, next); better < misfit) {
-                misfit = better;
-                steps = next;
+        for (const int reply : {0, 1}) {
+            for (const int move : {size, -size}) {
+                Steps next = steps;
+                next[reply] += move;
+                if (const float better = misfitOf(blocks, next); better < misfit) {
+                    misfit = better;
+                    steps = next;
+                    break;
+                }
             }
         }
     }
