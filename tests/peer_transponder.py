@@ -135,7 +135,8 @@ class Decoding(Case):
             self.assertEqual(self.call("decode", "in.wav").stdout.split(), LINES)
         # As a recorder leaves it that was stopped, and with a chunk of an odd length.
         whole = (self.folder / "in.wav").read_bytes()
-        (self.folder / "in.wav").write_bytes(whole[:36] + b"auxi\1\0\0\0..data\0\0\0\0" + whole[44:])
+        chunks = b"auxi\1\0\0\0..data\0\0\0\0"
+        (self.folder / "in.wav").write_bytes(whole[:36] + chunks + whole[44:])
         self.assertEqual(self.call("decode", "in.wav").stdout.split(), LINES)
         (self.folder / "in.wav").write_bytes(whole[:36])
         self.assertIn('no "data" chunk', self.call("decode", "in.wav", status=2).stderr)

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace cw::transponder {
@@ -77,7 +78,7 @@ void SampleWriter::write(std::span<const std::byte> samples) {
     convertSamples(Conversion(from_), bytes, values);
     if (isScaleInDoubt_) {
         const std::size_t count = std::min(values.size(), judgedSamples - firstSamples_.size());
-        std::copy_n(values.begin(), count, std::back_inserter(firstSamples_));
+        std::ranges::copy(std::span(values).first(count), std::back_inserter(firstSamples_));
     }
     if (firstSamples_.size() == judgedSamples) {
         checkScale();
