@@ -227,7 +227,9 @@ Estimate measure(Estimate estimate, const Cutout& cutout, const Band& band,
     estimate.correction = spot.snr / rows.score(best);
     spot.dm = rows.dmOf(best);
     spot.sample = rows.sampleOf(best);
-    spot.width = std::round(plain.width * binned);
+    // A smeared filter may have grown over the wing of another burst. Taken for narrow, that would
+    // be too strong for a wing.
+    spot.width = std::round(std::max(plain.width, best.width) * binned);
     spot.spectrum = spectrumOf(rows, best);
     spot.channelsPerRow = cutout.request.channelsPerRow;
     estimate.isUndispersed = hasDm && (exactlyKept < leastKept || isUndispersed(rows, best, snr));

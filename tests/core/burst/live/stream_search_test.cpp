@@ -213,9 +213,21 @@ private slots:
         QVERIFY(streamed.found.empty());
     }
 
+    static void aPauseOfAYearTakesNeitherTimeNorMemory_data() {
+        QTest::addColumn<int>("place");
+        // At all but the first, a hit on a wing is measured, and a smeared filter grows over it.
+        for (const int place : {0, 700, 1000, 1600}) {
+            QTest::addRow("%d into a tile", place) << place;
+        }
+    }
+
     static void aPauseOfAYearTakesNeitherTimeNorMemory() {
-        // Whole periods and whole tiles.
-        constexpr std::int64_t year = std::int64_t{6695} * 2300 * tileSamples;
+        QFETCH(const int, place);
+        // Whole periods.
+        std::int64_t year = std::int64_t{6695} * 2300 * tileSamples;
+        while (year % tileSamples != place) {
+            year += 2300;
+        }
         Streamed streamed(survey(pulsar));
         streamed.searchWhile([&] {
             streamed.feed(0, 29'900);
