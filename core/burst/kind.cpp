@@ -25,11 +25,6 @@ RunResult run(const Scenario& scenario, const RunContext& context) {
     return result;
 }
 
-std::optional<Scenario> adopt(const std::vector<std::filesystem::path>& files) {
-    const std::optional<Scenario> dump = adoptDump(files);
-    return dump ? dump : adoptRecording(files);
-}
-
 bool isLive(const Scenario& scenario) {
     return stream::isLive(scenario, fields().stream);
 }
@@ -47,7 +42,7 @@ const Kind& kind() {
                             .rasterProducts = searchProducts(),
                             .check = check,
                             .run = run,
-                            .adopt = adopt,
+                            .adopt = adoptRecording,
                             .describe = describe,
                             .sweeps = &sweepSupport(),
                             .formats = outputFormats(),

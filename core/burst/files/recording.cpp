@@ -2,6 +2,7 @@
 
 #include "core/base/numbers.hpp"
 #include "core/burst/fields.hpp"
+#include "core/burst/files/dump.hpp"
 #include "core/burst/files/observation.hpp"
 #include "core/burst/files/products.hpp"
 #include "core/burst/files/psrfits.hpp"
@@ -266,6 +267,9 @@ std::string stampsOfRecording(const Scenario& scenario) {
 }
 
 Scenario recordingScenario(const std::vector<fs::path>& files) {
+    if (std::optional<Scenario> dump = scenarioOfDump(files)) {
+        return *std::move(dump);
+    }
     Scenario scenario(fields().schema, files.front().string());
     scenario.set(fields().inputFiles, std::vector<std::string>(files.begin(), files.end()));
     return scenario;

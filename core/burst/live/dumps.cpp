@@ -3,12 +3,12 @@
 #include "core/base/numbers.hpp"
 #include "core/base/stop.hpp"
 #include "core/burst/fields.hpp"
+#include "core/burst/files/dump.hpp"
+#include "core/burst/rsp/station_plan.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/stream/transport/recorder.hpp"
 
 #include <fmt/chrono.h>
-
-#include <fstream>
 
 namespace cw::burst {
 namespace {
@@ -19,8 +19,6 @@ namespace fs = std::filesystem;
 constexpr double leastAround = 256;
 constexpr double mostAround = tileSamples;
 constexpr double widthsAround = 20;
-/// How a dump's scenario begins.
-constexpr std::string_view heading = "# The voltages of a candidate";
 
 fs::path madeFolder(const Scenario& scenario) {
     const Field& field = fields().live.dumps;
@@ -59,23 +57,19 @@ fs::path claim(const fs::path& folder, const std::string& name) {
     }
 }
 
-} // namespace
-
-std::optional<Scenario> adoptDump(const std::vector<fs::path>& files) {
-    if (files.size() != 1 || files.front().extension() != ".packets") {
-        return std::nullopt;
+/// Those of the stream, which would each draw a warning.
+void resetIdleFields(Scenario& scenario) {
+    const Scenario given = scenario;
+    for (const Section& section : given.schema().sections) {
+        for (const Field* field : section.fields) {
+            if (given.items(section.key) == 1 && !given.applies(*field)) {
+                scenario.set(*field, field->initial);
+            }
+        }
     }
-    const fs::path beside = fs::path(files.front()).replace_extension(".toml");
-    std::string start(heading.size(), ' ');
-    std::ifstream(beside).read(start.data(), std::ssize(start));
-    if (start != heading) {
-        return std::nullopt;
-    }
-    Scenario scenario = readScenario(beside, std::array{&fields().schema});
-    // Both may have been renamed.
-    scenario.set(fields().inputFiles, std::vector{files.front().string()});
-    return scenario;
 }
+
+} // namespace
 
 DumpRoom::DumpRoom(const Scenario& scenario, const PacketSetup& packets, const Schedule& schedule,
                    std::optional<std::int64_t> length, double memory) {
@@ -180,7 +174,7 @@ void Dumps::dump(const Candidate& candidate, double start) {
     }
     diskLeft_ -= static_cast<double>(bytes);
     const std::string comment =
-        fmt::format("{} of S/N {:.1f} at DM {:.6g}, {:.6f} s after their start\n", heading,
+        fmt::format("{} of S/N {:.1f} at DM {:.6g}, {:.6f} s after their start\n", dumpHeading,
                     candidate.snr, candidate.dm,
                     candidate.time - static_cast<double>(blocks.front()->first) * band.sampleTime);
     const Scenario search = searchOf(candidate, blocks);
@@ -192,9 +186,10 @@ void Dumps::dump(const Candidate& candidate, double start) {
 Scenario Dumps::searchOf(const Candidate& candidate, const Blocks& blocks) const {
     const Fields& f = fields();
     Scenario search = scenario_;
+    rsp::spellOutBand(search);
     for (const Field* field :
-         {&f.stream.source, &f.stream.files, &f.input.start, &f.input.duration,
-          &f.clean.maskedPatches, &f.search.maxWidth, &f.search.trials, &f.output.verdicts}) {
+         {&f.stream.source, &f.input.start, &f.input.duration, &f.clean.maskedPatches,
+          &f.search.maxWidth, &f.search.trials, &f.output.verdicts}) {
         search.set(*field, field->initial);
     }
     search.setItems(burstSection, 0);
@@ -220,6 +215,7 @@ void Dumps::write(const std::string& name, Scenario search, const std::string& c
         scenarioFile = claim(folder_, name);
         const fs::path file = fs::path(scenarioFile).replace_extension(".packets");
         search.set(fields().inputFiles, std::vector{file.string()});
+        resetIdleFields(search);
         writeFile(scenarioFile, comment + toToml(search, folder_));
         stream::Recorder recorder(file, true);
         for (auto& block : blocks) {
@@ -261,7 +257,7 @@ void Dumps::addFigures(Report& report) const {
                 fmt::format("For {} candidate{}, {}.", count, count == 1 ? "" : "s", what));
         }
     };
-    warn(cutShort_, "the beginning of the voltages was gone; raise live.dump_memory");
+    warn(cutShort_, "the voltages or their beginning were gone; raise live.dump_memory");
     warn(overCap_, "no dump was written, since it would have passed live.dump_disk");
     warn(crowdedOut_, "no dump was written, since the disk did not keep up; raise live.dump_snr");
     warn(failed_, "the dump failed: " + failure_);

@@ -24,9 +24,6 @@ struct DumpRoom {
     std::size_t neededBlocks = 0;
 };
 
-/// For Kind::adopt: the scenario beside a dump.
-std::optional<Scenario> adoptDump(const std::vector<std::filesystem::path>& files);
-
 /// Keeps a stream's latest packets, and writes those about each strong candidate on a thread of its
 /// own, with a scenario that searches them.
 class Dumps {

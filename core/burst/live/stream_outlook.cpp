@@ -16,19 +16,25 @@ Schedule scheduleOf(const StreamSetup& stream) {
     return {stream.setup(), stream.isLive ? stream.scenario.quantity(fields().live.backlog) : 0};
 }
 
+/// Such as "holds 4 s of packets, and whole dumps need 9 s, which take 2 GiB".
+std::string shortageOf(const StreamSetup& stream, const DumpRoom& room) {
+    const auto secondsOf = [&](std::size_t blocks) {
+        return formatFigure(
+            static_cast<double>(blocks) * stream.packets.protocol()->layout().blockSeconds, "s");
+    };
+    return fmt::format(
+        "holds {} of packets, and whole dumps need {}, which take {}", secondsOf(room.blocks),
+        secondsOf(room.neededBlocks),
+        formatFigure(1.001 * static_cast<double>(room.neededBlocks * room.blockBytes), "B"));
+}
+
 void addDumps(Report& report, const StreamSetup& stream, const DumpRoom& room) {
     report.figures.push_back({"dump_memory", "Memory for dumps", room.bytes(), "B"});
     if (room.blocks < room.neededBlocks) {
-        const auto secondsOf = [&](std::size_t blocks) {
-            return formatFigure(static_cast<double>(blocks) *
-                                    stream.packets.protocol()->layout().blockSeconds,
-                                "s");
-        };
-        report.warnings.push_back(fmt::format(
-            "The memory for dumps holds {} of packets, and a whole sweep needs {}, so dumps may "
-            "lack their beginning. Raise live.dump_memory to {}, or lower search.max_dm.",
-            secondsOf(room.blocks), secondsOf(room.neededBlocks),
-            formatFigure(1.001 * static_cast<double>(room.neededBlocks * room.blockBytes), "B")));
+        report.warnings.push_back(
+            fmt::format("The memory for dumps {}. So dumps lack their beginning, or are left out. "
+                        "Raise live.dump_memory, or lower search.max_dm.",
+                        shortageOf(stream, room)));
     }
 }
 
@@ -59,6 +65,13 @@ StreamRoom::StreamRoom(const StreamSetup& stream, std::size_t memory)
         return;
     }
     dumps.emplace(scenario, stream.packets, schedule, stream.length, budget);
+    // Every candidate waits for the longest sweep, so not one dump would be sure to be whole.
+    if (dumps->blocks < dumps->neededBlocks && scenario.isAuto(fields().live.dumpMemory)) {
+        scenario.reject(fields().live.dumpMemory,
+                        fmt::format("as auto it {}; give that much, or lower search.max_dm, "
+                                    "search.max_width and voltage.average",
+                                    shortageOf(stream, *dumps)));
+    }
     if (historyBytes + dumps->bytes() > budget) {
         scenario.reject(fields().live.dumpMemory,
                         fmt::format("takes {}, and the search leaves {}; lower it",

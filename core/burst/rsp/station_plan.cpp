@@ -1,5 +1,6 @@
 #include "core/burst/rsp/station_plan.hpp"
 
+#include "core/base/numbers.hpp"
 #include "core/burst/fields.hpp"
 #include "core/burst/rsp/index_list.hpp"
 #include "core/stream/packet.hpp"
@@ -104,11 +105,23 @@ int firstBeamletOf(const StreamFormat& format, const LaneFormat& lane) {
     return first;
 }
 
+int beamletCountOf(const StreamFormat& format) {
+    return firstBeamletOf(format, format.lanes.back()) + format.lanes.back().beamlets;
+}
+
+/// As a list of `rsp.subbands`.
+std::string simulatedSubbands(const StreamFormat& format) {
+    const auto [first, last] =
+        format.station == Station::lofar ? std::pair(12, 499) : std::pair(230, 421);
+    return fmt::format("{}*{}..{}", divideUp(beamletCountOf(format), last - first + 1), first,
+                       last);
+}
+
 /// For the station's beamlets from 0 on. It may end before they do.
 std::vector<int> subbandsOf(const Scenario& scenario, const StreamFormat& format, bool real) {
     const Field& field = fields().rsp.subbands;
     const bool lofar = format.station == Station::lofar;
-    const int all = firstBeamletOf(format, format.lanes.back()) + format.lanes.back().beamlets;
+    const int all = beamletCountOf(format);
     std::vector<int> subbands = indicesOf(scenario, field, highestSubband);
     if (subbands.empty() && real) {
         scenario.reject(field, lofar ? "is missing, and packets do not tell their frequencies; "
@@ -119,9 +132,7 @@ std::vector<int> subbandsOf(const Scenario& scenario, const StreamFormat& format
                                        "rsp.subbands=230..421");
     }
     if (subbands.empty()) {
-        for (int beamlet = 0; beamlet < all; ++beamlet) {
-            subbands.push_back(lofar ? 12 + beamlet % 488 : 230 + beamlet % 192);
-        }
+        subbands = parseIndexList(simulatedSubbands(format), highestSubband);
     } else if (subbands.size() == 1) {
         if (subbands.front() + all - 1 > highestSubband) {
             scenario.reject(field, fmt::format("as the first of {} sub-bands, it leads past {}; "
@@ -220,6 +231,20 @@ int zoneOf(const Scenario& scenario, Station station, const PacketIndex* files) 
                                "for 110-190 MHz, or 3 above that, as in --set rsp.zone=2");
     }
     return countOr(scenario, field, station == Station::lofar ? 2 : 1);
+}
+
+void spellOutBand(Scenario& scenario) {
+    const RspFields& f = fields().rsp;
+    const stream::Origin origin = stream::originOf(scenario, fields().stream);
+    if ((origin != stream::Origin::simulation && origin != stream::Origin::loopback) ||
+        !scenario.word(f.parset).empty()) {
+        return;
+    }
+    const StreamFormat format = formatOfFields(scenario);
+    scenario.set(f.zone, std::int64_t{zoneOf(scenario, format.station, nullptr)});
+    if (indicesOf(scenario, f.subbands, highestSubband).empty()) {
+        scenario.set(f.subbands, simulatedSubbands(format));
+    }
 }
 
 std::vector<int> indicesOf(const Scenario& scenario, const Field& field, int highest) {

@@ -16,4 +16,8 @@ int zoneOf(const Scenario& scenario, Station station, const PacketIndex* files);
 /// A field's text as parseIndexList reads it. Throws FieldError.
 std::vector<int> indicesOf(const Scenario& scenario, const Field& field, int highest);
 
+/// Sets the sub-bands and the zone that a simulation takes by default, as its packets need them
+/// once they are in a file.
+void spellOutBand(Scenario& scenario);
+
 } // namespace cw::burst::rsp

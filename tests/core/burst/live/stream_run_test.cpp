@@ -92,6 +92,7 @@ private slots:
     static void theExampleFindsItsPulsarAndNothingElse() {
         const Report report = search(openInputs({"example:nenufar-pulsar"})).report;
         QCOMPARE(warningsOf(report), "");
+        CW_VERIFY_BELOW(figure(report, "delay"), 10);
         QCOMPARE(figure(report, "completeness"), 1);
         QCOMPARE(figure(report, "other_candidates"), 0);
         CW_COMPARE_NEAR(figure(report, "period"), 1.292241, 1e-3);
@@ -231,6 +232,20 @@ private slots:
         QCOMPARE(contentsOf(dump), "mine");
     }
 
+    static void aDumpOfADefaultBandIsSearchedWithNoIdleSetting() {
+        const Scratch scratch;
+        Scenario scenario = beamlets("rsp.station=lofar rsp.blocks=16 stream.duration=2s "
+                                     "burst.1.time=1 burst.1.dm=4 burst.1.snr=30 "
+                                     "burst.1.width=4ms clean.zero_dm=false");
+        scenario.set(burst::fields().rsp.subbands, std::string());
+        const RunResult live = search(dumping(scenario, scratch.path()));
+        const Scenario again = burst::recordingScenario({dumpsIn(scratch.path()).at(0)});
+        QVERIFY(again.word(burst::fields().live.dumps).empty());
+        QVERIFY(again.isAuto(burst::fields().rsp.blocks));
+        CW_COMPARE_NEAR(columnOf(search(again).found, "dm").at(0), columnOf(live.found, "dm").at(0),
+                        0.5);
+    }
+
     static void dumpsKeepToTheirCapAndTheStrongestGoesFirst() {
         const Scratch scratch;
         const Report report =
@@ -260,6 +275,18 @@ private slots:
             warningsOf(burst::kind().check(with(scenario, "live.dump_memory=5MB"), {})),
             "Raise live.dump_memory");
         QCOMPARE(scratch.entries(), 0);
+    }
+
+    static void dumpsThatCannotBeWholeAreRefusedUnlessTheirMemoryIsGiven() {
+        const Scratch scratch;
+        RunContext context = sarContext();
+        context.memory = 200 << 20;
+        const Scenario scenario = dumping(beamlets("stream.duration=20s"), scratch / "dumps");
+        CW_VERIFY_CONTAINS(refusal([&] { search(scenario, context); }), "whole dumps need 20");
+        QCOMPARE(scratch.entries(), 0);
+        CW_VERIFY_CONTAINS(
+            warningsOf(search(with(scenario, "live.dump_memory=5MB"), context).report),
+            "lack their beginning");
     }
 
     static void anEndlessStreamIsPlannedForAnHourAndASweepOfAMinute() {
