@@ -39,15 +39,21 @@ Quad least(Quad a, Quad b) {
     return a < b ? a : b;
 }
 
+/// What it adds to leave a pulse out, and to put it in.
+float misfitWithout(const SlotShare& share) {
+    return share.presence == Presence::always ? barred : 0;
+}
+
+float misfitWith(const SlotShare& share) {
+    return share.presence == Presence::never ? barred : share.energy;
+}
+
 /// Four shared slots, side by side.
 struct Block {
     struct Share {
-        /// What it adds to leave the pulse out, and to put it in.
         Quad without{};
         Quad with = Quad{} + barred;
         Phasors match{};
-        /// What the other reply's match loses, times this one's phasor.
-        Phasors overlap{};
         std::array<int, 4> distances{};
 
         [[nodiscard]] CW_INLINE Phasors phasors(int step) const {
@@ -60,6 +66,7 @@ struct Block {
 
     Quad unexplained{};
     std::array<Share, 2> shares{};
+    Phasors overlap{};
 };
 
 std::vector<Block> blocksOf(std::span<const SharedSlot> slots) {
@@ -67,39 +74,75 @@ std::vector<Block> blocksOf(std::span<const SharedSlot> slots) {
     for (std::size_t k = 0; k < slots.size(); ++k) {
         const std::size_t lane = k % 4;
         blocks[k / 4].unexplained[lane] = slots[k].unexplained;
+        blocks[k / 4].overlap.re[lane] = slots[k].overlap.real();
+        blocks[k / 4].overlap.im[lane] = slots[k].overlap.imag();
         for (const int reply : {0, 1}) {
             const SlotShare& from = slots[k].shares[reply];
             Block::Share& to = blocks[k / 4].shares[reply];
-            to.without[lane] = from.presence == Presence::always ? barred : 0;
-            to.with[lane] = from.presence == Presence::never ? barred : from.energy;
+            to.without[lane] = misfitWithout(from);
+            to.with[lane] = misfitWith(from);
             to.match.re[lane] = from.match.real();
             to.match.im[lane] = from.match.imag();
-            to.overlap.re[lane] = slots[k].overlap.real();
-            to.overlap.im[lane] = reply == 0 ? -slots[k].overlap.imag() : slots[k].overlap.imag();
             to.distances[lane] = from.distance;
         }
     }
     return blocks;
 }
 
-/// No step of the other reply can fit better, since this lets each of its pulses take any phase.
-/// It stops once it is past the limit.
-float boundOf(std::span<const Block> blocks, int reply, int step, float limit) {
-    float misfit = 0;
-    for (std::size_t i = 0; i < blocks.size() && misfit < limit; ++i) {
-        const Block::Share& own = blocks[i].shares[reply];
-        const Block::Share& other = blocks[i].shares[1 - reply];
-        const auto withOther = [&](Phasors match) {
-            return least(other.without, other.with - rootsOf(dot(match, match)));
-        };
-        const Phasors p = own.phasors(step);
-        const Phasors lost = times(own.overlap, p);
-        misfit += sumOf(blocks[i].unexplained +
-                        least(own.without + withOther(other.match),
-                              own.with - dot(p, own.match) +
-                                  withOther({other.match.re - lost.re, other.match.im - lost.im})));
+constexpr int coarseSteps = partsOfTurn / stride;
+using Bounds = std::array<Quad, coarseSteps / 4>;
+using Turns = std::array<Phasors, coarseSteps / 4>;
+
+/// The phasors that each step of the first search gives so many slots from the framing pulse.
+const Turns& turnsAt(int distance) {
+    static const std::vector<Turns> all = [] {
+        std::vector<Turns> made(coarseSteps);
+        for (int slots = 0; slots < coarseSteps; ++slots) {
+            for (int i = 0; i < coarseSteps; ++i) {
+                const Complex phasor = phasorAt(i * stride * slots);
+                made[slots][i / 4].re[i % 4] = phasor.real();
+                made[slots][i / 4].im[i % 4] = phasor.imag();
+            }
+        }
+        return made;
+    }();
+    return all[static_cast<unsigned>(distance) % coarseSteps];
+}
+
+Phasors everywhere(Complex value) {
+    return {Quad{} + value.real(), Quad{} + value.imag()};
+}
+
+/// Adds a slot's least misfit at each of one reply's steps. No step of the other reply can fit
+/// better, since this lets its pulse take any phase.
+void addBound(const SharedSlot& slot, int reply, Bounds& bounds) {
+    const SlotShare& own = slot.shares[reply];
+    const SlotShare& other = slot.shares[1 - reply];
+    const Quad otherWithout = Quad{} + misfitWithout(other);
+    const Quad otherWith = Quad{} + misfitWith(other);
+    const auto withOther = [&](Phasors match) {
+        return least(otherWithout, otherWith - rootsOf(dot(match, match)));
+    };
+    const Phasors match = everywhere(own.match);
+    const Phasors otherMatch = everywhere(other.match);
+    const Phasors overlap = everywhere(reply == 0 ? std::conj(slot.overlap) : slot.overlap);
+    const Quad apart = withOther(otherMatch);
+    const Quad without = slot.unexplained + misfitWithout(own) + apart;
+    const Quad with = Quad{} + (slot.unexplained + misfitWith(own));
+    const Turns& turns = turnsAt(own.distance);
+    const auto add = [&](const auto& beside) {
+        for (std::size_t i = 0; i < bounds.size(); ++i) {
+            bounds[i] += least(without, with - dot(turns[i], match) + beside(turns[i]));
+        }
+    };
+    if (own.presence == Presence::never || other.presence == Presence::never) {
+        add([&](Phasors /*p*/) { return apart; });
+        return;
     }
-    return misfit;
+    add([&](Phasors p) {
+        const Phasors lost = times(overlap, p);
+        return withOther({otherMatch.re - lost.re, otherMatch.im - lost.im});
+    });
 }
 
 struct Guess {
@@ -108,17 +151,16 @@ struct Guess {
 };
 
 /// One reply's steps at which the bound has a minimum below the limit, the best first.
-std::vector<Guess> guessSteps(std::span<const Block> blocks, int reply, float limit) {
-    constexpr int count = partsOfTurn / stride;
-    std::array<float, count> bounds{};
-    for (int i = 0; i < count; ++i) {
-        bounds[i] = boundOf(blocks, reply, i * stride, limit);
+std::vector<Guess> guessSteps(std::span<const SharedSlot> slots, int reply, float limit) {
+    Bounds bounds{};
+    for (const SharedSlot& slot : slots) {
+        addBound(slot, reply, bounds);
     }
+    const auto at = [&](int i) -> float { return bounds[i % coarseSteps / 4][i % 4]; };
     std::vector<Guess> guesses;
-    for (int i = 0; i < count; ++i) {
-        if (bounds[i] < limit && bounds[i] < bounds[(i + 1) % count] &&
-            bounds[i] <= bounds[(i + count - 1) % count]) {
-            guesses.push_back({bounds[i], i * stride});
+    for (int i = 0; i < coarseSteps; ++i) {
+        if (at(i) < limit && at(i) < at(i + 1) && at(i) <= at(i + coarseSteps - 1)) {
+            guesses.push_back({at(i), i * stride});
         }
     }
     std::ranges::sort(guesses, {}, &Guess::bound);
@@ -133,7 +175,7 @@ CW_INLINE std::array<Quad, 2> misfitsOf(const Block& block, Steps steps) {
     const Quad alone = other.with - dot(q, other.match);
     return {block.unexplained + own.without + least(other.without, alone),
             block.unexplained + own.with - dot(p, own.match) +
-                least(other.without, alone + dot(p, times(other.overlap, q)))};
+                least(other.without, alone + dot(p, times(block.overlap, q)))};
 }
 
 float misfitOf(std::span<const Block> blocks, Steps steps) {
@@ -193,14 +235,14 @@ std::optional<unsigned> separateCarriers(std::span<const SharedSlot> slots) {
     // What the stride may add to a misfit.
     constexpr float coarse = 8;
     float worthwhile = limit + margin + coarse;
-    const std::vector<Block> blocks = blocksOf(slots);
-    const std::vector<Guess> owns = guessSteps(blocks, 0, worthwhile);
+    const std::vector<Guess> owns = guessSteps(slots, 0, worthwhile);
     if (owns.empty()) {
         return std::nullopt;
     }
+    const std::vector<Block> blocks = blocksOf(slots);
     std::vector<Fit> fits;
     int tries = 0;
-    for (const Guess& other : guessSteps(blocks, 1, worthwhile)) {
+    for (const Guess& other : guessSteps(slots, 1, worthwhile)) {
         for (const Guess& own : owns) {
             if (std::max(own.bound, other.bound) > worthwhile) {
                 break;
