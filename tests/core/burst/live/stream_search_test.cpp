@@ -173,7 +173,7 @@ private slots:
         whole.searchAll();
         const auto lose = [](std::span<float> spectra, int lane) {
             for (std::size_t i = 0; i < spectra.size(); ++i) {
-                spectra[i] = static_cast<int>(i % 64 / 16) == lane ? NAN : spectra[i];
+                spectra[i] = std::cmp_equal(i % 64 / 16, lane) ? NAN : spectra[i];
             }
             return true;
         };
@@ -199,7 +199,7 @@ private slots:
         Streamed streamed(survey(pulsar));
         // Each holds two whole sweeps and no part of another.
         streamed.searchAll([](std::int64_t first, auto) {
-            return !(first >= 11'500 && first < 16'100) && !(first >= 34'500 && first < 39'100);
+            return first < 11'500 || (first >= 16'100 && first < 34'500) || first >= 39'100;
         });
         QCOMPARE(streamed.found.size(), 26 - 4);
         QVERIFY(areAllOfThePulsar(streamed.found));
