@@ -2,6 +2,7 @@
 
 #include "core/io/csv_cells.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -18,6 +19,35 @@ bool startsFormula(std::string_view text) {
            !std::isfinite(csv::parseNumber(text, '.').value_or(NAN));
 }
 
+/// Whether it surely needs neither quotes nor an apostrophe.
+bool isPlain(std::string_view text) {
+    return std::ranges::all_of(text, [](char c) { return c >= 'A' || (c >= '0' && c <= '9'); });
+}
+
+/// Writes what to_chars would for a number with few digits, several times sooner. Gives the end,
+/// or null for any other number.
+char* writeShort(char* to, double value) {
+    constexpr std::uint64_t parts = 1'000'000'000;
+    const double size = std::abs(value);
+    if (size < 1e-3 || size >= 1e5) {
+        return nullptr;
+    }
+    const auto scaled = static_cast<std::uint64_t>(std::llrint(size * parts));
+    if (static_cast<double>(scaled) / parts != size) {
+        return nullptr;
+    }
+    *to = '-';
+    to += value < 0 ? 1 : 0;
+    to = std::to_chars(to, to + 5, static_cast<std::uint32_t>(scaled / parts)).ptr;
+    if (scaled % parts != 0) {
+        *to++ = '.';
+    }
+    for (std::uint64_t rest = 10 * (scaled % parts); rest != 0; rest = 10 * (rest % parts)) {
+        *to++ = static_cast<char>('0' + rest / parts);
+    }
+    return to;
+}
+
 } // namespace
 
 CsvWriter::CsvWriter(const std::filesystem::path& file, const std::vector<std::string>& header)
@@ -30,12 +60,14 @@ CsvWriter::CsvWriter(const std::filesystem::path& file, const std::vector<std::s
     }
 }
 
-CsvWriter& CsvWriter::cell(std::string_view bytes) {
+inline CsvWriter& CsvWriter::cell(std::string_view bytes) {
     if (rowHasCell_) {
         buffer_ += ',';
     }
     rowHasCell_ = true;
-    buffer_ += bytes;
+    if (!bytes.empty()) {
+        buffer_ += bytes;
+    }
     return *this;
 }
 
@@ -47,7 +79,12 @@ CsvWriter& CsvWriter::digits(Number value) {
 }
 
 CsvWriter& CsvWriter::number(double value) {
-    return digits(value);
+    if (std::isnan(value)) {
+        return cell({});
+    }
+    std::array<char, 32> room{};
+    char* end = writeShort(room.data(), value);
+    return end != nullptr ? cell({room.data(), end}) : digits(value);
 }
 
 CsvWriter& CsvWriter::number(float value) {
@@ -59,6 +96,9 @@ CsvWriter& CsvWriter::whole(std::int64_t value) {
 }
 
 CsvWriter& CsvWriter::text(std::string_view value) {
+    if (isPlain(value)) {
+        return cell(value);
+    }
     // Spreadsheets may split at semicolons and tabs too.
     const char* quote = value.find_first_of(",\"\r\n;\t") == std::string_view::npos ? "" : "\"";
     cell(quote);

@@ -16,7 +16,8 @@ TableColumn number(const char* key, const char* label, const char* unit = "", in
 
 /// Further digits would be noise. Adding 0 takes the sign off a negative zero.
 double rounded(double value, int decimals) {
-    const double scale = std::pow(10.0, decimals);
+    static constexpr std::array scales{1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+    const double scale = scales.at(static_cast<std::size_t>(decimals));
     return std::round(value * scale) / scale + 0.0;
 }
 
@@ -91,28 +92,23 @@ TableRow rowOf(const HeardReply& heard) {
     const Reply& reply = judged.reply;
     const bool isModeS = reply.mode == Mode::s;
     const Message message = messageOf(heard);
-    TableRow row{reply.time,
-                 isModeS ? "mode_s" : "mode_ac",
-                 hexOf(reply),
-                 isModeS ? addressText(reply.icao | (message.hasIcaoAddress ? 0 : otherAddress))
-                         : "",
-                 isModeS ? static_cast<double>(message.format) : NAN,
-                 orNan(message.typeCode),
-                 std::string(message.content),
-                 message.callsign,
-                 textOf(message.squawk),
-                 heard.latitude,
-                 heard.longitude};
+    TableRow row;
     row.reserve(replyColumns().size());
+    const auto add = [&]<class... Cells>(Cells&&... cells) {
+        (row.emplace_back(std::forward<Cells>(cells)), ...);
+    };
+    add(reply.time, std::string(isModeS ? "mode_s" : "mode_ac"), hexOf(reply),
+        isModeS ? addressText(reply.icao | (message.hasIcaoAddress ? 0 : otherAddress)) : "",
+        isModeS ? static_cast<double>(message.format) : NAN, orNan(message.typeCode),
+        std::string(message.content), message.callsign, textOf(message.squawk), heard.latitude,
+        heard.longitude);
     for (const MessageNumber& one : messageNumbers) {
-        row.emplace_back(message.*one.member);
+        add(message.*one.member);
     }
-    row.insert(row.end(),
-               {orNan(message.isOnGround), message.hasIdent ? 1.0 : 0.0, message.category,
-                std::string(message.emergency), orNan(heard.aircraft), double{reply.level},
-                double{reply.snr}, static_cast<double>(reply.repairedBits),
-                reply.isGarbled ? 1.0 : 0.0, std::string(nameOf(judged.standing)), judged.range,
-                judged.azimuth / degree});
+    add(orNan(message.isOnGround), message.hasIdent ? 1.0 : 0.0, message.category,
+        std::string(message.emergency), orNan(heard.aircraft), double{reply.level},
+        double{reply.snr}, static_cast<double>(reply.repairedBits), reply.isGarbled ? 1.0 : 0.0,
+        std::string(nameOf(judged.standing)), judged.range, judged.azimuth / degree);
     return withDecimalsOf(replyColumns(), std::move(row));
 }
 
