@@ -172,6 +172,14 @@ class Decoding(Case):
             done = subprocess.run(command, stdin=file, capture_output=True, text=True, check=False)
         self.assertIn("is an input", done.stderr)
 
+    def test_a_quiet_pipe_needs_no_rate_until_messages_show_another(self):
+        quiet = b"\x80" * (2 * 512 * 2**17)
+        for data, status in ((quiet, 0), (quiet + stored(samples(2.4e6), "cu8"), 2)):
+            command = [self.program, "decode", "-", "--quiet"]
+            done = subprocess.run(command, input=data, capture_output=True, check=False)
+            self.assertEqual((done.returncode, done.stdout), (status, b""))
+        self.assertIn(b"--rate 2.4MHz", done.stderr)
+
     def test_an_empty_pipe_is_refused(self):
         done = subprocess.run(
             [self.program, "decode", "-"], input="", capture_output=True, text=True, check=False

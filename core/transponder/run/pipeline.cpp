@@ -3,7 +3,6 @@
 #include "core/run/blocks.hpp"
 #include "core/run/bulletins.hpp"
 #include "core/scenario/units.hpp"
-#include "core/transponder/fields.hpp"
 #include "core/transponder/files/read_ahead.hpp"
 #include "core/transponder/files/soundings.hpp"
 #include "core/transponder/files/tables.hpp"
@@ -29,9 +28,9 @@ std::size_t ringBytes(const Setup& setup, const RunContext& context) {
     return context.memory > 0 ? std::clamp(context.memory / 8, mebibyte / 4, bytes) : bytes;
 }
 
-/// Reads a pipe until its messages show its rate, and gives all that it read.
-std::vector<std::byte> awaitRate(const Scenario& scenario, Setup& setup, ReadAhead& source,
-                                 const RunContext& context) {
+/// Reads a pipe until its messages show its rate or it has been quiet too long, and gives all that
+/// it read.
+std::vector<std::byte> awaitRate(Setup& setup, ReadAhead& source, const RunContext& context) {
     constexpr std::size_t mostHeld = 64 * mebibyte;
     const std::size_t stretch = soundingSamples * setup.signal.sampleBytes();
     std::vector<std::byte> held;
@@ -39,12 +38,8 @@ std::vector<std::byte> awaitRate(const Scenario& scenario, Setup& setup, ReadAhe
     std::size_t tried = 0;
     std::optional<double> rate;
     BulletinPacer pacer;
-    while (!rate && (!source.hasEnded() || tried < held.size())) {
+    while (!rate && tried <= mostHeld && (!source.hasEnded() || tried < held.size())) {
         throwIfStopped(context);
-        if (tried > mostHeld) {
-            scenario.reject(fields().input.rate,
-                            "no Mode S message in the first 64 MiB showed it; give --rate");
-        }
         const std::size_t count = source.take(piece);
         held.insert(held.end(), piece.begin(), piece.begin() + static_cast<std::ptrdiff_t>(count));
         if (held.size() >= tried + stretch || (count == 0 && held.size() > tried)) {
@@ -68,7 +63,11 @@ public:
         : setup_(setup), source_(source), context_(context), held_(std::move(held)),
           outputs_(scenario, setup.signal, context),
           receiver_(setup.signal, setup.settings, *context.backend, context.memory),
-          logbook_(setup, outputs_, context) {}
+          logbook_(setup, outputs_, context) {
+        if (setup.recording && setup.isRateAssumed) {
+            lookout_.emplace(*setup.recording, setup.signal);
+        }
+    }
 
     RunResult toEnd() {
         BulletinPacer pacer;
@@ -118,6 +117,9 @@ private:
         }
         const std::span kept = room.first(std::min(filled, keptBytes - start_.size()));
         start_.insert(start_.end(), kept.begin(), kept.end());
+        if (lookout_) {
+            lookout_->add(room.first(filled));
+        }
         outputs_.addSamples(room.first(filled));
         samples_ += static_cast<std::int64_t>(filled / size);
         // A file's replies are logged while its next block is read, so that no thread waits.
@@ -204,6 +206,8 @@ private:
     }
 
     const Setup& setup_;
+    /// Refuses an assumed rate once messages show another.
+    std::optional<Lookout> lookout_;
     ReadAhead& source_;
     const RunContext& context_;
     /// What was read while the rate was unknown.
@@ -232,7 +236,7 @@ RunResult decode(const Scenario& scenario, const RunContext& context) {
     const std::stop_callback finishing(context.finish, [&source] { source.finish(); });
     std::vector<std::byte> held;
     if (setup.signal.rate == 0) {
-        held = awaitRate(scenario, setup, source, context);
+        held = awaitRate(setup, source, context);
     }
     return Run(scenario, setup, source, std::move(held), context).toEnd();
 }
