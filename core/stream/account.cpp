@@ -91,8 +91,7 @@ void addWarnings(Report& report, const RingState& state, std::uint64_t overflows
                               "share one clock, and that only one sender uses the ports.");
     }
     if (counts.breaks > 0) {
-        warnings.emplace_back("The sender's count broke, as after a restart. Later times leave out "
-                              "the pause.");
+        warnings.emplace_back("The sender's count broke, as after a restart.");
     }
     if (counts.droppedBlocks > 0) {
         warnings.push_back(fmt::format(

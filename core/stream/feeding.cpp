@@ -99,6 +99,12 @@ private:
         std::span<const Packet> packets;
         /// Of the first of them.
         std::int64_t turn = 0;
+        /// The highest so far, where lanes count together.
+        std::int64_t reached = 0;
+
+        [[nodiscard]] bool hasFallenBack() const { return turn >= 0 && turn < reached - 2; }
+        /// After a restart, the other files still hold the end of the old count.
+        [[nodiscard]] std::int64_t rank() const { return hasFallenBack() ? reached + 2 : turn; }
     };
 
     [[nodiscard]] std::int64_t turnOf(const Packet& packet) const {
@@ -119,11 +125,19 @@ private:
             cursor.packets = sources_[source]->receive();
             tap_(source, cursor.packets);
         }
-        cursor.turn = never;
-        // Of two packets, so that one stray far ahead does not hold its source back.
-        for (const Packet& packet :
-             cursor.packets.first(std::min<std::size_t>(2, cursor.packets.size()))) {
-            cursor.turn = std::min(cursor.turn, turnOf(packet));
+        cursor.turn = cursor.packets.empty() ? never : turnOf(cursor.packets[0]);
+        // So that one stray far ahead does not hold its source back.
+        if (cursor.packets.size() > 1) {
+            cursor.turn =
+                std::min(cursor.turn, std::max(turnOf(cursor.packets[1]), cursor.reached));
+        }
+        if (cursor.turn != never && !acquisition_->layout().lanesAreIndependent) {
+            cursor.reached = std::max(cursor.reached, cursor.turn);
+        }
+        if (std::ranges::all_of(cursors_, [](const Cursor& each) {
+                return each.turn == never || each.hasFallenBack();
+            })) {
+            std::ranges::for_each(cursors_, [](Cursor& each) { each.reached = 0; });
         }
     }
 
@@ -131,7 +145,7 @@ private:
         for (; started_ < sources_.size(); ++started_) {
             advance(started_);
         }
-        const auto cursor = std::ranges::min_element(cursors_, {}, &Cursor::turn);
+        const auto cursor = std::ranges::min_element(cursors_, {}, &Cursor::rank);
         if (cursor == cursors_.end() || cursor->packets.empty()) {
             end();
             return;

@@ -116,6 +116,26 @@ private slots:
         }
     }
 
+    static void filesOfOneLaneEachStayInStepThroughARestart() {
+        const auto restarted = [] {
+            PacketSources sources;
+            for (int lane = 0; lane < lanes; ++lane) {
+                const auto source = std::make_shared<test::ListedPackets>();
+                for (int i = 0; i < 1600; ++i) {
+                    const int index = i < 800 ? 400'000 + i : i - 800;
+                    source->add(NumberedProtocol::bytesOf(lane, index),
+                                protocol->timeOf(lane, index));
+                }
+                sources.push_back(source);
+            }
+            return sources;
+        };
+        const Taken taken = takeAll(scenarioWith({"stream.ring=1KiB"}), restarted);
+        QCOMPARE(taken.figure("breaks"), 1);
+        QCOMPARE(taken.misplaced, 0U);
+        QCOMPARE(taken.packets, 1600U * lanes);
+    }
+
     static void endsAtItsDuration() {
         const Taken taken = takeAll(scenarioWith({"stream.duration=50ms"}), blocksOf(200));
         QCOMPARE(taken.packets, 50U * lanes * perBlock);
