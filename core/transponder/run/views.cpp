@@ -109,7 +109,9 @@ Plot altitudesOf(std::span<const Aircraft> aircraft) {
             order.push_back(&one);
         }
     }
-    std::ranges::stable_sort(order, std::greater(), &Aircraft::replies);
+    std::ranges::sort(order, [](const Aircraft* a, const Aircraft* b) {
+        return std::pair(b->replies, a->key) < std::pair(a->replies, b->key);
+    });
     Plot plot{"Altitude over time", {"Time", "s"}, {"Pressure altitude", "ft"}, {}};
     for (const Aircraft* one : order) {
         if (plot.curves.size() <= mostNamed) {
