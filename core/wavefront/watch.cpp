@@ -2,7 +2,7 @@
 
 #include "core/run/blocks.hpp"
 #include "core/run/bulletins.hpp"
-#include "core/run/dossier.hpp"
+#include "core/run/pageless_dossier.hpp"
 #include "core/stream/intake.hpp"
 #include "core/stream/latencies.hpp"
 #include "core/wavefront/fields.hpp"
@@ -26,19 +26,10 @@ struct SensorRecord {
     stream::Latencies latencies;
 };
 
-class FrameDossier final : public Dossier {
+class FrameDossier final : public PagelessDossier {
 public:
     FrameDossier(Summary summary, std::deque<FrameEntry> entries)
         : summary_(std::move(summary)), entries_(std::move(entries)) {}
-
-    [[nodiscard]] std::optional<std::size_t> bestRow() const override { return std::nullopt; }
-    [[nodiscard]] std::vector<std::size_t> pagedRows(const Scenario& /*scenario*/) const override {
-        return {};
-    }
-    [[nodiscard]] std::vector<Sheet> portray(std::span<const std::size_t> /*rows*/,
-                                             const RunContext& /*context*/) const override {
-        return {};
-    }
 
     void writeDatasets(const Scenario& scenario, const RunContext& context) const override {
         if (stream::otherDatasets(context) != context.datasets) {

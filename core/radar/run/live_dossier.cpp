@@ -1,26 +1,16 @@
 #include "core/radar/run/live_dossier.hpp"
 
 #include "core/radar/files/outputs.hpp"
+#include "core/run/pageless_dossier.hpp"
 #include "core/scenario/words.hpp"
 
 namespace cw::radar {
 namespace {
 
-class LiveDossier final : public Dossier {
+class LiveDossier final : public PagelessDossier {
 public:
     LiveDossier(std::shared_ptr<const Setup> setup, Listing detections)
         : setup_(std::move(setup)), detections_(std::move(detections)) {}
-
-    [[nodiscard]] std::optional<std::size_t> bestRow() const override { return std::nullopt; }
-
-    [[nodiscard]] std::vector<std::size_t> pagedRows(const Scenario& /*scenario*/) const override {
-        return {};
-    }
-
-    [[nodiscard]] std::vector<Sheet> portray(std::span<const std::size_t> /*rows*/,
-                                             const RunContext& /*context*/) const override {
-        return {};
-    }
 
     void writeDatasets(const Scenario& scenario, const RunContext& context) const override {
         for (const std::filesystem::path& file : context.datasets) {
