@@ -1,6 +1,6 @@
 #pragma once
 
-// A continuous recording in HDF5. docs/lunar-collects.md gives the layout.
+// A continuous recording in HDF5. docs/lunar/collects.md gives the layout.
 
 #include "core/lunar/model/header.hpp"
 #include "core/lunar/signal/samples.hpp"

@@ -6,7 +6,7 @@
 
 namespace cw::radar {
 
-/// What a file says of its samples, under the names in docs/recordings.md.
+/// What a file says of its samples, under the names in docs/radar/recordings.md.
 using Facts = std::map<std::string, std::vector<double>>;
 
 /// The pulse, as I and Q in turn.

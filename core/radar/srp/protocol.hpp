@@ -1,6 +1,6 @@
 #pragma once
 
-// The Simple Radar Protocol (Plante 2023, section 2.4), as docs/srp.md lays it out.
+// The Simple Radar Protocol (Plante 2023, section 2.4), as docs/radar/srp.md lays it out.
 
 #include "core/io/sample_format.hpp"
 #include "core/radar/sensor.hpp"

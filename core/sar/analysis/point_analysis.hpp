@@ -27,7 +27,7 @@ struct SceneTruth {
     std::optional<double> noisePower{};
 };
 
-/// Measures point targets in a finished image, beside theory. docs/analysis.md has the method.
+/// Measures point targets in a finished image, beside theory. docs/sar/analysis.md has the method.
 class PointAnalysis {
 public:
     PointAnalysis(std::shared_ptr<const Raster> image, Aperture aperture, SceneTruth truth)

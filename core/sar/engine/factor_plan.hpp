@@ -2,7 +2,7 @@
 
 // Factorized backprojection. Seen from a small region, the echoes change slowly from pulse to pulse
 // and cover few bins. So the image is divided, level by level, and each region's looks are merged
-// into as few as its size needs. docs/focusing.md has the method and its error.
+// into as few as its size needs. docs/sar/focusing.md has the method and its error.
 
 #include "core/sar/engine/facet_map.hpp"
 #include "core/sar/engine/track.hpp"

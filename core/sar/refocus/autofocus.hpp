@@ -5,7 +5,7 @@
 
 namespace cw::sar {
 
-/// The search for a cube's phase errors. docs/autofocus.md has the method.
+/// The search for a cube's phase errors. docs/sar/autofocus.md has the method.
 class Autofocus {
 public:
     /// Whether the scenario asks for one that its cube allows. If not, `warnings` may say why.

@@ -31,7 +31,7 @@ struct Direction {
     [[nodiscard]] double imageSpacing() const { return values.step / static_cast<double>(stride); }
 };
 
-/// How an image becomes a SICD. docs/sicd.md gives the reasons.
+/// How an image becomes a SICD. docs/sar/sicd.md gives the reasons.
 struct Plan {
     Timeline timeline;
     /// Of the image that the pixels come from: the run's, or a finer one if that is too coarse.

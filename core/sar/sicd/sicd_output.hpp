@@ -4,7 +4,7 @@
 
 namespace cw::sar {
 
-/// SICD 1.4.0 in NITF. docs/sicd.md says what it holds, and what it refuses.
+/// SICD 1.4.0 in NITF. docs/sar/sicd.md says what it holds, and what it refuses.
 std::unique_ptr<Output> openSicdOutput(const std::filesystem::path& path, const Subject& subject);
 
 /// The same, with segments of at most some bytes in place of the standard's ten gigabytes.

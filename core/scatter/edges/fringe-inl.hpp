@@ -1,5 +1,5 @@
 // The currents that an edge adds to physical optics. Included after the lanes of scattering.
-// docs/diffraction.md has the equations and their symbols.
+// docs/scatter/diffraction.md has the equations and their symbols.
 
 /// Line currents along the edge, from the incident fields' parts along it:
 ///     eta I = electricOfE E + electricOfH eta H,    M = magneticOfE E + magneticOfH eta H.

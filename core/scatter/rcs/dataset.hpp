@@ -7,7 +7,7 @@
 namespace cw::scatter::rcs {
 
 // Each adds a group with the four polarisations and, if the echoes are split, their orders.
-// docs/rcs.md gives the layout.
+// docs/scatter/rcs.md gives the layout.
 
 void storeCrossSections(hdf5::Writer& out, const Solution& solution, const RunContext& context);
 void storeProfiles(hdf5::Writer& out, const Solution& solution, double reach,

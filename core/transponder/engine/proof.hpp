@@ -1,6 +1,7 @@
 #pragma once
 
-// The rules by which a Mode S message is believed. docs/receiver.md gives their reasons.
+// The rules by which a Mode S message is believed. docs/transponder/receiver.md gives their
+// reasons.
 
 #include "core/transponder/engine/hearing.hpp"
 

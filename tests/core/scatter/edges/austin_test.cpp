@@ -1,4 +1,4 @@
-// The Austin RCS Benchmark Suite. Each test prints its scores for docs/scatter-validation.md.
+// The Austin RCS Benchmark Suite. Each test prints its scores for docs/scatter/validation.md.
 
 #include "core/scatter/mesh/mesh_file.hpp"
 #include "core/scatter/mesh/shapes.hpp"

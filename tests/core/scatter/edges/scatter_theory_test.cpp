@@ -1,5 +1,5 @@
 // The whole solver, with its defaults, against closed forms and series. Each test prints its
-// figure for docs/scatter-validation.md.
+// figure for docs/scatter/validation.md.
 
 #include "core/scatter/mesh/shapes.hpp"
 #include "tests/core/scatter/engine/sheets.hpp"
