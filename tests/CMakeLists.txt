@@ -4,9 +4,9 @@ find_package(Qt6 REQUIRED COMPONENTS Test Widgets)
 set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
 # One program holds every suite; CTest runs each by the path of its file.
-file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp fuzz/*targets.cpp)
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
-add_executable(chirpwright-tests ${support} fuzz/entry.cpp fuzz/targets.cpp ${suites})
+add_executable(chirpwright-tests ${support} fuzz/entry.cpp ${suites})
 # CMake does not run moc again for a new file alone.
 file(CONFIGURE OUTPUT suites.txt CONTENT "${suites}")
 set_target_properties(chirpwright-tests PROPERTIES AUTOMOC ON
@@ -52,4 +52,10 @@ foreach(check IN LISTS checks)
   cmake_path(GET check STEM name)
   add_test(NAME ${name} COMMAND sh -c [[exec "${CHIRPWRIGHT_PEER_PYTHON:-python3}" -B "$0" "$@"]]
     ${check} $<TARGET_FILE:chirpwright>)
+endforeach()
+
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ../docs/*.md)
+foreach(page IN LISTS pages ITEMS README.md CONTRIBUTING.md)
+  add_test(NAME manual/${page} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual/run
+    ${PROJECT_SOURCE_DIR}/${page} $<TARGET_FILE_DIR:chirpwright>)
 endforeach()

@@ -15,6 +15,7 @@ namespace cw {
 
 class Dossier;
 class Reel;
+class Team;
 namespace stream {
 class PacketSource;
 }
@@ -32,6 +33,8 @@ struct Bulletin {
 struct RunContext {
     std::shared_ptr<Backend> backend;
     PictureReader readPicture;
+    /// The processes that share the run. Null if this one works alone.
+    std::shared_ptr<Team> team;
     /// Bytes that the run may hold, on the host and on a device each; 0 leaves the choice to it.
     std::size_t memory = 0;
     /// Files to write, in the formats of the kind. Each appears whole or not at all.
@@ -119,6 +122,8 @@ struct Kind {
     /// as `check` does. A kind may lack it.
     std::vector<std::shared_ptr<stream::PacketSource>> (*packets)(const Scenario&,
                                                                   const RunContext&) = nullptr;
+    /// Whether `run` hands parts to a team. Otherwise only the team's leader calls it.
+    bool sharesWork = false;
 };
 
 } // namespace cw
