@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/io/csv_cells.hpp"
+#include "core/io/csv_splitter.hpp"
 #include "core/scenario/words.hpp"
 
 #include <fmt/format.h>
@@ -14,119 +15,13 @@
 namespace cw {
 namespace {
 
+using csv::Row;
+using csv::Splitter;
+
 constexpr auto npos = std::string_view::npos;
 /// The rows that tell how a file is laid out.
 constexpr std::size_t sampledRows = 1000;
-
-struct Row {
-    /// Without the empty ones at its end.
-    std::vector<std::string_view> cells;
-    std::uint32_t line = 0;
-    /// Where it starts in the text.
-    std::size_t start = 0;
-};
-
-/// Cuts text into rows, and passes over comments and blank lines. The separator ' ' stands for any
-/// run of blanks.
-class Splitter {
-public:
-    Splitter(std::string_view text, char separator, std::size_t start = 0, std::uint32_t line = 1)
-        : text_(text), separator_(separator), at_(start), line_(line) {}
-
-    bool next(Row& row) {
-        row.cells.clear();
-        while (row.cells.empty() && at_ < text_.size()) {
-            row.line = line_;
-            row.start = at_;
-            skipBlanks();
-            if (!skipComment()) {
-                readCells(row.cells);
-            }
-            at_ += text_.substr(at_).starts_with("\r\n") ? 2 : 1;
-            ++line_;
-        }
-        return !row.cells.empty();
-    }
-
-    /// The last one passed, without its sign.
-    [[nodiscard]] std::string_view comment() const { return comment_; }
-
-private:
-    [[nodiscard]] bool atLineEnd() const {
-        return at_ == text_.size() || text_[at_] == '\n' || text_[at_] == '\r';
-    }
-
-    [[nodiscard]] bool atCellEnd() const {
-        return atLineEnd() || text_[at_] == separator_ || (separator_ == ' ' && text_[at_] == '\t');
-    }
-
-    void skipBlanks() {
-        while (!atLineEnd() && (text_[at_] == ' ' || (text_[at_] == '\t' && separator_ != '\t'))) {
-            ++at_;
-        }
-    }
-
-    bool skipComment() {
-        const std::string_view rest = text_.substr(at_);
-        // A spreadsheet's error, such as #N/A or #DIV/0!, is a bad value and must not vanish.
-        const bool isError = rest.starts_with("#N/A") || rest.starts_with("#DIV/") ||
-                             rest.starts_with("#VALUE!") || rest.starts_with("#NUM!") ||
-                             rest.starts_with("#REF!") || rest.starts_with("#NAME?");
-        if (isError ||
-            !(rest.starts_with('#') || rest.starts_with('%') || rest.starts_with("//"))) {
-            return false;
-        }
-        comment_ = rest.substr(0, rest.find_first_of("\r\n"));
-        at_ += comment_.size();
-        comment_.remove_prefix(std::min(comment_.find_first_not_of("#%/"), comment_.size()));
-        return true;
-    }
-
-    void readCells(std::vector<std::string_view>& cells) {
-        cells.push_back(readCell());
-        while (!atLineEnd() && cells.size() <= mostCsvCells) {
-            at_ += separator_ == ' ' ? 0 : 1;
-            skipBlanks();
-            cells.push_back(readCell());
-        }
-        while (!cells.empty() && cells.back().empty()) {
-            cells.pop_back();
-        }
-    }
-
-    /// Quotes that do not enclose a whole cell are part of its text.
-    std::string_view readCell() {
-        const std::size_t start = at_;
-        if (!atLineEnd() && text_[at_] == '"') {
-            std::size_t close = text_.find('"', start + 1);
-            while (close != npos && text_.substr(close).starts_with("\"\"")) {
-                close = text_.find('"', close + 2);
-            }
-            if (close != npos) {
-                at_ = close + 1;
-                if (separator_ != ' ') {
-                    skipBlanks();
-                }
-                if (atCellEnd()) {
-                    const std::string_view cell = text_.substr(start + 1, close - start - 1);
-                    line_ += static_cast<std::uint32_t>(std::ranges::count(cell, '\n'));
-                    return trimmed(cell);
-                }
-                at_ = start;
-            }
-        }
-        while (!atCellEnd()) {
-            ++at_;
-        }
-        return trimmed(text_.substr(start, at_ - start));
-    }
-
-    std::string_view text_;
-    char separator_;
-    std::size_t at_;
-    std::uint32_t line_;
-    std::string_view comment_;
-};
+constexpr std::size_t sampledBytes = 1 << 20;
 
 bool isValue(std::string_view cell) {
     return cell.size() < 200 && (csv::parseComplex(cell, '.') || csv::parseComplex(cell, ','));
@@ -141,22 +36,38 @@ bool startsLikeNumber(std::string_view cell) {
     return first != npos && cell[first] >= '0' && cell[first] <= '9';
 }
 
+/// Whole lines, and more of them where a few are very long.
+std::string_view startOf(std::string_view text) {
+    constexpr std::size_t leastLines = 4;
+    constexpr std::size_t mostBytes = 64 * sampledBytes;
+    text = text.substr(0, mostBytes);
+    std::size_t end = 0;
+    for (std::size_t lines = 0; end < text.size() && (lines < leastLines || end < sampledBytes);
+         ++lines) {
+        end = std::min(text.find_first_of("\r\n", end), text.size() - 1) + 1;
+    }
+    return text.substr(0, end);
+}
+
 /// The first rows under one separator.
 struct Sample {
     Sample(std::string_view text, char tried) : separator(tried) {
-        Splitter splitter(text.substr(0, 1 << 20), separator);
+        Splitter splitter(text, separator);
         std::map<std::pair<std::size_t, std::size_t>, std::size_t> shapes;
         std::size_t most = 0;
         for (Row row; rows.size() < sampledRows && splitter.next(row);) {
             rows.push_back(row);
-            const std::pair shape(row.cells.size(), valuesIn(row));
+            std::pair<std::size_t, std::size_t> shape(row.cells.size(), 0);
+            for (const std::string_view cell : row.cells) {
+                if (isValue(cell)) {
+                    ++shape.second;
+                    // A separator counts too, so that "1 200" is two numbers and not one.
+                    score += cell.size() + 1;
+                }
+            }
             if (shape.second > 0 && ++shapes[shape] >= most) {
                 most = shapes[shape];
                 std::tie(width, values) = shape;
-            }
-            // A separator counts too, so that "1 200" is two numbers and not one.
-            for (const std::string_view cell : row.cells) {
-                score += isValue(cell) ? cell.size() + 1 : 0;
             }
         }
     }
@@ -192,7 +103,8 @@ std::size_t firstDataRow(const Sample& sample) {
         return isValue(row.cells.front()) || valuesIn(row) >= sample.values;
     });
     const auto above = std::find_if(std::reverse_iterator(sure), sample.rows.rend(), [](auto& row) {
-        return valuesIn(row) == 0 && !std::ranges::all_of(row.cells, startsLikeNumber);
+        return valuesIn(row) == 0 && !std::ranges::all_of(row.cells, startsLikeNumber) &&
+               std::ranges::none_of(row.cells, csv::marksMissingValue);
     });
     return static_cast<std::size_t>(above.base() - sample.rows.begin());
 }
@@ -213,6 +125,17 @@ std::string withSingleQuotes(std::string_view cell) {
     return text;
 }
 
+/// East Asian keyboards give wide brackets.
+std::string nameIn(std::string_view cell) {
+    std::string name = withSingleQuotes(cell);
+    for (const auto& [wide, narrow] : {std::pair("\uFF08", "("), {"\uFF09", ")"}}) {
+        if (const std::size_t at = name.find(wide); at != npos) {
+            name.replace(at, std::string_view(wide).size(), narrow);
+        }
+    }
+    return name;
+}
+
 } // namespace
 
 class CsvTable::Parser {
@@ -221,13 +144,15 @@ public:
 
     void parse() {
         requireUtf8();
-        Sample sample = bestSample(text_);
+        const std::optional<char> stated = takeStatedSeparator();
+        start_ = startOf(text_);
+        Sample sample = stated ? Sample(start_, *stated) : bestSample(start_);
         if (sample.values == 0) {
             throw InputError(table_.source_ + ": holds no numbers; give a table with a row for "
                                               "each sample and commas between its columns");
         }
-        if (sample.separator == ',' && isOneColumn(sample)) {
-            sample = Sample(text_, ';');
+        if (!stated && sample.separator == ',' && isOneColumn(sample)) {
+            sample = Sample(start_, ';');
         }
         const std::size_t first = firstDataRow(sample);
         readHeader(sample, first);
@@ -243,16 +168,29 @@ private:
     }
 
     void requireUtf8() {
-        if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF") ||
-            text_.substr(0, 4096).find('\0') != npos) {
+        if (text_.empty()) {
+            throw InputError(table_.source_ + ": is empty; save or copy it again");
+        }
+        if (text_.substr(0, 4096).find('\0') != npos) {
             throw InputError(table_.source_ + ": is UTF-16 or not text; save it as CSV in UTF-8");
         }
         text_.remove_prefix(text_.starts_with("\xEF\xBB\xBF") ? 3 : 0);
     }
 
+    /// Excel's first line, such as "sep=;". Its line end stays, so lines keep their numbers.
+    std::optional<char> takeStatedSeparator() {
+        const std::string_view line = text_.substr(0, text_.find_first_of("\r\n"));
+        const std::size_t quotes = line.starts_with('"') ? 1 : 0;
+        if (line.size() != 5 + 2 * quotes || lowerCase(line.substr(quotes, 4)) != "sep=") {
+            return std::nullopt;
+        }
+        text_.remove_prefix(line.size());
+        return line[quotes + 4];
+    }
+
     /// Rows such as "1,5" are two whole numbers, or one with a decimal comma.
     [[nodiscard]] bool isOneColumn(const Sample& commas) const {
-        const Sample whole(text_, ';');
+        const Sample whole(start_, ';');
         const std::size_t first = firstDataRow(commas);
         const auto data = std::span(whole.rows).subspan(firstDataRow(whole));
         const auto hasComma = [](const Row& row) { return row.cells[0].find(',') != npos; };
@@ -301,18 +239,32 @@ private:
             }
             names = row.cells;
         }
-        std::ranges::transform(names, std::back_inserter(table_.header_), withSingleQuotes);
+        std::ranges::transform(names, std::back_inserter(table_.header_), nameIn);
         for (std::size_t i = 0; i < std::min(units.size(), names.size()); ++i) {
-            if (units[i].find_first_of("([") == 0) {
-                table_.header_[i] += fmt::format(" {}", units[i]);
-            } else if (!units[i].empty() && units[i] != "-") {
-                table_.header_[i] += fmt::format(" ({})", units[i]);
-            }
+            addUnit(i, units[i], sample.rows[first].line);
         }
+    }
+
+    void addUnit(std::size_t column, std::string_view cell, std::uint32_t line) {
+        if (cell.empty() || cell == "-") {
+            return;
+        }
+        std::string& name = table_.header_[column];
+        const std::string before = name;
+        const std::string own = table_.unit(column);
+        name = cell.find_first_of("([") == 0 ? std::string(cell) : fmt::format("({})", cell);
+        if (!own.empty() && own != table_.unit(column)) {
+            fail(line, fmt::format("gives the unit {} for the column {}; keep one of the two",
+                                   inQuotes(cell), inQuotes(before)));
+        }
+        name = own.empty() ? fmt::format("{} {}", before, name) : before;
     }
 
     void readRows(Splitter splitter) {
         for (Row row; splitter.next(row);) {
+            if (row.cells.size() > csv::mostColumns) {
+                fail(row.line, fmt::format("a row may hold at most {} cells", csv::mostColumns));
+            }
             if (row.cells.size() > table_.columns_) {
                 fail(row.line, fmt::format("has {} cells, but the table has {} columns; look for a "
                                            "comma inside a number, or a name missing in the header",
@@ -371,6 +323,8 @@ private:
 
     CsvTable& table_;
     std::string_view text_;
+    /// The part that tells how it is laid out.
+    std::string_view start_;
 };
 
 CsvTable::CsvTable(std::string text, std::string source)

@@ -1,8 +1,9 @@
 #include "core/io/csv.hpp"
 
 #include "core/io/csv_cells.hpp"
+#include "core/io/csv_splitter.hpp"
+#include "core/scenario/words.hpp"
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -19,33 +20,10 @@ bool startsFormula(std::string_view text) {
            !std::isfinite(csv::parseNumber(text, '.').value_or(NAN));
 }
 
-/// Whether it surely needs neither quotes nor an apostrophe.
-bool isPlain(std::string_view text) {
-    return std::ranges::all_of(text, [](char c) { return c >= 'A' || (c >= '0' && c <= '9'); });
-}
-
-/// Writes what to_chars would for a number with few digits, several times sooner. Gives the end,
-/// or null for any other number.
-char* writeShort(char* to, double value) {
-    constexpr std::uint64_t parts = 1'000'000'000;
-    const double size = std::abs(value);
-    if (size < 1e-3 || size >= 1e5) {
-        return nullptr;
-    }
-    const auto scaled = static_cast<std::uint64_t>(std::llrint(size * parts));
-    if (static_cast<double>(scaled) / parts != size) {
-        return nullptr;
-    }
-    *to = '-';
-    to += value < 0 ? 1 : 0;
-    to = std::to_chars(to, to + 5, static_cast<std::uint32_t>(scaled / parts)).ptr;
-    if (scaled % parts != 0) {
-        *to++ = '.';
-    }
-    for (std::uint64_t rest = 10 * (scaled % parts); rest != 0; rest = 10 * (rest % parts)) {
-        *to++ = static_cast<char>('0' + rest / parts);
-    }
-    return to;
+/// Spreadsheets may split at semicolons and tabs too, and readers skip what looks like a comment.
+bool needsQuotes(std::string_view text, bool startsRow) {
+    return text.find_first_of(",\"\r\n;\t") != std::string_view::npos ||
+           (startsRow && csv::isComment(trimmed(text)));
 }
 
 } // namespace
@@ -60,31 +38,26 @@ CsvWriter::CsvWriter(const std::filesystem::path& file, const std::vector<std::s
     }
 }
 
-inline CsvWriter& CsvWriter::cell(std::string_view bytes) {
+CsvWriter& CsvWriter::cell(std::string_view bytes) {
     if (rowHasCell_) {
         buffer_ += ',';
     }
     rowHasCell_ = true;
-    if (!bytes.empty()) {
-        buffer_ += bytes;
-    }
+    buffer_ += bytes;
     return *this;
 }
 
 template <class Number>
 CsvWriter& CsvWriter::digits(Number value) {
-    std::array<char, 32> room{};
-    char* end = std::to_chars(room.begin(), room.end(), value).ptr;
-    return cell({room.begin(), std::isnan(value) ? room.begin() : end});
-}
-
-CsvWriter& CsvWriter::number(double value) {
     if (std::isnan(value)) {
         return cell({});
     }
     std::array<char, 32> room{};
-    char* end = writeShort(room.data(), value);
-    return end != nullptr ? cell({room.data(), end}) : digits(value);
+    return cell({room.begin(), std::to_chars(room.begin(), room.end(), value).ptr});
+}
+
+CsvWriter& CsvWriter::number(double value) {
+    return digits(value);
 }
 
 CsvWriter& CsvWriter::number(float value) {
@@ -96,15 +69,16 @@ CsvWriter& CsvWriter::whole(std::int64_t value) {
 }
 
 CsvWriter& CsvWriter::text(std::string_view value) {
-    if (isPlain(value)) {
-        return cell(value);
-    }
-    // Spreadsheets may split at semicolons and tabs too.
-    const char* quote = value.find_first_of(",\"\r\n;\t") == std::string_view::npos ? "" : "\"";
+    const std::string_view quote = needsQuotes(value, !rowHasCell_) ? "\"" : "";
     cell(quote);
-    buffer_ += startsFormula(value) ? "'" : "";
+    if (startsFormula(value)) {
+        buffer_ += '\'';
+    }
     for (const char c : value) {
-        buffer_.append(c == '"' ? 2 : 1, c);
+        if (c == '"') {
+            buffer_ += c;
+        }
+        buffer_ += c;
     }
     buffer_ += quote;
     return *this;

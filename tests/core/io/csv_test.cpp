@@ -1,5 +1,6 @@
 #include "core/io/csv.hpp"
 
+#include "core/scenario/words.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
@@ -52,6 +53,41 @@ private slots:
         QCOMPARE(table.text(59'999, 0), "a \"b\",\nc");
     }
 
+    static void keepsAnyTextAsText() {
+        const std::array<std::string, 22> pieces{"a", "é", "雷達", "#", "%",   "//",  "\"",   "'",
+                                                 ",", ";", "\t",   "|", " ",   "\n",  "\r\n", "=",
+                                                 "+", "-", "@",    "1", "0.5", "sep="};
+        const Scratch scratch;
+        std::mt19937 random(1);
+        for (int trial = 0; trial < 200; ++trial) {
+            std::vector<std::string> texts(1 + random() % 20);
+            std::vector<double> values;
+            CsvWriter writer(scratch / "a.csv", {"note", "x", "y"});
+            for (std::string& text : texts) {
+                for (auto count = random() % 6; count > 0; --count) {
+                    text += pieces.at(random() % pieces.size());
+                }
+                values.push_back(std::normal_distribution()(random));
+                writer.text(text).number(values.back()).whole(trial).endRow();
+            }
+            writer.commit();
+            const CsvTable table(scratch / "a.csv");
+            QCOMPARE(table.numbers(table.column({"x"})), values);
+            for (std::size_t row = 0; row < texts.size(); ++row) {
+                const std::string read(table.text(row, 0));
+                QVERIFY2(read == trimmed(texts[row]) || read == trimmed("'" + texts[row]),
+                         read.c_str());
+                QVERIFY2(read.find_first_of("=@") != 0, read.c_str());
+            }
+        }
+    }
+
+    static void readsVeryLongRows() {
+        const QByteArray row = QByteArray("0.123456789,").repeated(100000) + "7\n";
+        const CsvTable table = tableOf("A title\n" + row + row);
+        QCOMPARE(table.numbers(100000), (std::vector{7.0, 7.0}));
+    }
+
     static void readsTablesAsPeopleSaveThem_data() {
         QTest::addColumn<QByteArray>("text");
         for (const char* text : {
@@ -92,6 +128,8 @@ private slots:
     static void tellsDecimalCommasFromColumns() {
         QCOMPARE(tableOf("i,q\n1,5\n2,25\n").numbers(1), (std::vector{5.0, 25.0}));
         QCOMPARE(tableOf("# i,q\n1,5\n2,25\n").numbers(1), (std::vector{5.0, 25.0}));
+        QCOMPARE(tableOf("sep=,\n1,5\n2,25\n").numbers(1), (std::vector{5.0, 25.0}));
+        QCOMPARE(tableOf("\"sep=;\"\r\n1,5\r\n2,25").numbers(0), (std::vector{1.5, 2.25}));
         QCOMPARE(tableOf("level\n1,5\n2,25\n").numbers(0), (std::vector{1.5, 2.25}));
         QCOMPARE(tableOf("1\n1,5\n2,25\n").numbers(0), (std::vector{1.0, 1.5, 2.25}));
     }
@@ -122,6 +160,8 @@ private slots:
         QCOMPARE(table.unit(table.column({"vx"})), "km/s");
         const CsvTable twoRows = tableOf("time,x,vx\n,km,[km/s]\n0,1.5,2\n");
         QCOMPARE(twoRows.header(), (std::vector<std::string>{"time", "x (km)", "vx [km/s]"}));
+        QCOMPARE(tableOf("x (mm),f \uFF08MHz\uFF09\nmm,-\n0,1.5\n").header(),
+                 (std::vector<std::string>{"x (mm)", "f (MHz)"}));
         QCOMPARE(tableOf("f\tRe 0\tIm 0\nGHz\tdB\tdeg\n8\t1\t2\n9\t3\t4\n").header(),
                  (std::vector<std::string>{"f (GHz)", "Re 0 (dB)", "Im 0 (deg)"}));
     }
@@ -132,7 +172,13 @@ private slots:
         const auto row = [](const QByteArray& text, const char* cause) {
             QTest::newRow(cause) << text << cause;
         };
-        row("", "holds no numbers");
+        row("", "a.csv: is empty");
+        row("t,x\n", "holds no numbers");
+        row("level\nn/a\n1.5\n", "a.csv:2: column \"level\": \"n/a\" is not");
+        row("#DIV/0!\n1.5\n2.5\n", "a.csv:1: column 1: \"#DIV/0!\" is not");
+        row("sep=;\nt;x\n1;a\n", "a.csv:3: column \"x\"");
+        row("t,x (mm)\ns,m\n1,2\n", "a.csv:2: gives the unit \"m\"");
+        row("1.5,2\n" + QByteArray(",").repeated(1 << 21) + "1\n", "at most 1048576 cells");
         row(QByteArray("\xFF\xFE"
                        "1\0,\0",
                        6),
