@@ -46,6 +46,8 @@ struct Aircraft {
     std::string category{};
     /// Such as "minimum fuel"; empty if there is none.
     std::string emergency{};
+    /// Whether any extended squitter of its own has come.
+    bool sendsAdsb = false;
 };
 
 struct HeardReply {

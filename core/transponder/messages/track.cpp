@@ -65,6 +65,9 @@ std::optional<LatLon> Track::hear(const Message& message, const Reply& reply,
     known.category = message.category.empty() ? known.category : message.category;
     known.squawk = message.squawk ? message.squawk : known.squawk;
     known.isOnGround = message.isOnGround.value_or(known.isOnGround);
+    // Format 18 with a control field of 2 or more comes from a ground station.
+    const bool isRelayed = message.format == 18 && (reply.bytes[0] & 7) >= 2;
+    known.sendsAdsb = known.sendsAdsb || (message.typeCode && !isRelayed);
     if (!message.emergency.empty()) {
         known.emergency = message.emergency == "none" ? "" : message.emergency;
     }
