@@ -1,5 +1,7 @@
 #include "app/options.hpp"
 
+#include "app/completion.hpp"
+#include "app/manual_page.hpp"
 #include "app/option_types.hpp"
 #include "app/shorthands.hpp"
 #include "core/base/error.hpp"
@@ -283,6 +285,19 @@ InputError usageError(const CLI::App& app, const CLI::ParseError& error) {
                                   given.empty() ? "" : command.get_name() + " ")};
 }
 
+/// Answers the two options that only the shells' completion and the install use.
+bool describeItself(const CLI::App& app, std::span<const char* const> words) {
+    const std::string_view first = words.front();
+    if (first == "--complete") {
+        fmt::print("{}", completions(app, words.subspan(1)));
+    } else if (first == "--manual-page") {
+        fmt::print("{}", manualSections(app));
+    } else {
+        return false;
+    }
+    return true;
+}
+
 } // namespace
 
 std::optional<Options> parseCommandLine(int argc, const char* const* argv) {
@@ -303,6 +318,9 @@ std::optional<Options> parseCommandLine(int argc, const char* const* argv) {
     addRunningCommands(app, options);
     addOtherCommands(app, options);
     if (argc > 1) {
+        if (describeItself(app, std::span(argv, static_cast<std::size_t>(argc)).subspan(1))) {
+            return std::nullopt;
+        }
         refuseMisspeltCommand(app, argv[1]);
     }
     try {

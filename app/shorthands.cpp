@@ -26,6 +26,7 @@ struct ShorthandAdder {
         return app.add_option_function<Words>(name, take, help)
             ->expected(count)
             ->take_last()
+            ->default_str(keys.front()) // not shown; completion finds the field's choices by it
             ->allow_extra_args(false)
             ->option_text(placeholder);
     }
