@@ -1,4 +1,5 @@
 option(CHIRPWRIGHT_CUDA "Build the CUDA module if nvcc is found" ON)
+set(CHIRPWRIGHT_CARDS "" CACHE STRING "Build it only for these architectures, such as 80;90")
 find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
 if(NOT CHIRPWRIGHT_CUDA OR NOT CMAKE_CUDA_COMPILER)
   return()
@@ -24,6 +25,14 @@ set_target_properties(chirpwright-cuda PROPERTIES
   PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
   CUDA_STANDARD 20)
+if(CHIRPWRIGHT_CARDS)
+  set_property(TARGET chirpwright-cuda PROPERTY CUDA_ARCHITECTURES ${CHIRPWRIGHT_CARDS})
+endif()
+# Not every installer of NVIDIA's tells the loader where cuFFT is.
+set(cuda_release ${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR})
+set_property(TARGET chirpwright-cuda APPEND PROPERTY INSTALL_RPATH
+  /usr/local/cuda-${cuda_release}/lib64 /usr/local/cuda/lib64)
+set(cuda_release ${cuda_release} PARENT_SCOPE)
 target_compile_definitions(chirpwright-cuda PRIVATE CHIRPWRIGHT_VERSION="${PROJECT_VERSION}")
 target_compile_options(chirpwright-cuda PRIVATE --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra)
 # Rays and currents need neither denormal numbers nor the last bit of a root.
