@@ -25,18 +25,22 @@ if(CMAKE_BUILD_TYPE STREQUAL Sanitized)
     $<TARGET_FILE:TBB::tbb> ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/$<TARGET_SONAME_FILE_NAME:TBB::tbb>)
 endif()
 
+set(display 200)
 foreach(file IN LISTS suites)
   string(REGEX REPLACE "_test.cpp$" "" suite ${file})
   set_property(SOURCE ${file} PROPERTY COMPILE_DEFINITIONS CW_SUITE_NAME=\"${suite}\")
   if(suite MATCHES "^(ui|app)/")
-    add_test(NAME ${suite} COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24"
-                                   $<TARGET_FILE:chirpwright-tests> ${suite})
-    # Two servers that start together can pick the same display number.
-    set_tests_properties(${suite} PROPERTIES RESOURCE_LOCK display)
+    # Two servers that start together could pick the same display, so each looks from its own.
+    math(EXPR display "${display} + 4")
+    add_test(NAME ${suite} COMMAND xvfb-run --server-num=${display} --auto-servernum
+      "--server-args=-screen 0 1920x1080x24" $<TARGET_FILE:chirpwright-tests> ${suite})
   else()
     add_test(NAME ${suite} COMMAND chirpwright-tests ${suite})
   endif()
 endforeach()
+
+# A fresh checkout has no timings yet, and the longest suite should not be left for last.
+set_tests_properties(ui/window/storm PROPERTIES COST 1000)
 
 # Mesa leaks a few blocks as the program unloads it, and they then have no name to suppress.
 set_tests_properties(ui/launch PROPERTIES ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0")
