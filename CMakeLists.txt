@@ -17,6 +17,7 @@ add_subdirectory(app)
 foreach(module chirpwright-maps chirpwright-dpdk)
   if(TARGET ${module})
     add_dependencies(chirpwright ${module})
+    list(APPEND modules ${module})
   endif()
 endforeach()
 
@@ -27,6 +28,8 @@ foreach(part chirpwright chirpwright-cuda)
     add_dependencies(product ${part})
   endif()
 endforeach()
+
+include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()
