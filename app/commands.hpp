@@ -3,14 +3,18 @@
 #include "app/options.hpp"
 #include "core/scenario/scenario.hpp"
 
+namespace cw::cluster {
+class Member;
+}
+
 namespace cw::app {
 
 // Each throws InputError, Cancelled or another std::exception if it fails.
 
 /// `run`, `focus`, `detect`, `search`, `rcs` and `decode`.
-void runCommand(const Options& options);
+void runCommand(const Options& options, const std::shared_ptr<cluster::Member>& member = nullptr);
 void replayCommand(const Options& options);
-void sweepCommand(const Options& options);
+void sweepCommand(const Options& options, const std::shared_ptr<cluster::Member>& member);
 void infoCommand(const Options& options);
 void examplesCommand(const Options& options);
 void benchCommand(const Options& options);

@@ -1,17 +1,17 @@
 #include "app/commands.hpp"
 #include "app/interrupt.hpp"
+#include "app/sharing.hpp"
 
 #include <tbb/global_control.h>
 
 #include <csignal>
 #include <cstdio>
-#include <iostream>
 
 namespace {
 
 using namespace cw::app;
 
-int dispatch(const Options& options) {
+int dispatch(const Options& options, const Membership& member) {
     // Laying out a scene is threaded too, outside any back end.
     std::optional<tbb::global_control> threadLimit;
     if (options.threads > 0) {
@@ -26,13 +26,13 @@ int dispatch(const Options& options) {
     case Command::search:
     case Command::rcs:
     case Command::decode:
-        runCommand(options);
+        runCommand(options, member);
         break;
     case Command::replay:
         replayCommand(options);
         break;
     case Command::sweep:
-        sweepCommand(options);
+        sweepCommand(options, member);
         break;
     case Command::info:
         infoCommand(options);
@@ -47,30 +47,34 @@ int dispatch(const Options& options) {
     return 0;
 }
 
-int fail(const char* message, int status) {
-    std::cerr << "chirpwright: " << message << '\n';
-    return status;
-}
-
 } // namespace
 
 int main(int argc, char** argv) {
     // Past a file-size limit a write then fails, and its unfinished file is removed.
     std::signal(SIGXFSZ, SIG_IGN);
+    Membership member;
+    int status = 0;
     try {
-        const std::optional<Options> options = parseCommandLine(argc, argv);
-        const int status = options ? dispatch(*options) : 0;
-        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-            return fail("cannot write to standard output", 1);
+        if (std::optional<Options> options = parseCommandLine(argc, argv)) {
+            member = join(*options);
+            status = dispatch(*options, member);
         }
-        return status;
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+            return fail(member, "cannot write to standard output", 1);
+        }
+    } catch (const cw::Dismissed&) {
+        status = 0;
     } catch (const cw::InputError& error) {
-        return fail(error.what(), 2);
+        return fail(member, error.what(), 2);
     } catch (const cw::Cancelled& error) {
-        return fail(error.what(), Interrupt::exitStatus);
+        return fail(member, error.what(), Interrupt::exitStatus);
     } catch (const std::bad_alloc&) {
-        return fail("out of memory; give a smaller --memory, or make the job smaller", 1);
+        return fail(member, "out of memory; give a smaller --memory, or make the job smaller", 1);
     } catch (const std::exception& error) {
-        return fail(error.what(), 1);
+        return fail(member, error.what(), 1);
     }
+    if (member) {
+        member->end();
+    }
+    return status;
 }

@@ -3,6 +3,7 @@
 #include "app/interrupt.hpp"
 #include "app/outputs.hpp"
 #include "app/printing.hpp"
+#include "app/sharing.hpp"
 #include "core/burst/files/recording.hpp"
 #include "core/image/kind.hpp"
 #include "core/io/atomic_file.hpp"
@@ -140,11 +141,17 @@ bool givesLines(const Options& options) {
 }
 
 Outcome compute(const Scenario& scenario, const Options& options, const Outputs& outputs,
-                const std::stop_token& interruption) {
+                const Membership& member, const std::stop_token& interruption) {
+    const bool shares = member && kindOf(scenario).sharesWork && !isLive(scenario);
+    if (member && !shares) {
+        member->workAlone(isLive(scenario) ? "a live input comes only once"
+                                           : "this kind of run is not cut into parts");
+    }
     Outcome outcome;
     outcome.opened = openBackend(options.backend, options.threads);
-    StatusLine status(!options.quiet);
+    StatusLine status(!options.quiet && leads(member));
     RunContext context;
+    context.team = shares ? member : nullptr;
     context.backend = outcome.opened.backend;
     context.readPicture = ui::readPicture;
     context.memory = options.memory;
@@ -164,13 +171,19 @@ Outcome compute(const Scenario& scenario, const Options& options, const Outputs&
         };
     }
     outcome.result = kindOf(scenario).run(scenario, context);
+    if (!leads(member)) {
+        throw Dismissed();
+    }
+    warnIfAlone(outcome.result.report, member);
     return outcome;
 }
 
-void printOutcome(const Scenario& scenario, const Outcome& outcome, const Options& options) {
+void printOutcome(const Scenario& scenario, const Outcome& outcome, const Options& options,
+                  const Membership& member) {
     const Report& report = outcome.result.report;
     if (options.json) {
         Json object = runJson(scenario, outcome.opened, outcome.written);
+        addSharing(object, member);
         addReport(object, report);
         addListing(object, outcome.result.found);
         printJson(object);
@@ -179,6 +192,7 @@ void printOutcome(const Scenario& scenario, const Outcome& outcome, const Option
     if (!options.quiet) {
         Description lines = figureLines(report);
         std::ranges::copy(backendLines(outcome.opened), std::back_inserter(lines));
+        addSharing(lines, member);
         // A search may write a page for each of a hundred candidates.
         const std::size_t named = std::min(outcome.written.size(), 2 * options.outputs.size() + 4);
         for (const std::string& file : std::span(outcome.written).first(named)) {
@@ -197,7 +211,7 @@ void printOutcome(const Scenario& scenario, const Outcome& outcome, const Option
 
 } // namespace
 
-void runCommand(const Options& options) {
+void runCommand(const Options& options, const Membership& member) {
     const Interrupt interrupt;
     Scenario scenario = openNamed(options);
     applySettings(scenario, options);
@@ -215,13 +229,16 @@ void runCommand(const Options& options) {
         throw InputError("--figure and --polar need a figure to draw; add one, as in -o plot.png");
     }
     const std::string& input = options.inputs.front();
-    checkOutputs(ownFigure ? std::vector{freshFigureName(input).string()} : options.outputs,
-                 options.inputs, scenario);
+    if (leads(member)) {
+        checkOutputs(ownFigure ? std::vector{freshFigureName(input).string()} : options.outputs,
+                     options.inputs, scenario);
+    }
+    beginJob(member, scenario, options, interrupt.token());
 
     Report early;
     interrupt.runAbruptly([&] { early = prepareBodies(scenario, options); });
-    printWarnings(early);
-    Outcome outcome = compute(scenario, options, outputs, interrupt.token());
+    printWarnings(leads(member) ? early : Report{});
+    Outcome outcome = compute(scenario, options, outputs, member, interrupt.token());
     std::erase_if(outcome.result.report.warnings, [&](const std::string& warning) {
         return std::ranges::count(early.warnings, warning) > 0;
     });
@@ -247,7 +264,7 @@ void runCommand(const Options& options) {
                           std::back_inserter(outcome.written));
     }
     std::ranges::copy(idleSettings(scenario), std::back_inserter(outcome.result.report.warnings));
-    printOutcome(scenario, outcome, options);
+    printOutcome(scenario, outcome, options, member);
 }
 
 } // namespace cw::app

@@ -2,6 +2,7 @@
 
 #include "app/interrupt.hpp"
 #include "app/printing.hpp"
+#include "app/sharing.hpp"
 #include "core/base/stop.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/run/catalog.hpp"
@@ -204,7 +205,7 @@ Json toJson(const Results& results) {
 }
 
 void print(const Results& results, std::size_t resumed, const OpenedBackend& opened,
-           const Options& options) {
+           const Options& options, const Membership& member) {
     const sweep::Plan& plan = results.plan();
     Report report{{}, results.warnings()};
     // A field that is idle in the scenario may have its effect at some of the points.
@@ -218,6 +219,7 @@ void print(const Results& results, std::size_t resumed, const OpenedBackend& ope
         Json object = runJson(plan.base(), opened, options.outputs);
         object.update(toJson(results));
         object["resumed"] = resumed;
+        addSharing(object, member);
         object["warnings"] = report.warnings;
         printJson(object);
         return;
@@ -235,6 +237,7 @@ void print(const Results& results, std::size_t resumed, const OpenedBackend& ope
         }
         Description lines{{"Points", points}};
         std::ranges::copy(backendLines(opened), std::back_inserter(lines));
+        addSharing(lines, member);
         for (const std::string& file : options.outputs) {
             lines.emplace_back("Wrote", file);
         }
@@ -246,11 +249,14 @@ void print(const Results& results, std::size_t resumed, const OpenedBackend& ope
 /// Returns how many points an earlier run had finished.
 std::size_t runSweep(const std::shared_ptr<const sweep::Plan>& plan, RunContext context,
                      const Options& options, Results& results) {
-    StatusLine status(!options.quiet);
+    const bool writes = !context.team || context.team->leads();
+    StatusLine status(!options.quiet && writes);
     context.onProgress = [&status](double fraction) { status.showProgress(fraction); };
     status.show(fmt::format("Checking {} points", plan->size()));
     sweep::Sweep sweep(kindOf(plan->base()), plan, settingsFor(options, *plan), context);
-    checkOutputs(options.outputs, sweep.inputFiles(), plan->base());
+    if (writes) {
+        checkOutputs(options.outputs, sweep.inputFiles(), plan->base());
+    }
     sweep.run([&](const sweep::Point& point) {
         const bool first = results.metrics().empty();
         results.add(point);
@@ -267,7 +273,7 @@ std::size_t runSweep(const std::shared_ptr<const sweep::Plan>& plan, RunContext 
 
 } // namespace
 
-void sweepCommand(const Options& options) {
+void sweepCommand(const Options& options, const Membership& member) {
     const Interrupt interrupt;
     std::ranges::for_each(options.outputs, formatOf);
     Scenario scenario = openInputs(options.inputs);
@@ -277,12 +283,16 @@ void sweepCommand(const Options& options) {
         scenario, sweep::Request{entriesOf(options.varied, "--vary", "KEY=A,B,C"),
                                  entriesOf(options.drawn, "--draw", "KEY=LOW:HIGH"),
                                  static_cast<std::size_t>(options.count)});
-    checkOutputs(options.outputs, options.inputs, scenario);
+    if (leads(member)) {
+        checkOutputs(options.outputs, options.inputs, scenario);
+    }
+    beginJob(member, scenario, options, interrupt.token());
     interrupt.runAbruptly([&] { scatter::readMeshFiles(plan->scenario(0), options.memory); });
 
     const OpenedBackend opened = openBackend(options.backend, options.threads);
     RunContext context;
     context.backend = opened.backend;
+    context.team = member;
     context.readPicture = ui::readPicture;
     context.memory = options.memory;
     context.stop = interrupt.token();
@@ -291,7 +301,7 @@ void sweepCommand(const Options& options) {
     try {
         resumed = runSweep(plan, context, options, results);
     } catch (const std::exception&) {
-        if (const std::size_t kept = results.finished().size(); kept > 0) {
+        if (const std::size_t kept = results.finished().size(); kept > 0 && leads(member)) {
             std::cerr << (options.outputs.empty()
                               ? "chirpwright: with -o FILE, a sweep that stops can resume\n"
                               : fmt::format("chirpwright: {} of {} points are kept; the same "
@@ -300,7 +310,7 @@ void sweepCommand(const Options& options) {
         }
         throw;
     }
-    print(results, resumed, opened, options);
+    print(results, resumed, opened, options, member);
 }
 
 } // namespace cw::app

@@ -3,6 +3,8 @@
 #include "core/io/atomic_file.hpp"
 #include "core/io/sigmf.hpp"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 
 namespace cw {
@@ -43,13 +45,28 @@ std::vector<std::string> filesNamedBy(const Scenario& scenario) {
     return files;
 }
 
+std::vector<fs::path> filesReadFor(const std::string& name) {
+    std::vector<fs::path> files = filesBehind(name);
+    std::error_code noFolder;
+    for (const fs::directory_entry& file : fs::directory_iterator(name, noFolder)) {
+        const auto matches = [&](const char* pattern) {
+            return fnmatch(pattern, file.path().c_str(), FNM_CASEFOLD) == 0;
+        };
+        if (matches("*.csv") || matches("*.ts") || matches("*.s[0-9]*p")) {
+            files.push_back(file);
+        }
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
 void checkOutputs(const std::vector<std::string>& files, const std::vector<std::string>& inputs,
                   const Scenario& scenario) {
     std::vector<fs::path> read;
     for (const std::vector<std::string>& names : {inputs, filesNamedBy(scenario)}) {
         for (const std::string& name : names) {
             read.emplace_back(name == "-" ? "/dev/stdin" : name);
-            std::ranges::copy(filesBehind(name), std::back_inserter(read));
+            std::ranges::copy(filesReadFor(name), std::back_inserter(read));
         }
     }
     std::vector<fs::path> written;

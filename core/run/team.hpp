@@ -23,23 +23,33 @@ struct Parts {
     bool keptByTaker = false;
     /// Whether `take` may have them as they finish.
     bool inAnyOrder = false;
+    /// The parts that the leader's `take` has kept from an earlier run. It may be short or empty.
+    std::vector<bool> finished{};
+    /// Answers an errand of Team::delegate. With it, followers stay until the leader's run ends.
+    std::function<std::string(std::string_view errand, const RunContext&)> serve{};
 };
 
 /// Leaves a follower's run once it has nothing more to do.
 struct Dismissed : std::exception {};
 
-/// The processes that share a run. Each starts the same scenario, and only the leader has files to
-/// write. A run calls share() or workAlone() once; in a follower, both end by throwing Dismissed.
+/// The processes that share a run. Each starts the same scenario with the same context, but only
+/// the leader may open the datasets. A run calls share() or workAlone() once; in a follower, both
+/// end by throwing Dismissed.
 class Team {
 public:
     virtual ~Team() = default;
 
+    /// How many processes to cut the work for. A rerun keeps the number of the first run.
     [[nodiscard]] virtual std::size_t size() const = 0;
     [[nodiscard]] virtual bool leads() const = 0;
 
     /// Calls `compute` and `take` on this thread, reports progress, and keeps finished parts
     /// for a rerun.
     virtual void share(const Parts& parts, const RunContext& context) = 0;
+    /// For the leader after share(): work that depends on the parts' results. Any process serves
+    /// any errand. The answers come in order, and are not kept for a rerun.
+    virtual std::vector<std::string> delegate(const std::vector<std::string>& errands,
+                                              const RunContext& context) = 0;
     /// For a run that cannot be cut. `reason` goes into a warning, as in "autofocus needs all
     /// pulses at once".
     virtual void workAlone(const std::string& reason) = 0;

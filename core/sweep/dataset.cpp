@@ -1,8 +1,8 @@
 #include "core/sweep/dataset.hpp"
 
 #include "core/base/stop.hpp"
+#include "core/run/journal.hpp"
 #include "core/run/provenance.hpp"
-#include "core/sweep/journal.hpp"
 
 #include <fmt/format.h>
 
@@ -208,7 +208,7 @@ void storeSamples(const hdf5::File& file, AtomicFile& output, const Journal& jou
                   const Points& points, const std::stop_token& stop, bool rowsShift) {
     std::vector<double> offsets(points.size());
     const auto read = [&](std::size_t index) {
-        Sample sample = journal.read(points.at(index));
+        Sample sample = unpack(journal.read(points.at(index)));
         if (rowsShift) {
             offsets[index] = sample.grid.y.values.middle();
             sample.grid.y.values.start -= offsets[index];

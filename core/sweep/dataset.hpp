@@ -2,13 +2,14 @@
 
 #include "core/sweep/results.hpp"
 
-namespace cw::hdf5 {
+namespace cw {
+class Journal;
+namespace hdf5 {
 class File;
 }
+} // namespace cw
 
 namespace cw::sweep {
-
-class Journal;
 
 /// Writes the points that ran as one HDF5 file, whole or not at all, holding one sample at a time.
 /// `rowsShift` is as in SweepSupport.

@@ -1,7 +1,6 @@
 #include "core/sweep/inputs.hpp"
 
 #include "core/base/stop.hpp"
-#include "core/io/sigmf.hpp"
 #include "core/run/output_check.hpp"
 
 #include <fmt/format.h>
@@ -16,7 +15,7 @@ void Inputs::add(const Scenario& scenario) {
         if (name.empty() || stamps_.contains(name)) {
             continue;
         }
-        for (const std::filesystem::path& file : filesBehind(name)) {
+        for (const std::filesystem::path& file : filesReadFor(name)) {
             stamps_[name].emplace_back(file);
         }
     }

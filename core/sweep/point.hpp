@@ -28,9 +28,6 @@ struct Sample {
     std::optional<Truth> truth{};
 };
 
-/// Raise it when `pack` changes, so that an earlier journal is not resumed.
-inline constexpr int sampleLayout = 3;
-
 /// Bytes that only the same program can read back.
 std::string pack(const Sample& sample);
 Sample unpack(std::string_view bytes);

@@ -1,6 +1,8 @@
 #include "core/sweep/sweep.hpp"
 
 #include "core/base/stop.hpp"
+#include "core/run/team.hpp"
+
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
@@ -149,16 +151,15 @@ Scenario Sweep::scenario(std::size_t point) const {
 }
 
 void Sweep::resume(const std::function<void(const Point&)>& onPoint) {
-    const std::string identity =
-        fmt::format("{} {} {} {} {} {}\n{}{}", CHIRPWRIGHT_VERSION, sampleLayout,
-                    context_.backend->name(), settings_.images, settings_.truth,
-                    settings_.shrink != nullptr, plan_->text(), toToml(plan_->base()));
+    const std::string identity = fmt::format(
+        "{} {} {} {}\n{}{}", context_.backend->name(), settings_.images, settings_.truth,
+        settings_.shrink != nullptr, plan_->text(), toToml(plan_->base()));
     journal_.emplace(settings_.keepBeside, inputs_.key(identity, context_.stop))
         .recover(
-            [&](const Sample& sample) {
-                settings_.ended.at(sample.point.index) = true;
+            [&](std::size_t point, std::string_view bytes) {
+                settings_.ended.at(point) = true;
                 ++resumed_;
-                onPoint(sample.point);
+                onPoint(unpack(bytes).point);
             },
             context_.stop);
 }
@@ -186,12 +187,13 @@ std::shared_ptr<const Raster> Sweep::imageOf(const RunResult& result) const {
     }
     RunContext quiet = context_;
     quiet.onProgress = {};
+    quiet.team = nullptr;
     return kind_.sweeps->image != nullptr ? kind_.sweeps->image(result, quiet)
                                           : result.rasters.at(0);
 }
 
-Point Sweep::conclude(std::size_t point, const Scenario& scenario, const RunResult& result,
-                      const std::shared_ptr<const Raster>& image) {
+Sample Sweep::conclude(std::size_t point, const Scenario& scenario, const RunResult& result,
+                       const std::shared_ptr<const Raster>& image) {
     const std::size_t mostTargets = mostMeasuredTargets / plan_->size();
     Sample sample{{point, {}, figuresOf(result, mostTargets), result.report.warnings}};
     if (result.report.targets.size() > mostTargets) {
@@ -212,14 +214,25 @@ Point Sweep::conclude(std::size_t point, const Scenario& scenario, const RunResu
     if (settings_.onResult) {
         settings_.onResult(point, result);
     }
-    if (journal_) {
-        journal_->add(sample);
+    return sample;
+}
+
+std::function<Sample()> Sweep::compute(std::size_t point, const RunContext& context) {
+    try {
+        const Scenario scenario = this->scenario(point);
+        RunResult result = kind_.run(scenario, context);
+        const std::shared_ptr<const Raster> image = imageOf(result);
+        return [this, point, scenario, image, result = std::move(result)] {
+            return conclude(point, scenario, result, image);
+        };
+    } catch (const InputError& error) {
+        inputs_.requireUnchanged(plan_->scenario(point));
+        return [point, problem = problemOf(error)] { return Sample{{point, problem}}; };
     }
-    return std::move(sample.point);
 }
 
 void Sweep::run(const std::function<void(const Point&)>& onPoint) {
-    if (!settings_.keepBeside.empty()) {
+    if (!settings_.keepBeside.empty() && (!context_.team || context_.team->leads())) {
         resume(onPoint);
     }
     std::vector<std::size_t> missing;
@@ -233,35 +246,60 @@ void Sweep::run(const std::function<void(const Point&)>& onPoint) {
     if (journal_) {
         requireRoom(missing.size());
     }
+    if (context_.team) {
+        share(missing, onPoint);
+    } else {
+        runInTurn(missing, onPoint);
+    }
+}
+
+void Sweep::runInTurn(const std::vector<std::size_t>& points,
+                      const std::function<void(const Point&)>& onPoint) {
     // Its destructor waits, so that a point which has run is kept whatever ends the next one.
     std::future<void> last = std::async(std::launch::deferred, [] {});
-    for (std::size_t done = 0; done < missing.size(); ++done) {
+    for (std::size_t done = 0; done < points.size(); ++done) {
         throwIfStopped(context_.stop);
         RunContext context = context_;
         if (context_.onProgress) {
             context.onProgress = [&](double fraction) {
                 context_.onProgress((static_cast<double>(done) + fraction) /
-                                    static_cast<double>(missing.size()));
+                                    static_cast<double>(points.size()));
             };
         }
-        const std::size_t point = missing[done];
-        std::function<Point()> outcome;
-        try {
-            const Scenario scenario = this->scenario(point);
-            RunResult result = kind_.run(scenario, context);
-            const std::shared_ptr<const Raster> image = imageOf(result);
-            outcome = [this, point, scenario, image, result = std::move(result)] {
-                return conclude(point, scenario, result, image);
-            };
-        } catch (const InputError& error) {
-            inputs_.requireUnchanged(plan_->scenario(point));
-            outcome = [point, problem = problemOf(error)] { return Point{point, problem}; };
-        }
+        std::function<Sample()> rest = compute(points[done], context);
         last.get();
-        last = std::async(std::launch::async,
-                          [&onPoint, outcome = std::move(outcome)] { onPoint(outcome()); });
+        last = std::async(std::launch::async, [&, rest = std::move(rest)] {
+            const Sample sample = rest();
+            if (journal_ && sample.point.problem.empty()) {
+                journal_->add(sample.point.index, pack(sample));
+            }
+            onPoint(sample.point);
+        });
     }
     last.get();
+}
+
+void Sweep::share(const std::vector<std::size_t>& points,
+                  const std::function<void(const Point&)>& onPoint) {
+    Parts parts{.plan = fmt::format("{} points\n{}", plan_->size(), plan_->text()),
+                .count = plan_->size(),
+                .compute = [&](std::size_t point,
+                               const RunContext& alone) { return pack(compute(point, alone)()); },
+                .take =
+                    [&](std::size_t index, std::string_view bytes) {
+                        const Point point = unpack(bytes).point;
+                        if (journal_ && point.problem.empty()) {
+                            journal_->add(index, bytes);
+                        }
+                        onPoint(point);
+                    },
+                .keptByTaker = true,
+                .inAnyOrder = true,
+                .finished = std::vector(plan_->size(), true)};
+    for (const std::size_t point : points) {
+        parts.finished[point] = false;
+    }
+    context_.team->share(parts, context_);
 }
 
 void Sweep::writeDataset(const Results& results, const fs::path& file) {

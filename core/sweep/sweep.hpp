@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/run/journal.hpp"
 #include "core/sweep/dataset.hpp"
 #include "core/sweep/inputs.hpp"
-#include "core/sweep/journal.hpp"
 
 namespace cw::sweep {
 
@@ -21,8 +21,8 @@ struct Settings {
     std::function<void(std::size_t point, const RunResult&)> onResult{};
 };
 
-/// Runs a plan's points in order on one back end. While one computes, the last is measured and
-/// stored.
+/// Runs a plan's points in order on one back end, or shares them with the context's team. While one
+/// computes, the last is measured and stored.
 class Sweep {
 public:
     /// Checks every point. Throws InputError if none is possible, or if images cannot be stacked.
@@ -48,9 +48,15 @@ private:
     void resume(const std::function<void(const Point&)>& onPoint);
     void requireRoom(std::size_t points) const;
     [[nodiscard]] Scenario scenario(std::size_t point) const;
-    [[nodiscard]] Point conclude(std::size_t point, const Scenario& scenario,
-                                 const RunResult& result,
-                                 const std::shared_ptr<const Raster>& image);
+    void runInTurn(const std::vector<std::size_t>& points,
+                   const std::function<void(const Point&)>& onPoint);
+    void share(const std::vector<std::size_t>& points,
+               const std::function<void(const Point&)>& onPoint);
+    /// Runs a point, and gives what is left to do, which does not need the back end to itself.
+    [[nodiscard]] std::function<Sample()> compute(std::size_t point, const RunContext& context);
+    [[nodiscard]] Sample conclude(std::size_t point, const Scenario& scenario,
+                                  const RunResult& result,
+                                  const std::shared_ptr<const Raster>& image);
     [[nodiscard]] std::shared_ptr<const Raster> imageOf(const RunResult& result) const;
 
     const Kind& kind_;

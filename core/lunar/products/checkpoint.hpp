@@ -1,12 +1,15 @@
 #pragma once
 
 #include "core/lunar/focus/strip.hpp"
+#include "core/run/journal.hpp"
 #include "core/sweep/inputs.hpp"
-#include "core/sweep/journal.hpp"
 
 namespace cw::lunar {
 
 using StripVisitor = std::function<void(const Strip&)>;
+
+std::string packStrip(const Strip& strip);
+Strip unpackStrip(std::string_view bytes);
 
 /// The finished strips of a run, in a journal beside its first file. They outlive an interruption,
 /// and serve only a run with the same scenario, inputs, program and back end.
@@ -31,7 +34,7 @@ public:
 private:
     const sweep::Inputs* inputs_;
     std::stop_token stop_;
-    sweep::Journal journal_;
+    Journal journal_;
     std::size_t strips_ = 0;
     std::size_t columns_ = 0;
 };

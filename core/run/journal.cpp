@@ -1,4 +1,4 @@
-#include "core/sweep/journal.hpp"
+#include "core/run/journal.hpp"
 
 #include "core/base/stop.hpp"
 #include "core/io/atomic_file.hpp"
@@ -9,27 +9,27 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <utility>
 
-namespace cw::sweep {
+namespace cw {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr char sampleRecord = 's';
-constexpr char temporaryRecord = 't';
-constexpr std::string_view suffix = ".resume";
+/// In place of a part's number.
+constexpr std::uint64_t temporaryRecord = UINT64_MAX;
 constexpr std::size_t keyDigits = 16;
 
 struct Header {
-    std::uint64_t type = 0;
+    std::uint64_t part = 0;
     std::uint64_t size = 0;
     std::uint64_t checksum = 0;
 };
 
-std::uint64_t checksumOf(std::uint64_t type, std::string_view payload) {
-    return std::hash<std::string_view>()(payload) + type;
+std::uint64_t checksumOf(std::uint64_t part, std::string_view payload) {
+    return std::hash<std::string_view>()(payload) + part;
 }
 
 /// Leaves room for the key and the suffix in the 255 bytes of a name.
@@ -72,10 +72,10 @@ bool moveAll(auto call, int descriptor, auto* bytes, std::size_t size, std::uint
 
 } // namespace
 
-Journal::Journal(fs::path output, std::uint64_t key)
-    : output_(std::move(output)),
+Journal::Journal(fs::path output, std::uint64_t key, std::string suffix)
+    : output_(std::move(output)), suffix_(std::move(suffix)),
       file_(output_.parent_path() /
-            fmt::format("{}{:0{}x}{}", prefixOf(output_), key, keyDigits, suffix)) {
+            fmt::format("{}{:0{}x}{}", prefixOf(output_), key, keyDigits, suffix_)) {
     const auto busy = [&] {
         return std::runtime_error(output_.string() + ": another run is writing it; wait for "
                                                      "that one, or choose another name");
@@ -109,16 +109,16 @@ std::vector<fs::path> Journal::others() const {
     for (const auto& entry : fs::directory_iterator(fs::absolute(file_).parent_path(), ignored)) {
         const std::string name = entry.path().filename();
         if (name != own && name.size() == own.size() && name.starts_with(prefixOf(output_)) &&
-            name.ends_with(suffix) &&
+            name.ends_with(suffix_) &&
             name.find_first_not_of("0123456789abcdef", prefixOf(output_).size()) ==
-                name.size() - suffix.size()) {
+                name.size() - suffix_.size()) {
             files.push_back(entry.path());
         }
     }
     return files;
 }
 
-std::optional<std::pair<char, std::string>> Journal::recordAt(std::uint64_t offset) const {
+std::optional<std::pair<std::uint64_t, std::string>> Journal::recordAt(std::uint64_t offset) const {
     Header header;
     if (!moveAll(pread, descriptor_, reinterpret_cast<char*>(&header), sizeof(header), offset) ||
         std::cmp_greater(header.size, statusOf(descriptor_).st_size)) {
@@ -126,20 +126,19 @@ std::optional<std::pair<char, std::string>> Journal::recordAt(std::uint64_t offs
     }
     std::string payload(header.size, '\0');
     if (!moveAll(pread, descriptor_, payload.data(), payload.size(), offset + sizeof(header)) ||
-        checksumOf(header.type, payload) != header.checksum) {
+        checksumOf(header.part, payload) != header.checksum) {
         return std::nullopt;
     }
-    return std::pair{static_cast<char>(header.type), std::move(payload)};
+    return std::pair{header.part, std::move(payload)};
 }
 
-void Journal::recover(const std::function<void(const Sample&)>& take, const std::stop_token& stop) {
+void Journal::recover(const Visitor& take, const std::stop_token& stop) {
     while (const auto record = recordAt(end_)) {
         throwIfStopped(stop);
-        const auto& [type, payload] = *record;
-        if (type == sampleRecord) {
-            const Sample sample = unpack(payload);
-            offsets_[sample.point.index] = end_;
-            take(sample);
+        const auto& [part, payload] = *record;
+        if (part != temporaryRecord) {
+            offsets_[part] = end_;
+            take(part, payload);
         } else if (const std::string name = fs::path(payload).filename();
                    name.starts_with("chirpwright-") && name.ends_with(".part")) {
             unlink(payload.c_str());
@@ -151,9 +150,8 @@ void Journal::recover(const std::function<void(const Sample&)>& take, const std:
     }
 }
 
-void Journal::append(char type, std::string_view payload) {
-    const std::uint64_t kind = static_cast<unsigned char>(type);
-    const Header header{kind, payload.size(), checksumOf(kind, payload)};
+void Journal::append(std::uint64_t part, std::string_view payload) {
+    const Header header{part, payload.size(), checksumOf(part, payload)};
     if (!moveAll(pwrite, descriptor_, reinterpret_cast<const char*>(&header), sizeof(header),
                  end_) ||
         !moveAll(pwrite, descriptor_, payload.data(), payload.size(), end_ + sizeof(header))) {
@@ -166,22 +164,30 @@ void Journal::append(char type, std::string_view payload) {
     end_ += sizeof(header) + payload.size();
 }
 
-void Journal::add(const Sample& sample) {
+void Journal::add(std::size_t part, std::string_view bytes) {
     const std::uint64_t offset = end_;
-    append(sampleRecord, pack(sample));
-    offsets_[sample.point.index] = offset;
+    append(part, bytes);
+    offsets_[part] = offset;
 }
 
 void Journal::noteTemporary(const fs::path& temporary) {
     append(temporaryRecord, fs::absolute(temporary).string());
 }
 
-Sample Journal::read(std::size_t point) const {
-    const auto record = recordAt(offsets_.at(point));
+std::string Journal::read(std::size_t part) const {
+    auto record = recordAt(offsets_.at(part));
     if (!record) {
         throw std::runtime_error(file_.string() + ": was damaged meanwhile; run it again");
     }
-    return unpack(record->second);
+    return std::move(record->second);
+}
+
+void Journal::clear() {
+    offsets_.clear();
+    end_ = 0;
+    if (ftruncate(descriptor_, 0) != 0) {
+        fail();
+    }
 }
 
 void Journal::discard() {
@@ -197,4 +203,4 @@ void Journal::fail() const {
     throw writeFailure(output_, std::generic_category().message(errno));
 }
 
-} // namespace cw::sweep
+} // namespace cw
