@@ -6,7 +6,7 @@
 #include "core/stream/account.hpp"
 #include "core/stream/feeding.hpp"
 #include "core/stream/inlet.hpp"
-#include "core/stream/transport/recorder.hpp"
+#include "core/stream/late_recording.hpp"
 
 #include <fmt/format.h>
 
@@ -107,6 +107,9 @@ public:
         const Tap record = [this](std::size_t source, std::span<const Packet> packets) {
             for (Recorder& recorder : recorders_) {
                 recorder.add(packets, inlet_.portOf(source));
+            }
+            if (Recorder* recorder = late_.recorder()) {
+                recorder->add(packets, inlet_.portOf(source));
             }
         };
         feeding_ = isLive_ ? feedLive(inlet_.sources(), acquisition_, record,
@@ -211,13 +214,18 @@ private:
     }
 
     void commitRecordings(Report& report) {
-        for (Recorder& recorder : recorders_) {
+        const auto commit = [&](Recorder& recorder) {
             recorder.commit();
             if (recorder.skipped() > 0) {
                 report.warnings.push_back(
                     fmt::format("The disk did not keep up, so the recording lacks {} packets.",
                                 recorder.skipped()));
             }
+        };
+        std::ranges::for_each(recorders_, commit);
+        late_.close();
+        if (Recorder* recorder = late_.recorder()) {
+            commit(*recorder);
         }
     }
 
@@ -228,6 +236,7 @@ private:
     double silence_;
     Inlet inlet_;
     std::list<Recorder> recorders_;
+    LateRecording late_{context_.finish};
     std::shared_ptr<Acquisition> acquisition_;
 
     std::mutex mutex_;
