@@ -15,6 +15,7 @@ using namespace std::literals;
 constexpr std::string_view magic = "\x93NUMPY";
 /// NumPy's own reader stops at 10,000.
 constexpr std::size_t longestHeader = 1 << 16;
+constexpr std::size_t mostAxes = 64;
 constexpr std::string_view damaged = "its header is damaged; write it again with numpy.save";
 
 /// The rest of the header, which is a Python dictionary, from the value of `key` on.
@@ -67,7 +68,7 @@ std::vector<std::size_t> readShape(const SampleFile& file, std::string_view valu
         // Python 2 wrote an L after a long integer.
         const std::int64_t length =
             parseWhole(word.ends_with('L') ? word.substr(0, word.size() - 1) : word).value_or(-1);
-        if (length < 0) {
+        if (length < 0 || shape.size() == mostAxes) {
             file.refuse(damaged);
         }
         shape.push_back(static_cast<std::size_t>(length));
@@ -88,10 +89,13 @@ SampleFile openNpy(const std::filesystem::path& file) {
     SampleFile samples(file);
     std::string start(std::min<std::uint64_t>(samples.bytes(), 12), '\0');
     samples.readBytes(0, start);
-    if (start.size() < 12 || !start.starts_with(magic)) {
+    if (!magic.starts_with(std::string_view(start).substr(0, magic.size()))) {
         samples.refuse(start.starts_with("PK")
                            ? "is an archive of arrays; write one array with numpy.save"
                            : "is not a NumPy array; write it with numpy.save");
+    }
+    if (start.size() < 12) {
+        samples.refuse("ends within its header; it was cut short, so write or copy it again");
     }
     const auto byte = [&](std::size_t i) -> std::size_t {
         return static_cast<unsigned char>(start[i]);

@@ -42,6 +42,9 @@ void readAhead(int descriptor, std::uint64_t first, std::size_t bytes) {
 SampleFile::SampleFile(std::filesystem::path file) : file_(std::move(file)) {
     std::error_code error;
     bytes_ = std::filesystem::file_size(file_, error);
+    if (std::error_code ignored; std::filesystem::is_other(file_, ignored)) {
+        refuse("is a pipe or a device; save its data to a file first");
+    }
     if (error) {
         refuse(fmt::format("cannot be read ({}); check the name", error.message()));
     }
@@ -58,6 +61,9 @@ void SampleFile::refuse(std::string_view problem) const {
 
 void SampleFile::readBytes(std::uint64_t first, std::span<char> out) const {
     const std::uint64_t end = first + out.size();
+    if (bytes_ == 0) {
+        refuse("is empty; write or copy it again");
+    }
     readAhead(fileno(stream_.get()), first, out.size());
     while (!out.empty()) {
         const ssize_t got = pread(fileno(stream_.get()), out.data(), out.size(),

@@ -14,6 +14,9 @@ namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
 constexpr std::uint64_t largestMetadata = 64 << 20;
+/// Of the objects and lists outside the annotations. Each capture is one.
+constexpr std::size_t mostContainers = 2'000'000;
+constexpr int mostDepth = 64;
 constexpr std::string_view extensionPrefix = "chirpwright:";
 
 /// A .sigmf-meta file, as version 1.2 of the specification describes it.
@@ -26,9 +29,7 @@ public:
         std::string text(file_.bytes(), '\0');
         file_.readBytes(0, text);
         try {
-            root_ = Json::parse(text, [](int depth, Json::parse_event_t event, const Json& value) {
-                return depth != 1 || event != Json::parse_event_t::key || value != "annotations";
-            });
+            root_ = Json::parse(text, std::bind_front(&Metadata::keeps, this));
         } catch (const Json::exception& error) {
             const std::string_view what = error.what();
             file_.refuse(fmt::format("is not valid JSON ({}); mend it there",
@@ -37,13 +38,10 @@ public:
         if (!root_.contains("global") || !root_["global"].is_object()) {
             file_.refuse("has no \"global\" object; write it as SigMF metadata");
         }
-        if (!root_["captures"].is_array()) {
-            root_["captures"] = Json::array();
-        }
     }
 
     [[nodiscard]] const Json& global() const { return root_["global"]; }
-    [[nodiscard]] const Json& captures() const { return root_["captures"]; }
+    [[nodiscard]] const std::vector<Json>& captures() const { return captures_; }
 
     [[noreturn]] void refuse(const char* key, std::string_view problem) const {
         file_.refuse(fmt::format("{}: {}", key, problem));
@@ -77,8 +75,43 @@ public:
     }
 
 private:
+    /// For the parser. It searches a list anew after each object that it adds, so the captures
+    /// are moved out of its way.
+    bool keeps(int depth, Json::parse_event_t event, Json& parsed) {
+        using enum Json::parse_event_t;
+        if (depth > mostDepth) {
+            file_.refuse(
+                fmt::format("is nested more than {} deep; write it as SigMF metadata", mostDepth));
+        }
+        if (depth == 1 && event == key) {
+            section_ = parsed.get<std::string>();
+        }
+        if (section_ != "global" && section_ != "captures") {
+            return depth == 0;
+        }
+        const bool opens = event == object_start || event == array_start;
+        if (opens && ++containers_ > mostContainers) {
+            file_.refuse(fmt::format("has more than {} captures or lists; cut it into several "
+                                     "recordings",
+                                     mostContainers));
+        }
+        if (section_ == "global" || depth != 2) {
+            // No field that is read holds an object.
+            return event != object_start || depth == 1;
+        }
+        if (event == object_end) {
+            captures_.push_back(std::move(parsed));
+        } else if (event != object_start) {
+            refuse("captures", "must be a list of objects, one for each capture");
+        }
+        return opens;
+    }
+
     SampleFile file_;
     Json root_;
+    std::vector<Json> captures_;
+    std::string section_;
+    std::size_t containers_ = 0;
 };
 
 SampleFormat readFormat(const Metadata& metadata) {
@@ -126,7 +159,7 @@ fs::path datasetOf(const Metadata& metadata, fs::path file) {
 
 /// Writers differ on whether core:sample_start counts from core:offset.
 std::uint64_t originOf(const Metadata& metadata) {
-    const Json& captures = metadata.captures();
+    const std::vector<Json>& captures = metadata.captures();
     const std::uint64_t offset = metadata.whole(metadata.global(), "core:offset");
     return !captures.empty() && metadata.whole(captures[0], "core:sample_start") < offset ? 0
                                                                                           : offset;
@@ -175,16 +208,18 @@ SampleFile::Layout readLayout(const Metadata& metadata, const SampleFile& data) 
     }
     const std::uint64_t frame = channels * layout.format.size();
     std::uint64_t left = data.bytes();
+    if (left == 0) {
+        data.refuse("is empty; write or copy it again");
+    }
     const auto take = [&](std::uint64_t count, std::uint64_t size) {
         if (count > left / size) {
             data.refuse("is shorter than its metadata say; write or copy it again");
         }
         left -= count * size;
     };
-    const Json& captures = metadata.captures();
     const std::uint64_t origin = originOf(metadata);
     std::uint64_t frames = 0;
-    for (const Json& capture : captures) {
+    for (const Json& capture : metadata.captures()) {
         if (const std::uint64_t header = metadata.whole(capture, "core:header_bytes")) {
             const std::uint64_t start = metadata.whole(capture, "core:sample_start");
             if (start < origin + frames) {

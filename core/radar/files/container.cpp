@@ -1,8 +1,10 @@
 #include "core/radar/files/container.hpp"
 
 #include "core/io/npy.hpp"
+#include "core/io/signature.hpp"
 #include "core/radar/fields.hpp"
 #include "core/scenario/words.hpp"
+#include "core/stream/transport/packet_files.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -35,11 +37,40 @@ SampleFormat rawFormat(const Scenario& scenario, const fs::path& file) {
                           scenario.flag(f.bigEndian) ? std::endian::big : std::endian::little);
 }
 
+/// Any bytes can pass for raw samples, and would give a map of nonsense.
+void refuseOtherKinds(const Container& container) {
+    constexpr const char* packed = "is compressed; unpack it first";
+    constexpr const char* page = "is a web page; download the samples again";
+    const std::string start = firstBytes(container.file, 16);
+    for (const auto& [signature, problem] :
+         {std::pair{"\x1f\x8b\x08", packed},
+          {"PK\x03\x04", packed},
+          {"\x28\xb5\x2f\xfd", packed},
+          {"\xfd\x37zXZ", packed},
+          {"<!DOCTYPE", page},
+          {"<html", page},
+          {"RIFF", "is a WAV file; give --header-bytes to pass over its header"}}) {
+        if (start.starts_with(signature)) {
+            container.refuse(problem);
+        }
+    }
+    if (stream::isCapture(container.file)) {
+        container.refuse(
+            "is a capture of packets; name it in stream.files of the radar's scenario");
+    }
+}
+
 void openRaw(const Scenario& scenario, Container& container) {
     const InputFields& f = fields().input;
     SampleFile file(container.file);
-    const SampleFormat format = rawFormat(scenario, container.file);
+    if (file.bytes() == 0) {
+        container.refuse("is empty; write or copy it again");
+    }
     const std::size_t header = countOf(scenario, f.headerBytes);
+    if (header == 0) {
+        refuseOtherKinds(container);
+    }
+    const SampleFormat format = rawFormat(scenario, container.file);
     if (header > file.bytes()) {
         scenario.reject(f.headerBytes, fmt::format("is more than the file's {} bytes; check "
                                                    "--header-bytes",

@@ -163,7 +163,9 @@ std::vector<std::string> candidateDatasets(const hdf5::File& file) {
 }
 
 void openHdf5(const Scenario& scenario, Container& container) {
-    const SampleFile readable(container.file);
+    if (SampleFile(container.file).bytes() == 0) {
+        container.refuse("is empty; write or copy it again");
+    }
     if (fileStartsWith(container.file, "MATLAB 5")) {
         container.refuse("is a MAT file of before version 7.3; save it with -v7.3, or use "
                          "`chirpwright focus` if it holds SAR data");

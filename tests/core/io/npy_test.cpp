@@ -5,6 +5,7 @@
 #include "tests/support/suite.hpp"
 
 #include <numeric>
+#include <random>
 
 using namespace cw;
 using namespace cw::test;
@@ -92,7 +93,9 @@ private slots:
 
     static void refusesWhatIsNoArrayOfNumbers() {
         const std::vector<std::pair<std::string, const char*>> cases{
-            {"", "not a NumPy array"},
+            {"", "is empty"},
+            {"\x93NUM", "cut short"},
+            {"1, 2, 3", "not a NumPy array"},
             {"PK\3\4 and so on", "archive"},
             {npyOf(npyHeader("|O", "(1,)"), "x"), "pickled"},
             {npyOf(npyHeader("<U3", "(1,)"), "x"), "astype"},
@@ -109,6 +112,24 @@ private slots:
             const QString message = refusal([&] { readBack(bytes); });
             CW_VERIFY_CONTAINS(message, "a.npy: ");
             CW_VERIFY_CONTAINS(message, cause);
+        }
+    }
+
+    static void anyArrayComesBackAsItWasWritten() {
+        const Scratch scratch;
+        std::mt19937 random(1);
+        for (int round = 0; round < 200; ++round) {
+            std::vector<std::size_t> shape(random() % 7);
+            std::ranges::generate(shape, [&] { return random() % 5; });
+            Values values(std::reduce(shape.begin(), shape.end(), 1UL, std::multiplies()));
+            std::normal_distribution<float> part(0, std::ldexp(1.0F, round - 100));
+            std::ranges::generate(values, [&] { return Complex(part(random), part(random)); });
+            const auto name = scratch / (std::to_string(round) + ".npy");
+            NpyWriter<Complex> writer(name, shape);
+            writer.write(values);
+            writer.commit();
+            QCOMPARE(openNpy(name).shape(), shape);
+            QCOMPARE(readBack(contentsOf(name)), values);
         }
     }
 

@@ -4,6 +4,8 @@
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
 
+#include <random>
+
 using namespace cw;
 using namespace cw::test;
 
@@ -83,6 +85,42 @@ private slots:
         QCOMPARE(piece, (Values{2, 3}));
     }
 
+    // In the square of their number, they would take hours.
+    static void readsACaptureForEachOfManyPulses() {
+        constexpr std::size_t pulses = 300'000;
+        std::string captures;
+        for (std::size_t pulse = 0; pulse < pulses; ++pulse) {
+            captures += fmt::format(R"({{"core:sample_start": {}, "x": {{"y": []}}}},)", pulse);
+        }
+        captures.pop_back();
+        const Scratch scratch;
+        const SigmfRecording recording =
+            openSigmf(writeSigmf(scratch / "a", typed("ri8"), std::string(pulses, 'x'), captures));
+        QCOMPARE(recording.captures.size(), pulses);
+        QCOMPARE(recording.captures.back().start, pulses - 1);
+    }
+
+    static void anyMetadataComeBackAsTheyWereWritten() {
+        const Scratch scratch;
+        std::mt19937 random(1);
+        std::lognormal_distribution<double> number(0, 4);
+        for (int round = 0; round < 100; ++round) {
+            const std::size_t channels = 1 + random() % 9;
+            const double rate = number(random);
+            SigmfExtension extension{{{"prf", std::vector<double>(1 + random() % 4)}},
+                                     "\u00e9 \"<a>\" \\ \n" + std::to_string(round)};
+            std::ranges::generate(extension.numbers["prf"], [&] { return number(random); });
+            const auto file = scratch / (std::to_string(round) + ".sigmf-meta");
+            writeFile(file, sigmfMetadata(channels, rate, 1 / rate, "", extension));
+            writeFile(filesWrittenAs(file).back(), std::string(24 * channels, '\0'));
+            const SigmfRecording recording = openSigmf(file);
+            QCOMPARE(recording.samples.shape(), (std::vector<std::size_t>{3, channels}));
+            QVERIFY(recording.sampleRate == rate && recording.frequency == 1 / rate);
+            QVERIFY(recording.numbers == extension.numbers);
+            QCOMPARE(sigmfScenario(file), extension.scenario);
+        }
+    }
+
     static void namesWhatIsWrong() {
         const Scratch scratch;
         const std::string type = typed("ci16_le");
@@ -97,6 +135,8 @@ private slots:
             {type + R"(, "core:num_channels": 0)", "", "core:num_channels"},
             {type + R"(, "core:dataset": "sub/raw.dat")", "", "same folder"},
             {type + R"(, "core:dataset": "raw.dat")", "", "raw.dat: cannot be read"},
+            {type, "1, 2", "list of objects"},
+            {type + R"(, "core:version": )" + std::string(100'000, '['), "", "nested"},
             {type, R"({"core:sample_start": 9, "core:header_bytes": 4})", "shorter"}};
         for (const auto& [global, captures, cause] : cases) {
             const auto file = writeSigmf(scratch / "a", global, "12345678", captures);
