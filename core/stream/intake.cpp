@@ -9,6 +9,7 @@
 #include "core/stream/late_recording.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <list>
 
@@ -117,6 +118,17 @@ public:
                            : feedOnDemand(inlet_.sources(), acquisition_, record);
         inlet_.start();
     }
+    State(const State&) = delete;
+    State& operator=(const State&) = delete;
+
+    /// Live packets cannot be had again, so they outlast a failure of the processing.
+    ~State() {
+        feeding_.reset();
+        if (isLive_ && std::uncaught_exceptions() > 0 && !context_.stop.stop_requested() &&
+            acquisition_->state().counts.bytes > 0) {
+            std::ranges::for_each(closeRecorders(), &Recorder::salvage);
+        }
+    }
 
     SharedBlock next(const std::function<void()>& whileWaiting) {
         for (Steady::time_point told = Steady::now();;) {
@@ -177,6 +189,7 @@ public:
 
     void close(Report& report) {
         feeding_->end();
+        const std::size_t earlierWarnings = report.warnings.size();
         inlet_.close(report);
         const RingState state = acquisition_->state();
         const Counts& counts = state.counts;
@@ -186,8 +199,10 @@ public:
         }
         if (counts.blocks == 0) {
             const std::string cause = whyUseless(counts, protocol_->name());
-            throw InputError(
-                fmt::format("{}: {}", inlet_.name(), cause.empty() ? inlet_.whySilent() : cause));
+            const auto faults = std::span(report.warnings).subspan(earlierWarnings);
+            throw InputError(fmt::format("{}: {}{}{}", inlet_.name(),
+                                         cause.empty() ? inlet_.whySilent() : cause,
+                                         faults.empty() ? "" : "\n  ", fmt::join(faults, "\n  ")));
         }
         const double seconds =
             std::max(Seconds(counts.last - counts.first).count(), protocol_->layout().blockSeconds);
@@ -213,19 +228,27 @@ private:
                                                    (isOverdue ? std::min(silence_, 2.0) : silence_);
     }
 
+    /// All of them, after which none can be added.
+    std::vector<Recorder*> closeRecorders() {
+        late_.close();
+        std::vector<Recorder*> all;
+        for (Recorder& recorder : recorders_) {
+            all.push_back(&recorder);
+        }
+        if (Recorder* recorder = late_.recorder()) {
+            all.push_back(recorder);
+        }
+        return all;
+    }
+
     void commitRecordings(Report& report) {
-        const auto commit = [&](Recorder& recorder) {
-            recorder.commit();
-            if (recorder.skipped() > 0) {
+        for (Recorder* recorder : closeRecorders()) {
+            recorder->commit();
+            if (recorder->skipped() > 0) {
                 report.warnings.push_back(
                     fmt::format("The disk did not keep up, so the recording lacks {} packets.",
-                                recorder.skipped()));
+                                recorder->skipped()));
             }
-        };
-        std::ranges::for_each(recorders_, commit);
-        late_.close();
-        if (Recorder* recorder = late_.recorder()) {
-            commit(*recorder);
         }
     }
 

@@ -165,14 +165,25 @@ Cell* Ring::cellFor(std::int64_t number) {
 void Ring::suspect(const Place& place, std::int64_t number, const Packet& packet) {
     // They count as strays until they prove otherwise.
     ++counts_->stray;
-    if (suspects_.size() == convincing) {
+    suspects_.push_back({place, number, {packet.bytes.begin(), packet.bytes.end()}, packet.time});
+    // After a jump without a pause, they are held until the old count has been silent long enough.
+    const std::size_t most = static_cast<std::size_t>(window_) * shape_.slotCount;
+    while (suspects_.size() > convincing &&
+           (suspects_.size() > most ||
+            abs(packet.time - suspects_.front().time) > 2 * convincingSilence)) {
         suspects_.pop_front();
     }
-    suspects_.push_back({place, number, {packet.bytes.begin(), packet.bytes.end()}, packet.time});
-    const auto [lowest, highest] = std::ranges::minmax_element(suspects_, {}, &Suspect::number);
-    if (suspects_.size() == convincing &&
-        highest->number - lowest->number < window_ - shape_.reorderBlocks &&
-        (!hasBegun_ || abs(suspects_.front().time - lastAdmitted_) >= convincingSilence)) {
+    if (suspects_.size() < convincing) {
+        return;
+    }
+    const auto latest = std::ranges::subrange(suspects_.end() - convincing, suspects_.end());
+    const auto [lowest, highest] = std::ranges::minmax_element(latest, {}, &Suspect::number);
+    const std::int64_t reach = window_ - shape_.reorderBlocks;
+    if (highest->number - lowest->number < reach &&
+        (!hasBegun_ || abs(latest.front().time - lastAdmitted_) >= convincingSilence)) {
+        std::erase_if(suspects_, [reach, last = highest->number](const Suspect& held) {
+            return held.number > last || held.number <= last - reach;
+        });
         followSuspects();
     }
 }

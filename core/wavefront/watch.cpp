@@ -17,7 +17,7 @@
 namespace cw::wavefront {
 namespace {
 
-/// For an export after the run.
+/// For an export after a live run. Any other can be run again.
 constexpr std::size_t mostEntriesKept = 100'000;
 
 struct SensorRecord {
@@ -104,7 +104,10 @@ private:
             record.latencies.add(entry.latency);
         }
         files_.add(entry, &block);
-        entries_.push_back(entry);
+        hasBegun_ = true;
+        if (isLive_) {
+            entries_.push_back(entry);
+        }
         if (entries_.size() > mostEntriesKept) {
             entries_.pop_front();
         }
@@ -116,7 +119,7 @@ private:
             addFrames(report);
             return Bulletin{std::move(report), listing()};
         });
-        if (entries_.empty()) {
+        if (!hasBegun_) {
             return;
         }
         frames_.offer(context_, [this] { return latest_.mosaic(); });
@@ -159,6 +162,7 @@ private:
 
     const RunContext& context_;
     bool isLive_;
+    bool hasBegun_ = false;
     std::vector<Sensor> sensors_;
     std::vector<SensorRecord> records_;
     std::deque<FrameEntry> entries_;

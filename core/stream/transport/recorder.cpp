@@ -86,6 +86,7 @@ public:
     }
 
     [[nodiscard]] std::uint64_t skipped() const { return skipped_; }
+    [[nodiscard]] const std::filesystem::path& target() const { return file_.target(); }
 
 private:
     struct Chunk {
@@ -184,6 +185,15 @@ void Recorder::add(std::span<const Packet> packets, std::uint16_t port) {
 
 void Recorder::commit() {
     state_->commit();
+}
+
+void Recorder::salvage() noexcept {
+    try {
+        if (!std::filesystem::exists(state_->target())) {
+            commit();
+        }
+    } catch (...) { // NOLINT(bugprone-empty-catch): the run's own failure is the one to report
+    }
 }
 
 std::uint64_t Recorder::skipped() const {

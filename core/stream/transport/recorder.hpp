@@ -18,6 +18,8 @@ public:
     void add(std::span<const Packet> packets, std::uint16_t port);
     /// Throws if the writing has failed. Until then, a failure only makes packets count as skipped.
     void commit();
+    /// For a run that has failed: commits if it can, but replaces no earlier file.
+    void salvage() noexcept;
     [[nodiscard]] std::uint64_t skipped() const;
 
 private:

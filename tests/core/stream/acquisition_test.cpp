@@ -231,6 +231,28 @@ private slots:
         QVERIFY(rig.blocks[200].followsBreak);
     }
 
+    static void aJumpWithoutAPauseCostsNoPacket() {
+        for (const std::int64_t next : {0, 8'000'000}) {
+            Rig rig({8});
+            // Fifty milliseconds are then 42 packets, which the smallest ring has room for.
+            const auto sendSlowly = [&](std::int64_t first) {
+                for (std::int64_t index = first; index < first + 400; ++index) {
+                    rig.now += 1200us;
+                    rig.send(index, index + 1);
+                }
+            };
+            sendSlowly(80'000);
+            rig.offer(0, 555'555);
+            sendSlowly(next);
+            const Counts counts = rig.finish();
+            QVERIFY(rig.isSound);
+            QCOMPARE(rig.packets.size(), 800U);
+            QCOMPARE(counts.stray, 1U);
+            QCOMPARE(counts.breaks, 1U);
+            QCOMPARE(counts.lost + counts.droppedBlocks, 0U);
+        }
+    }
+
     static void aSilentLaneIsLostAndHoldsNothingUp() {
         Rig rig({8, 8});
         rig.send(0, 20);

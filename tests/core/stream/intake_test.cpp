@@ -161,6 +161,24 @@ private slots:
         }
     }
 
+    static void liveRecordingsOutlastAFailureButReplaceNothing() {
+        const test::Scratch folder;
+        RunContext context = test::contextFor(test::backends().front());
+        context.datasets = {folder / "new.packets", folder / "earlier.packets"};
+        std::ofstream(folder / "earlier.packets") << "kept";
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error,
+                                 takeAll(scenarioWith({"stream.source=loopback"}), blocksOf(200),
+                                         context, [](const Block& block) {
+                                             if (block.sequence >= 9) {
+                                                 throw std::runtime_error("the device has failed");
+                                             }
+                                         }));
+        const std::size_t bytes = test::contentsOf(folder / "new.packets").size();
+        QVERIFY(bytes > 0 && bytes % NumberedProtocol::packetBytes == 0);
+        QCOMPARE(test::contentsOf(folder / "earlier.packets"), "kept");
+        QCOMPARE(folder.entries(), 2);
+    }
+
     static void saysThatASlowConsumerDroppedBlocks() {
         const Taken taken =
             takeAll(scenarioWith({"stream.source=loopback", "stream.ring=1KiB"}), blocksOf(400),
