@@ -18,9 +18,10 @@ struct Arguments {
     const float2* amplitudes;
     const float2* table;
     const float* gate;
-    int lines;
+    int terms;
     int speckleLength;
-    const float2* lineWeights;
+    const int* termSnapshots;
+    const float2* termWeights;
     const float* speckleSign;
     const float2* speckle;
     const float* jammerAmplitude;
@@ -40,12 +41,13 @@ __global__ void traceTargets(const __grid_constant__ Arguments args) {
 }
 
 __device__ Value sumClutter(const Arguments& args, std::size_t stream, int pulse, int sample) {
-    const std::size_t lineStride = args.block.frames * args.block.channels * args.speckleLength;
+    const std::size_t snapshotStride = args.block.frames * args.block.channels * args.speckleLength;
     const std::size_t first = stream * args.speckleLength + sample;
+    const int* snapshots = args.termSnapshots + pulse / radar::clutterGroup * args.terms;
     Value sum{};
-    for (int line = 0; line < args.lines; ++line) {
-        sum = timesPlus(load(args.speckle + first + line * lineStride),
-                        load(args.lineWeights + pulse * args.lines + line), sum);
+    for (int term = 0; term < args.terms; ++term) {
+        sum = timesPlus(load(args.speckle + first + snapshots[term] * snapshotStride),
+                        load(args.termWeights + pulse * args.terms + term), sum);
     }
     return scaled(sum, args.speckleSign[sample]);
 }
@@ -88,7 +90,8 @@ public:
     Receiver(const radar::ReceiverPlan& plan, Device& device)
         : plan_(plan), device_(device), courses_(device.upload(plan.targets)),
           table_(device.upload(plan.table)), gate_(device.upload(plan.gate)),
-          lineWeights_(device.upload(plan.lineWeights)),
+          termSnapshots_(device.upload(plan.termSnapshots)),
+          termWeights_(device.upload(plan.termWeights)),
           speckleSign_(device.upload(plan.speckleSign)),
           jammerAmplitude_(device.upload(plan.jammerAmplitude)) {}
 
@@ -97,7 +100,7 @@ public:
         const radar::BurstTiming& timing = plan_.timing;
         if (plan_.transformsSpeckle()) {
             device_.transform(speckle, plan_.speckleLength,
-                              static_cast<int>(block.streams()) * plan_.lines, CUFFT_INVERSE);
+                              static_cast<int>(block.streams()) * plan_.snapshots, CUFFT_INVERSE);
         }
         const Buffer<Complex> uploaded = device_.upload(amplitudes);
         const auto arrivals =
@@ -110,9 +113,10 @@ public:
                              asFloat2(uploaded.data()),
                              asFloat2(table_.data()),
                              gate_.data(),
-                             plan_.lines,
+                             plan_.terms,
                              plan_.speckleLength,
-                             asFloat2(lineWeights_.data()),
+                             termSnapshots_.data(),
+                             asFloat2(termWeights_.data()),
                              speckleSign_.data(),
                              asFloat2(speckle),
                              jammerAmplitude_.data(),
@@ -136,7 +140,8 @@ private:
     Buffer<radar::Course> courses_;
     Buffer<Complex> table_;
     Buffer<float> gate_;
-    Buffer<Complex> lineWeights_;
+    Buffer<int> termSnapshots_;
+    Buffer<Complex> termWeights_;
     Buffer<float> speckleSign_;
     Buffer<float> jammerAmplitude_;
 };

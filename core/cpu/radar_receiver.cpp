@@ -28,8 +28,7 @@ static_assert(lanes <= radar::rowPadding);
 
 /// The pulses that share each load of speckle, as far as the registers allow.
 constexpr int groupPulses = lanes == 16 ? 8 : 4;
-/// The rows of speckle that are read side by side, as far as prefetching follows them.
-constexpr int groupLines = 16;
+static_assert(radar::clutterGroup % groupPulses == 0);
 
 CW_INLINE Phasor<Floats> inEveryLane(Complex value) {
     return {splat<Floats>(value.real()), splat<Floats>(value.imag())};
@@ -53,7 +52,7 @@ public:
                  Complex* samples) override {
         const auto streams = static_cast<std::ptrdiff_t>(block.streams());
         if (const int length = plan_.speckleLength; fft_) {
-            workers_.run(streams * plan_.lines, 10.0 * length,
+            workers_.run(streams * plan_.snapshots, 10.0 * length,
                          [&, &fft = *fft_](std::ptrdiff_t row, float* scratch) {
                              auto* spectrum = reinterpret_cast<Complex*>(scratch);
                              std::copy_n(speckle + row * length, length, spectrum);
@@ -62,7 +61,7 @@ public:
                          });
         }
         const std::ptrdiff_t groups = divideUp(timing_.pulses, groupPulses);
-        const double cycles = groupPulses * ((4.0 + 0.2 * plan_.lines) * timing_.samples +
+        const double cycles = groupPulses * ((4.0 + 0.2 * plan_.terms) * timing_.samples +
                                              100.0 * static_cast<double>(targets()));
         workers_.run(streams * groups, cycles, [&](std::ptrdiff_t task, float* scratch) {
             const std::size_t stream = task / groups;
@@ -91,34 +90,30 @@ private:
     [[nodiscard]] std::size_t targets() const { return plan_.targets.size(); }
 
     /// Fills a row of `echoes` for each pulse of the group.
-    void sumClutter(const Complex* speckle, std::ptrdiff_t lineStride, int firstPulse,
+    void sumClutter(const Complex* speckle, std::ptrdiff_t snapshotStride, int firstPulse,
                     Complex* echoes) const {
+        const std::ptrdiff_t terms = plan_.terms;
+        const int* snapshots =
+            plan_.termSnapshots.data() + firstPulse / radar::clutterGroup * terms;
         std::array<const Complex*, groupPulses> weights;
-        for (std::ptrdiff_t i = 0; i < groupPulses; ++i) {
-            weights[i] = plan_.lineWeights.data() +
-                         std::min<std::ptrdiff_t>(firstPulse + i, timing_.pulses - 1) * plan_.lines;
+        for (int i = 0; i < groupPulses; ++i) {
+            weights[i] =
+                plan_.termWeights.data() + std::min(firstPulse + i, timing_.pulses - 1) * terms;
         }
-        for (int first = 0; first == 0 || first < plan_.lines; first += groupLines) {
-            const int end = std::min(first + groupLines, plan_.lines);
-            for (int n = 0; n < timing_.samples; n += lanes) {
-                std::array<Phasor<Floats>, groupPulses> sums;
+        for (int n = 0; n < timing_.samples; n += lanes) {
+            std::array<Phasor<Floats>, groupPulses> sums;
+            sums.fill(inEveryLane({}));
+            for (std::ptrdiff_t term = 0; term < terms; ++term) {
+                const Phasor<Floats> values = load(speckle + snapshots[term] * snapshotStride + n);
                 CW_UNROLL
-                for (std::ptrdiff_t i = 0; i < groupPulses; ++i) {
-                    sums[i] = first > 0 ? load(echoes + i * rowLength_ + n) : inEveryLane({});
+                for (int i = 0; i < groupPulses; ++i) {
+                    sums[i] = timesPlus(values, inEveryLane(weights[i][term]), sums[i]);
                 }
-                const Floats sign = load(&plan_.speckleSign[n]);
-                for (int line = first; line < end; ++line) {
-                    const Phasor<Floats> values =
-                        scaled(load(speckle + line * lineStride + n), sign);
-                    CW_UNROLL
-                    for (int i = 0; i < groupPulses; ++i) {
-                        sums[i] = timesPlus(values, inEveryLane(weights[i][line]), sums[i]);
-                    }
-                }
-                CW_UNROLL
-                for (std::ptrdiff_t i = 0; i < groupPulses; ++i) {
-                    store(sums[i], echoes + i * rowLength_ + n);
-                }
+            }
+            const Floats sign = load(&plan_.speckleSign[n]);
+            CW_UNROLL
+            for (std::ptrdiff_t i = 0; i < groupPulses; ++i) {
+                store(scaled(sums[i], sign), echoes + i * rowLength_ + n);
             }
         }
     }

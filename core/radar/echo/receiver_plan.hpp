@@ -29,6 +29,8 @@ struct Course {
 inline constexpr int tableSteps = 32;
 /// Zeros after each row that a kernel reads in whole vectors.
 inline constexpr int rowPadding = 16;
+/// The consecutive pulses whose clutter is made of the same snapshots.
+inline constexpr int clutterGroup = 8;
 
 struct BurstTiming {
     int pulses = 0;
@@ -138,12 +140,15 @@ struct ReceiverPlan {
     /// [sample], padded: 0 while the transmitter is on, and otherwise 1.
     std::vector<float> gate;
 
-    /// Clutter is a sum of spectral lines, each with its own speckle along the samples. A pulse has
-    /// speckleSign[sample] times the sum over lines of lineWeights[pulse][line] speckle[sample].
-    int lines = 0;
+    /// Clutter passes from one snapshot of speckle to the next. A pulse has speckleSign[sample]
+    /// times the sum over terms t of
+    ///     termWeights[pulse][t] speckle[termSnapshots[pulse / clutterGroup][t]][sample].
+    int snapshots = 0;
+    int terms = 0;
     /// At least the samples.
     int speckleLength = 0;
-    std::vector<Complex> lineWeights;
+    std::vector<int> termSnapshots;
+    std::vector<Complex> termWeights;
     /// [sample], padded.
     std::vector<float> speckleSign;
 
@@ -153,14 +158,14 @@ struct ReceiverPlan {
     std::uint64_t jammerKey = 0;
 
     /// Whether speckle comes as spectra, whose inverse transforms are its samples.
-    [[nodiscard]] bool transformsSpeckle() const { return lines > 0 && timing.slope == 0; }
+    [[nodiscard]] bool transformsSpeckle() const { return snapshots > 0 && timing.slope == 0; }
 };
 
 class Receiver {
 public:
     virtual ~Receiver() = default;
     /// `amplitudes` is host memory, as [stream][target]. `speckle` is device memory, as
-    /// [line][stream][speckleLength] and padded at its end; it may be overwritten.
+    /// [snapshot][stream][speckleLength] and padded at its end; it may be overwritten.
     virtual void receive(const Block& block, std::span<const Complex> amplitudes, Complex* speckle,
                          Complex* samples) = 0;
 };

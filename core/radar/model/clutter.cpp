@@ -9,8 +9,6 @@
 namespace cw::radar {
 namespace {
 
-/// Lines times pulses.
-constexpr std::size_t mostWeights = 1 << 24;
 /// The pieces of range whose echoes are added up for one layer.
 constexpr double mostPieces = 1 << 24;
 
@@ -35,14 +33,6 @@ Layer completed(Layer layer, const Scenario& scenario, const LayerFields& f,
         scenario.reject(f.farRange,
                         fmt::format("is too far for so wide a band; keep it within {} of {}",
                                     formatFigure(deepest, "m"), f.nearRange.key));
-    }
-    for (std::size_t burst = 0; burst < radar.sensor.bursts(); ++burst) {
-        if (layer.lines(radar.timing(burst)).size() * radar.sensor.pulses > mostWeights) {
-            scenario.reject(f.spread,
-                            fmt::format("is too wide to simulate over {} pulses; lower it "
-                                        "or radar.pulses",
-                                        radar.sensor.pulses));
-        }
     }
     return layer;
 }
@@ -81,32 +71,10 @@ std::vector<double> Layer::cellPowers(const Transceiver& radar, std::size_t burs
     return powers;
 }
 
-std::vector<SpectralLine> Layer::lines(const BurstTiming& timing) const {
+Fading Layer::fading(const BurstTiming& timing) const {
     const double turnsPerVelocity = 2 * timing.carrier / speedOfLight * timing.interval;
-    const double center = (timing.slope > 0 ? 1 : -1) * turnsPerVelocity * velocity;
-    // Past a whole turn the folded spectrum is flat.
-    const double width = std::min(turnsPerVelocity * spread, 1.0);
-    if (width * timing.pulses < 1e-7) {
-        return {{center, 1}};
-    }
-    // Lines 1 / period apart repeat after the period, so that must outlast the burst by as long as
-    // the clutter stays correlated.
-    const auto period = static_cast<std::int64_t>(timing.pulses + 4.5 / (twoPi * width)) + 1;
-    const double step = 1 / static_cast<double>(period);
-    const auto reach = static_cast<std::int64_t>(5 * width / step);
-    std::vector<SpectralLine> all(std::min(2 * reach + 1, period));
-    double total = 0;
-    for (std::int64_t i = -reach; i <= reach; ++i) {
-        const double offset = static_cast<double>(i) * step;
-        const double share = std::exp(-0.5 * std::pow(offset / width, 2));
-        SpectralLine& line = all[(i + reach) % period];
-        line = {center + offset, line.share + share};
-        total += share;
-    }
-    for (SpectralLine& line : all) {
-        line.share /= total;
-    }
-    return all;
+    return {timing.pulses, (timing.slope > 0 ? 1 : -1) * turnsPerVelocity * velocity,
+            turnsPerVelocity * spread};
 }
 
 std::vector<Layer> readClutter(const Scenario& scenario, const Transceiver& radar,

@@ -1,16 +1,10 @@
 #pragma once
 
 #include "core/radar/model/antenna.hpp"
+#include "core/radar/model/fading.hpp"
 #include "core/radar/model/transceiver.hpp"
 
 namespace cw::radar {
-
-/// One part of a Doppler spectrum.
-struct SpectralLine {
-    /// Of the samples' phase, from one pulse to the next.
-    double turns = 0;
-    double share = 0;
-};
 
 /// Ground or rain: scatterers that fill the beam between two ranges, with Gaussian velocities.
 struct Layer {
@@ -19,8 +13,7 @@ struct Layer {
     /// The mean power of the patches whose echoes start in each cell, in the unit of the noise.
     /// Pulsed cells start at -span; FMCW has one for each sample.
     [[nodiscard]] std::vector<double> cellPowers(const Transceiver& radar, std::size_t burst) const;
-    /// So close that a burst cannot tell them from a continuous spectrum. Their shares sum to 1.
-    [[nodiscard]] std::vector<SpectralLine> lines(const BurstTiming& timing) const;
+    [[nodiscard]] Fading fading(const BurstTiming& timing) const;
 
     std::string name;
     /// A metre at range R gives an ideal SNR of strength / R^falloff, as if it were one target.

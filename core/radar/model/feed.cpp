@@ -3,7 +3,6 @@
 #include "core/radar/echo/speckle.hpp"
 #include "core/radar/engine/kernels.hpp"
 #include "core/radar/model/world.hpp"
-#include "core/signal/chirp_z.hpp"
 
 #include <list>
 
@@ -15,27 +14,28 @@ class Cloud {
 public:
     Cloud(const World& world, std::size_t layer, std::size_t burst, std::span<const double> powers,
           Backend& backend)
-        : lines(world.layers[layer].lines(world.radar.timing(burst))),
+        : fading(world.layers[layer].fading(world.radar.timing(burst))),
           times_(world.seed, world.layers[layer].name + " snapshots",
                  static_cast<std::uint32_t>(burst)),
           speckle_(powers, -world.radar.timing(burst).span, spectrumOf(world),
                    Random(world.seed, world.layers[layer].name), backend) {}
 
-    /// Writes [line][stream][value].
+    /// Writes [snapshot][stream][value].
     void draw(const Block& block, Complex* speckle) {
+        const std::size_t snapshots = fading.snapshots();
         std::vector<double> times;
-        times.reserve(lines.size() * block.streams());
-        for (std::size_t line = 0; line < lines.size(); ++line) {
+        times.reserve(snapshots * block.streams());
+        for (std::size_t snapshot = 0; snapshot < snapshots; ++snapshot) {
             for (std::size_t stream = 0; stream < block.streams(); ++stream) {
                 const std::size_t frame = block.firstFrame + stream / block.channels;
                 const std::size_t beam = block.firstChannel + stream % block.channels;
-                times.push_back(times_.uniform((frame * mostBeams + beam) * lines.size() + line));
+                times.push_back(times_.uniform((frame * mostBeams + beam) * snapshots + snapshot));
             }
         }
         speckle_.draw(times, speckle);
     }
 
-    std::vector<SpectralLine> lines;
+    Fading fading;
 
 private:
     /// A dechirped sweep's samples are already a spectrum, of a flat pulse.
@@ -79,7 +79,7 @@ public:
     }
 
     [[nodiscard]] std::size_t speckleSize(const Block& block) const {
-        return block.streams() * plan_.lines * plan_.speckleLength + rowPadding;
+        return block.streams() * plan_.snapshots * plan_.speckleLength + rowPadding;
     }
 
     void fill(const Block& block, std::span<const Complex> amplitudes, Complex* speckle,
@@ -87,7 +87,7 @@ public:
         Complex* next = speckle;
         for (Cloud& cloud : clouds_) {
             cloud.draw(block, next);
-            next += cloud.lines.size() * block.streams() * plan_.speckleLength;
+            next += block.streams() * cloud.fading.snapshots() * plan_.speckleLength;
         }
         receiver_->receive(block, amplitudes, speckle, samples);
     }
@@ -102,17 +102,27 @@ private:
             }
             if (std::ranges::max(powers) > 0) {
                 const Cloud& cloud = clouds_.emplace_back(world, layer, burst, powers, backend);
-                plan_.lines += static_cast<int>(cloud.lines.size());
+                plan_.snapshots += cloud.fading.snapshots();
+                plan_.terms += cloud.fading.terms();
             }
         }
         plan_.speckleLength = static_cast<int>(world.speckleLength());
         for (int pulse = 0; pulse < plan_.timing.pulses; ++pulse) {
-            for (const Cloud& cloud : clouds_) {
-                for (const auto& [turns, share] : cloud.lines) {
-                    plan_.lineWeights.push_back(static_cast<float>(std::sqrt(share)) *
-                                                phasor(turns * pulse));
+            planTerms(pulse);
+        }
+    }
+
+    void planTerms(int pulse) {
+        int ofEarlierClouds = 0;
+        for (const Cloud& cloud : clouds_) {
+            const int first = cloud.fading.firstOf(pulse / clutterGroup);
+            for (int snapshot = first; snapshot < first + cloud.fading.terms(); ++snapshot) {
+                if (pulse % clutterGroup == 0) {
+                    plan_.termSnapshots.push_back(ofEarlierClouds + snapshot);
                 }
+                plan_.termWeights.push_back(cloud.fading.weight(pulse, snapshot));
             }
+            ofEarlierClouds += cloud.fading.snapshots();
         }
     }
 

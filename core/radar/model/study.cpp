@@ -14,7 +14,7 @@ const Sensor& Study::sensor() const {
 
 std::size_t Study::bytesPerStream() const {
     return targets() * (sizeof(Complex) + sensor().pulses * sizeof(Arrival)) +
-           world_->clutterLines() * Speckle::bytesPerSnapshot(world_->speckleLength());
+           world_->clutterSnapshots() * Speckle::bytesPerSnapshot(world_->speckleLength());
 }
 
 std::unique_ptr<Feed> Study::open(Backend& backend) const {

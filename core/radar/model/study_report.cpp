@@ -174,25 +174,27 @@ std::vector<std::string> warningsOf(const World& world) {
 Cost costOf(const World& world) {
     // Seconds on one nominal core.
     constexpr double noiseSeconds = 1.2e-9;
-    constexpr double lineSeconds = 0.12e-9;
+    constexpr double layerSeconds = 1.2e-9;
     constexpr double echoSeconds = 0.5e-9;
     constexpr double traceSeconds = 20e-9;
     constexpr double patchSeconds = 1.5e-9;
     constexpr double cellSeconds = 25e-9;
     const Sensor& sensor = world.radar.sensor;
-    const auto lines = static_cast<double>(world.clutterLines());
+    const auto snapshots = static_cast<double>(world.clutterSnapshots());
+    const auto layers = static_cast<double>(world.layers.size());
     const auto targets = static_cast<double>(world.targets.size());
     const std::size_t cells = world.speckleLength();
     const double perPulse =
         static_cast<double>(sensor.samples) *
-            (noiseSeconds * (world.jammerToNoise > 0 ? 2 : 1) + lines * lineSeconds) +
+            (noiseSeconds * (world.jammerToNoise > 0 ? 2 : 1) + layers * layerSeconds) +
         targets * (traceSeconds + world.radar.timing(0).span * echoSeconds);
-    const double perLine =
+    const double perSnapshot =
         static_cast<double>(cells) *
         (cellSeconds + static_cast<double>(Speckle::patchesPerCell(cells)) * patchSeconds);
     const auto bursts = static_cast<double>(sensor.frames * sensor.bursts());
-    const double kernels = bursts * static_cast<double>(sensor.channels) *
-                           (static_cast<double>(sensor.pulses) * perPulse + lines * perLine);
+    const double kernels =
+        bursts * static_cast<double>(sensor.channels) *
+        (static_cast<double>(sensor.pulses) * perPulse + snapshots * perSnapshot);
     const double host = 2e-3 + bursts * targets * 50e-9;
     return splitCost(host, kernels);
 }

@@ -100,14 +100,14 @@ double World::jammerAmplitude(std::size_t beam) const {
     return std::sqrt(jammerToNoise) * antenna.pattern(beam, jammerAzimuth);
 }
 
-std::size_t World::clutterLines() const {
+std::size_t World::clutterSnapshots() const {
     std::size_t most = 0;
     for (std::size_t burst = 0; burst < radar.sensor.bursts(); ++burst) {
-        std::size_t lines = 0;
+        std::size_t snapshots = 0;
         for (const Layer& layer : layers) {
-            lines += layer.lines(radar.timing(burst)).size();
+            snapshots += layer.fading(radar.timing(burst)).snapshots();
         }
-        most = std::max(most, lines);
+        most = std::max(most, snapshots);
     }
     return most;
 }

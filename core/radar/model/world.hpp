@@ -33,8 +33,8 @@ struct World {
                                     std::size_t beam) const;
     /// Signed, and in the unit of the noise.
     [[nodiscard]] double jammerAmplitude(std::size_t beam) const;
-    /// The most spectral lines that the clutter of a burst has, and the length of each.
-    [[nodiscard]] std::size_t clutterLines() const;
+    /// The most snapshots of speckle that the clutter of a burst has, and the length of each.
+    [[nodiscard]] std::size_t clutterSnapshots() const;
     [[nodiscard]] std::size_t speckleLength() const;
 
     std::uint64_t seed;

@@ -117,7 +117,6 @@ private slots:
                  {"radar.frame_period=10ms", "shorter than the 12.8 ms"},
                  {"antenna.beams=64 antenna.spacing=5", "antenna.beams: reach 157.5 deg"},
                  {"clutter.rain=true clutter.rain_far=5km", "clutter.rain_far: must be more"},
-                 {"clutter.rain=true clutter.rain_spread=99 radar.pulses=8192", "too wide"},
                  {"clutter.rain=true clutter.rain_far=1000km radar.bandwidth=20GHz "
                   "radar.carrier=90GHz radar.pulse_length=1us radar.far_range=1km",
                   "too far for so wide a band"},
