@@ -97,11 +97,12 @@ int rowAtRest(const BurstDesign& burst, int map) {
     return wrap(static_cast<int>(std::lround(-rows.start / rows.step)), burst.plan.dopplers);
 }
 
-/// Of the cells at rest in every so many columns, those well above three distant rows.
-std::vector<Peak> groundOf(const BurstDesign& burst, const Chain& chain, int pitch) {
+/// Of the cells at rest in one column of each window, those well above three distant rows.
+std::vector<Peak> groundOf(const BurstDesign& burst, const Chain& chain, int firstMap, int endMap) {
     const ChainPlan& plan = burst.plan;
+    const int pitch = plan.cfar.window.rangeReach;
     std::vector<Cell> cells;
-    for (int map = 0; map < chain.maps(); ++map) {
+    for (int map = firstMap; map < endMap; ++map) {
         const int row = rowAtRest(burst, map);
         for (int column = pitch / 2; column < plan.ranges; column += pitch) {
             cells.push_back({map, row, column});
@@ -172,14 +173,15 @@ std::vector<Cell> maskedCrossings(const BurstDesign& burst, const Chain& chain,
     return crossings;
 }
 
-std::vector<Cell> summitsBesideGround(const BurstDesign& burst, const Chain& chain) {
+std::vector<Cell> summitsBesideGround(const BurstDesign& burst, const Chain& chain, int firstMap,
+                                      int endMap) {
     const CfarWindow& window = burst.plan.cfar.window;
     if (window.dopplerReach == 0 || window.rangeReach == 0) {
         return {};
     }
     const double lobe = burst.response->doppler.firstNull();
     std::vector<Cell> summits =
-        summitsAround(burst, chain, groundOf(burst, chain, window.rangeReach),
+        summitsAround(burst, chain, groundOf(burst, chain, firstMap, endMap),
                       window.dopplerReach + static_cast<int>(2 * lobe), window.rangeReach, 1);
     std::erase_if(summits, [&](const Cell& cell) {
         return std::abs(std::remainder(cell.doppler - rowAtRest(burst, cell.map),

@@ -119,7 +119,7 @@ bool isOffset(const BurstDesign& burst, const Peak& peak) {
 }
 
 std::vector<Peak> targetsOf(const Design& design, const BurstDesign& burst, const Chain& chain,
-                            std::span<const Cell> crossings) {
+                            std::span<const Cell> crossings, int firstMap, int endMap) {
     std::vector<Peak> peaks =
         withoutClutter(burst, chain, findPeaks(burst, chain, crossings), clearRidge);
     std::vector<Peak> targets = withoutSidelobes(design, burst, chain, peaks);
@@ -129,7 +129,8 @@ std::vector<Peak> targetsOf(const Design& design, const BurstDesign& burst, cons
     const std::size_t before = peaks.size();
     std::vector<Cell> masked;
     std::ranges::set_union(maskedCrossings(burst, chain, targets),
-                           summitsBesideGround(burst, chain), std::back_inserter(masked));
+                           summitsBesideGround(burst, chain, firstMap, endMap),
+                           std::back_inserter(masked));
     std::ranges::copy(withoutClutter(burst, chain, findPeaks(burst, chain, masked), 1),
                       std::back_inserter(peaks));
     std::ranges::sort(peaks, {}, [](const Peak& peak) { return std::pair(peak.cell, peak.noise); });
@@ -137,13 +138,14 @@ std::vector<Peak> targetsOf(const Design& design, const BurstDesign& burst, cons
     return peaks.size() == before ? targets : withoutSidelobes(design, burst, chain, peaks);
 }
 
-} // namespace
-
-std::vector<Sighting> findSightings(const Design& design, const Block& block, const Chain& chain,
-                                    std::span<const Cell> crossings) {
+/// In the maps of some whole streams.
+std::vector<Sighting> sightingsIn(const Design& design, const Block& block, const Chain& chain,
+                                  std::span<const Cell> crossings, int firstMap, int endMap) {
     const BurstDesign& burst = design.bursts[block.burst];
     const PointResponse& response = *burst.response;
-    std::vector<Peak> peaks = targetsOf(design, burst, chain, crossings);
+    crossings = {std::ranges::lower_bound(crossings, firstMap, {}, &Cell::map),
+                 std::ranges::lower_bound(crossings, endMap, {}, &Cell::map)};
+    std::vector<Peak> peaks = targetsOf(design, burst, chain, crossings, firstMap, endMap);
     std::erase_if(peaks, [&](const Peak& peak) { return isOffset(burst, peak); });
     refineNoise(burst, chain, peaks);
     const Search& search = design.search;
@@ -173,6 +175,30 @@ std::vector<Sighting> findSightings(const Design& design, const Block& block, co
                                                  search.accelerations.step,
                              .rangeSpread = peak.columnSpread * response.cell,
                              .velocitySpread = peak.rowSpread * response.row});
+    }
+    return sightings;
+}
+
+} // namespace
+
+std::vector<Sighting> findSightings(const Design& design, const Block& block, const Chain& chain,
+                                    std::span<const Cell> crossings) {
+    // Streams need nothing from one another, but each piece has its own exchanges with a device.
+    constexpr std::ptrdiff_t leastCrossings = 256;
+    const int hypotheses = chain.plan().hypotheses();
+    const int streams = chain.maps() / hypotheses;
+    const auto pieces = static_cast<int>(
+        std::clamp<std::ptrdiff_t>(std::ssize(crossings) / leastCrossings, 1,
+                                   std::min(streams, tbb::this_task_arena::max_concurrency())));
+    std::vector<std::vector<Sighting>> found(pieces);
+    tbb::parallel_for(0, pieces, [&](int piece) {
+        found[piece] =
+            sightingsIn(design, block, chain, crossings, streams * piece / pieces * hypotheses,
+                        streams * (piece + 1) / pieces * hypotheses);
+    });
+    std::vector<Sighting> sightings;
+    for (const std::vector<Sighting>& some : found) {
+        sightings.insert(sightings.end(), some.begin(), some.end());
     }
     return sightings;
 }

@@ -2,6 +2,8 @@
 
 #include "core/radar/run/gate.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <utility>
 
 namespace cw::radar {
@@ -26,11 +28,15 @@ std::span<const Detection> linkable(std::span<const Detection> detections) {
 
 const Detection* predecessor(const Gate& gate, const Detection& later,
                              std::span<const Detection> earlier) {
+    if (earlier.empty()) {
+        return nullptr;
+    }
+    const Gate::Hindsight expected =
+        gate.lookBack(kinematicsOf(later), later.time - earlier.front().time);
     const Detection* nearest = nullptr;
     double least = 1;
     for (const Detection& one : linkable(earlier)) {
-        const double distance =
-            gate.distance(kinematicsOf(one), kinematicsOf(later), later.time - one.time);
+        const double distance = gate.distance(kinematicsOf(one), expected);
         if (distance < least) {
             least = distance;
             nearest = &one;
@@ -173,20 +179,20 @@ std::size_t Finds::bestFrame(const Design& design) const {
             candidates.push_back(frame);
         }
     }
-    std::size_t best = frames_.empty() ? 0 : frames_.rbegin()->first;
-    std::ptrdiff_t mostTrails = -1;
+    if (candidates.empty()) {
+        return frames_.empty() ? 0 : frames_.rbegin()->first;
+    }
     const std::size_t stride = divideUp(candidates.size(), mostCandidates);
-    for (std::size_t back = 0; back < candidates.size(); back += stride) {
-        const std::size_t frame = candidates[candidates.size() - 1 - back];
-        const auto trails = std::ranges::count_if(linkable(in(frame)), [&](const Detection& one) {
+    const auto frameOf = [&](std::size_t i) {
+        return candidates.rbegin()[static_cast<std::ptrdiff_t>(i * stride)];
+    };
+    std::vector<std::ptrdiff_t> trails(divideUp(candidates.size(), stride));
+    tbb::parallel_for(std::size_t{0}, trails.size(), [&](std::size_t i) {
+        trails[i] = std::ranges::count_if(linkable(in(frameOf(i))), [&](const Detection& one) {
             return trailOf(design, one, firmTrail).size() == firmTrail;
         });
-        if (trails > mostTrails) {
-            mostTrails = trails;
-            best = frame;
-        }
-    }
-    return best;
+    });
+    return frameOf(std::ranges::max_element(trails) - trails.begin());
 }
 
 Listing Finds::listing(const Design& design) const {

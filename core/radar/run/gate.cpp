@@ -15,7 +15,7 @@ double lengthOf(const Kinematics& error, const Kinematics& reach) {
 }
 
 double nearestToZero(double value, double fold) {
-    return std::abs(value) < fold / 2 ? value : std::remainder(value, fold);
+    return std::abs(value) < fold / 2 ? value : value - fold * std::rint(value / fold);
 }
 
 } // namespace
@@ -48,18 +48,25 @@ double Gate::distance(const Kinematics& report, const Kinematics& target) const 
     return lengthOf(error(report, target), reach(target));
 }
 
-double Gate::distance(const Kinematics& earlier, const Kinematics& later, double seconds) const {
+Gate::Hindsight Gate::lookBack(const Kinematics& later, double seconds) const {
     const double velocity = later.velocity - later.acceleration * seconds;
     const double range = later.range - (later.velocity + velocity) / 2 * seconds;
-    Kinematics miss = error(earlier, {range, velocity});
     Kinematics allowed = reach(later);
     allowed.velocity += manoeuvre * seconds;
     allowed.range += allowed.velocity * seconds / 2;
-    if (!resolvesFolds_) {
-        const double stride = folds_.velocity * seconds;
-        miss.range -= std::clamp(std::round(miss.range / stride), -mostFolds, mostFolds) * stride;
+    return {{range, velocity}, allowed, seconds};
+}
+
+double Gate::distance(const Kinematics& earlier, const Hindsight& expected) const {
+    Kinematics miss = error(earlier, expected.place);
+    if (std::abs(miss.velocity) >= expected.reach.velocity) {
+        return HUGE_VAL;
     }
-    return lengthOf(miss, allowed);
+    if (!resolvesFolds_) {
+        const double stride = folds_.velocity * expected.seconds;
+        miss.range -= std::clamp(std::rint(miss.range / stride), -mostFolds, mostFolds) * stride;
+    }
+    return lengthOf(miss, expected.reach);
 }
 
 } // namespace cw::radar

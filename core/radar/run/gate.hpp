@@ -15,9 +15,16 @@ public:
     [[nodiscard]] Kinematics error(const Kinematics& report, const Kinematics& target) const;
     /// Below 1 if the report is the target's.
     [[nodiscard]] double distance(const Kinematics& report, const Kinematics& target) const;
-    /// Below 1 if both reports, some seconds apart, can be of one target.
-    [[nodiscard]] double distance(const Kinematics& earlier, const Kinematics& later,
-                                  double seconds) const;
+
+    /// Where a report's target was some seconds before, and how far from there it may have been.
+    struct Hindsight {
+        Kinematics place;
+        Kinematics reach;
+        double seconds;
+    };
+    [[nodiscard]] Hindsight lookBack(const Kinematics& later, double seconds) const;
+    /// Below 1 if a report of that time can be of the same target.
+    [[nodiscard]] double distance(const Kinematics& earlier, const Hindsight& expected) const;
 
 private:
     Kinematics folds_;

@@ -110,7 +110,7 @@ MapIndex chooseMap(const Design& design, const Finds& finds, const MapChoice& ch
     const Gate gate(design);
     for (const Detection& detection : detections) {
         const Marker::Place place = placeOf(design, usual, detection);
-        if (gate.distance({place.x, place.y}, {choice.cursor->x, choice.cursor->y}) < 1) {
+        if (gate.distance({place.x, place.y}, Kinematics{choice.cursor->x, choice.cursor->y}) < 1) {
             const MapIndex own = mapFor(choice, detection);
             return rowsOf(design, own) == rowsOf(design, usual)
                        ? own
