@@ -56,7 +56,8 @@ const Kind& kind() {
                             .formats = outputFormats(),
                             .reel = reel,
                             .isLive = isLive,
-                            .packets = packets};
+                            .packets = packets,
+                            .sharesWork = true};
     return radar;
 }
 

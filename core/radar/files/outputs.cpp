@@ -61,6 +61,49 @@ std::string productOf(const RunContext& context, const char* usual, const char* 
     return asked(other) && !asked(usual) ? other : usual;
 }
 
+Products heldBy(const fs::path& file, const Products& products, const RunContext& context) {
+    const std::string extension = lowerCase(file.extension().string());
+    if (extension == ".csv") {
+        return {productOf(context, "reports", "truth")};
+    }
+    if (extension == ".npy") {
+        return {productOf(context, "samples", "waveform")};
+    }
+    return isSigmfFile(file) ? Products{"samples", "waveform"} : products;
+}
+
+Products heldByAny(const Scenario& scenario, const RunContext& context) {
+    const Products products = chooseProducts(scenario, context);
+    Products held;
+    for (const fs::path& file : stream::otherDatasets(context)) {
+        held.merge(heldBy(file, products, context));
+    }
+    return held;
+}
+
+Extras extrasAmong(const Products& held) {
+    return {held.contains("maps"), held.contains("samples")};
+}
+
+std::unique_ptr<Sink> openSink(const fs::path& file, const Scenario& scenario,
+                               const RunContext& context, const Design& design) {
+    const std::string extension = lowerCase(file.extension().string());
+    const Products held = heldBy(file, chooseProducts(scenario, context), context);
+    if (extension == ".csv") {
+        return csvSink(file, held.contains("truth"));
+    }
+    if (extension == ".npy") {
+        return (held.contains("samples") ? npySink : waveformSink)(file, design.sensor);
+    }
+    if (isSigmfFile(file)) {
+        return sigmfSink(file, design.sensor, tomlWithoutFolders(scenario));
+    }
+    if (extension.starts_with(".sigmf")) {
+        throw InputError(file.string() + ": end the name with .sigmf-meta, in lower case");
+    }
+    return hdf5Sink(file, design, held, provenanceOf(scenario, context));
+}
+
 void requireHeld(const RunContext& context, const Products& held) {
     for (const std::string& product : context.products) {
         if (!held.empty() && !held.contains(product)) {
@@ -71,24 +114,10 @@ void requireHeld(const RunContext& context, const Products& held) {
     }
 }
 
-/// Of one frame's samples and maps, as far as they are held.
-std::size_t bulkOfFrame(const Design& design, const Products& held) {
-    const Sensor& sensor = design.sensor;
-    std::size_t bytes = 0;
-    for (const BurstDesign& burst : design.bursts) {
-        bytes += held.count("samples") * sensor.channels * burst.plan.samplesPerStream() *
-                 sizeof(Complex);
-        bytes += held.count("maps") * design.beams() * burst.hypotheses.size() *
-                 burst.plan.mapSize() * sizeof(float);
-    }
-    return bytes;
-}
-
 std::size_t queueBytes(const Design& design, std::size_t memory, bool isLive) {
     const std::size_t usual = memory > 0 ? std::min(memory / 16, mostQueuedBytes) : mostQueuedBytes;
     // A live frame that is let in must fit, or it would wait for the disk.
-    return isLive ? std::max(usual, bulkOfFrame(design, {"samples", "maps"}) + roomForReports)
-                  : usual;
+    return isLive ? std::max(usual, bulkOfFrame(design, {true, true}) + roomForReports) : usual;
 }
 
 } // namespace
@@ -103,6 +132,21 @@ std::vector<Format> outputFormats() {
 
 std::vector<std::string> outputProducts() {
     return {"samples", "waveform", "maps", "reports", "truth"};
+}
+
+Extras extrasOf(const Scenario& scenario, const RunContext& context) {
+    return extrasAmong(heldByAny(scenario, context));
+}
+
+std::size_t bulkOfFrame(const Design& design, Extras extras) {
+    std::size_t samples = 0;
+    std::size_t cells = 0;
+    for (const BurstDesign& burst : design.bursts) {
+        samples += design.sensor.channels * burst.plan.samplesPerStream();
+        cells += design.beams() * burst.hypotheses.size() * burst.plan.mapSize();
+    }
+    return (extras.samples ? samples * sizeof(Complex) : 0) +
+           (extras.levels ? cells * sizeof(float) : 0);
 }
 
 struct Outputs::State {
@@ -147,32 +191,13 @@ Outputs::Outputs(const Scenario& scenario, const RunContext& context, const Desi
         scenario.reject(fields().stream.source,
                         "is none, so there are no packets to write; set it to simulation");
     }
-    const Products products = chooseProducts(scenario, context);
     State& out = *state_;
-    Products& held = out.held;
+    out.held = heldByAny(scenario, context);
+    requireHeld(context, out.held);
     for (const fs::path& file : files) {
-        const std::string extension = lowerCase(file.extension().string());
-        if (extension == ".csv") {
-            const std::string product = productOf(context, "reports", "truth");
-            out.sinks.push_back(csvSink(file, product == "truth"));
-            held.insert(product);
-        } else if (extension == ".npy") {
-            const std::string product = productOf(context, "samples", "waveform");
-            out.sinks.push_back(
-                (product == "samples" ? npySink : waveformSink)(file, design.sensor));
-            held.insert(product);
-        } else if (isSigmfFile(file)) {
-            out.sinks.push_back(sigmfSink(file, design.sensor, tomlWithoutFolders(scenario)));
-            held.insert({"samples", "waveform"});
-        } else if (extension.starts_with(".sigmf")) {
-            throw InputError(file.string() + ": end the name with .sigmf-meta, in lower case");
-        } else {
-            out.sinks.push_back(hdf5Sink(file, design, products, provenanceOf(scenario, context)));
-            held.insert(products.begin(), products.end());
-        }
+        out.sinks.push_back(openSink(file, scenario, context, design));
     }
-    requireHeld(context, held);
-    out.frameBytes = bulkOfFrame(design, held);
+    out.frameBytes = bulkOfFrame(design, wanted());
     const std::size_t truthRows =
         scenario.items(targetSection) * countOf(scenario, fields().radar.frames);
     if (wantsTruth() && truthRows > mostTruthRows) {
@@ -184,12 +209,8 @@ Outputs::Outputs(const Scenario& scenario, const RunContext& context, const Desi
 
 Outputs::~Outputs() = default;
 
-bool Outputs::wantsSamples() const {
-    return state_->takesFrame && state_->held.contains("samples");
-}
-
-bool Outputs::wantsMaps() const {
-    return state_->takesFrame && state_->held.contains("maps");
+Extras Outputs::wanted() const {
+    return state_->takesFrame ? extrasAmong(state_->held) : Extras();
 }
 
 bool Outputs::wantsTruth() const {

@@ -9,6 +9,17 @@ namespace cw::radar {
 std::vector<Format> outputFormats();
 std::vector<std::string> outputProducts();
 
+/// What a run's files want of each frame besides its detections.
+struct Extras {
+    bool levels = false;
+    bool samples = false;
+};
+
+/// Opens no file, so any process of a team may ask.
+Extras extrasOf(const Scenario& scenario, const RunContext& context);
+/// The bytes of one frame's extras.
+std::size_t bulkOfFrame(const Design& design, Extras extras);
+
 /// The samples of a lost packet, within their frame.
 struct Gap {
     std::size_t burst = 0;
@@ -28,9 +39,8 @@ public:
     Outputs& operator=(const Outputs&) = delete;
     ~Outputs();
 
-    /// If so, every block or every map must be given, in any order.
-    [[nodiscard]] bool wantsSamples() const;
-    [[nodiscard]] bool wantsMaps() const;
+    /// Every block or map that is wanted must be given, in any order.
+    [[nodiscard]] Extras wanted() const;
     [[nodiscard]] bool wantsTruth() const;
 
     /// For a stream, whose files grow, before each frame's samples and maps. Those of a live one

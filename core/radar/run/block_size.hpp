@@ -1,18 +1,11 @@
 #pragma once
 
-#include "core/radar/design/design.hpp"
-#include "core/run/kind.hpp"
+#include "core/radar/files/outputs.hpp"
 
 namespace cw::radar {
 
 /// How long the processing should take, without making or reading the samples.
 Cost costOf(const Design& design, std::size_t frames);
-
-/// What a run wants of each block besides its sightings.
-struct Extras {
-    bool levels = false;
-    bool samples = false;
-};
 
 /// Many large channels that are averaged pass through in this many equal parts.
 int partsOfBeam(const Source& source, const Design& design);

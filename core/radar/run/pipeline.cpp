@@ -1,14 +1,15 @@
 #include "core/radar/run/pipeline.hpp"
 
 #include "core/radar/fields.hpp"
-#include "core/radar/run/block_size.hpp"
 #include "core/radar/run/cuts.hpp"
 #include "core/radar/run/live_dossier.hpp"
 #include "core/radar/run/map_reel.hpp"
 #include "core/radar/run/score.hpp"
+#include "core/radar/run/shared_frames.hpp"
 #include "core/radar/srp/arrivals.hpp"
 #include "core/run/blocks.hpp"
 #include "core/run/bulletins.hpp"
+#include "core/run/team.hpp"
 
 #include <fmt/format.h>
 
@@ -21,34 +22,20 @@ constexpr std::size_t mostDetections = 10'000'000;
 constexpr std::size_t keptOfStream = 50'000;
 constexpr std::size_t bulletinRows = 200;
 
-class Pipeline {
+class Pipeline final : public Collector {
 public:
     Pipeline(const Scenario& scenario, const Setup& setup, const Source& source,
              const RunContext& context)
         : setup_(setup), design_(setup.design), context_(context),
-          outputs_(scenario, context, design_),
-          processor_(source, design_, context.backend,
-                     largestBlock(source, design_, context,
-                                  {outputs_.wantsMaps(), outputs_.wantsSamples()}),
-                     outputs_.wantsMaps()) {
+          outputs_(scenario, context, design_), search_(setup, source, context, outputs_.wanted()),
+          processor_(search_.processor()) {
         if (setup.hasTruth) {
             score_.emplace(setup);
         }
     }
 
-    void processAll() {
-        for (std::vector<Block> blocks = blocksFrom(0); !blocks.empty();) {
-            std::vector<Block> following = blocksFrom(framesDone_ + blocks.front().frames);
-            processFrames(blocks, following);
-            if (finds_.count() > mostDetections) {
-                throw InputError(
-                    fmt::format("the first {} frames give more than the {} detections that "
-                                "a run can hold; lower cfar.pfa, or take fewer frames",
-                                framesDone_, mostDetections));
-            }
-            blocks = std::move(following);
-        }
-    }
+    void processAlone() { search_.run(0, design_.sensor.frames, *this, context_); }
+    void lead() { shareFrames(setup_, outputs_.wanted(), search_, this, context_); }
 
     /// `arrivals` is the source.
     void processStream(Arrivals& arrivals) {
@@ -65,7 +52,7 @@ public:
         };
         while (const std::optional<std::size_t> frame = arrivals.next(tell)) {
             outputs_.beginFrame(*frame, arrivals.gaps());
-            processFrames(blocksOf(design_.sensor, processor_.largest(), *frame, 1), {});
+            search_.run(*frame, 1, *this, context_);
             arrivals.markDone();
             outputs_.writeReports(finds_.latest(design_, finds_.in(*frame).size()));
             frames_.offer(context_, [&] { return pictureOf(*frame); });
@@ -119,71 +106,48 @@ private:
         return {"detections", "Detections", static_cast<double>(detections_), ""};
     }
 
-    /// The blocks are those of some whole frames.
-    void processFrames(std::span<const Block> blocks, std::span<const Block> following) {
-        const Block& first = blocks.front();
-        std::vector<std::vector<Sighting>> sightings(first.frames);
-        for (auto block = blocks.begin(); block != blocks.end(); ++block) {
-            const bool last = block + 1 == blocks.end();
-            const std::span<const Block> later =
-                last ? following : std::span(block + 1, blocks.end());
-            for (const Sighting& sighting : processBlock(*block, later)) {
-                sightings[sighting.frame - first.firstFrame].push_back(sighting);
-            }
-            if (last) {
-                resolve(first.firstFrame, sightings);
-            }
-            if (!setup_.protocol) {
-                publish(*block, last, later.empty());
-            }
-        }
+    [[nodiscard]] Extras wanted() const override { return outputs_.wanted(); }
+
+    void takeSamples(const Block& block, std::span<const Complex> samples) override {
+        outputs_.writeSamples(block, samples);
     }
 
-    /// Those of as many frames as a block holds; none past the last frame.
-    [[nodiscard]] std::vector<Block> blocksFrom(std::size_t frame) const {
-        const Block& largest = processor_.largest();
-        const std::size_t frames = std::min(largest.frames, design_.sensor.frames - frame);
-        return frames > 0 ? blocksOf(design_.sensor, largest, frame, frames) : std::vector<Block>();
+    void takeMap(const MapIndex& index, std::vector<float> levels) override {
+        outputs_.writeMap(index, std::move(levels));
     }
 
-    std::vector<Sighting> processBlock(const Block& block, std::span<const Block> later) {
-        Processor::SampleSink onSamples;
-        if (outputs_.wantsSamples()) {
-            onSamples = std::bind_front(&Outputs::writeSamples, &outputs_);
-        }
-        const std::vector<Cell> crossings = processor_.process(block, later, context_, onSamples);
-        const Chain& chain = processor_.chain(block.burst);
-        for (int map = 0; outputs_.wantsMaps() && map < chain.maps(); ++map) {
-            outputs_.writeMap(mapIndexOf(design_, block, map), chain.levels(map));
-        }
+    void takeFindings(Findings findings) override {
         if (score_) {
-            score_->addCrossings(block, crossings);
+            score_->addFalseAlarms(findings.falseAlarms);
         }
-        return findSightings(design_, block, chain, crossings);
-    }
-
-    void resolve(std::size_t frame, const std::vector<std::vector<Sighting>>& sightings) {
-        for (const std::vector<Sighting>& ofFrame : sightings) {
-            std::vector<Detection> detections = resolveFrame(design_, ofFrame);
+        framesDone_ = findings.firstFrame;
+        for (std::vector<Detection>& detections : findings.frames) {
             if (score_) {
                 score_->addFrame(detections);
             }
             detections_ += detections.size();
-            finds_.add(frame++, std::move(detections));
+            finds_.add(framesDone_++, std::move(detections));
         }
-        framesDone_ = frame;
+        if (finds_.count() > mostDetections) {
+            throw InputError(
+                fmt::format("the first {} frames give more than the {} detections "
+                            "that a run can hold; lower cfar.pfa, or take fewer frames",
+                            framesDone_, mostDetections));
+        }
     }
 
-    void publish(const Block& block, bool wholeFrames, bool finished) {
+    void noteBlock(const Block& block, bool endsFrames) override {
+        if (setup_.protocol) {
+            return;
+        }
         const Sensor& sensor = design_.sensor;
+        const std::size_t streams = sensor.frames * sensor.bursts() * sensor.channels;
         streamsDone_ += block.streams();
         if (context_.onProgress) {
-            context_.onProgress(
-                static_cast<double>(streamsDone_) /
-                static_cast<double>(sensor.frames * sensor.bursts() * sensor.channels));
+            context_.onProgress(static_cast<double>(streamsDone_) / static_cast<double>(streams));
         }
         // Only the first picture may lack its detections.
-        if (!finished && (wholeFrames || streamsDone_ == block.streams())) {
+        if (streamsDone_ < streams && (endsFrames || streamsDone_ == block.streams())) {
             frames_.offer(context_, [&] { return preview(block); });
         }
     }
@@ -207,7 +171,8 @@ private:
     const Design& design_;
     const RunContext& context_;
     Outputs outputs_;
-    Processor processor_;
+    FrameSearch search_;
+    Processor& processor_;
     Finds finds_;
     std::optional<Score> score_;
     FramePacer frames_;
@@ -217,14 +182,33 @@ private:
     std::size_t detections_ = 0;
 };
 
+/// Whether the frames are shared. A follower does all its part here.
+bool joinTeam(const Scenario& scenario, const Setup& setup, const RunContext& context) {
+    const Extras extras = extrasOf(scenario, context);
+    if (const char* reason = whyUnshared(setup, extras)) {
+        context.team->workAlone(reason);
+        return false;
+    }
+    if (!context.team->leads()) {
+        FrameSearch search(setup, *setup.source, context, extras);
+        shareFrames(setup, extras, search, nullptr, context);
+    }
+    return true;
+}
+
 } // namespace
 
 RunResult process(const Scenario& scenario, const std::shared_ptr<const Setup>& setup,
                   const RunContext& context) {
+    const bool isShared = context.team && joinTeam(scenario, *setup, context);
     Report report = setup->report();
     if (!setup->protocol) {
         Pipeline pipeline(scenario, *setup, *setup->source, context);
-        pipeline.processAll();
+        if (isShared) {
+            pipeline.lead();
+        } else {
+            pipeline.processAlone();
+        }
         return std::move(pipeline).finish(setup, std::move(report));
     }
     Arrivals arrivals(*setup, context);

@@ -11,23 +11,6 @@ namespace {
 /// Below this, the frames that saw a target are its lucky ones.
 constexpr double reliableProbability = 0.9;
 
-/// Clears the flags within `reach` of a value, and of its aliases at either end of the axis.
-void strikeOut(std::vector<char>& flags, const Axis& axis, double value, double reach,
-               double fold) {
-    const double nearest = foldedOnto(axis, fold, value);
-    const auto index = [&](double position) {
-        return static_cast<std::ptrdiff_t>(std::clamp(
-            std::ceil((position - axis.start) / axis.step), 0.0, static_cast<double>(axis.count)));
-    };
-    for (const double alias : {nearest - fold, nearest, nearest + fold}) {
-        std::fill(flags.begin() + index(alias - reach), flags.begin() + index(alias + reach), 0);
-    }
-}
-
-double countOf(const std::vector<char>& flags) {
-    return static_cast<double>(std::ranges::count(flags, 1));
-}
-
 } // namespace
 
 void Score::Tally::add(const Detection& detection, const Kinematics& error) {
@@ -50,44 +33,6 @@ void Score::Tally::addErrorsTo(std::vector<Figure>& figures) const {
 
 Score::Score(const Setup& setup)
     : setup_(&setup), gate_(setup.design), targets_(setup.study->targets()) {}
-
-/// A target's sidelobes run along its row and column, and it raises the thresholds around it.
-Score::Clearing Score::clearingOf(std::size_t frame, std::size_t burst) const {
-    const Sensor& sensor = setup_->design.sensor;
-    const BurstDesign& maps = setup_->design.bursts[burst];
-    const Axis& rows = maps.hypotheses.front().velocity;
-    Clearing clearing{std::vector<char>(maps.range.count, 1), std::vector<char>(rows.count, 1)};
-    for (std::size_t target = 0; target < targets_.size(); ++target) {
-        const Truth truth = setup_->study->truth(target, sensor.middleOf(frame, burst));
-        if (truth.range > 0) {
-            const Kinematics reach = gate_.reach(kinematicsOf(truth));
-            strikeOut(clearing.columns, maps.range, truth.range,
-                      reach.range + maps.plan.cfar.window.rangeReach * maps.range.step,
-                      setup_->design.rangeFold(burst));
-            strikeOut(clearing.rows, rows, truth.velocity, 1.5 * reach.velocity,
-                      maps.velocityFold());
-        }
-    }
-    return clearing;
-}
-
-void Score::addCrossings(const Block& block, std::span<const Cell> crossings) {
-    const BurstDesign& maps = setup_->design.bursts[block.burst];
-    const Axis& rows = maps.hypotheses.front().velocity;
-    const std::size_t mapsInFrame = block.channels / maps.plan.looks * maps.hypotheses.size();
-    auto cell = crossings.begin();
-    for (std::size_t frame = 0; frame < block.frames; ++frame) {
-        const Clearing clearing = clearingOf(block.firstFrame + frame, block.burst);
-        clearCells_ +=
-            static_cast<double>(mapsInFrame) * countOf(clearing.columns) * countOf(clearing.rows);
-        for (; cell != crossings.end() && cell->map / mapsInFrame == frame; ++cell) {
-            const Axis& own = maps.hypotheses[cell->map % maps.hypotheses.size()].velocity;
-            const long row = wrap<long>(
-                std::lround((own.at(cell->doppler) - rows.start) / rows.step), maps.plan.dopplers);
-            falseAlarms_ += clearing.columns[cell->range] * clearing.rows[row];
-        }
-    }
-}
 
 /// Each detection, the strongest first, takes the nearest target that is still free.
 void Score::addFrame(std::span<const Detection> detections) {
@@ -178,14 +123,15 @@ void Score::addTo(Report& report, const MapIndex& shown, std::size_t frames,
     }
     all_.addErrorsTo(figures);
     figures.push_back({"false_reports", "False reports", falseReports_, ""});
-    if (clearCells_ > 0) {
-        Figure count{"false_alarms", "Crossings clear of targets", falseAlarms_, ""};
-        Figure rate{"false_alarm_rate", "False-alarm rate", falseAlarms_ / clearCells_, ""};
+    if (falseAlarms_.cells > 0) {
+        Figure count{"false_alarms", "Crossings clear of targets", falseAlarms_.crossings, ""};
+        Figure rate{"false_alarm_rate", "False-alarm rate",
+                    falseAlarms_.crossings / falseAlarms_.cells, ""};
         // The rate that is asked for is that of noise.
         if (setup_->hasClutter) {
             rate.label += ", with clutter";
         } else {
-            count.predicted = clearCells_ * setup_->falseAlarmRate;
+            count.predicted = falseAlarms_.cells * setup_->falseAlarmRate;
             rate.predicted = setup_->falseAlarmRate;
         }
         figures.insert(figures.end(), {count, rate});

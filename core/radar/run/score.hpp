@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/radar/detection/detection.hpp"
+#include "core/radar/run/false_alarms.hpp"
 #include "core/radar/run/gate.hpp"
 #include "core/radar/run/outlook.hpp"
 
@@ -12,8 +13,7 @@ public:
     /// The setup outlives this, and has a study.
     explicit Score(const Setup& setup);
 
-    /// In ascending order.
-    void addCrossings(const Block& block, std::span<const Cell> crossings);
+    void addFalseAlarms(const FalseAlarms& more) { falseAlarms_.add(more); }
     /// Frames come in order.
     void addFrame(std::span<const Detection> detections);
 
@@ -36,13 +36,6 @@ private:
         void addErrorsTo(std::vector<Figure>& figures) const;
     };
 
-    /// The columns, and the rows of the first hypothesis, in which no target lies.
-    struct Clearing {
-        std::vector<char> columns;
-        std::vector<char> rows;
-    };
-
-    [[nodiscard]] Clearing clearingOf(std::size_t frame, std::size_t burst) const;
     [[nodiscard]] Measurement measure(std::size_t target, const Outlook& outlook) const;
 
     const Setup* setup_;
@@ -51,8 +44,7 @@ private:
     Tally all_;
     double frames_ = 0;
     double falseReports_ = 0;
-    double clearCells_ = 0;
-    double falseAlarms_ = 0;
+    FalseAlarms falseAlarms_;
 };
 
 /// Every target in each of the first frames.

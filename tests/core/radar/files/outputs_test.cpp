@@ -1,3 +1,4 @@
+#include "core/io/hdf5.hpp"
 #include "core/radar/fields.hpp"
 #include "core/radar/files/outputs.hpp"
 #include "tests/core/radar/files/feeding.hpp"
@@ -69,10 +70,57 @@ private slots:
 
     static void writesReportsAsCsv() {
         const Export run({"a.csv"});
-        QVERIFY(!run.outputs->wantsSamples() && !run.outputs->wantsMaps());
+        QVERIFY(!run.outputs->wanted().samples && !run.outputs->wanted().levels);
         const std::vector<Listing::Column> columns{{"range_m", "", "m"}, {"frame", "", ""}};
         run.outputs->commit({"", columns, {{-2.5, 100000}, {NAN, 0}}}, {});
         QCOMPARE(contentsOf(run.scratch / "a.csv"), "range_m,frame\r\n-2.5,100000\r\n,0\r\n");
+    }
+
+    static void aLiveRunLeavesOutFramesWhileTheDiskLags() {
+        const Scratch scratch;
+        radar::Design design{{1e9, 1e6, {1e3}, 0, 1, 64, 512, 0.1}, {{}}};
+        design.bursts[0].plan = {.pulses = 64, .samples = 512, .range{}, .fft{}, .bank{}, .cfar{}};
+        Scenario scenario(radar::fields().schema);
+        applyAssignment(scenario, "stream.source=loopback");
+        RunContext context = contextFor(backends().front(), 96 << 20);
+        context.datasets = {scratch / "a.h5"};
+        context.products = {"samples"};
+        radar::Outputs outputs(scenario, context, design);
+        std::vector<std::size_t> taken;
+        std::size_t frame = 0;
+        const auto offerFrame = [&] {
+            outputs.beginFrame(frame, {});
+            if (const Block block{.firstFrame = frame}; outputs.wanted().samples) {
+                outputs.writeSamples(block, blockOf(design.sensor, block, labelOf));
+                taken.push_back(frame);
+            }
+            ++frame;
+        };
+        // Nothing can be written while the lock is held.
+        for (const auto stalled = hdf5::lock(); frame < 40;) {
+            offerFrame();
+        }
+        const std::size_t before = taken.size();
+        QVERIFY(before > 1 && before < 20);
+        for (; taken.size() < before + 3; QTest::qSleep(1)) {
+            offerFrame();
+        }
+        outputs.commit({}, {});
+
+        std::vector<std::string> warnings;
+        outputs.addWarnings(warnings);
+        CW_VERIFY_CONTAINS(warnings.at(0).c_str(), QString(" %1 frames").arg(frame - taken.size()));
+        const hdf5::File file = hdf5::File::open(scratch / "a.h5");
+        const hdf5::Dataset samples = file.dataset("/recording/samples");
+        QCOMPARE(samples.shape().front(), 64 * taken.size());
+        for (std::size_t place = 0; place < taken.size(); ++place) {
+            Complex sample;
+            double time = 0;
+            samples.read({{64 * place + 5, 0, 7}, {1, 1, 1}}, std::span(&sample, 1));
+            file.dataset("/recording/time").read({{64 * place + 5}, {1}}, std::span(&time, 1));
+            QCOMPARE(sample, labelOf(64 * taken[place] + 5, 0, 7));
+            CW_COMPARE_NEAR(time, 0.1 * static_cast<double>(taken[place]) + 0.005, 1e-9);
+        }
     }
 
     static void leavesNothingWhenAbandoned() {
