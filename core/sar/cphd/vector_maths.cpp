@@ -17,7 +17,8 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using Wide = hn::CappedTag<float, 16>;
-using Single = hn::CappedTag<float, 2>;
+
+#include "core/sar/cphd/pair_lanes-inl.hpp"
 
 /// Complex numbers lie in neighbouring lanes.
 template <class Tag>
@@ -72,7 +73,7 @@ template <class Stored>
 bool decodeAs(const char* stored, Complex gains, std::span<float> parts) {
     std::size_t i = 0;
     return decodeFrom<Stored>(i, Wide(), stored, gains, parts) &&
-           decodeFrom<Stored>(i, Single(), stored, gains, parts);
+           decodeFrom<Stored>(i, PairTag(), stored, gains, parts);
 }
 
 bool decodeParts(std::size_t width, const char* stored, Complex gains, std::span<float> parts) {
@@ -92,7 +93,7 @@ std::size_t swapFrom(std::size_t i, Tag tag, std::span<float> parts) {
 }
 
 void swapParts(std::span<float> parts) {
-    swapFrom(swapFrom(0, Wide(), parts), Single(), parts);
+    swapFrom(swapFrom(0, Wide(), parts), PairTag(), parts);
 }
 
 template <class Tag>
@@ -106,17 +107,7 @@ std::size_t multiplyFrom(std::size_t i, Tag tag, const float* a, const float* b,
 }
 
 void multiplyParts(const float* a, const float* b, Complex factor, std::span<float> out) {
-    multiplyFrom(multiplyFrom(0, Wide(), a, b, factor, out), Single(), a, b, factor, out);
-}
-
-template <class Tag>
-hn::Vec<Single> sumOfPairs(Tag /*tag*/, hn::Vec<Tag> sums) {
-    if constexpr (hn::MaxLanes(Tag()) == 2) {
-        return sums;
-    } else {
-        const hn::Half<Tag> half;
-        return sumOfPairs(half, hn::Add(hn::LowerHalf(half, sums), hn::UpperHalf(half, sums)));
-    }
+    multiplyFrom(multiplyFrom(0, Wide(), a, b, factor, out), PairTag(), a, b, factor, out);
 }
 
 /// Each row of `weights` has `width` floats, and serves one fraction of a sample.
@@ -140,7 +131,7 @@ void resampleParts(const float* weights, std::ptrdiff_t width, int rowBits, cons
         }
         const float share = static_cast<float>(fraction & ((1U << betweenBits) - 1)) * toShare;
         const auto sums = hn::MulAdd(hn::Sub(above, below), hn::Set(tag, share), below);
-        hn::StoreU(sumOfPairs(tag, sums), Single(), out + 2 * j);
+        hn::StoreU(sumOfPairs(tag, sums), PairTag(), out + 2 * j);
     }
 }
 

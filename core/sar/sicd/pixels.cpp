@@ -1,70 +1,23 @@
 #include "core/sar/sicd/pixels.hpp"
 
-#include <endian.h>
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
+#include "core/cpu/sample_loops.hpp"
+#include "core/sar/cphd/vector_maths.hpp"
 
-#include <bit>
-#include <cstring>
+#include <tbb/parallel_for.h>
 
 namespace cw::sar::sicd {
 namespace {
 
-constexpr std::ptrdiff_t taps = 24;
-constexpr std::ptrdiff_t fractions = 1024;
 /// Beside the taps, room for the bend of the shift between the places where it is looked at.
-constexpr std::ptrdiff_t margin = taps / 2 + 2;
+constexpr std::ptrdiff_t margin = Interpolator::taps / 2 + 2;
 
-/// A sinc under a window that is as steep as the room between the band and its alias allows.
-std::vector<float> kernelFor(const Direction& direction) {
-    const double room = 1 - direction.extent * direction.imageSpacing();
-    const double shape = std::clamp(0.45 * pi * taps * room, 2.0, 10.0);
-    std::vector<float> kernel;
-    for (std::ptrdiff_t fraction = 0; fraction < fractions; ++fraction) {
-        for (std::ptrdiff_t tap = 1 - taps / 2; tap <= taps / 2; ++tap) {
-            const double x = static_cast<double>(tap) - static_cast<double>(fraction) / fractions;
-            const double window = std::exp(shape * (std::sqrt(1 - std::pow(2 * x / taps, 2)) - 1));
-            kernel.insert(kernel.end(), 2, static_cast<float>(sinc(x) * window));
-        }
-    }
-    return kernel;
-}
-
-/// The value at a fractional index of a line, which has `margin` more on either side.
-Complex interpolate(const std::vector<float>& kernel, std::span<const Complex> line, double index) {
-    const std::ptrdiff_t steps =
-        std::clamp(static_cast<std::ptrdiff_t>((index + 0.5 / fractions) * fractions),
-                   taps / 2 * fractions, (std::ssize(line) - taps / 2) * fractions - 1);
-    const float* weights = &kernel[steps % fractions * 2 * taps];
-    const auto* parts = reinterpret_cast<const float*>(&line[steps / fractions + 1 - taps / 2]);
-    // Separate sums become one vector.
-    std::array<float, 4> sums{};
-#pragma GCC unroll 12
-    for (std::ptrdiff_t i = 0; i < 2 * taps; i += 4) {
-        for (std::ptrdiff_t lane = 0; lane < 4; ++lane) {
-            sums[lane] += weights[i + lane] * parts[i + lane];
-        }
-    }
-    return {sums[0] + sums[2], sums[1] + sums[3]};
-}
-
-Complex phasor(double turns) {
-    const double part = turns - static_cast<double>(static_cast<std::int64_t>(turns));
-    return std::polar(1.0F, static_cast<float>(twoPi * part));
-}
-
-std::vector<Complex> phasors(double first, double step, std::size_t count) {
-    std::vector<Complex> all(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        all[i] = phasor(first + step * static_cast<double>(i));
-    }
-    return all;
-}
-
-void storeBigEndian(Complex value, Complex& to) {
-    const std::array parts{htobe32(std::bit_cast<std::uint32_t>(value.real())),
-                           htobe32(std::bit_cast<std::uint32_t>(value.imag()))};
-    std::memcpy(static_cast<void*>(&to), parts.data(), sizeof parts);
+/// The polynomial (shift(y) + constant + slope y) / step.
+std::vector<double> inPixels(std::vector<double> shift, double constant, double slope,
+                             double step) {
+    shift.at(0) += constant;
+    shift.at(1) += slope;
+    std::ranges::for_each(shift, [step](double& term) { term /= step; });
+    return shift;
 }
 
 Axis partOf(const Axis& axis, std::size_t first, std::size_t most) {
@@ -104,20 +57,16 @@ public:
           columns_(columns), out_(out) {}
 
     void copy() const {
-        const auto carrierOf = [](const Direction& direction, const Axis& part) {
-            return phasors(-direction.carrier * part.start, -direction.carrier * part.step,
-                           part.count);
-        };
-        const std::vector<Complex> down = carrierOf(*row_, rows_);
-        const std::vector<Complex> across = carrierOf(*column_, columns_);
         const std::ptrdiff_t firstV = std::lround(columns_.start / column_->imageSpacing());
         for (std::size_t i = 0; i < rows_.count; ++i) {
             const std::ptrdiff_t u = std::lround(rows_.at(i) / row_->imageSpacing());
-            for (std::size_t j = 0; j < columns_.count; ++j) {
-                const auto v = firstV + static_cast<std::ptrdiff_t>(j * column_->stride);
-                storeBigEndian(maker_->at(u, v) * down[i] * across[j],
-                               out_[i * column_->values.count + j]);
+            const std::span<Complex> out = rowOf(i);
+            for (std::size_t j = 0; j < out.size(); ++j) {
+                out[j] = maker_->at(u, firstV + static_cast<std::ptrdiff_t>(j * column_->stride));
             }
+            cpu::mix(out, -row_->carrier * rows_.at(i) - column_->carrier * columns_.start,
+                     -column_->carrier * columns_.step, 1, out.data());
+            cphd::encode(out);
         }
     }
 
@@ -131,44 +80,48 @@ public:
         const double uTurns = row_->imageCarrier(rows_.middle(), columns_.middle()) * uStep;
         const double vTurns = column_->imageCarrier(rows_.middle(), columns_.middle()) * vStep;
         const std::vector<Complex> patch = baseband(us, vs, uTurns, vTurns);
-        std::vector<Complex> line(vs.count);
+        const Axis uLine{static_cast<double>(us.first) * uStep, uStep,
+                         static_cast<std::size_t>(us.count)};
+        const Axis vLine{static_cast<double>(vs.first) * vStep, vStep,
+                         static_cast<std::size_t>(vs.count)};
+        std::vector<Complex> line(vLine.count);
         for (std::size_t i = 0; i < rows_.count; ++i) {
+            // These are polynomials in ycol: the indices in the patch, and the turns of phase.
             const double xrow = rows_.at(i);
-            const std::vector<double> uShift = atFirst(row_->shift, xrow);
             const std::vector<double> vShift = atFirst(column_->shift, xrow);
-            const auto uAt = [&](double ycol) {
-                return (xrow + evaluate(uShift, ycol)) / uStep - static_cast<double>(us.first);
-            };
+            const auto u = inPixels(atFirst(row_->shift, xrow), xrow - uLine.start, 0, uStep);
+            const auto v = inPixels(vShift, -vLine.start, 1, vStep);
+            std::vector<double> turns(u.size());
+            std::ranges::transform(u, v, turns.begin(),
+                                   [&](double a, double b) { return uTurns * a + vTurns * b; });
+            turns[0] -= row_->carrier * xrow;
+            turns[1] -= column_->carrier;
+
             const double back = evaluate(vShift, columns_.middle());
-            for (std::ptrdiff_t v = 0; v < vs.count; ++v) {
-                line[v] = interpolate(maker_->kernels_[0],
-                                      std::span(patch).subspan(v * us.count, us.count),
-                                      uAt(static_cast<double>(vs.first + v) * vStep - back));
-            }
-            for (std::size_t j = 0; j < columns_.count; ++j) {
-                const double ycol = columns_.at(j);
-                const double v =
-                    (ycol + evaluate(vShift, ycol)) / vStep - static_cast<double>(vs.first);
-                const double turns = uTurns * uAt(ycol) + vTurns * v - row_->carrier * xrow -
-                                     column_->carrier * ycol;
-                storeBigEndian(interpolate(maker_->kernels_[1], line, v) * phasor(turns),
-                               out_[i * column_->values.count + j]);
-            }
+            maker_->interpolators_[0](std::span(patch).first(uLine.count), us.count, u,
+                                      {vLine.start - back, vStep, vLine.count}, line.data());
+            const std::span<Complex> out = rowOf(i);
+            maker_->interpolators_[1](line, 0, v, columns_, out.data());
+            turnAlong(turns, columns_, out.data());
+            cphd::encode(out);
         }
     }
 
 private:
+    [[nodiscard]] std::span<Complex> rowOf(std::size_t i) const {
+        return {out_ + i * column_->values.count, columns_.count};
+    }
+
     /// [v][u], less a carrier of some turns a pixel.
     [[nodiscard]] std::vector<Complex> baseband(const Reach& us, const Reach& vs, double uTurns,
                                                 double vTurns) const {
-        const std::vector<Complex> down = phasors(0, -uTurns, us.count);
-        const std::vector<Complex> across = phasors(0, -vTurns, vs.count);
         std::vector<Complex> patch(us.count * vs.count);
         for (std::ptrdiff_t v = 0; v < vs.count; ++v) {
+            const auto line = std::span(patch).subspan(v * us.count, us.count);
             for (std::ptrdiff_t u = 0; u < us.count; ++u) {
-                patch[v * us.count + u] =
-                    maker_->at(us.first + u, vs.first + v) * down[u] * across[v];
+                line[u] = maker_->at(us.first + u, vs.first + v);
             }
+            cpu::mix(line, -vTurns * static_cast<double>(v), -uTurns, 1, line.data());
         }
         return patch;
     }
@@ -183,7 +136,9 @@ private:
 
 PixelMaker::PixelMaker(const Plan& plan, const Raster& image) : plan_(&plan), image_(&image) {
     if (plan.resamples) {
-        kernels_ = {kernelFor(plan.row), kernelFor(plan.column)};
+        for (const Direction* direction : {&plan.row, &plan.column}) {
+            interpolators_.emplace_back(direction->extent * direction->imageSpacing());
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sar/sicd/interpolator.hpp"
 #include "core/sar/sicd/plan.hpp"
 
 namespace cw::sar::sicd {
@@ -26,8 +27,8 @@ private:
 
     const Plan* plan_;
     const Raster* image_;
-    /// For rows and for columns: [fraction of a pixel][tap][real and imaginary part].
-    std::array<std::vector<float>, 2> kernels_;
+    /// For rows and for columns, if the plan resamples.
+    std::vector<Interpolator> interpolators_;
     PixelRect rect_;
     std::vector<Complex> band_;
 };
