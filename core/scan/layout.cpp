@@ -1,5 +1,6 @@
 #include "core/scan/layout.hpp"
 
+#include "core/base/quantile.hpp"
 #include "core/sar/focus_settings.hpp"
 #include "core/scan/fields.hpp"
 #include "core/scan/files/labels.hpp"
@@ -126,12 +127,6 @@ Points fromFiles(const Scenario& scenario, const std::string& source, const Plac
     return flatten(source, std::move(points), wavelength);
 }
 
-double medianOf(std::vector<double> values) {
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return values.empty() ? 0 : *middle;
-}
-
 /// Sorts the points into rows, and returns the length of each.
 std::vector<std::size_t> sortIntoRows(const Points& points, Layout& layout) {
     std::vector<std::size_t>& order = layout.sweep;
@@ -160,7 +155,10 @@ std::vector<std::size_t> sortIntoRows(const Points& points, Layout& layout) {
         }
         lengths.push_back(end - first);
     }
-    layout.step = std::max(medianOf(steps), medianOf(rowSteps));
+    const auto usual = [](const std::vector<double>& all) {
+        return all.empty() ? 0 : medianOf(all);
+    };
+    layout.step = std::max(usual(steps), usual(rowSteps));
     for (const std::size_t q : order) {
         layout.position.push_back(points[q]);
     }

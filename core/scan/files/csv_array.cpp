@@ -1,5 +1,5 @@
-#include "core/io/csv.hpp"
-#include "core/scan/files/array.hpp"
+#include "core/scan/files/analyser_table.hpp"
+#include "core/scan/files/sample_rows.hpp"
 #include "core/scan/files/series.hpp"
 #include "core/scenario/words.hpp"
 
@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
 
 namespace cw::scan {
 namespace {
@@ -78,7 +77,7 @@ struct Pair {
 class Grid {
 public:
     Grid(const std::filesystem::path& file, const Reading& reading)
-        : table_(file), reading_(reading), array_{file.string(), "CSV table"},
+        : table_(readAnalyserTable(file)), reading_(reading), array_{file.string(), "CSV table"},
           names_(table_.header()) {
         findTopRow();
         findLabelColumns();
@@ -94,8 +93,14 @@ public:
                 array_.values[row * pairs_.size() + i] = valueAt(top_ + row, pairs_[i]);
             }
         });
+        if (pairsAreUnnamed_) {
+            requireRealAndImaginary(array_);
+        }
         if (hasSide(&Label::isOfSamples) && hasSide(&Label::isOfPlace) && pairs_.size() == 1) {
-            gatherRows();
+            gatherSampleRows(array_, [&](std::size_t row) {
+                table_.reject(top_ + row, pairs_[0].first,
+                              "repeats an earlier row's position and frequency; keep one of them");
+            });
         } else {
             addColumnScales();
         }
@@ -202,6 +207,7 @@ private:
                             std::ranges::count(array_.scales, Role::time, [](const Scale& scale) {
                                 return scale.label.role;
                             }) > 0;
+            pairsAreUnnamed_ = !array_.isReal;
             parts[0].clear();
             for (std::size_t i = 0; i < columns_.size(); ++i) {
                 parts.at(array_.isReal ? 0 : i % 2).push_back(columns_[i]);
@@ -318,48 +324,6 @@ private:
         }
     }
 
-    /// Of a table with a row for each sample, in any order.
-    void gatherRows() {
-        const auto along = std::ranges::find_if(array_.scales, &Label::isOfSamples, &Scale::label);
-        const Places places = placesOf(array_.scales, array_.values.size());
-        std::map<std::array<double, 3>, std::map<double, Complex>> sweeps;
-        for (std::size_t row = 0; row < array_.values.size(); ++row) {
-            const Vec3 at = places.position[row];
-            if (!sweeps[{at.z, at.y, at.x}]
-                     .emplace(along->values[row], array_.values[row])
-                     .second) {
-                table_.reject(top_ + row, pairs_[0].first,
-                              "repeats an earlier row's position and frequency; keep one of them");
-            }
-        }
-        const auto unit = places.hasUnit ? std::optional(1.0) : std::nullopt;
-        std::vector<Scale> scales{{{Role::z, unit}, {}},
-                                  {{Role::y, unit}, {}},
-                                  {{Role::x, unit}, {}},
-                                  {along->label, {}}};
-        array_.values.clear();
-        for (const auto& [at, sweep] : sweeps) {
-            std::vector<double> labels;
-            for (const auto& [label, value] : sweep) {
-                labels.push_back(label);
-                array_.values.push_back(value);
-            }
-            if (!scales[3].values.empty() && labels != scales[3].values) {
-                refuse(array_.source,
-                       fmt::format("has other frequencies at ({:g}, {:g}, {:g}) than at its first "
-                                   "position; give every position the same ones",
-                                   at[2], at[1], at[0]));
-            }
-            scales[3].values = std::move(labels);
-            for (std::size_t axis = 0; axis < 3; ++axis) {
-                scales[axis].values.push_back(at.at(axis));
-            }
-        }
-        array_.shape = {sweeps.size(), scales[3].values.size()};
-        array_.scales = std::move(scales);
-        array_.sweepAxis = 1;
-    }
-
     CsvTable table_;
     const Reading& reading_;
     Array array_;
@@ -371,6 +335,7 @@ private:
     std::vector<double> unnamed_;
     std::vector<std::size_t> columns_;
     std::vector<Pair> pairs_;
+    bool pairsAreUnnamed_ = false;
 };
 
 } // namespace

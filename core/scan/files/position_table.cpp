@@ -5,6 +5,8 @@
 #include "core/io/file_type.hpp"
 #include "core/scan/files/array.hpp"
 
+#include <fmt/format.h>
+
 namespace cw::scan {
 namespace {
 
@@ -19,6 +21,11 @@ PositionTable readArray(const std::filesystem::path& file) {
     }
     Places places{std::vector<Vec3>(array.values.size() / columns)};
     for (std::size_t i = 0; i < array.values.size(); ++i) {
+        if (!std::isfinite(array.values[i].real())) {
+            refuse(array.source, fmt::format("row {} is NaN or infinite; replace it, or drop its "
+                                             "sweep",
+                                             i / columns + 1));
+        }
         coordinate(places.position[i / columns], axes.at(i % columns)) = array.values[i].real();
     }
     return {array.source, places, {}};

@@ -3,6 +3,7 @@
 #include "core/base/stop.hpp"
 #include "core/io/file_cache.hpp"
 #include "core/io/file_type.hpp"
+#include "core/io/mat_file.hpp"
 #include "core/io/signature.hpp"
 #include "core/run/provenance.hpp"
 #include "core/sar/files/cube_files.hpp"
@@ -242,7 +243,10 @@ Recording join(const Files& files, Reading reading, const std::stop_token& stop)
 std::vector<Vec3> positionsOf(const Files& files, const PositionTable& table) {
     std::map<std::string, Vec3> rows;
     for (std::size_t row = 0; row < table.files.size(); ++row) {
-        rows.emplace(table.files[row], table.places.position[row]);
+        if (!rows.emplace(table.files[row], table.places.position[row]).second) {
+            refuse(table.source,
+                   fmt::format("lists {} twice; keep one of its rows", inQuotes(table.files[row])));
+        }
     }
     std::vector<Vec3> positions;
     for (const fs::path& file : files) {
@@ -328,7 +332,9 @@ bool isScan(const Files& inputs) {
     const fs::path& first = inputs.front();
     if (std::error_code ignored; fs::is_directory(first, ignored)) {
         const Files files = sweepsAmong(filesIn(first));
-        return !files.empty() && (isTouchstoneFile(files.front()) || hasFrequencies(files.front()));
+        // Reading several tables says what is wrong with them.
+        return files.size() > 1 || (!files.empty() && (isTouchstoneFile(files.front()) ||
+                                                       hasFrequencies(files.front())));
     }
     if (typeOfScan(first) == Type::mat) {
         const MatContent content = contentOfMat(first);
@@ -340,6 +346,10 @@ bool isScan(const Files& inputs) {
 }
 
 bool mayBeScan(const Files& inputs) {
+    if (typeOfScan(inputs.front()) == Type::mat) {
+        // Taken for another kind, a damaged one would get its options blamed.
+        const MatFile refusedUnlessWhole(inputs.front());
+    }
     const auto isArray = [](const fs::path& file) {
         const Type type = typeOfScan(file);
         return type == Type::npy || type == Type::csv ||

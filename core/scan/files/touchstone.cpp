@@ -87,6 +87,12 @@ private:
 
     void readComment(std::string_view comment) {
         std::string text(comment);
+        const auto isDigit = [&](std::size_t at) { return text[at] >= '0' && text[at] <= '9'; };
+        for (std::size_t at = 1; at < text.size(); ++at) {
+            if (text[at] == ',' && isDigit(at - 1) && isDigit(at + 1)) {
+                text[at] = '.';
+            }
+        }
         std::ranges::replace(text, ';', ',');
         for (const std::string& part : splitAtCommas(text)) {
             const std::size_t sign = part.find_first_of("=:");

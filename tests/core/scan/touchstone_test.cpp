@@ -7,6 +7,7 @@
 #include "tests/support/suite.hpp"
 
 #include <fmt/format.h>
+#include <random>
 
 using namespace cw;
 using namespace cw::scan;
@@ -92,6 +93,45 @@ private slots:
         CW_VERIFY_CONTAINS(
             problem("a.s1p", "# RI\n[Number of Frequencies] 2\n[Network Data]\n8 1 0"),
             "declares 2 frequencies and holds 1");
+    }
+
+    static void readsBackRandomSweeps() {
+        std::mt19937 random(1);
+        std::uniform_real_distribution<float> part(-1, 1);
+        for (int trial = 0; trial < 60; ++trial) {
+            const std::size_t ports = 1 + random() % 4;
+            const std::size_t wanted = random() % (ports * ports);
+            const int form = trial % 3;
+            std::string text =
+                fmt::format("# MHz S {} R 50", std::array{"RI", "MA", "DB"}.at(form));
+            std::vector<Complex> expected;
+            for (std::size_t i = 0; i < 5 * ports * ports; ++i) {
+                const Complex value(part(random), part(random));
+                const std::size_t entry = i % (ports * ports);
+                const std::array<double, 3> firsts{value.real(), std::abs(value),
+                                                   toDecibels(powerOf(value))};
+                text += entry == 0 ? fmt::format("\n{}", 1000 + i) : "";
+                text += fmt::format(" {} {}{}", firsts.at(form),
+                                    form == 0 ? value.imag() : std::arg(value) / degree,
+                                    random() % 3 == 0 ? "\r\n" : "");
+                if (entry == wanted) {
+                    expected.push_back(value);
+                }
+            }
+            // Two ports alone are listed by columns.
+            const std::string name =
+                ports == 2 ? fmt::format("S{}{}", wanted % 2 + 1, wanted / 2 + 1)
+                           : fmt::format("S{}{}", wanted / ports + 1, wanted % ports + 1);
+            QVERIFY(
+                std::ranges::equal(read(fmt::format("a.s{}p", ports), text, name).samples, expected,
+                                   [](Complex a, Complex b) { return std::abs(a - b) < 1e-5; }));
+        }
+    }
+
+    static void aPositionMayHaveADecimalComma() {
+        const Places places = read("a.s1p", "! x=12,5 mm,y=3 mm\n# RI\n8 1 0\n").places;
+        QVERIFY(places.hasUnit);
+        CW_VERIFY_BELOW(distance(places.position.at(0), {0.0125, 0.003, 0}), 1e-12);
     }
 
     static void readsPositionsInNames() {
