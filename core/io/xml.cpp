@@ -9,7 +9,10 @@
 #include <libxml/tree.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
+#include <libxml/chvalid.h>
+#include <libxml/parserInternals.h>
 #include <limits>
 #include <span>
 #include <utility>
@@ -31,11 +34,19 @@ const xmlChar* charsOf(const std::string& text) {
 
 /// XML has no place for control characters, nor for bytes that are not UTF-8.
 std::string storable(std::string_view text) {
-    std::string kept(text);
-    std::ranges::replace_if(
-        kept, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, ' ');
-    if (xmlCheckUTF8(charsOf(kept)) == 0) {
-        std::ranges::replace_if(kept, [](unsigned char c) { return c > 127; }, '?');
+    std::string kept;
+    while (!text.empty()) {
+        auto size = static_cast<int>(std::min<std::size_t>(text.size(), 4));
+        const int code = xmlGetUTF8Char(reinterpret_cast<const xmlChar*>(text.data()), &size);
+        if (code >= 0 && xmlIsCharQ(code) && code != '\r') {
+            // Encoded anew, as the decoder lets overlong forms pass.
+            std::array<xmlChar, 5> bytes{};
+            xmlCopyCharMultiByte(bytes.data(), code);
+            kept += viewOf(bytes.data());
+        } else {
+            kept += code >= 0 && code < ' ' ? ' ' : '?';
+        }
+        text.remove_prefix(std::max(size, 1));
     }
     return kept;
 }

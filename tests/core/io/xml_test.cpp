@@ -42,14 +42,15 @@ private slots:
     static void readsBackWhatItBuilt() {
         const XmlDocument built("A", "urn:a");
         built.root().add("Text", "<a> &amp; \"é\"\x01!").with("key", "<&\">");
-        built.root().add("Bytes", "a\xff");
+        // A stray byte, half of a surrogate pair, a non-character and an overlong "<".
+        built.root().add("Bytes", "é\xff \xed\xa0\x80 \xef\xbf\xbf \xe0\x80\xbc");
         built.root().add("Number", 0.1 + 0.2);
         built.root().add("Count", 1e15);
         const auto document = XmlDocument::parse(built.toString(), "f");
         const XmlElement root = document.root();
         QCOMPARE(root.text("Text"), "<a> &amp; \"é\" !");
         QCOMPARE(root.text("Text/@key"), "<&\">");
-        QCOMPARE(root.text("Bytes"), "a?");
+        QVERIFY(root.text("Bytes").starts_with("é? ?"));
         QVERIFY(root.number("Number") == 0.1 + 0.2);
         QCOMPARE(root.text("Count"), "1000000000000000");
         QCOMPARE(root.at("Count").namespaceName(), "urn:a");

@@ -134,6 +134,16 @@ private slots:
         }
     }
 
+    static void anyNameStaysText() {
+        const test::Scratch folder;
+        Setup setup("image.spacing=1 image.width=8 image.height=8");
+        setup.collection.circumstances.coreName = "Zürich <&>\f\n\xff";
+        openSicdOutput(folder / "a.nitf", setup.subject)->commit(setup.focus());
+        QCOMPARE(test::contentsOf(folder / "a.nitf").substr(39, 21), "SICD: Z?\?rich <&>?\?? ");
+        QCOMPARE(sicd::SicdFile(folder / "a.nitf").root().text("CollectionInfo/CoreName"),
+                 "Zürich <&> \n?");
+    }
+
     static void refusesWhatItCannotDescribe() {
         const test::Scratch folder;
         const auto refusal = [&](const std::function<void(Setup&)>& change) {
