@@ -55,6 +55,7 @@ public:
             layout_.metadata[item.substr(0, item.find('='))] = item.substr(item.find('=') + 1);
         }
         readPlacement();
+        requireWhole();
     }
 
     [[nodiscard]] const Layout& layout() const override { return layout_; }
@@ -78,9 +79,31 @@ public:
     }
 
 private:
+    /// GDAL opens a file by its header, and reads what is missing from some formats as zeros.
+    void requireWhole() {
+        if (GDALDataset::RawBinaryLayout raw;
+            std::string_view(dataset_->GetDriverName()) == "ENVI" &&
+            dataset_->GetRawBinaryLayout(raw)) {
+            const double needed = static_cast<double>(raw.nImageOffset) +
+                                  static_cast<double>(layout_.width * layout_.height) *
+                                      dataset_->GetRasterCount() *
+                                      GDALGetDataTypeSizeBytes(raw.eDataType);
+            if (const auto bytes = fs::file_size(file_); static_cast<double>(bytes) < needed) {
+                throw InputError(fmt::format("{}: has {} bytes of the {:.0f} that its header "
+                                             "lists, so it was cut off; fetch it again",
+                                             file_.string(), bytes, needed));
+            }
+        }
+        std::array<Complex, 1> corner;
+        read(0, {0, flipped_ ? layout_.height - 1 : 0, 1, 1}, corner);
+        read(layout_.bands.size() - 1, {layout_.width - 1, flipped_ ? 0 : layout_.height - 1, 1, 1},
+             corner);
+    }
+
     void readPlacement() {
         GeoTransform t{};
-        layout_.isPlaced = dataset_->GetGeoTransform(t.data()) == CE_None;
+        layout_.isPlaced = dataset_->GetGeoTransform(t.data()) == CE_None &&
+                           std::isnormal(t[1] * t[5] - t[2] * t[4]) && std::isfinite(t[0] + t[3]);
         if (!layout_.isPlaced) {
             return;
         }
@@ -128,7 +151,11 @@ public:
             require(crs.IsEmpty() || dataset_->SetSpatialRef(&crs) == CE_None);
         }
         for (const auto& [key, value] : layout.metadata) {
-            dataset_->SetMetadataItem(key.c_str(), value.c_str());
+            // GDAL keeps them in XML, and says that it is UTF-8.
+            const std::unique_ptr<char, decltype(&VSIFree)> plain(
+                CPLForceToASCII(value.c_str(), -1, '?'), VSIFree);
+            dataset_->SetMetadataItem(key.c_str(), CPLIsUTF8(value.c_str(), -1) != 0 ? value.c_str()
+                                                                                     : plain.get());
         }
         for (std::size_t index = 0; index < layout.bands.size(); ++index) {
             GDALRasterBand& band = bandOf(*dataset_, index);
@@ -173,6 +200,13 @@ std::unique_ptr<Reader> openRaster(const fs::path& file) {
             "{}: is not a whole GeoTIFF, SRTM, DTED, USGS, ENVI or Esri raster; convert it with "
             "gdal_translate -of GTiff",
             file.string()));
+    }
+    if (constexpr int most = 1 << 24;
+        dataset->GetRasterXSize() > most || dataset->GetRasterYSize() > most) {
+        throw InputError(fmt::format("{}: has {} x {} pixels, past the limit of {} a side; its "
+                                     "header may be damaged, so fetch it again",
+                                     file.string(), dataset->GetRasterXSize(),
+                                     dataset->GetRasterYSize(), most));
     }
     return std::make_unique<GdalReader>(file, std::move(dataset));
 }

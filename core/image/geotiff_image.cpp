@@ -1,5 +1,7 @@
 #include "core/image/image_file.hpp"
 
+#include "core/base/error.hpp"
+
 #include <fmt/format.h>
 
 #include <mutex>
@@ -7,6 +9,13 @@
 
 namespace cw::image {
 namespace {
+
+constexpr std::size_t mostPixels = std::size_t{1} << 36;
+constexpr std::array plainLabels{"x", "y"};
+
+bool isUpright(const maps::Placement& at) {
+    return at.perColumn.y == 0 && at.perRow.x == 0 && at.perColumn.x > 0 && at.perRow.y > 0;
+}
 
 /// Levels are read as amplitudes.
 Layer layerOf(const maps::Layout& layout, std::size_t index, const RasterInfo& info) {
@@ -27,6 +36,11 @@ class GeoTiffImage final : public ImageFile {
 public:
     explicit GeoTiffImage(const std::filesystem::path& path) : reader_(maps::openRaster(path)) {
         const maps::Layout& layout = reader_->layout();
+        if (layout.width * layout.height > mostPixels) {
+            throw InputError(fmt::format("{}: has {} x {} pixels, past the limit of 2^36; cut out "
+                                         "a part with gdal_translate -srcwin",
+                                         path.string(), layout.width, layout.height));
+        }
         const RasterInfo info{"SAR image",
                               {"x", "px", {0, 1, layout.width}},
                               {"y", "px", {0, 1, layout.height}},
@@ -39,10 +53,7 @@ public:
         if (layout.isPlaced) {
             place(layout.placement);
         }
-        if (const auto marking = layout.metadata.find("CLASSIFICATION");
-            marking != layout.metadata.end()) {
-            classify(contents_, marking->second);
-        }
+        classify(contents_, metadata("CLASSIFICATION", ""));
     }
 
     [[nodiscard]] const Contents& contents() const override { return contents_; }
@@ -63,10 +74,16 @@ public:
     }
 
 private:
-    void setAxes(const Axis& x, const Axis& y) {
+    [[nodiscard]] std::string metadata(const char* key, const char* otherwise) const {
+        const auto& all = reader_->layout().metadata;
+        return all.contains(key) ? all.at(key) : otherwise;
+    }
+
+    /// Our own files name the axes that do not point east and north.
+    void setAxes(const Axis& x, const Axis& y, const std::array<const char*, 2>& labels) {
         for (Layer& layer : contents_.layers) {
-            layer.info.x = {"x", "m", x};
-            layer.info.y = {"y", "m", y};
+            layer.info.x = {printable(metadata("x_label", labels[0])), "m", x};
+            layer.info.y = {printable(metadata("y_label", labels[1])), "m", y};
         }
     }
 
@@ -75,9 +92,9 @@ private:
         const std::size_t width = reader_->layout().width;
         const std::size_t height = reader_->layout().height;
         const std::optional<maps::Projection::Facts> map = placeOnAnyBody(at);
-        if (at.perColumn.y == 0 && at.perRow.x == 0 && at.perColumn.x > 0 && at.perRow.y > 0 &&
-            (!map || (!map->isGeographic && map->unit == 1))) {
-            setAxes({at.first.x, at.perColumn.x, width}, {at.first.y, at.perRow.y, height});
+        if (isUpright(at) && (!map || (!map->isGeographic && map->unit == 1))) {
+            setAxes({at.first.x, at.perColumn.x, width}, {at.first.y, at.perRow.y, height},
+                    map ? std::array{"Easting", "Northing"} : plainLabels);
             if (map) {
                 contents_.site.map = maps::Placement{at.crs};
                 placeOnMap(contents_, *contents_.site.map);
@@ -113,9 +130,11 @@ private:
         }
         const double dx = distance(*right, *middle);
         const double dy = distance(*above, *middle);
-        setAxes(Axis::around(0, dx, width), Axis::around(0, dy, height));
-        contents_.position = [=](double x, double y) { return byPixel(i + x / dx, j + y / dy); };
         const maps::Placement& at = reader_->layout().placement;
+        setAxes(Axis::around(0, dx, width), Axis::around(0, dy, height),
+                isUpright(at) ? std::array{"East of the centre", "North of the centre"}
+                              : plainLabels);
+        contents_.position = [=](double x, double y) { return byPixel(i + x / dx, j + y / dy); };
         if (at.perColumn.y == 0 && at.perRow.x == 0) {
             contents_.site.map = {
                 at.crs, at.at(i, j), {at.perColumn.x / dx, 0}, {0, at.perRow.y / dy}};

@@ -16,6 +16,11 @@ bool isSicd(const fs::path& path) {
            extension == ".sicd";
 }
 
+bool isTiff(const fs::path& path) {
+    const std::string extension = lowerCase(path.extension().string());
+    return maps::isTiffFile(path) || extension == ".tif" || extension == ".tiff";
+}
+
 /// Without the height, which would be that of level ground even where the image lies on terrain.
 std::string inWords(Geodetic place) {
     const std::string words = sar::formatPlace(place);
@@ -60,7 +65,7 @@ std::string printable(std::string text) {
 
 bool isImageFile(const fs::path& path) {
     if (!hdf5::hasSignature(path)) {
-        return isSicd(path) || maps::isTiffFile(path);
+        return isSicd(path) || isTiff(path);
     }
     const hdf5::File file = hdf5::File::open(path);
     return !sweep::isDataset(file) && mainDataset(file).has_value();
@@ -83,7 +88,7 @@ std::unique_ptr<ImageFile> openImage(const fs::path& path) {
     if (hdf5::hasSignature(path)) {
         return openHdf5Image(path);
     }
-    return maps::isTiffFile(path) ? openGeoTiffImage(path) : openSicdImage(path);
+    return isTiff(path) ? openGeoTiffImage(path) : openSicdImage(path);
 }
 
 void classify(Contents& contents, const std::string& marking) {

@@ -46,7 +46,7 @@ private:
 };
 
 std::shared_ptr<const Raster> load(const View& view, const RunContext& context, Exports& exports) {
-    const Passage passage = planPassage(view, 1, 1, context);
+    const Passage passage = planPassage(view, 1, 1, BlockShape::any, context);
     Overview overview(view.info(), passage.reduction);
     std::vector<Complex> values;
     passage.forEach(context, [&](const PixelRect& block) {
@@ -142,7 +142,7 @@ class Interferer {
 public:
     Interferer(const Study& study, std::size_t window, const RunContext& context)
         : first_(study.view(0)), second_(study.view(1)), window_(window), context_(&context),
-          passage_(planPassage(*first_, 2, 6, context)) {}
+          passage_(planPassage(*first_, 2, 6, BlockShape::square, context)) {}
 
     void run(Exports& exports, RunResult& result) {
         passage_.forEach(*context_, [&](const PixelRect& block) { add(block, exports); });

@@ -1,5 +1,6 @@
 #include "core/image/point_measure.hpp"
 
+#include "core/base/quantile.hpp"
 #include "core/sar/analysis/chip.hpp"
 #include "core/signal/response.hpp"
 
@@ -48,9 +49,7 @@ public:
     [[nodiscard]] double background() const {
         std::vector<double> powers(values_.size());
         std::ranges::transform(values_, powers.begin(), powerOf);
-        const auto middle = powers.begin() + std::ssize(powers) / 2;
-        std::ranges::nth_element(powers, middle);
-        return *middle / std::numbers::ln2;
+        return medianOf(std::move(powers)) / std::numbers::ln2;
     }
 
     /// The pixels above half power along a direction, and the turns of phase from one to the next.

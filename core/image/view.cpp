@@ -64,7 +64,7 @@ void Passage::forEach(const RunContext& context,
     }
 }
 
-Passage planPassage(const View& view, std::size_t shown, std::size_t held,
+Passage planPassage(const View& view, std::size_t shown, std::size_t held, BlockShape shape,
                     const RunContext& context) {
     const double free = 0.5 * static_cast<double>(context.backend->freeMemory());
     const double room =
@@ -77,10 +77,15 @@ Passage planPassage(const View& view, std::size_t shown, std::size_t held,
     const auto fitting = static_cast<std::size_t>(std::clamp(
         std::sqrt(0.25 * room / static_cast<double>(held)), 1.0 * sideStep, largestSide));
     const std::size_t side = roundUp(fitting - fitting % sideStep, passage.reduction);
-    for (std::size_t y = 0; y < view.height(); y += side) {
-        for (std::size_t x = 0; x < view.width(); x += side) {
+    // Squares would read and unpack each strip of a GeoTIFF many times.
+    const std::size_t rows = side * side / view.width() / passage.reduction * passage.reduction;
+    const bool inBands = shape == BlockShape::any && !view.contents().isTransposed && rows > 0;
+    const std::size_t width = inBands ? view.width() : side;
+    const std::size_t height = inBands ? rows : side;
+    for (std::size_t y = 0; y < view.height(); y += height) {
+        for (std::size_t x = 0; x < view.width(); x += width) {
             passage.blocks.push_back(
-                {x, y, std::min(side, view.width() - x), std::min(side, view.height() - y)});
+                {x, y, std::min(width, view.width() - x), std::min(height, view.height() - y)});
         }
     }
     if (view.contents().isTransposed) {

@@ -37,7 +37,7 @@ RasterInfo cropped(RasterInfo info, const PixelRect& rect);
 struct Passage {
     /// The rasters to show are this many times coarser.
     std::size_t reduction = 1;
-    /// Squares, whose sides are a multiple of the reduction, in the order of the file.
+    /// In the order of the file. They start at multiples of the reduction.
     std::vector<PixelRect> blocks{};
 
     /// Calls `visit` for each block, and reports progress. Throws Cancelled.
@@ -45,8 +45,10 @@ struct Passage {
                  const std::function<void(const PixelRect&)>& visit) const;
 };
 
+enum class BlockShape { any, square };
+
 /// For a run that keeps `shown` rasters of the view's size, and needs `held` copies of a block.
-Passage planPassage(const View& view, std::size_t shown, std::size_t held,
+Passage planPassage(const View& view, std::size_t shown, std::size_t held, BlockShape shape,
                     const RunContext& context);
 
 /// Gathers blocks into a raster to show. Where that is coarser, it keeps the peaks of an image, and

@@ -100,6 +100,9 @@ std::unique_ptr<Reader> openRaster(const fs::path& file) {
         throw InputError(file.string() +
                          ": is not a file that can be read; check its name and permissions");
     }
+    if (fs::is_empty(file)) {
+        throw InputError(file.string() + ": is empty; fetch it again");
+    }
     return entries().openRaster(file);
 }
 

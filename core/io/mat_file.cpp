@@ -63,6 +63,9 @@ bool matFileReachesItsEnd(const std::filesystem::path& path) {
 }
 
 MatFile::MatFile(std::filesystem::path path) : path_(std::move(path)) {
+    if (std::error_code missing; std::filesystem::file_size(path_, missing) == 0) {
+        throw InputError(path_.string() + ": is empty; copy or save it again");
+    }
     if (fileStartsWith(path_, "MATLAB 7.3") || hdf5::hasSignature(path_)) {
         listVersion73();
     } else {
@@ -111,7 +114,7 @@ void MatFile::listVersion5() {
 
 // NOLINTNEXTLINE(misc-no-recursion): `levels` bounds it
 void MatFile::list(matvar_t& variable, const std::string& prefix, int levels) {
-    if (variable.name == nullptr || variable.dims == nullptr) {
+    if (variable.name == nullptr || variable.dims == nullptr || variable.rank < 1) {
         return;
     }
     const std::vector<std::size_t> shape(variable.dims, variable.dims + variable.rank);
@@ -131,16 +134,17 @@ void MatFile::list(matvar_t& variable, const std::string& prefix, int levels) {
 }
 
 std::vector<Complex> MatFile::values(const Array& array) const {
-    std::vector<Complex> all(array.size);
     if (hdf5_) {
         const hdf5::Dataset dataset = datasetOf(array);
         const SampleFormat format = dataset.sampleFormat().value_or(SampleFormat{});
+        std::vector<Complex> all(array.size);
         std::vector<char> stored(all.size() * format.size());
         dataset.readRaw(dataset.whole(), stored);
         convertSamples(Conversion(format), stored.data(), all);
         return all;
     }
     load(array);
+    std::vector<Complex> all(array.size);
     visitParts(*array.variable, [&](const auto* real, const auto* imaginary) {
         for (std::size_t i = 0; i < all.size(); ++i) {
             all[i] = {static_cast<float>(real[i]),
@@ -151,9 +155,10 @@ std::vector<Complex> MatFile::values(const Array& array) const {
 }
 
 std::vector<double> MatFile::realParts(const Array& array) const {
-    std::vector<double> all(array.size);
+    std::vector<double> all;
     if (hdf5_) {
         const hdf5::Dataset dataset = datasetOf(array);
+        all.resize(array.size);
         dataset.read(dataset.whole(), all);
         return all;
     }
@@ -165,6 +170,9 @@ std::vector<double> MatFile::realParts(const Array& array) const {
 }
 
 void MatFile::load(const Array& array) const {
+    // A number takes a byte or more, and deflating shrinks nothing further than this.
+    constexpr std::size_t bestCompression = 1032;
+    requireIntact(array.size / bestCompression < std::filesystem::file_size(path_));
     requireIntact(Mat_VarReadDataAll(file_.get(), array.variable) == 0 &&
                   array.variable->data != nullptr && !matioComplained);
 }

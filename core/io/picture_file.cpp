@@ -1,5 +1,6 @@
 #include "core/io/picture_file.hpp"
 
+#include "core/base/error.hpp"
 #include "core/io/npy.hpp"
 
 #include <fmt/format.h>
@@ -7,6 +8,9 @@
 namespace cw {
 
 Picture readBrightness(const std::filesystem::path& file, const PictureReader& decode) {
+    if (std::error_code missing; std::filesystem::file_size(file, missing) == 0) {
+        throw InputError(file.string() + ": is empty; save the picture again");
+    }
     if (file.extension() != ".npy") {
         return decode(file);
     }

@@ -21,7 +21,10 @@ maps::Layout layoutOf(const Subject& subject) {
     } else {
         layout.bands = {{polarisationKeys[0], "m"}, {polarisationKeys[1], "m"}};
     }
-    layout.metadata = {{"program_version", CHIRPWRIGHT_VERSION},
+    layout.metadata = {{"TIFFTAG_SOFTWARE", "Chirpwright " CHIRPWRIGHT_VERSION},
+                       {"x_label", "Along track x"},
+                       {"y_label", "Across track y"},
+                       {"program_version", CHIRPWRIGHT_VERSION},
                        {"backend", subject.context.backend->name()},
                        {"calibrated", subject.collect.calibrated() ? "1" : "0"}};
     return layout;

@@ -18,6 +18,9 @@ constexpr std::size_t mostSamples = 1 << 24;
 constexpr std::size_t mostVectors = 1 << 24;
 constexpr std::size_t mostPvpBytes = 1 << 16;
 constexpr std::size_t mostBytes = std::size_t{1} << 60;
+/// In seconds: from the collection's start, and through the atmosphere.
+constexpr double longestTime = 4e9;
+constexpr double longestDelay = 1e-3;
 constexpr std::string_view copyAgain = "write or copy the file again";
 
 /// The parameters that are read: three positions, two more that must be there, and the rest.
@@ -298,6 +301,11 @@ std::optional<Vector> File::parseVector(const char* set, std::size_t samples) co
         const auto& offset = offsets_[static_cast<std::size_t>(which)];
         return offset ? wordAt(set + *offset + word * wordBytes) : otherwise;
     };
+    // Such values cannot be meant, and would overflow dates and phases.
+    const auto seconds = [&](Pvp which, double most, double otherwise = NAN) {
+        const double given = value(which, otherwise);
+        return std::abs(given) < most ? given : NAN;
+    };
     const auto position = [&](Pvp which) {
         return Vec3{value(which), value(which, NAN, 1), value(which, NAN, 2)};
     };
@@ -305,16 +313,16 @@ std::optional<Vector> File::parseVector(const char* set, std::size_t samples) co
                   position(Pvp::txPos),
                   position(Pvp::rcvPos),
                   position(Pvp::srpPos),
-                  value(Pvp::txTime),
-                  value(Pvp::rcvTime),
+                  seconds(Pvp::txTime, longestTime),
+                  seconds(Pvp::rcvTime, longestTime),
                   value(Pvp::ampSf, 1),
                   {value(Pvp::sc0), value(Pvp::scss), samples},
                   {},
                   {},
                   value(Pvp::toa1),
                   value(Pvp::toa2),
-                  value(Pvp::tropo, 0),
-                  value(Pvp::iono, 0)};
+                  seconds(Pvp::tropo, longestDelay, 0),
+                  seconds(Pvp::iono, longestDelay, 0)};
     const Axis& frequency = vector.frequency;
     if (!isPlace(vector.tx) || !isPlace(vector.rx) || !isPlace(vector.srp) ||
         !std::isfinite(vector.amplitude) || !isRadio(frequency)) {

@@ -139,6 +139,9 @@ bool isNitfFile(const std::filesystem::path& path) {
 }
 
 NitfContents readNitf(const SampleFile& file) {
+    if (!isNitfFile(file.path())) {
+        file.refuse("is not NITF, as SICD is; check that it is the right file");
+    }
     Fields fields(file, 0);
     if (const std::string version = fields.text(9);
         version != "NITF02.10" && version != "NSIF01.00") {

@@ -53,6 +53,12 @@ maps::Layout layoutOf(const Subject& subject, Samples samples) {
                         samples == Samples::complex,
                         placementOf(subject.collection.frame, subject.settings)};
     layout.metadata["TIFFTAG_SOFTWARE"] = "Chirpwright " CHIRPWRIGHT_VERSION;
+    if (const Drape* drape = drapeOf(subject.settings);
+        subject.collection.frame != Frame::local &&
+        (drape == nullptr || drape->chart().map() == nullptr)) {
+        layout.metadata["x_label"] = "Ground range x";
+        layout.metadata["y_label"] = "Cross-range y";
+    }
     if (const std::string& marking = subject.collection.circumstances.classification;
         !marking.empty()) {
         layout.metadata["CLASSIFICATION"] = marking;

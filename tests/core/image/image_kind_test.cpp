@@ -84,11 +84,16 @@ private slots:
         simulate({folder_ / "a.tif"});
         compareWithTheSimulation(folder_ / "a.tif");
         QVERIFY(image::isRadarGeoTiff(folder_ / "a.tif"));
+        const auto labelIn = [&](const char* name) {
+            return run(imageIn(folder_ / name)).rasters[0]->info().x.label;
+        };
+        QCOMPARE(labelIn("a.tif"), "Ground range x");
         for (const std::string crs : {"utm", "EPSG:4326"}) {
             const RunResult made =
                 simulate({folder_ / "map.tif", folder_ / "map.h5"},
                          "image.center_x=auto image.center_y=auto map.crs=" + crs);
             const RasterInfo& original = made.rasters[0]->info();
+            QCOMPARE(labelIn("map.tif"), crs == "utm" ? "Easting" : "East of the centre");
             for (const char* name : {"map.h5", "map.tif", "copy.h5"}) {
                 const RunResult result = run(imageIn(folder_ / name), {folder_ / "next.h5"});
                 rename(folder_ / "next.h5", folder_ / "copy.h5");
@@ -187,7 +192,7 @@ private slots:
         const auto changed = [&](std::string_view from, std::string_view to) {
             return refusalOf(std::string(good).replace(good.find(from), to.size(), to));
         };
-        CW_VERIFY_CONTAINS(refusalOf(""), "cut off");
+        CW_VERIFY_CONTAINS(refusalOf(""), "is empty");
         CW_VERIFY_CONTAINS(refusalOf(good.substr(0, good.size() - 1)), "cut off");
         CW_VERIFY_CONTAINS(changed("NITF02.10", "NITF02.00"), "NITF02.10");
         CW_VERIFY_CONTAINS(changed("0000020000000160", "9999999999999999"), "is damaged");
