@@ -12,6 +12,9 @@ public:
 
     /// Takes the points in these columns, from the pulses that light them.
     void measureWithin(Columns columns, Pulses& pulses, const RunContext& context);
+    /// The points measured so far, packed for adopt() in another process.
+    [[nodiscard]] std::string findings() const;
+    void adopt(std::string_view findings);
     /// All of them, with their plots. It reads the pulses of those that are still to do.
     [[nodiscard]] std::vector<Measurement> finish(const RunContext& context);
 

@@ -188,6 +188,14 @@ Report Collect::recovery() const {
     return parts_->inTurn([&] { return parts_->recovery->report(); });
 }
 
+std::string Collect::findings() const {
+    return parts_->inTurn([&] { return parts_->recovery->findings(); });
+}
+
+void Collect::adoptFindings(std::string_view findings) const {
+    parts_->inTurn([&] { parts_->recovery->adopt(findings); });
+}
+
 void Collect::record(hdf5::Writer& writer, const RunContext& context) const {
     const Recording& recording = parts_->recording;
     parts_->inTurn([&] { writeRecording(writer, recording.header, *recording.samples, context); });

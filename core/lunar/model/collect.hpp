@@ -67,6 +67,9 @@ public:
                                                  const RunContext& context) const;
     /// What the direct signal gave, over all that has been read so far: figures and warnings.
     [[nodiscard]] Report recovery() const;
+    /// Packed, for adoptFindings() in another process, whose recovery() then covers them too.
+    [[nodiscard]] std::string findings() const;
+    void adoptFindings(std::string_view findings) const;
 
     /// Writes the continuous samples and their geometry as the group /collect, which makes the
     /// file one that `input.files` takes. Reports progress.

@@ -1,5 +1,6 @@
 #include "core/lunar/signal/recovery.hpp"
 
+#include "core/io/packing.hpp"
 #include "core/lunar/signal/smoothing.hpp"
 #include "core/run/blocks.hpp"
 #include "core/run/progress.hpp"
@@ -15,6 +16,11 @@ namespace {
 constexpr double pulsesInSegment = 512;
 /// Beyond this a pulse's phase error costs more than 0.3 dB of a point's peak.
 constexpr double worryingPhaseError = 15;
+
+struct SegmentTally {
+    std::int64_t segment = 0;
+    Tally tally;
+};
 
 class HeldPulses final : public Pulses {
 public:
@@ -206,6 +212,26 @@ std::unique_ptr<Pulses> Recovery::pulses(double from, double to, const RunContex
     std::vector<std::shared_ptr<const Segment>> segments(held_.size());
     std::ranges::transform(held_, segments.begin(), [](const auto& held) { return held.second; });
     return std::make_unique<HeldPulses>(*geometry_, cutter_->gate(), std::move(segments), from, to);
+}
+
+std::string Recovery::findings() const {
+    std::vector<SegmentTally> tallies;
+    tallies.reserve(tallies_.size());
+    for (const auto& [segment, tally] : tallies_) {
+        tallies.push_back({segment, tally});
+    }
+    return packed(lock_, tallies);
+}
+
+void Recovery::adopt(std::string_view findings) {
+    Lock lock;
+    std::vector<SegmentTally> tallies;
+    unpackInto(findings, lock, tallies);
+    // Every process that read anything found the same lock.
+    for (const auto& [segment, tally] : tallies) {
+        tallies_[segment] = tally;
+        lock_ = lock;
+    }
 }
 
 Report Recovery::report() const {

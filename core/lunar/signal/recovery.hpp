@@ -19,6 +19,9 @@ public:
     /// As Collect's.
     [[nodiscard]] std::unique_ptr<Pulses> pulses(double from, double to, const RunContext& context);
     [[nodiscard]] Report report() const;
+    /// What report() rests on, packed for adopt() in another process.
+    [[nodiscard]] std::string findings() const;
+    void adopt(std::string_view findings);
 
 private:
     [[nodiscard]] SampleRange ownRange(std::int64_t segment) const;
