@@ -35,15 +35,15 @@ std::optional<Description> describe(const std::filesystem::path& file) {
 
 const Kind& kind() {
     static const Kind one{
-        &fields().schema,
-        {"maps", "images", "recording"},
-        {"maps", "images"},
-        check,
-        run,
-        adopt,
-        describe,
-        nullptr,
-        {{{".h5", ".hdf5"}, "HDF5 dataset"}, {{".tif", ".tiff"}, "Maps as GeoTIFF"}}};
+        .schema = &fields().schema,
+        .products = {"maps", "images", "recording"},
+        .rasterProducts = {"maps", "images"},
+        .check = check,
+        .run = run,
+        .adopt = adopt,
+        .describe = describe,
+        .formats = {{{".h5", ".hdf5"}, "HDF5 dataset"}, {{".tif", ".tiff"}, "Maps as GeoTIFF"}},
+        .sharesWork = true};
     return one;
 }
 

@@ -2,10 +2,11 @@
 
 #include "core/io/atomic_file.hpp"
 #include "core/lunar/fields.hpp"
-#include "core/lunar/focus/targets.hpp"
+#include "core/lunar/focus/sharing.hpp"
 #include "core/lunar/products/files.hpp"
 #include "core/lunar/products/overview.hpp"
 #include "core/run/blocks.hpp"
+#include "core/run/team.hpp"
 #include "core/scenario/words.hpp"
 
 namespace cw::lunar {
@@ -52,6 +53,10 @@ Products chooseProducts(const RunContext& context) {
         return std::ranges::count(context.products, name) > 0;
     };
     return {context.products.empty() || asked("maps"), asked("images"), asked("recording")};
+}
+
+bool writesFiles(const RunContext& context) {
+    return !context.datasets.empty() && (!context.team || context.team->leads());
 }
 
 /// Refuses now what would otherwise fail after hours.
@@ -170,14 +175,24 @@ void focus(const Subject& subject, const Processor& processor, const sweep::Inpu
         {},
         [&](const Strip& strip) { gatherer.add(strip); }};
     std::optional<Checkpoint> checkpoint;
-    if (!context.datasets.empty()) {
+    if (writesFiles(context)) {
         checkpoint.emplace(subject.scenario, inputs, subject.grid, keepPixels, context)
             .recover(takers.show);
         takers.store = [&](const Strip& strip) { checkpoint->add(strip); };
     }
     const double resumed = gatherer.strips();
     const std::size_t done = checkpoint ? checkpoint->columns() : 0;
-    processor.focus({done, subject.grid.x.pixels.count - done}, keepPixels, takers, context);
+    if (context.team) {
+        const auto take = [&](const Strip& strip) {
+            if (checkpoint) {
+                checkpoint->add(strip);
+            }
+            gatherer.add(strip);
+        };
+        shareStrips(processor, done, keepPixels, meter, take, context);
+    } else {
+        processor.focus({done, subject.grid.x.pixels.count - done}, keepPixels, takers, context);
+    }
     gatherer.fill(result, meter.finish(context));
     if (resumed > 0) {
         result.report.figures.push_back({"resumed", "Strips from an earlier run", resumed, ""});
@@ -206,7 +221,9 @@ RunResult run(const Scenario& scenario, const RunContext& context) {
     const Collect collect(scenario, fields().collect);
     const Processor processor(scenario, collect);
     const Subject subject{scenario, context, collect, processor.grid(), chooseProducts(context)};
-    checkFiles(subject);
+    if (writesFiles(context)) {
+        checkFiles(subject);
+    }
     RunResult result{reportOn(collect, processor.grid(), processor.lighting().sweep())};
     if (subject.products.needFocusing()) {
         focus(subject, processor, inputs, result);
@@ -214,6 +231,9 @@ RunResult run(const Scenario& scenario, const RunContext& context) {
         append(result.report.figures, recovery.figures);
         append(result.report.warnings, recovery.warnings);
     } else {
+        if (context.team) {
+            context.team->workAlone("a recording is simulated and written in order");
+        }
         writeFiles(subject, nullptr);
     }
     result.report.figures.push_back(stopwatch.figure());

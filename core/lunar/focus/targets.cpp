@@ -1,5 +1,6 @@
 #include "core/lunar/focus/targets.hpp"
 
+#include "core/run/packed_results.hpp"
 #include "core/sar/analysis/point_analysis.hpp"
 #include "core/sar/model/support.hpp"
 
@@ -216,6 +217,17 @@ Measurement measure(const Processor& processor, const Target& target, Pulses& pu
                          : Inspection(processor, target, pulses, lit).measure(silenced(context));
 }
 
+/// A measurement without its plots, which only the window shows.
+struct MeasuredPoint {
+    std::size_t index = 0;
+    Measurement measurement;
+};
+
+void listMembers(auto& transfer, Is<MeasuredPoint> auto& point) {
+    auto& m = point.measurement;
+    transfer(point.index, m.x, m.y, m.figures, m.notes);
+}
+
 bool covers(const Axis& axis, double value) {
     return value >= axis.start - axis.step / 2 && value <= axis.last() + axis.step / 2;
 }
@@ -242,6 +254,24 @@ void TargetMeter::measureWithin(Columns columns, Pulses& pulses, const RunContex
         if (!done_[i] && covers(processor_->grid().axisOf(columns), placeOf(i).x)) {
             done_[i] = measure(*processor_, processor_->collect().targets()[i], pulses, context);
         }
+    }
+}
+
+std::string TargetMeter::findings() const {
+    std::vector<MeasuredPoint> points;
+    for (std::size_t i = 0; i < done_.size(); ++i) {
+        if (const auto& done = done_[i]) {
+            points.push_back({i, *done});
+        }
+    }
+    return packed(points);
+}
+
+void TargetMeter::adopt(std::string_view findings) {
+    std::vector<MeasuredPoint> points;
+    unpackInto(findings, points);
+    for (auto& [index, measurement] : points) {
+        done_.at(index) = std::move(measurement);
     }
 }
 

@@ -1,9 +1,11 @@
+#include "core/io/hdf5.hpp"
 #include "core/lunar/kind.hpp"
 #include "core/run/catalog.hpp"
 #include "tests/core/lunar/lunar_runs.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
+#include "tests/support/thread_team.hpp"
 
 using namespace cw;
 using namespace cw::test;
@@ -44,6 +46,15 @@ void interrupt(const Scenario& scenario, RunContext context, double share) {
     context.stop = source.get_token();
     context.onProgress = [&](double done) { return done > share && source.request_stop(); };
     QVERIFY_THROWS_EXCEPTION(Cancelled, lunar::kind().run(scenario, context));
+}
+
+/// With 0 where there are no data.
+std::vector<Complex> valuesIn(const std::filesystem::path& file, const char* name) {
+    const hdf5::Dataset dataset = hdf5::File::open(file).dataset(name);
+    std::vector<Complex> values(dataset.shape().at(0) * dataset.shape().at(1));
+    dataset.read(dataset.whole(), values);
+    std::ranges::replace_if(values, [](Complex value) { return std::isnan(value.real()); }, 0);
+    return values;
 }
 
 bool wasResumed(const RunResult& result) {
@@ -133,6 +144,44 @@ private slots:
         interrupt(scenario, context, 0.7);
         QVERIFY(!wasResumed(lunar::kind().run(with(scenario, "seed=2"), context)));
         QCOMPARE(folder.entries(), 1);
+    }
+
+    static void aTeamGivesWhatOneProcessDoesAndGoesOnFromItsStrips() {
+        const Scenario scenario = smallLunar("collect.duration=4 point.1.along=-2km "
+                                             "point.2.along=2km point.rcs=1e6 image.method=exact");
+        const Scratch folder;
+        RunContext context = sarContext();
+        context.products = {"maps", "images"};
+        context.datasets = {folder / "alone.h5"};
+        const Report alone = lunar::kind().run(scenario, context).report;
+        const auto compareFiles = [&] {
+            for (const char* name : {"/maps/s1", "/maps/s4", "/images/v"}) {
+                CW_VERIFY_BELOW(relativeError(valuesIn(folder / "team.h5", name),
+                                              valuesIn(folder / "alone.h5", name)),
+                                1e-3);
+            }
+            QCOMPARE(folder.entries(), 2);
+        };
+
+        context.datasets = {folder / "team.h5"};
+        const Report team = runAsTeam(scenario, context, 3).report;
+        compareFiles();
+        for (const char* key : {"pulses_heard", "clock_drift_ppm", "direct_snr", "mean_power"}) {
+            CW_COMPARE_NEAR(figure(team, key), figure(alone, key), 1e-3);
+        }
+        for (const std::size_t i : {0, 1}) {
+            CW_COMPARE_NEAR(figureOf(team.targets.at(i), "level").value,
+                            figureOf(alone.targets.at(i), "level").value, 1e-3);
+        }
+
+        // Small strips, which end within a part of the team's.
+        RunContext tight = context;
+        tight.onFrame = [](const auto& /*frame*/) {};
+        interrupt(scenario, tight, 0.7);
+        const RunResult resumed = runAsTeam(scenario, context, 3);
+        QVERIFY(wasResumed(resumed));
+        QCOMPARE(figure(resumed.report, "cells_with_data"), figure(alone, "cells_with_data"));
+        compareFiles();
     }
 
     static void refusesWhatCannotBe() {
