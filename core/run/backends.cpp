@@ -10,11 +10,11 @@ namespace cw {
 namespace {
 
 std::shared_ptr<Backend> openCuda() {
-    const Module module("cuda", "the CUDA module", "nvcc");
     // The module brings in cuFFT, which is slow to load and useless without a driver.
     if (dlopen("libcuda.so.1", RTLD_LAZY) == nullptr) {
         throw std::runtime_error("no NVIDIA driver is installed");
     }
+    const Module module("cuda", "the CUDA module", "nvcc");
     std::shared_ptr<Backend> backend;
     reinterpret_cast<decltype(&chirpwrightOpenCuda)>(module.load("chirpwrightOpenCuda"))(
         CHIRPWRIGHT_VERSION, backend);
