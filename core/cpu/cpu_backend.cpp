@@ -7,6 +7,7 @@
 #include "core/cpu/sar_kernels.hpp"
 #include "core/cpu/scatter_kernels.hpp"
 #include "core/cpu/transponder_kernels.hpp"
+#include "core/run/machine_memory.hpp"
 #include "core/signal/fft.hpp"
 
 #include <fmt/format.h>
@@ -14,7 +15,6 @@
 #include <sys/mman.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
-#include <unistd.h>
 
 #include <cstring>
 
@@ -40,9 +40,8 @@ public:
     [[nodiscard]] bool sharesHostMemory() const override { return true; }
 
     [[nodiscard]] std::size_t freeMemory() const override {
-        // The kernel's count of free pages leaves out the file cache, which it would give up.
-        return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) *
-               static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+        static const std::size_t bytes = machineMemory();
+        return bytes;
     }
 
     std::shared_ptr<void> allocateBytes(std::size_t bytes, Memory /*where*/) override {
