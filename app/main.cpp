@@ -11,7 +11,17 @@ namespace {
 
 using namespace cw::app;
 
+/// Such a file may have a whole header, and would then pass for a shorter one.
+void refuseUnfinished(const std::string& input) {
+    if (const std::string name = std::filesystem::path(input).filename();
+        name.starts_with("chirpwright-") && name.ends_with(".part")) {
+        throw cw::InputError(input +
+                             ": is an unfinished output; if no run is writing it, delete it");
+    }
+}
+
 int dispatch(const Options& options, const Membership& member) {
+    std::ranges::for_each(options.inputs, refuseUnfinished);
     // Laying out a scene is threaded too, outside any back end.
     std::optional<tbb::global_control> threadLimit;
     if (options.threads > 0) {

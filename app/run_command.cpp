@@ -12,6 +12,7 @@
 #include "core/radar/files/recording.hpp"
 #include "core/radar/kind.hpp"
 #include "core/run/catalog.hpp"
+#include "core/run/liveness.hpp"
 #include "core/sar/kind.hpp"
 #include "core/scan/kind.hpp"
 #include "core/scatter/kind.hpp"
@@ -130,11 +131,6 @@ Report prepareBodies(const Scenario& scenario, const Options& options) {
     return options.json ? Report{} : scatter::kind().check(scenario, ui::readPicture);
 }
 
-bool isLive(const Scenario& scenario) {
-    const Kind& kind = kindOf(scenario);
-    return kind.isLive != nullptr && kind.isLive(scenario);
-}
-
 /// Whether standard output carries the product itself, so that the report goes to standard error.
 bool givesLines(const Options& options) {
     return options.command == Command::decode && options.outputs.empty() && !options.json;
@@ -142,10 +138,11 @@ bool givesLines(const Options& options) {
 
 Outcome compute(const Scenario& scenario, const Options& options, const Outputs& outputs,
                 const Membership& member, const std::stop_token& interruption) {
-    const bool shares = member && kindOf(scenario).sharesWork && !isLive(scenario);
+    const bool live = isLive(kindOf(scenario), scenario);
+    const bool shares = member && kindOf(scenario).sharesWork && !live;
     if (member && !shares) {
-        member->workAlone(isLive(scenario) ? "a live input comes only once"
-                                           : "this kind of run is not cut into parts");
+        member->workAlone(live ? "a live input comes only once"
+                               : "this kind of run is not cut into parts");
     }
     Outcome outcome;
     outcome.opened = openBackend(options.backend, options.threads);
@@ -157,13 +154,13 @@ Outcome compute(const Scenario& scenario, const Options& options, const Outputs&
     context.memory = options.memory;
     context.datasets = outputs.datasets;
     context.products = options.products;
-    (isLive(scenario) ? context.finish : context.stop) = interruption;
+    (live ? context.finish : context.stop) = interruption;
     context.onProgress = [&status](double fraction) { status.showProgress(fraction); };
-    if (isLive(scenario) && !options.quiet) {
+    if (live && !options.quiet) {
         context.onBulletin = [&status](const Bulletin& news) { status.showBulletin(news); };
     }
-    if (givesLines(options) || (isLive(scenario) && !options.quiet && !options.json &&
-                                options.command != Command::decode)) {
+    if (givesLines(options) ||
+        (live && !options.quiet && !options.json && options.command != Command::decode)) {
         context.onLines = [&status](std::string_view lines) {
             status.clear();
             fmt::print("{}", lines);
@@ -257,7 +254,7 @@ void runCommand(const Options& options, const Membership& member) {
     drawing.backend = outcome.opened.backend;
     drawing.readPicture = ui::readPicture;
     drawing.memory = options.memory;
-    drawing.stop = isLive(scenario) ? std::stop_token() : interrupt.token();
+    drawing.stop = isLive(kind, scenario) ? std::stop_token() : interrupt.token();
     writeMainFigure(outputs.figures, outcome.result, options, drawing);
     if (!ownFigure) {
         std::ranges::copy(writeCandidateFigures(outputs.figures, scenario, outcome.result, drawing),

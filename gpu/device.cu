@@ -7,10 +7,20 @@ namespace {
 
 constexpr std::size_t mostFftPlans = 32;
 
+[[noreturn]] void fail(const std::string& what, bool lacksMemory) {
+    throw std::runtime_error(what + (lacksMemory ? "; close other programs on the GPU, give a "
+                                                   "smaller --memory, or use --backend cpu"
+                                                 : "; start again, or use --backend cpu"));
+}
+
 void check(cufftResult status, const char* action) {
+    // A full card makes cuFFT fail in other ways too, as it loads its kernels.
+    std::size_t free = 0;
+    std::size_t total = 0;
     if (status != CUFFT_SUCCESS) {
-        throw std::runtime_error(std::string("cuFFT failed to ") + action + " (error " +
-                                 std::to_string(status) + ")");
+        const bool full = cudaMemGetInfo(&free, &total) == cudaSuccess && free < (64U << 20);
+        fail(std::string("cuFFT failed to ") + action + " (error " + std::to_string(status) + ")",
+             full || status == CUFFT_ALLOC_FAILED);
     }
 }
 
@@ -19,8 +29,8 @@ void check(cufftResult status, const char* action) {
 void check(cudaError_t status, const char* action) {
     if (status != cudaSuccess) {
         cudaGetLastError(); // or the next launch would be blamed
-        throw std::runtime_error(std::string("CUDA, ") + action + ": " +
-                                 cudaGetErrorString(status));
+        fail(std::string("CUDA, ") + action + ": " + cudaGetErrorString(status),
+             status == cudaErrorMemoryAllocation);
     }
 }
 

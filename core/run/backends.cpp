@@ -30,11 +30,15 @@ OpenedBackend openBackend(BackendChoice choice, int threads) {
     try {
         return {openCuda(), {}};
     } catch (const std::runtime_error& error) {
-        if (choice == BackendChoice::cuda) {
-            throw std::runtime_error(std::string("CUDA is not available: ") + error.what() +
-                                     "; use --backend cpu");
+        // The device's own errors end with a mend, which is the CPU.
+        std::string reason = error.what();
+        if (reason.ends_with("--backend cpu")) {
+            reason.erase(reason.rfind(';'));
         }
-        return {cpu::open(threads), error.what()};
+        if (choice == BackendChoice::cuda) {
+            throw std::runtime_error("CUDA is not available: " + reason + "; use --backend cpu");
+        }
+        return {cpu::open(threads), reason};
     }
 }
 

@@ -34,10 +34,11 @@ std::size_t itemsInMemory(const Demand& demand, Backend& backend, std::size_t me
     const double least = demand.fixedBytes + demand.bytesPerItem;
     if (least > budget) {
         const bool limited = budget == static_cast<double>(memory);
+        const char* otherWay = backend.sharesHostMemory() ? "" : "use --backend cpu, or ";
         throw InputError(fmt::format(
             "this job needs {} of memory, and {} {}; {}make {} smaller", formatFigure(least, "B"),
             limited ? "--memory allows" : "the " + backend.name() + " back end has",
-            formatFigure(budget, "B"), limited ? "raise it, or " : "", smaller));
+            formatFigure(budget, "B"), limited ? "raise it, or " : otherWay, smaller));
     }
     // Larger blocks are no faster, and take longer to allocate.
     const double room =
