@@ -1,26 +1,15 @@
 #pragma once
 
-// Recordings made byte by byte, without the program's writer or CFITSIO.
-
 #include "core/burst/fields.hpp"
 #include "core/burst/files/recording.hpp"
 #include "core/io/atomic_file.hpp"
 #include "tests/support/memory_source.hpp"
 #include "tests/support/scratch.hpp"
+#include "tests/support/telescope_formats.hpp"
 
-#include <map>
 #include <numeric>
 
 namespace cw::test {
-
-template <class T>
-std::string littleEndian(T value) {
-    return {reinterpret_cast<const char*>(&value), sizeof value};
-}
-
-inline std::string counted(const std::string& text) {
-    return littleEndian(static_cast<int>(text.size())) + text;
-}
 
 /// Values of up to 16 bits, as SIGPROC packs them or as FITS does.
 inline std::string packed(const std::vector<int>& values, int bits, bool highFirst) {
@@ -50,26 +39,6 @@ inline std::vector<int> scrambled(std::size_t count, int limit) {
 inline std::vector<float> asFloats(const std::vector<int>& values) {
     return {values.begin(), values.end()};
 }
-
-struct SigprocFile {
-    std::map<std::string, int> integers{{"nchans", 4}, {"nbits", 8}, {"nifs", 1}, {"data_type", 1}};
-    std::map<std::string, double> doubles{
-        {"fch1", 1500}, {"foff", -2}, {"tsamp", 1e-3}, {"tstart", 60000}};
-    /// Further bytes of the header.
-    std::string extra;
-    std::string data = std::string(40, '\1');
-
-    [[nodiscard]] std::string bytes() const {
-        std::string all = counted("HEADER_START") + extra;
-        for (const auto& [key, value] : integers) {
-            all += counted(key) + littleEndian(value);
-        }
-        for (const auto& [key, value] : doubles) {
-            all += counted(key) + littleEndian(value);
-        }
-        return all + counted("HEADER_END") + data;
-    }
-};
 
 /// `settings` are as `--set` takes them.
 inline std::shared_ptr<const burst::Source>

@@ -1,8 +1,8 @@
 #include "core/burst/files/products.hpp"
 
 #include "core/base/numbers.hpp"
+#include "core/base/quantile.hpp"
 #include "core/burst/files/spectra.hpp"
-#include "core/burst/quantile.hpp"
 
 #include <algorithm>
 #include <array>

@@ -48,11 +48,13 @@ std::shared_ptr<const StoredFile> readHeader(const fs::path& path) {
         if (fileStartsWith(path, fitsSignature)) {
             return readPsrfits(file);
         }
-        file.refuse(file.bytes() == 0
-                        ? "is empty; write or copy it again"
-                        : "starts with neither a SIGPROC header nor a FITS header; give a "
-                          "filterbank or PSRFITS file, uncompressed, or voltage.format for raw "
-                          "voltages. `chirpwright info FILE` tells what a file holds");
+        file.refuse(
+            file.bytes() == 0
+                ? "is empty; write or copy it again"
+                : "starts with neither a SIGPROC header nor one of PSRFITS, PSRDADA or GUPPI, "
+                  "nor with two whole packets; give such a file, whole and uncompressed, or "
+                  "voltage.format for raw "
+                  "voltages. `chirpwright info FILE` tells what a file holds");
     });
 }
 

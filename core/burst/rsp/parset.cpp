@@ -22,6 +22,9 @@ class Entries {
 public:
     explicit Entries(const std::filesystem::path& file) : file_(file.string()) {
         const std::string text = readFile(file, 16, "a parset");
+        if (text.empty()) {
+            throw InputError(file_ + ": is empty; write or copy it again");
+        }
         if (text.find('\0') != std::string::npos) {
             throw InputError(file_ + ": is not text in ASCII or UTF-8; save the parset as that");
         }

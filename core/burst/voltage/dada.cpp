@@ -95,6 +95,10 @@ VoltageFile openDada(const std::filesystem::path& path, const std::string& order
     const auto headerBytes = static_cast<std::size_t>(
         readHeader(path, usualHeader).whole("HDR_SIZE", 1, 1 << 24, usualHeader));
     const Keywords header = readHeader(path, headerBytes);
+    if (headerBytes > samples.bytes()) {
+        samples.refuse(fmt::format(
+            "ends within its header of {} bytes; copy it again, or mend HDR_SIZE", headerBytes));
+    }
     const SampleFormat format = formatOf(header);
     VoltageFile file{path, "PSRDADA"};
     readLayout(header, order, file);
@@ -113,7 +117,7 @@ VoltageFile openDada(const std::filesystem::path& path, const std::string& order
                         {}};
 
     const std::size_t sampleBytes = format.size() * file.layout.toNextSample;
-    const std::uint64_t bytes = samples.bytes() - std::min(headerBytes, samples.bytes());
+    const std::uint64_t bytes = samples.bytes() - headerBytes;
     const auto offset = static_cast<std::size_t>(header.whole("OBS_OFFSET", 0, 0x1p52, 0));
     // A file may begin in the middle of a sample.
     const std::size_t skipped = std::min(roundUp(offset, sampleBytes) - offset, bytes);

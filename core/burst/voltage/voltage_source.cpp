@@ -45,6 +45,8 @@ bool hasHeader(const fs::path& file) {
 
 VoltageFile openHeaded(const fs::path& path, const std::string& order) {
     VoltageFile file = isDada(path) ? openDada(path, order) : openGuppi(path);
+    requireWithin(SampleFile(path), "a start in MJD", file.observation.startMjd.value_or(0), 0,
+                  1e6);
     file.observation.target = printable(file.observation.target);
     file.observation.telescope = printable(file.observation.telescope);
     return file;
@@ -52,6 +54,10 @@ VoltageFile openHeaded(const fs::path& path, const std::string& order) {
 
 VoltageFile openFile(const fs::path& path, const Scenario& scenario) {
     const VoltageFields& f = fields().voltage;
+    const SampleFile whole(path);
+    if (whole.bytes() == 0) {
+        whole.refuse("is empty; write or copy it again");
+    }
     const bool dada = isDada(path);
     const bool headed = dada || isGuppi(path);
     const bool raw = !headed && typeOf(path) == FileType::raw;
@@ -80,6 +86,8 @@ VoltageFile openFile(const fs::path& path, const Scenario& scenario) {
         scenario.reject(f.frequency, "is missing, and the file does not give it; add one, as in "
                                      "--set voltage.frequency=1420MHz");
     }
+    requireWithin(whole, "a sample rate in Hz", file.rate, 1, 1e12);
+    requireWithin(whole, "a frequency in Hz", file.frequency, 0, 1e13);
     return file;
 }
 
@@ -117,6 +125,14 @@ std::shared_ptr<const Voltages> openPackets(const Scenario& scenario) {
     return rsp::packetVoltages(paths, std::move(index), chosen);
 }
 
+SpectrometerPlan planForFiles(const VoltageInfo& voltages, const Scenario& scenario) {
+    try {
+        return planSpectrometer(voltages, settingsOf(scenario));
+    } catch (const InputError& error) {
+        throw InputError(scenario.paths(fields().inputFiles).front() + ": " + error.what());
+    }
+}
+
 } // namespace
 
 bool namesPackets(const Scenario& scenario) {
@@ -148,7 +164,7 @@ std::shared_ptr<const Source> openVoltageRecording(const Scenario& scenario) {
     const std::shared_ptr<const Voltages> voltages =
         namesPackets(scenario) ? openPackets(scenario) : storedVoltages(openFiles(scenario));
     const std::shared_ptr<const Source> whole =
-        makeSpectrometer(voltages, planSpectrometer(voltages->info(), settingsOf(scenario)));
+        makeSpectrometer(voltages, planForFiles(voltages->info(), scenario));
     SourceInfo part = whole->info();
     choosePart(scenario, part);
     return std::make_shared<Relabelled>(whole, std::move(part));

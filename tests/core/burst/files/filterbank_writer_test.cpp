@@ -4,6 +4,8 @@
 #include "tests/support/refusal.hpp"
 #include "tests/support/suite.hpp"
 
+#include <random>
+
 using namespace cw;
 using namespace cw::burst;
 using namespace cw::test;
@@ -52,6 +54,34 @@ private slots:
         series.editInfo().observation.dm = 12.5;
         writeFilterbank(series, scratch / "a.tim");
         QCOMPARE(openFiles({scratch / "a.tim"})->info().observation.dm, 12.5);
+    }
+
+    static void anySpectraReadBackAsTheyWereWritten() {
+        const Scratch scratch;
+        std::mt19937 random(7);
+        const auto between = [&](double low, double high) {
+            return low * std::pow(high / low, std::uniform_real_distribution()(random));
+        };
+        for (int round = 0; round < 100; ++round) {
+            const auto channels = static_cast<int>(between(2, 300));
+            const double top = between(1e7, 1e11);
+            Band band =
+                evenBand(channels, top, top * between(1e-3, 0.9) / channels, between(1e-7, 10));
+            band.frequencies.front() += round % 3 == 0 ? band.channelWidth : 0;
+            const std::vector<int> values = scrambled(channels * (1 + random() % 50), 256);
+            const MemorySource source =
+                round % 2 == 0
+                    ? MemorySource(band, asFloats(values))
+                    : MemorySource(band, std::vector<std::uint8_t>(values.begin(), values.end()));
+            const std::filesystem::path file = scratch / (std::to_string(round) + ".fil");
+            writeFilterbank(source, file);
+            const std::shared_ptr<const Source> back = openFiles({file});
+            QCOMPARE(valuesOf(*back), asFloats(values));
+            QCOMPARE(back->info().band.sampleTime, band.sampleTime);
+            QVERIFY(
+                std::ranges::equal(back->info().band.frequencies, band.frequencies,
+                                   [](double a, double b) { return std::abs(a / b - 1) < 1e-12; }));
+        }
     }
 
     static void writesInBlocks() {

@@ -10,98 +10,6 @@ using namespace cw::test;
 
 namespace {
 
-using Cards = std::map<std::string, std::string>;
-
-template <class T>
-std::string bigEndian(const std::vector<T>& values) {
-    std::string bytes;
-    for (const T value : values) {
-        const std::string one = littleEndian(value);
-        bytes.append(one.rbegin(), one.rend());
-    }
-    return bytes;
-}
-
-std::string inBlocks(std::string bytes, char filler) {
-    bytes.resize((bytes.size() + 2879) / 2880 * 2880, filler);
-    return bytes;
-}
-
-std::string header(const std::vector<std::pair<std::string, std::string>>& first,
-                   const Cards& rest) {
-    std::string text;
-    const auto add = [&](const auto& card) {
-        text += fmt::format("{:80}", fmt::format("{:8}= {}", card.first, card.second));
-    };
-    std::ranges::for_each(first, add);
-    std::ranges::for_each(rest, add);
-    return inBlocks(text + "END", ' ');
-}
-
-/// Rows of 4 samples of 2 channels.
-struct PsrfitsFile {
-    struct Row {
-        /// In rows.
-        double centre = 0;
-        std::string data;
-        std::vector<float> scales{1, 1};
-        std::vector<float> offsets{0, 0};
-        std::vector<float> weights{1, 1};
-    };
-
-    Cards primary{{"OBS_MODE", "'SEARCH'"}, {"STT_IMJD", "60000"},  {"STT_SMJD", "43200"},
-                  {"STT_OFFS", "0.25"},     {"RA", "'01:30:00.0'"}, {"DEC", "'-00:30:00'"}};
-    Cards subint{{"EXTNAME", "'SUBINT'"}, {"NCHAN", "2"},  {"NPOL", "1"},    {"NBITS", "8"},
-                 {"NSBLK", "4"},          {"TBIN", "0.5"}, {"CHAN_BW", "-4"}};
-    std::vector<double> frequencies{1404, 1400};
-    std::string dataType = "B";
-    std::vector<Row> rows;
-
-    explicit PsrfitsFile(const std::vector<double>& centres = {0.5}) {
-        for (const double centre : centres) {
-            rows.push_back({centre, std::string(8, static_cast<char>(rows.size() + 1))});
-        }
-    }
-
-    [[nodiscard]] std::string table() const {
-        std::string all;
-        for (const Row& row : rows) {
-            all += bigEndian(std::vector{2 * row.centre}) + bigEndian(frequencies) +
-                   bigEndian(row.weights) + bigEndian(row.offsets) + bigEndian(row.scales) +
-                   row.data;
-        }
-        return all;
-    }
-
-    [[nodiscard]] std::string bytes() const {
-        const Row& row = rows.front();
-        const std::map<std::string, std::size_t> widths{{"B", 1}, {"I", 2}, {"E", 4}};
-        const std::vector<std::pair<std::string, std::string>> columns{
-            {"OFFS_SUB", "1D"},
-            {"DAT_FREQ", fmt::format("{}D", frequencies.size())},
-            {"DAT_WTS", "2E"},
-            {"DAT_OFFS", fmt::format("{}E", row.offsets.size())},
-            {"DAT_SCL", fmt::format("{}E", row.scales.size())},
-            {"DATA", fmt::format("{}{}", row.data.size() / widths.at(dataType), dataType)}};
-        Cards cards = subint;
-        for (std::size_t i = 0; i < columns.size(); ++i) {
-            cards.emplace(fmt::format("TTYPE{}", i + 1), "'" + columns[i].first + "'");
-            cards.emplace(fmt::format("TFORM{}", i + 1), "'" + columns[i].second + "'");
-        }
-        return header({{"SIMPLE", "T"}, {"BITPIX", "8"}, {"NAXIS", "0"}}, primary) +
-               header({{"XTENSION", "'BINTABLE'"},
-                       {"BITPIX", "8"},
-                       {"NAXIS", "2"},
-                       {"NAXIS1", std::to_string(table().size() / rows.size())},
-                       {"NAXIS2", std::to_string(rows.size())},
-                       {"PCOUNT", "0"},
-                       {"GCOUNT", "1"},
-                       {"TFIELDS", "6"}},
-                      cards) +
-               inBlocks(table(), '\0');
-    }
-};
-
 /// The first channel.
 std::vector<float> series(const Source& source) {
     std::vector<float> values = valuesOf(source);
@@ -183,7 +91,7 @@ private slots:
         file.subint.erase("TZERO6");
         file.dataType = "E";
         file.subint["NBITS"] = "32";
-        file.rows[0].data = bigEndian(asFloats(values));
+        file.rows[0].data = fitsBytes(asFloats(values));
         QCOMPARE(valuesOf(*folder_.open(file.bytes())), asFloats(values));
     }
 

@@ -7,9 +7,12 @@
 #include "tests/support/sample_files.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
+#include "tests/support/telescope_formats.hpp"
 
 using namespace cw;
 using namespace cw::burst;
+using test::dadaHeader;
+using test::guppiHeader;
 using test::Spectra;
 namespace fs = std::filesystem;
 
@@ -37,33 +40,6 @@ std::string samplesIn(const std::string& order, int first, int count) {
         parts.insert(parts.end(), {static_cast<T>(value.real()), static_cast<T>(value.imag())});
     }
     return test::bytesOf(parts);
-}
-
-/// The first value of a key counts.
-std::string dadaHeader(const std::string& lines = {}) {
-    std::string header = lines +
-                         "\nHDR_SIZE 4096 # bytes\r\nSOURCE  B0531+21\nRA 05:34:30\n"
-                         "DEC -00:30:00\nFREQ\t600\nBW -3\nTSAMP 1\nNBIT 8\nNDIM 2\nNPOL 2\n"
-                         "NCHAN 3\nUTC_START 2000-01-01-12:00:00.5\n";
-    header.resize(4096);
-    return header;
-}
-
-std::string guppiHeader(std::map<std::string, std::string> cards) {
-    cards.insert({{"OBSFREQ", "600.0"},
-                  {"OBSBW", "'3 '"},
-                  {"TBIN", "1E-06 / seconds"},
-                  {"OBSNCHAN", "3"},
-                  {"NPOL", "4"},
-                  {"BLOCSIZE", "1200"},
-                  {"STT_IMJD", "60000"},
-                  {"STT_SMJD", "43200"},
-                  {"SRC_NAME", "'FRB 1/2 '"}});
-    std::string header;
-    for (const auto& [key, value] : cards) {
-        header += fmt::format("{:8}= {:70}", key, value);
-    }
-    return header + fmt::format("{:80}", "END");
 }
 
 Scenario scenarioOf(const std::vector<fs::path>& files, const std::vector<std::string>& settings) {
