@@ -64,6 +64,14 @@ public:
 
     void clear(const Stretch& stretch) override { average({}, 0, stretch); }
 
+    void copy(const ChannelRows& from, const ChannelRows& to, int count) override {
+        check(cudaMemcpy2DAsync(to.at(0, 0), to.pitch * sizeof(Half), from.at(0, 0),
+                                from.pitch * sizeof(Half), count * sizeof(Half),
+                                plan_->band.channels(), cudaMemcpyDefault, device_->stream()),
+              "copying channels");
+        device_->finish();
+    }
+
     void sum(const Stretch& stretch) override {
         for (const auto& stage : stages_[stretch.level]) {
             stage->sum(stretch);

@@ -10,6 +10,9 @@
 #include "core/burst/run/outputs.hpp"
 #include "core/burst/run/pipeline.hpp"
 #include "core/burst/sweeps.hpp"
+#include "core/run/team.hpp"
+
+#include <utility>
 
 namespace cw::burst {
 namespace {
@@ -18,9 +21,17 @@ Report check(const Scenario& scenario, const PictureReader& /*readPicture*/) {
     return takesPackets(scenario) ? checkStreamSearch(scenario) : outlookOf(Setup(scenario));
 }
 
+RunResult searchAlone(const Scenario& scenario, const RunContext& context) {
+    RunContext alone = context;
+    if (const std::shared_ptr<Team> team = std::exchange(alone.team, nullptr)) {
+        team->workAlone("a stream is searched as it comes");
+    }
+    return searchStream(scenario, alone);
+}
+
 RunResult run(const Scenario& scenario, const RunContext& context) {
     const Stopwatch stopwatch;
-    RunResult result = (takesPackets(scenario) ? searchStream : search)(scenario, context);
+    RunResult result = (takesPackets(scenario) ? searchAlone : search)(scenario, context);
     result.report.figures.push_back(stopwatch.figure());
     return result;
 }
@@ -47,7 +58,8 @@ const Kind& kind() {
                             .sweeps = &sweepSupport(),
                             .formats = outputFormats(),
                             .isLive = isLive,
-                            .packets = packetsToSend};
+                            .packets = packetsToSend,
+ .sharesWork = true};
     return burst;
 }
 

@@ -41,6 +41,12 @@ public:
         });
     }
 
+    void copy(const ChannelRows& from, const ChannelRows& to, int count) override {
+        for (int channel = 0; channel < plan_->band.channels(); ++channel) {
+            std::copy_n(from.at(channel, 0), count, to.at(channel, 0));
+        }
+    }
+
     void sum(const Stretch& stretch) override {
         for (const Stage& stage : plan_->levels[stretch.level].stages) {
             forEachTile(stretch, stage.rows.size(),

@@ -1,13 +1,15 @@
 #include "core/burst/clean/clean_stream.hpp"
 
+#include "core/base/stop.hpp"
 #include "core/burst/clean/raw_ring.hpp"
-#include "core/burst/clean/sieve.hpp"
+#include "core/burst/clean/relay.hpp"
 #include "core/burst/kernels.hpp"
 
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 
 #include <numeric>
+#include <utility>
 
 namespace cw::burst {
 namespace {
@@ -33,15 +35,18 @@ int pitchOf(const SourceInfo& source) {
     return roundUp(source.layout.channels, channelGroup);
 }
 
-/// Without its memory.
-MeasuredRing ringFor(const SourceInfo& source, Tiles read, int blockTiles, int ahead) {
+MeasuredRing ringFor(const SourceInfo& source, Tiles read, int blockTiles, int ahead,
+                     std::vector<float>& values) {
     const auto tiles =
         static_cast<int>(std::min<std::int64_t>(blockTiles + ahead, read.end - read.first));
-    return {{nullptr, pitchOf(source)},
-            tiles * tileSegments,
-            read.first * tileSegments,
-            read.end * tileSegments,
-            ahead * tileSegments / 2};
+    MeasuredRing ring{{nullptr, pitchOf(source)},
+                      tiles * tileSegments,
+                      read.first * tileSegments,
+                      read.end * tileSegments,
+                      ahead * tileSegments / 2};
+    values.resize(ring.table.size(ring.length));
+    ring.table.values = values.data();
+    return ring;
 }
 
 /// Widens a cell's gap to hold its samples from `first` to before `end`.
@@ -67,13 +72,28 @@ std::size_t tilesPerRead(const SourceInfo& source) {
     return divideUp(largestFileBlock, tileSamples * source.layout.bytes());
 }
 
+void CleanRecord::append(const CleanRecord& later) {
+    if (spectra == 0) {
+        *this = later;
+    } else if (later.spectra > 0) {
+        spectra += later.spectra;
+        const double share = later.spectra / spectra;
+        std::ranges::transform(masked, later.masked, masked.begin(), [&](double own, double other) {
+            return static_cast<float>(std::lerp(own, other, share));
+        });
+        clipped = std::lerp(clipped, later.clipped, share);
+        level = later.level;
+        noise = later.noise;
+    }
+}
+
 Demand cleaningDemand(const SourceInfo& source, const CleanSettings& settings) {
     const auto tile = static_cast<double>(tileSamples * source.layout.bytes());
     const auto table = static_cast<double>(
         CellTable<Remedy>{nullptr, pitchOf(source)}.size(tileSegments) * sizeof(float));
     const double ahead = std::min<double>(tilesAhead, static_cast<double>(tilesOf(source)));
     // A block is kept, read and staged. Both tables are on the host and on the back end.
-    return {ahead * (tile + 2 * table) + Sieve::bytesFor(source, settings) + source.workBytes,
+    return {ahead * (tile + 2 * table) + Relay::bytesFor(source, settings) + source.workBytes,
             3 * tile + 4 * table,
             tileSamples * (source.secondsPerSample + 4e-10 * pitchOf(source))};
 }
@@ -83,10 +103,14 @@ public:
     State(const Source& source, const CleanSettings& settings, Backend& backend, Tiles wanted,
           int blockTiles, std::optional<int> lead);
 
+    void measureNext(std::int64_t endTile);
+    void decideNext();
     int next(const ChannelRows& rows);
+    void skipTo(std::int64_t tile, const std::stop_token& stop);
     [[nodiscard]] CleanRecord record() const;
 
 private:
+    [[nodiscard]] CellTable<Remedy> remedies() { return {remedies_.data(), measured_.table.pitch}; }
     template <class Visit>
     void visitPatches(std::int64_t segment, const Visit& visit) const;
     void measure(std::int64_t endTile);
@@ -101,15 +125,18 @@ private:
     int ahead_;
     bool readsOn_;
     RawRing raw_;
-    MeasuredRing measured_;
     std::vector<float> measuredValues_;
-    Sieve sieve_;
+    MeasuredRing measured_;
+    Relay relay_;
     std::unique_ptr<Cleaner> cleaner_;
     tbb::task_arena arena_;
 
     std::vector<float> remedies_;
     /// The next tile to be measured.
     std::int64_t nextMeasured_;
+    /// Where the next block ends, once it has been measured.
+    std::optional<std::int64_t> blockEnd_;
+    bool isDecided_ = false;
 
     /// The spectra that were written and not lost, and for each place those not masked.
     double spectra_ = 0;
@@ -122,17 +149,15 @@ CleanStream::State::State(const Source& source, const CleanSettings& settings, B
       blockTiles_(static_cast<int>(std::min<std::int64_t>(blockTiles, read_.end - read_.first))),
       ahead_(lead.value_or(tilesAhead)), readsOn_(!lead),
       raw_(source, backend, read_.first, read_.end, blockTiles_ + ahead_, blockTiles_),
-      measured_(ringFor(*info_, read_, blockTiles_, ahead_)),
-      measuredValues_(measured_.table.size(measured_.length)), sieve_(*info_, settings, measured_),
+      measured_(ringFor(*info_, read_, blockTiles_, ahead_, measuredValues_)),
+      relay_(*info_, settings_, measured_, !lead),
       cleaner_(backend.burstKernels().cleaner(
-          {info_->layout, settings.makesUpForMasks ? sieve_.searched() : 0,
-           settings.zeroDm && sieve_.searched() > 1, settings.clip, !settings.patches.empty()})),
+          {info_->layout, settings.makesUpForMasks ? relay_.present().searched() : 0,
+           settings.zeroDm && relay_.present().searched() > 1, settings.clip, !settings.patches.empty()})),
       arena_(std::min(static_cast<int>(backend.cores()), tbb::info::default_concurrency())),
       remedies_(CellTable<Remedy>{nullptr, pitchOf(*info_)}.size(std::int64_t{blockTiles_} *
                                                                  tileSegments)),
-      nextMeasured_(read_.first), unmasked_(info_->layout.channels) {
-    measured_.table.values = measuredValues_.data();
-}
+      nextMeasured_(read_.first), unmasked_(info_->layout.channels) {}
 
 /// Calls `visit(place, first, end)` for the samples of each cell that a patch covers.
 template <class Visit>
@@ -158,7 +183,7 @@ void CleanStream::State::measure(std::int64_t endTile) {
     }
     while (nextMeasured_ < endTile) {
         const std::int64_t first = nextMeasured_ * tileSegments;
-        const std::int64_t room = measured_.length - (first - measured_.first) % measured_.length;
+        const std::int64_t room = measured_.length - first % measured_.length;
         const RawSegments run =
             raw_.run(nextMeasured_, std::min(endTile, nextMeasured_ + room / tileSegments));
         cleaner_->measure(run, measured_.at(first));
@@ -199,27 +224,50 @@ void CleanStream::State::count(const RawSegments& run, const CellTable<Remedy>& 
     });
 }
 
-int CleanStream::State::next(const ChannelRows& rows) {
-    const std::int64_t first = left_.first;
-    const std::int64_t end = std::min(first + blockTiles_, left_.end);
-    if (first >= end) {
-        return 0;
+void CleanStream::State::measureNext(std::int64_t endTile) {
+    if (!blockEnd_ && left_.first < std::min(left_.end, endTile)) {
+        blockEnd_ = std::min({left_.first + blockTiles_, left_.end, endTile});
+        measure(std::min(*blockEnd_ + ahead_, read_.end));
     }
-    measure(std::min(end + ahead_, read_.end));
+}
+
+void CleanStream::State::decideNext() {
+    if (!blockEnd_ || std::exchange(isDecided_, true)) {
+        return;
+    }
+    const CellTable<Remedy> table = remedies();
+    const std::int64_t end = *blockEnd_;
+    arena_.execute([&] { relay_.decide(left_.first, end, &table); });
+    for (int i = 0; !settings_.patches.empty() && i < (end - left_.first) * tileSegments; ++i) {
+        placeGaps(left_.first * tileSegments + i, table.from(i));
+    }
+}
+
+int CleanStream::State::next(const ChannelRows& rows) {
+    measureNext(INT64_MAX);
+    decideNext();
+    const std::int64_t first = left_.first;
+    const std::int64_t end = std::exchange(blockEnd_, std::nullopt).value_or(first);
+    isDecided_ = false;
     while (left_.first < end) {
         const RawSegments run = raw_.run(left_.first, end);
-        const CellTable<Remedy> remedies{remedies_.data(), measured_.table.pitch};
-        arena_.execute([&] {
-            sieve_.decide(left_.first * tileSegments, run.count, remedies);
-            for (int i = 0; !settings_.patches.empty() && i < run.count; ++i) {
-                placeGaps(left_.first * tileSegments + i, remedies.from(i));
-            }
-            count(run, remedies);
-        });
-        cleaner_->apply(run, remedies, rows, static_cast<int>(left_.first - first) * tileSamples);
+        const auto done = static_cast<int>(left_.first - first);
+        const CellTable<Remedy> table = remedies().from(std::int64_t{done} * tileSegments);
+        cleaner_->apply(run, table, rows, done * tileSamples);
+        arena_.execute([&] { count(run, table); });
         left_.first += run.count / tileSegments;
     }
     return static_cast<int>(end - first);
+}
+
+void CleanStream::State::skipTo(std::int64_t tile, const std::stop_token& stop) {
+    for (measureNext(tile); blockEnd_; measureNext(tile)) {
+        throwIfStopped(stop);
+        const std::int64_t end = *blockEnd_;
+        arena_.execute([&] { relay_.decide(left_.first, end, nullptr); });
+        left_.first = end;
+        blockEnd_.reset();
+    }
 }
 
 CleanRecord CleanStream::State::record() const {
@@ -233,10 +281,11 @@ CleanRecord CleanStream::State::record() const {
         record.masked[channel] =
             static_cast<float>(1 - unmasked_[info_->layout.placeOf(channel)] / spectra_);
     }
-    sieve_.tellLevels(record.level, record.noise);
+    relay_.present().tellLevels(record.level, record.noise);
     const double filled =
         std::reduce(unmasked_.begin(), unmasked_.end()) - static_cast<double>(cleaner_->kept());
     record.clipped = std::max(filled, 0.0) / (spectra_ * channels);
+    record.spectra = spectra_;
     return record;
 }
 
@@ -250,6 +299,18 @@ CleanStream::~CleanStream() = default;
 
 int CleanStream::next(const ChannelRows& rows) {
     return state_->next(rows);
+}
+
+void CleanStream::measureNext(std::int64_t endTile) {
+    state_->measureNext(endTile);
+}
+
+void CleanStream::decideNext() {
+    state_->decideNext();
+}
+
+void CleanStream::skipTo(std::int64_t tile, const std::stop_token& stop) {
+    state_->skipTo(tile, stop);
 }
 
 CleanRecord CleanStream::record() const {

@@ -27,11 +27,16 @@ struct CleanRecord {
     std::vector<float> masked;
     /// The share of all samples that were filled, as outliers or for being no number.
     double clipped = 0;
+    /// Those that were written and not lost.
+    double spectra = 0;
+
+    /// Takes in the record of a later stretch.
+    void append(const CleanRecord& later);
 };
 
 /// Reads a stretch of a source and cleans it, block by block. Another thread reads the next block
 /// meanwhile. The values do not depend on the size of the blocks. They depend a little on where the
-/// stream begins, since it learns each channel's level as it goes.
+/// stream begins, since it learns each channel's level as it goes, but only for a shift (relay.hpp).
 class CleanStream {
 public:
     /// From the tile `firstTile` of the source to before `endTile`. The source and the back end
@@ -45,6 +50,13 @@ public:
     /// Writes the next block and returns its tiles: `blockTiles`, fewer at the end, and then 0.
     /// Samples past the source's last are 0.
     int next(const ChannelRows& rows);
+    /// The two steps that next() takes first, unless they have been taken. The first waits for the
+    /// back end, and ends the block at `endTile` if that comes sooner. The second needs only the
+    /// host, so the back end can do other work meanwhile.
+    void measureNext(std::int64_t endTile = INT64_MAX);
+    void decideNext();
+    /// Between blocks: goes on to a tile, and only learns from those before it.
+    void skipTo(std::int64_t tile, const std::stop_token& stop);
 
     [[nodiscard]] CleanRecord record() const;
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/quantile.hpp"
 #include "core/burst/clean/cleaner.hpp"
-#include "core/burst/quantile.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -43,7 +43,7 @@ struct MeasuredRing {
     int ahead = segmentsAhead;
 
     [[nodiscard]] CellTable<Measured> at(std::int64_t segment) const {
-        return table.from((segment - first) % length);
+        return table.from(segment % length);
     }
 };
 

@@ -259,6 +259,12 @@ void Sieve::decideStrips(std::int64_t segment, int first, int end,
     }
 }
 
+void Sieve::watch(std::int64_t first, int count) {
+    for (int done = 0; done < count; done += batch_) {
+        add(std::min(first + std::min(done + batch_, count) + ahead_, end_));
+    }
+}
+
 void Sieve::decide(std::int64_t first, int count, const CellTable<Remedy>& remedies) {
     for (int done = 0; done < count; done += batch_) {
         const int end = std::min(done + batch_, count);

@@ -15,6 +15,8 @@ public:
     /// For one run of segments after the other, once twice the ring's `ahead` more have been
     /// measured, or all. Fills all but the gaps. A masked cell has a limit of 0.
     void decide(std::int64_t first, int count, const CellTable<Remedy>& remedies);
+    /// In place of that, only learns from them.
+    void watch(std::int64_t first, int count);
 
     [[nodiscard]] int searched() const { return searched_; }
     /// For each channel of the band, in the source's units.

@@ -5,6 +5,7 @@
 
 #include "core/burst/band.hpp"
 #include "core/burst/detection/candidate.hpp"
+#include "core/io/packing.hpp"
 
 #include <span>
 
@@ -29,6 +30,11 @@ struct Spot {
     void absorb(const Spot& other);
     [[nodiscard]] Candidate candidate(const Band& band) const;
 };
+
+void listMembers(auto& transfer, Is<Spot> auto& spot) {
+    transfer(spot.snr, spot.dm, spot.sample, spot.width, spot.members, spot.firstSample,
+             spot.lastSample, spot.spectrum, spot.channelsPerRow);
+}
 
 /// A strict order, with the stronger first.
 bool isStronger(const Spot& one, const Spot& other);

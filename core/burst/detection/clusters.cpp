@@ -55,15 +55,21 @@ struct Clusterer::State {
         return {spot.sample + spot.dm * unitMiddle, spot.dm * unitSweep};
     }
 
-    void add(const Hit& hit) {
+    [[nodiscard]] Spot spotOf(const Hit& hit) const {
         const double half = hit.width / 2.0;
-        Spot spot{hit.snr,
-                  hit.dm,
-                  hit.sample,
-                  smearedWidth(band, hit.dm, hit.width),
-                  1,
-                  std::llround(hit.sample - half + 0.5),
-                  std::llround(hit.sample + half - 0.5)};
+        return {hit.snr,
+                hit.dm,
+                hit.sample,
+                smearedWidth(band, hit.dm, hit.width),
+                1,
+                std::llround(hit.sample - half + 0.5),
+                std::llround(hit.sample + half - 0.5)};
+    }
+
+    void add(Spot spot) {
+        if (spot.snr < floor || !std::isfinite(spot.snr)) {
+            return;
+        }
         const auto [cell, isNew] =
             cells.try_emplace(placeOf(spot).key(std::ilogb(spot.width)), spot);
         if (!isNew) {
@@ -71,6 +77,9 @@ struct Clusterer::State {
                 std::swap(spot, cell->second);
             }
             cell->second.absorb(spot);
+        }
+        if (cells.size() > 2 * limits.cells) {
+            prune();
         }
     }
 
@@ -124,12 +133,24 @@ void Clusterer::add(std::span<const Hit> hits) {
     State& state = *state_;
     state.hits += hits.size();
     for (const Hit& hit : hits) {
-        if (hit.snr >= state.floor && std::isfinite(hit.snr)) {
-            state.add(hit);
-        }
-        if (state.cells.size() > 2 * state.limits.cells) {
-            state.prune();
-        }
+        state.add(state.spotOf(hit));
+    }
+}
+
+std::string Clusterer::pack() const {
+    std::vector<Spot> spots;
+    std::ranges::transform(state_->ranked(), std::back_inserter(spots),
+                           [](const Spot* spot) { return *spot; });
+    return packed(state_->hits, spots);
+}
+
+void Clusterer::addPacked(std::string_view bytes) {
+    std::size_t hits = 0;
+    std::vector<Spot> spots;
+    unpackInto(bytes, hits, spots);
+    state_->hits += hits;
+    for (Spot& spot : spots) {
+        state_->add(std::move(spot));
     }
 }
 

@@ -30,6 +30,9 @@ public:
     ~Clusterer();
 
     void add(std::span<const Hit> hits);
+    /// Its hits so far, for another process's addPacked().
+    [[nodiscard]] std::string pack() const;
+    void addPacked(std::string_view bytes);
     /// Drops the hits that pass channel 0 before a sample.
     void forget(double sample);
     /// Of the hits so far.

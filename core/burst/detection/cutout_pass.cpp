@@ -2,9 +2,11 @@
 
 #include "core/base/numbers.hpp"
 #include "core/burst/clean/clean_stream.hpp"
+#include "core/burst/clean/relay.hpp"
 #include "core/burst/detection/kept_cutouts.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace cw::burst {
 namespace {
@@ -18,16 +20,19 @@ struct Order {
     std::size_t index = 0;
     /// Within the data.
     SampleRange range;
-    std::int64_t firstTile = 0;
 };
 
-/// What one stream covers. It follows from the requests alone, so memory changes no result.
+/// What one stream serves.
 struct Run {
-    std::int64_t firstTile = 0;
-    std::int64_t endTile = 0;
+    TileRange stream;
     /// By their first samples.
     std::vector<Order> orders{};
 };
+
+SampleRange dataOf(const CutoutRequest& request, const SourceInfo& source) {
+    const SampleRange all = samplesOf(request, source.band);
+    return {std::max<std::int64_t>(all.first, 0), std::min(all.end, source.samples)};
+}
 
 /// A stream begins early, so that a wide burst has as little part in the levels as in the search.
 std::int64_t firstTileFor(const CutoutRequest& request, const SampleRange& range,
@@ -35,22 +40,6 @@ std::int64_t firstTileFor(const CutoutRequest& request, const SampleRange& range
     const double lead =
         std::min(2.0 * request.columns * request.samplesPerColumn, cleaning.baselineSamples);
     return std::max<std::int64_t>(range.first - std::llround(lead), 0) / tile;
-}
-
-std::vector<Run> runsOf(std::vector<Order> orders) {
-    std::ranges::sort(orders, {}, &Order::firstTile);
-    std::vector<Run> runs;
-    for (const Order& order : orders) {
-        if (runs.empty() || order.firstTile > runs.back().endTile + bridgedTiles) {
-            runs.push_back({order.firstTile, order.firstTile});
-        }
-        runs.back().endTile = std::max(runs.back().endTile, divideUp(order.range.end, tile));
-        runs.back().orders.push_back(order);
-    }
-    for (Run& run : runs) {
-        std::ranges::sort(run.orders, {}, [](const Order& order) { return order.range.first; });
-    }
-    return runs;
 }
 
 class Pass {
@@ -62,19 +51,20 @@ public:
         cleaning_.makesUpForMasks = false;
     }
 
-    void serve(const std::vector<Run>& runs) {
+    /// The runs are keyed by their first tiles.
+    void serve(std::map<std::int64_t, Run>& runs) {
         std::int64_t longest = 0;
-        for (const Run& run : runs) {
-            longest = std::max(longest, run.endTile - run.firstTile);
-            tiles_ += run.endTile - run.firstTile;
+        for (const auto& [first, run] : runs) {
+            longest = std::max(longest, run.stream.end - first);
+            tiles_ += run.stream.end - first;
         }
         allocate(longest);
-        for (const Run& run : runs) {
-            std::vector<Order> waiting = run.orders;
-            while (!waiting.empty()) {
-                waiting = stream(run, waiting);
+        for (auto& [first, run] : runs) {
+            std::ranges::sort(run.orders, {}, [](const Order& order) { return order.range.first; });
+            while (!run.orders.empty()) {
+                run.orders = stream(run.stream, run.orders);
             }
-            tilesBefore_ += run.endTile - run.firstTile;
+            tilesBefore_ += run.stream.end - first;
         }
     }
 
@@ -97,15 +87,21 @@ private:
     }
 
     /// Returns the orders for which there was no room.
-    std::vector<Order> stream(const Run& run, std::span<const Order> waiting) {
+    std::vector<Order> stream(TileRange tiles, std::span<const Order> waiting) {
+        const std::int64_t start =
+            Shifts(cleaning_).startFor(waiting[0].range.first / tile, tiles.first);
         const int blockTiles =
-            static_cast<int>(std::min<std::int64_t>(blockTiles_, run.endTile - run.firstTile));
+            static_cast<int>(std::min<std::int64_t>(blockTiles_, tiles.end - tiles.first));
         const ChannelRows rows{block_.data(), blockTiles * tileSamples};
-        CleanStream cleaned(*source_, cleaning_, *context_->backend, run.firstTile, run.endTile,
-                            blockTiles);
+        CleanStream cleaned(*source_, cleaning_, *context_->backend, start,
+                            tiles.end, blockTiles);
         std::vector<Order> deferred;
-        for (std::int64_t first = run.firstTile * tile; !waiting.empty() || !open_.empty();) {
+        for (std::int64_t first = 0; !waiting.empty() || !open_.empty();) {
             throwIfStopped(*context_);
+            if (open_.empty()) {
+                first = waiting[0].range.first / tile * tile;
+                cleaned.skipTo(first / tile, context_->stop);
+            }
             const int samples = cleaned.next(rows) * tileSamples;
             const std::int64_t end = first + samples;
             // Many short cut-outs may share a block, and can then take turns.
@@ -124,7 +120,7 @@ private:
             } while (!waiting.empty() && waiting.front().range.first < end);
             served_ = 0;
             first = end;
-            report(end / tile - run.firstTile);
+            report(end / tile - tiles.first);
         }
         return deferred;
     }
@@ -191,29 +187,54 @@ private:
 
 } // namespace
 
+std::vector<TileRange> streamsFor(const SourceInfo& source, const CleanSettings& cleaning,
+                                  std::span<const CutoutRequest> requests) {
+    std::vector<TileRange> streams(requests.size());
+    std::vector<TileRange*> byStart;
+    for (std::size_t index = 0; index < requests.size(); ++index) {
+        if (const SampleRange range = dataOf(requests[index], source); range.first < range.end) {
+            streams[index] = {firstTileFor(requests[index], range, cleaning),
+                              divideUp(range.end, tile)};
+            byStart.push_back(&streams[index]);
+        }
+    }
+    std::ranges::sort(byStart, {}, &TileRange::first);
+    for (auto next = byStart.begin(); next != byStart.end();) {
+        const auto first = next;
+        TileRange joined = **first;
+        for (; next != byStart.end() && (*next)->first <= joined.end + bridgedTiles; ++next) {
+            joined.end = std::max(joined.end, (*next)->end);
+        }
+        std::for_each(first, next, [&](TileRange* stream) { *stream = joined; });
+    }
+    return streams;
+}
+
 void gatherCutouts(const Source& source, const CleanSettings& cleaning,
                    std::span<const CutoutRequest> requests, const RunContext& context,
-                   const CutoutSink& sink) {
+                   const CutoutSink& sink, std::span<const TileRange> streams) {
     const SourceInfo& info = source.info();
+    const std::vector<TileRange> own = streams.empty() ? streamsFor(info, cleaning, requests)
+                                                       : std::vector(streams.begin(), streams.end());
     const auto* kept = dynamic_cast<const KeptCutouts*>(&source);
-    std::vector<Order> orders;
+    std::map<std::int64_t, Run> runs;
     for (std::size_t index = 0; index < requests.size(); ++index) {
         const CutoutRequest& request = requests[index];
-        const SampleRange all = samplesOf(request, info.band);
-        const SampleRange range{std::max<std::int64_t>(all.first, 0),
-                                std::min(all.end, info.samples)};
+        const SampleRange range = dataOf(request, info);
         if (const Cutout* ready = kept != nullptr ? kept->find(request) : nullptr) {
             sink(index, *ready);
         } else if (kept == nullptr && range.first < range.end) {
-            orders.push_back({index, range, firstTileFor(request, range, cleaning)});
+            Run& run = runs[own[index].first];
+            run.stream = own[index];
+            run.orders.push_back({index, range});
         } else {
             const int rows = request.rows(info.band);
             const std::vector<float> zeros(static_cast<std::size_t>(rows) * request.columns);
             sink(index, {request, rows, zeros, zeros});
         }
     }
-    if (!orders.empty()) {
-        Pass(source, cleaning, requests, context, sink).serve(runsOf(std::move(orders)));
+    if (!runs.empty()) {
+        Pass(source, cleaning, requests, context, sink).serve(runs);
     }
 }
 

@@ -1,8 +1,8 @@
 #include "core/burst/detection/measurement.hpp"
 
 #include "core/base/numbers.hpp"
+#include "core/base/quantile.hpp"
 #include "core/burst/engine/boxcars.hpp"
-#include "core/burst/quantile.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -1,7 +1,7 @@
 #include "core/burst/detection/period.hpp"
 
+#include "core/base/quantile.hpp"
 #include "core/burst/line_fit.hpp"
-#include "core/burst/quantile.hpp"
 
 #include <algorithm>
 #include <numbers>

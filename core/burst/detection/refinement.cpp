@@ -1,13 +1,9 @@
 #include "core/burst/detection/refinement.hpp"
 
 #include "core/burst/detection/clusters.hpp"
-#include "core/burst/detection/cutout_pass.hpp"
-#include "core/run/blocks.hpp"
-
-#include <tbb/parallel_for_each.h>
+#include "core/burst/detection/rounds.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 namespace cw::burst {
@@ -17,35 +13,15 @@ constexpr int mostRounds = 3;
 /// A faint cluster that widens by more has climbed onto slow noise. The search tried those boxcars
 /// too, and knows their noise better than a cut-out does.
 constexpr double mostWidening = 4;
-/// Cut-outs are measured this many at a time, on all threads.
-constexpr std::size_t batchSize = 64;
 
-/// Replaces each estimate for which `request` gives a cut-out by what `measured` makes of that.
-template <class Request, class Measured>
-void measureRound(const Source& source, const CleanSettings& cleaning, const RunContext& context,
-                  std::span<Estimate> all, const Request& request, const Measured& measured) {
-    std::vector<Estimate*> open;
-    std::vector<CutoutRequest> requests;
+std::vector<Estimate*> pick(std::vector<Estimate>& all, const auto& isWanted) {
+    std::vector<Estimate*> picked;
     for (Estimate& estimate : all) {
-        if (const std::optional<CutoutRequest> wanted = request(estimate)) {
-            open.push_back(&estimate);
-            requests.push_back(*wanted);
+        if (isWanted(estimate)) {
+            picked.push_back(&estimate);
         }
     }
-    std::vector<std::pair<Estimate*, Cutout>> batch;
-    const auto measureBatch = [&] {
-        throwIfStopped(context);
-        tbb::parallel_for_each(
-            batch, [&](const auto& item) { *item.first = measured(*item.first, item.second); });
-        batch.clear();
-    };
-    gatherCutouts(source, cleaning, requests, context, [&](std::size_t index, Cutout cutout) {
-        batch.emplace_back(open[index], std::move(cutout));
-        if (batch.size() == batchSize) {
-            measureBatch();
-        }
-    });
-    measureBatch();
+    return picked;
 }
 
 void addSiblings(std::vector<Estimate>& all) {
@@ -84,14 +60,8 @@ void measureAll(const Source& source, const CleanSettings& cleaning, const Filte
     RunContext silent = context;
     silent.onProgress = nullptr;
     for (int round = 0; round < mostRounds; ++round) {
-        measureRound(
-            source, cleaning, round == 0 ? context : silent, all,
-            [&](const Estimate& one) {
-                return one.isSettled ? std::nullopt : std::optional(requestFor(one.spot, band));
-            },
-            [&](const Estimate& one, const Cutout& cutout) {
-                return measure(one, cutout, band, rules);
-            });
+        measureRound(source, cleaning, {rules}, pick(all, std::not_fn(&Estimate::isSettled)),
+                     round == 0 ? context : silent);
         if (round + 1 < mostRounds) {
             addSiblings(all);
         }
@@ -101,17 +71,11 @@ void measureAll(const Source& source, const CleanSettings& cleaning, const Filte
         }
     }
     // Whole samples give noise many more chances, so they lift nothing over the threshold.
-    measureRound(
-        source, cleaning, silent, all,
-        [&](const Estimate& one) {
-            return one.stage == Estimate::Stage::open && one.spot.snr >= threshold &&
-                           isUnresolved(one, band)
-                       ? std::optional(sharpRequestFor(one.spot))
-                       : std::nullopt;
-        },
-        [&](const Estimate& one, const Cutout& cutout) {
-            return sharpen(one, cutout, band, rules);
-        });
+    const auto needsSharpening = [&](const Estimate& one) {
+        return one.stage == Estimate::Stage::open && one.spot.snr >= threshold &&
+               isUnresolved(one, band);
+    };
+    measureRound(source, cleaning, {rules, true}, pick(all, needsSharpening), silent);
     mergeEstimates(all, band, threshold, true);
 }
 

@@ -22,7 +22,7 @@ public:
     /// The plan outlives it.
     Refiner(CleanSettings cleaning, const SearchPlan& plan, double threshold);
 
-    /// Uses the context as gatherCutouts does.
+    /// Uses the context as measureRound does.
     void add(const Source& source, std::span<const Candidate> clusters, const RunContext& context);
     /// The bursts that pass channel 0 before a sample, and have not been taken yet.
     Refined take(double sample);

@@ -47,6 +47,9 @@ public:
     virtual void decimate(const Stretch& stretch) = 0;
     /// Sets a level's channels to 0, in whole cells.
     virtual void clear(const Stretch& stretch) = 0;
+    /// Copies `count` samples of each channel between any two memories, without wrapping. It
+    /// returns when the copy is complete.
+    virtual void copy(const ChannelRows& from, const ChannelRows& to, int count) = 0;
     /// Runs a level's stages on whole tiles.
     virtual void sum(const Stretch& stretch) = 0;
     /// Searches those tiles of its trials, as boxcars.hpp says.

@@ -269,18 +269,18 @@ RunResult searchStream(const Scenario& scenario, const RunContext& context) {
     return result;
 }
 
-stream::PacketSources packetsToSend(const Scenario& scenario, const RunContext& /*context*/) {
+stream::PacketSources packetsToSend(const Scenario& given, const RunContext& /*context*/) {
     const stream::Fields& f = fields().stream;
-    if (!takesPackets(scenario) && namesPackets(scenario)) {
-        Scenario streamed = scenario;
-        streamed.set(f.source, "files");
-        streamed.set(f.files, scenario.paths(fields().inputFiles));
-        return stream::packetsOf(streamed, f, protocolOfFiles(streamed.paths(f.files)), {});
-    }
+    Scenario scenario = given;
     if (!takesPackets(scenario)) {
-        scenario.reject(f.source,
-                        "is none, so there are no packets; set it to simulation or files");
+        if (!namesPackets(scenario)) {
+            scenario.reject(f.source,
+                            "is none, so there are no packets; set it to simulation or files");
+        }
+        scenario.set(f.source, "files");
+        scenario.set(f.files, scenario.paths(fields().inputFiles));
     }
+    // Files are sent as they are, so their frequencies need not be known.
     if (const std::vector<std::string>& files = scenario.paths(f.files);
         originOf(scenario, f) == stream::Origin::files && !files.empty()) {
         return stream::packetsOf(scenario, f, protocolOfFiles(files), {});

@@ -9,6 +9,6 @@ namespace cw::burst {
 RunResult searchStream(const Scenario& scenario, const RunContext& context);
 
 /// For Kind::packets.
-stream::PacketSources packetsToSend(const Scenario& scenario, const RunContext& context);
+stream::PacketSources packetsToSend(const Scenario& given, const RunContext& context);
 
 } // namespace cw::burst

@@ -13,15 +13,6 @@ SourceInfo endingAt(SourceInfo info, std::int64_t samples) {
     return info;
 }
 
-void blend(CleanRecord& all, const CleanRecord& part, double share) {
-    all.masked.resize(part.masked.size());
-    for (std::size_t channel = 0; channel < all.masked.size(); ++channel) {
-        all.masked[channel] =
-            std::lerp(all.masked[channel], part.masked[channel], static_cast<float>(share));
-    }
-    all.clipped = std::lerp(all.clipped, part.clipped, share);
-}
-
 } // namespace
 
 struct StreamSearch::Leg {
@@ -168,10 +159,7 @@ void StreamSearch::settle(bool all) {
 
 void StreamSearch::end() {
     settle(true);
-    if (const auto tiles = static_cast<double>(tile_ - leg_->firstTile); tiles > 0) {
-        recorded_ += tiles;
-        blend(leavings_.cleaning, leg_->cleaned.record(), tiles / recorded_);
-    }
+    leavings_.cleaning.append(leg_->cleaned.record());
     leg_.reset();
 }
 

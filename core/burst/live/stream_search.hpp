@@ -54,8 +54,6 @@ private:
     /// Of the spectra that cleaning has read.
     std::int64_t dataEnd_ = 0;
     Leavings leavings_;
-    /// The tiles that the record of cleaning stands for.
-    double recorded_ = 0;
 };
 
 } // namespace cw::burst

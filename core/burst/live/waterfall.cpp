@@ -1,6 +1,6 @@
 #include "core/burst/live/waterfall.hpp"
 
-#include "core/burst/quantile.hpp"
+#include "core/base/quantile.hpp"
 #include "core/burst/view/overview.hpp"
 
 namespace cw::burst {

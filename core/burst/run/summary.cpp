@@ -70,6 +70,12 @@ void summarise(RunResult& result, const Findings& findings, const Leavings& leav
                const Overview& overview, const RunContext& context) {
     const Setup& setup = *findings.setup;
     addLeavings(result.report, leavings);
+    if (const double held = leavings.cleaning.spectra / static_cast<double>(setup.info().samples);
+        held < 0.5 && !setup.isStream) {
+        result.report.warnings.push_back(fmt::format(
+            "{:.0f} % of the spectra are zeros or repeat the one before, and count as lost.",
+            100 * (1 - held)));
+    }
     addCandidates(result.report, findings);
     if (!setup.sky.isEmpty()) {
         addScore(result.report, setup, expectedPulses(setup), findings.candidates);

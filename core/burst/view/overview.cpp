@@ -4,6 +4,7 @@
 #include "core/burst/detection/cutout.hpp"
 #include "core/burst/view/portrait.hpp"
 #include "core/burst/view/spectrogram.hpp"
+#include "core/io/packing.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -130,6 +131,22 @@ public:
         }
     }
 
+    [[nodiscard]] std::string pack() const { return packed(cells_, plane_, strongest_); }
+
+    void addPacked(std::string_view bytes) {
+        std::vector<Cell> cells;
+        std::vector<Complex> plane;
+        std::vector<Candidate> strongest;
+        unpackInto(bytes, cells, plane, strongest);
+        std::ranges::transform(cells_, cells, cells_.begin(), [](const Cell& a, const Cell& b) {
+            return Cell{a.sum + b.sum, a.count + b.count, std::max(a.peak, b.peak)};
+        });
+        std::ranges::transform(plane_, plane, plane_.begin(),
+                               [](Complex a, Complex b) { return std::max(a.real(), b.real()); });
+        std::ranges::transform(strongest_, strongest, strongest_.begin(),
+                               [](const Candidate& a, const Candidate& b) { return b.snr > a.snr ? b : a; });
+    }
+
     [[nodiscard]] std::shared_ptr<const Raster> spectrogram(const Sightings& sightings) const {
         std::vector<Complex> values(cells_.size());
         std::ranges::transform(cells_, values.begin(), &Cell::value);
@@ -195,6 +212,14 @@ void Overview::add(std::span<const Hit> hits) {
     for (const Hit& hit : hits) {
         state_->add(hit);
     }
+}
+
+std::string Overview::pack() const {
+    return state_->pack();
+}
+
+void Overview::addPacked(std::string_view bytes) {
+    state_->addPacked(bytes);
 }
 
 std::shared_ptr<const Raster> Overview::spectrogram(const Sightings& sightings) const {

@@ -17,11 +17,15 @@ public:
     Overview(const SourceInfo& source, double lowestDm, double highestDm, Backend& backend);
     ~Overview();
 
-    /// Takes the next block that a CleanStream from tile 0 has written.
+    /// Takes the next block that a CleanStream has written, from tile 0 or from moveTo() on.
     void add(const ChannelRows& block, int tiles);
     void add(std::span<const Hit> hits);
-    /// The next block is one tile from this sample on. Past the source's end, the pictures scroll.
+    /// The next block begins at this sample. Past the source's end it is one tile, and the pictures
+    /// scroll.
     void moveTo(std::int64_t sample);
+    /// What it has taken so far, for the addPacked() of an overview of the same search.
+    [[nodiscard]] std::string pack() const;
+    void addPacked(std::string_view bytes);
 
     /// Frequency over time, cleaned and not dedispersed. A cell shows its mean in deviations of the
     /// noise, or its highest short part if that stands out. It is 0 where no block has come yet.
