@@ -1,4 +1,5 @@
 #include "core/cpu/highway.hpp"
+#include "core/cpu/patch_strips.hpp"
 #include "core/cpu/sar_kernels.hpp"
 #include "core/signal/fft.hpp"
 
@@ -20,9 +21,21 @@ namespace cw::HWY_NAMESPACE {
 namespace {
 
 #include "core/cpu/vector_lanes-inl.hpp"
+
+/// The antenna patterns of echo-inl.hpp take this one before their own.
+CW_INLINE Floats sinc(Floats x);
+
 #include "core/sar/engine/echo-inl.hpp"
 
-using sar::LegGroup;
+/// Most scenes lie in the main lobe, where a Chebyshev fit is good to 1e-7 and needs no division.
+CW_INLINE Floats sinc(Floats x) {
+    const Floats square = x * x;
+    if (hn::AllTrue(FloatTag(), square < splat<Floats>(1))) [[likely]] {
+        return horner(square, 0.999999938F, -1.64492957F, 0.811689651F, -0.190524571F,
+                      0.0257028329F, -0.00193834009F);
+    }
+    return sinc<Floats>(x);
+}
 
 /// Patches whose legs are traced before any is spread. Their paths stay in the first-level cache.
 constexpr int chunk = 128;
@@ -31,13 +44,41 @@ constexpr int chunk = 128;
 constexpr int momentFloats = 2 * sar::spreadTerms;
 
 /// Cells of moments that a thread holds at once, unless one grid has more.
-constexpr int cellsInFlight = 1 << 15;
+constexpr int cellsInFlight = 1 << 18;
 
 using EchoChunk = std::array<Echo<Floats>, chunk / lanes>;
 
+/// Consecutive grids that are spread together, so that each of their legs is traced only once.
+struct GridBatch {
+    int first = 0;
+    int count = 0;
+    std::vector<int> legs{};
+};
+
+std::vector<GridBatch> batchesOf(const sar::EchoPlan& plan) {
+    // With few patches, passing over the moments takes longer than tracing, so they must stay
+    // cached.
+    const bool isSparse = std::ssize(plan.patches.x) < 4 * std::ptrdiff_t{plan.cells};
+    const int most = divideUp(isSparse ? cellsInFlight / 8 : cellsInFlight, plan.cells);
+    const int size = divideUp(plan.grids, divideUp(plan.grids, most));
+    std::vector<GridBatch> batches;
+    for (int grid = 0; grid < plan.grids; ++grid) {
+        GridBatch& batch =
+            grid % size == 0 ? batches.emplace_back(GridBatch{grid}) : batches.back();
+        ++batch.count;
+        for (const int leg : plan.legsOfGrid[grid]) {
+            if (std::ranges::count(batch.legs, leg) == 0) {
+                batch.legs.push_back(leg);
+            }
+        }
+    }
+    return batches;
+}
+
 struct Workspace {
-    AlignedVector<float> moments; ///< [slot][cell][power][part]
-    AlignedVector<Complex> grids; ///< [grid][cell]
+    AlignedVector<EchoChunk> paths; ///< [leg]
+    AlignedVector<float> moments;   ///< [slot][cell][power][part]
+    AlignedVector<Complex> grids;   ///< [grid][cell]
     AlignedVector<Complex> folded;
     AlignedVector<Complex> coarse;
     AlignedVector<float> rows; ///< one pair's spectrum, then the receiver's sum
@@ -46,9 +87,8 @@ struct Workspace {
 class Synthesizer final : public sar::Synthesizer {
 public:
     Synthesizer(const sar::EchoPlan& plan, tbb::task_arena& arena)
-        : plan_(plan), arena_(arena),
-          groups_(sar::groupLegs(plan.legsOfGrid, divideUp(cellsInFlight, plan.cells))),
-          patches_(plan.patches), fft_(plan.fftSize, FftSign::forward),
+        : plan_(plan), arena_(arena), batches_(batchesOf(plan)),
+          patches_(cpu::patchesInStrips(plan)), fft_(plan.fftSize, FftSign::forward),
           stride_(roundUp(plan.frequencies + plan.upsampler.stride + lanes, lanes)),
           response_(std::size_t{2} * plan.transmitters * stride_) {
         // Padding repeats the last patch with no reflectivity.
@@ -90,8 +130,9 @@ private:
         work.folded.resize(plan_.fftSize);
         work.coarse.resize(plan_.fftSize + lanes);
         work.rows.resize(4 * stride_);
-        for (const LegGroup& group : groups_) {
-            spread(group, &block.legs[pulse * plan_.legs], work);
+        work.paths.resize(plan_.legs);
+        for (const GridBatch& batch : batches_) {
+            spread(batch, &block.legs[pulse * plan_.legs], work);
         }
         if (!block.bodyGrids.empty()) {
             addBodies(&block.bodyGrids[2 * pulse * plan_.grids * plan_.cells], work);
@@ -127,7 +168,9 @@ private:
         return hn::IfThenZeroElse(hn::RebindMask(FloatTag(), hidden), splat<Floats>(1));
     }
 
+    /// In short loops, whose turns the processor can overlap. In one it would wait for each root.
     void trace(const sar::Leg& leg, std::size_t first, int vectors, EchoChunk& paths) const {
+        std::array<std::array<Floats, 3>, chunk / lanes> places;
         for (int i = 0; i < vectors; ++i) {
             std::array<std::array<Doubles, 2>, 6> wide;
             auto& [x, y, z, cell, fraction, turns] = wide;
@@ -146,15 +189,23 @@ private:
                 traceLeg(leg, plan_.scale, x[half], y[half], z[half], cell[half], fraction[half],
                          turns[half]);
             }
-            paths[i] = {narrow(cell), narrow(fraction), unitPhasor(narrow(turns))};
+            paths[i].cell = narrow(cell);
+            paths[i].fraction = narrow(fraction);
+            paths[i].factor.re = narrow(turns);
             if (plan_.weighted) {
-                paths[i].factor =
-                    scaled(paths[i].factor, legGain(leg, narrow(x), narrow(y), narrow(z)));
+                places[i] = {narrow(x), narrow(y), narrow(z)};
             }
-            if (const std::size_t at = first + static_cast<std::size_t>(i) * lanes;
-                at < patches_.shaded) {
-                paths[i].factor = scaled(paths[i].factor, seen(leg, at));
-            }
+        }
+        for (int i = 0; i < vectors; ++i) {
+            paths[i].factor = unitPhasor(paths[i].factor.re);
+        }
+        for (int i = 0; plan_.weighted && i < vectors; ++i) {
+            const auto& [x, y, z] = places[i];
+            paths[i].factor = scaled(paths[i].factor, legGain(leg, x, y, z));
+        }
+        for (std::size_t i = 0, at = first;
+             i < static_cast<std::size_t>(vectors) && at < patches_.shaded; ++i, at += lanes) {
+            paths[i].factor = scaled(paths[i].factor, seen(leg, at));
         }
     }
 
@@ -192,32 +243,24 @@ private:
         }
     }
 
-    void spread(const LegGroup& group, const sar::Leg* legs, Workspace& work) const {
+    void spread(const GridBatch& batch, const sar::Leg* legs, Workspace& work) const {
         const std::size_t slotFloats = std::size_t{momentFloats} * plan_.cells;
-        work.moments.resize(std::max(work.moments.size(), group.slots * slotFloats));
-        std::array<EchoChunk, std::size_t{2} * LegGroup::side> paths;
-        const int columnsAt = group.diagonal ? 0 : LegGroup::side;
+        work.moments.resize(std::max(work.moments.size(), batch.count * slotFloats));
         for (std::size_t first = 0; first < patches_.size(); first += chunk) {
             const int vectors =
                 static_cast<int>(std::min<std::size_t>(chunk, patches_.size() - first)) / lanes;
-            for (int i = 0; i < columnsAt + LegGroup::side; ++i) {
-                if (const int leg = group.legs[i]; leg >= 0) {
-                    trace(legs[leg], first, vectors, paths[i]);
-                }
+            for (const int leg : batch.legs) {
+                trace(legs[leg], first, vectors, work.paths[leg]);
             }
-            for (int row = 0; row < LegGroup::side; ++row) {
-                for (int column = 0; column < LegGroup::side; ++column) {
-                    if (const int slot = group.slotOf[row][column]; slot >= 0) {
-                        addMoments(paths[row], paths[columnsAt + column],
-                                   &patches_.reflectivity[first], vectors,
-                                   &work.moments[slot * slotFloats]);
-                    }
-                }
+            for (int slot = 0; slot < batch.count; ++slot) {
+                const auto [a, b] = plan_.legsOfGrid[batch.first + slot];
+                addMoments(work.paths[a], work.paths[b], &patches_.reflectivity[first], vectors,
+                           &work.moments[slot * slotFloats]);
             }
         }
-        for (int slot = 0; slot < group.slots; ++slot) {
+        for (int slot = 0; slot < batch.count; ++slot) {
             takeMoments(&work.moments[slot * slotFloats],
-                        &work.grids[group.gridOfSlot[slot] * gridStride()]);
+                        &work.grids[(batch.first + slot) * gridStride()]);
         }
     }
 
@@ -299,7 +342,7 @@ private:
 
     const sar::EchoPlan& plan_;
     tbb::task_arena& arena_;
-    std::vector<LegGroup> groups_;
+    std::vector<GridBatch> batches_;
     sar::Patches patches_;
     Fft fft_;
     std::size_t stride_;
