@@ -267,6 +267,8 @@ class UsersFiles(Case):
             ("reference_delay", None, "is missing"),
             ("reference_delay", np.full((1, 48), b"text"), "does not hold real numbers"),
             ("waveform", np.zeros((1, 65), "c8"), "is zero throughout"),
+            ("beams", np.zeros((1, 48, 3, 3)), "holds no beam at [0, 0]"),
+            ("image_area", np.full((4, 3), 1e11), "reaches over 10,000 km"),
         ]
         for name, value, message in cases:
             with self.subTest(f"{name} {message}"):
@@ -291,6 +293,32 @@ class UsersFiles(Case):
         subprocess.run([PROGRAM, "info", "--quiet", self.folder / "in.h5"], check=True)
         (self.folder / "part.h5").unlink()
         self.assert_refused("draws on part.h5, which is missing")
+
+    def test_a_linked_cube_needs_its_file(self):
+        with h5py.File(self.folder / "part.h5", "w") as file:
+            file["samples"] = users_cube()["samples"]
+        self.write({"samples": None})
+        with h5py.File(self.folder / "in.h5", "a") as file:
+            file["cube/samples"] = h5py.ExternalLink("part.h5", "samples")
+        self.chirpwright("focus", "in.h5", *GRID)
+        (self.folder / "part.h5").unlink()
+        self.assert_refused("/cube/samples draws on part.h5, which is missing")
+
+    def test_gaps_in_other_files_are_not_read_as_zeros(self):
+        samples = users_cube()["samples"]
+        raw = self.folder / "raw.bin"
+        self.write({"samples": {"data": samples, "external": [(raw, 0, h5py.h5f.UNLIMITED)]}})
+        self.chirpwright("focus", "in.h5", *GRID)
+        raw.write_bytes(raw.read_bytes()[:-1])
+        self.assertIn("raw.bin, which is cut off", self.chirpwright("info", "in.h5", status=2).stderr)
+        raw.unlink()
+
+        self.write({"samples": None, "half": samples[:, :24]})
+        layout = h5py.VirtualLayout(samples.shape, samples.dtype)
+        layout[:, :24] = h5py.VirtualSource(".", "cube/half", samples[:, :24].shape)
+        with h5py.File(self.folder / "in.h5", "a") as file:
+            file.create_virtual_dataset("cube/samples", layout)
+        self.assert_refused("its sources do not fill it")
 
     def test_bad_conventions_are_named(self):
         shifted = {"samples": None, "echoes": users_cube()["samples"], "time": np.arange(65) * 1e-8}

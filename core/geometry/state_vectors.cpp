@@ -17,6 +17,8 @@ namespace {
 /// The conditions that each piece of the path meets, which makes it a polynomial of degree 7.
 constexpr std::size_t order = 8;
 constexpr double longestStep = 120;
+/// In m/s², from free fall.
+constexpr double largestMisfit = 2;
 
 using Words = std::vector<std::string>;
 using Units = std::map<std::string, double>;
@@ -183,6 +185,14 @@ bool holdsDayNumbers(const CsvTable& table, std::size_t column, double unit,
     return unit == 86400 || (unit == 1 && distance(positions[0], positions[1]) > 1e7 * step);
 }
 
+/// Of a body in free fall about a spherical Earth.
+Vec3 fallOf(State state, OrbitFrame frame) {
+    const auto [position, velocity] = state;
+    const Vec3 spin{0, 0, frame == OrbitFrame::earthFixed ? earthRotationRate : 0};
+    return -earthGravity / std::pow(length(position), 3) * position -
+           cross(spin, 2 * velocity + cross(spin, position));
+}
+
 } // namespace
 
 bool StateVectors::describes(const CsvTable& table) {
@@ -215,9 +225,32 @@ StateVectors::StateVectors(const CsvTable& table, const std::string& source) {
         velocities_ = readVectors(table, &headings[3]);
         checkVelocities(table, headings[3].column);
     }
-    if (std::min(misfit(OrbitFrame::earthFixed), misfit(OrbitFrame::inertial)) > 2) {
+    if (std::min(misfit(OrbitFrame::earthFixed), misfit(OrbitFrame::inertial)) > largestMisfit) {
         throw InputError(source + ": the positions do not fall as an orbit about the Earth does; "
                                   "check the units of time and position in the header");
+    }
+    checkSmoothness(table, headings[0].column);
+}
+
+// A mistyped number, or the last of a file that was cut off, would bend the path around it.
+void StateVectors::checkSmoothness(const CsvTable& table, std::size_t column) const {
+    constexpr double roundingMetres = 50;
+    for (std::size_t row = 2; row < times_.size(); ++row) {
+        const double before = times_[row - 1] - times_[row - 2];
+        const double after = times_[row] - times_[row - 1];
+        const Vec3 earlier = (1 / before) * (positions_[row - 1] - positions_[row - 2]);
+        const Vec3 later = (1 / after) * (positions_[row] - positions_[row - 1]);
+        const Vec3 measured = (2 / (before + after)) * (later - earlier);
+        const State middle{positions_[row - 1], 0.5 * (earlier + later)};
+        const double off = std::min(distance(measured, fallOf(middle, OrbitFrame::earthFixed)),
+                                    distance(measured, fallOf(middle, OrbitFrame::inertial)));
+        if ((off - largestMisfit) * before * after > 2 * roundingMetres) {
+            table.reject(
+                row, column,
+                fmt::format("the position is {:.3g} m off the orbit of the two rows before "
+                            "it; mend or drop the row that is wrong",
+                            off * after * (before + after) / 2));
+        }
     }
 }
 
@@ -273,9 +306,7 @@ double StateVectors::misfit(OrbitFrame frame) const {
     const auto [position, velocity] = (*this)(middle);
     const Vec3 measured = (1 / (h * h)) * ((*this)(middle - h).position - 2 * position +
                                            (*this)(middle + h).position);
-    const Vec3 spin{0, 0, frame == OrbitFrame::earthFixed ? earthRotationRate : 0};
-    return distance(measured, -earthGravity / std::pow(length(position), 3) * position -
-                                  cross(spin, 2 * velocity + cross(spin, position)));
+    return distance(measured, fallOf({position, velocity}, frame));
 }
 
 // Newton's divided differences through the nearest rows. A row with a velocity counts twice.

@@ -35,6 +35,7 @@ public:
 
 private:
     void readTimes(const CsvTable& table, const std::string& source);
+    void checkSmoothness(const CsvTable& table, std::size_t column) const;
     void checkVelocities(const CsvTable& table, std::size_t column) const;
 
     Instant first_;

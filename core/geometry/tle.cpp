@@ -124,6 +124,9 @@ TleFile::TleFile(const std::filesystem::path& file)
     : TleFile(readFile(file, 64, "a file of element sets"), file.string()) {}
 
 TleFile::TleFile(std::string_view text, std::string source) : source_(std::move(source)) {
+    if (text.empty()) {
+        throw InputError(source_ + ": the file is empty; copy or save it again");
+    }
     text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
     ElementSet set;
     const auto requireNoHalf = [&] {

@@ -54,6 +54,10 @@ std::optional<double> rateOf(const CsvTable& table, const TimeColumn& time) {
         return std::nullopt;
     }
     const double step = (times.back() - times.front()) / static_cast<double>(times.size() - 1);
+    if (step > 1e15 || (step > 0 && step < 1e-20)) {
+        table.reject(1, time.column,
+                     "is too long or too short a step between samples; give times in seconds");
+    }
     // The slack allows for times that were written with few digits. A gap is named first.
     for (const bool fromStart : {false, true}) {
         for (std::size_t row = 1; row < times.size(); ++row) {

@@ -179,6 +179,9 @@ void requireReadableFile(const fs::path& path) {
     if (!fs::is_regular_file(path)) {
         place.refuse("is a folder or a pipe; name the data files themselves");
     }
+    if (fs::is_empty(path)) {
+        place.refuse("is empty; copy or save it again");
+    }
 }
 
 bool isMatFile(const fs::path& path) {

@@ -1,4 +1,5 @@
 #include "core/geometry/geodetic.hpp"
+#include "core/io/hdf5_links.hpp"
 #include "core/sar/files/fast_time.hpp"
 #include "core/sar/files/recording.hpp"
 #include "core/sweep/dataset.hpp"
@@ -45,6 +46,7 @@ public:
     explicit CubeGroup(const std::filesystem::path& path)
         : path_(path), file_(openDatasetFile(path)) {
         sweep::refuseDataset(file_);
+        hdf5::requireWholeLinks(path, "/cube");
     }
 
     [[nodiscard]] const hdf5::File& file() const { return file_; }
@@ -83,6 +85,9 @@ public:
         dataset.read(dataset.whole(), numbers);
         if (const std::size_t bad = firstNonFinite(numbers); bad < count) {
             place(name).refuseNonFinite(bad, shape);
+        }
+        if constexpr (std::is_same_v<T, Vec3>) {
+            requireWithinReach(place(name), values);
         }
         return values;
     }
@@ -138,8 +143,14 @@ void readPaths(const CubeGroup& cube, Collection& collection) {
                       "[receiver, pulse, xyz]", highest);
     collection.referenceDelay = cube.read<double>(
         "/cube/reference_delay", {collection.receivers, pulses}, "[receiver, pulse]");
-    cube.requirePrecision("/cube/reference_delay",
-                          std::ranges::max(collection.referenceDelay) * highest);
+    const double longest = std::abs(std::ranges::max(collection.referenceDelay, {},
+                                                     [](double delay) { return std::abs(delay); }));
+    if (constexpr double mostSeconds = 1e4; longest > mostSeconds) {
+        cube.place("/cube/reference_delay")
+            .refuse(fmt::format("reaches {:g}; give delays in seconds, within {:g} of 0", longest,
+                                mostSeconds));
+    }
+    cube.requirePrecision("/cube/reference_delay", longest * highest);
 }
 
 std::vector<Complex> readWaveform(const CubeGroup& cube, const Shape& shape) {
@@ -225,25 +236,52 @@ std::vector<std::size_t> readApertureStarts(const CubeGroup& cube, std::size_t p
     return starts;
 }
 
+std::vector<Vec3> readImageArea(const CubeGroup& cube, Vec3 sceneCenter) {
+    constexpr std::size_t mostCorners = 1 << 16;
+    const std::string name = "/cube/image_area";
+    const char* const axes = "[corner, xyz]";
+    std::vector<Vec3> corners = cube.read<Vec3>(
+        name, {std::min(cube.open(name, 2, axes).shape()[0], mostCorners), 3}, axes);
+    if (std::ranges::any_of(corners,
+                            [&](Vec3 corner) { return distance(corner, sceneCenter) > 1e7; })) {
+        cube.place(name).refuse("reaches over 10,000 km from the scene's centre; give corners in "
+                                "metres, in the frame of the positions");
+    }
+    return corners;
+}
+
+std::vector<Beam> readBeams(const CubeGroup& cube, const Collection& collection) {
+    const std::string name = "/cube/beams";
+    std::vector<Beam> beams = cube.read<Beam>(name, {collection.receivers, collection.pulses, 3, 3},
+                                              "[receiver, pulse, vector, xyz]");
+    const auto bad = std::ranges::find_if(beams, [](const Beam& beam) {
+        return std::abs(length(beam.boresight) - 1) > 0.01 ||
+               length(beam.along) + length(beam.across) > 1e9;
+    });
+    if (bad != beams.end()) {
+        const auto index = static_cast<std::size_t>(bad - beams.begin());
+        cube.place(name).refuse(
+            fmt::format("holds no beam at [{}, {}]; give a boresight of length 1, and "
+                        "two vectors of 1 / sin(the angle to the edge)",
+                        index / collection.pulses, index % collection.pulses));
+    }
+    return beams;
+}
+
 /// What a cube may lack.
 void readExtras(const CubeGroup& cube, Collection& collection) {
     const hdf5::File& file = cube.file();
     for (const double height : readNumbers(file.group("/cube"), "ground_height", 1, 100e3)) {
         collection.groundHeight = height;
     }
-    if (const std::string name = "/cube/image_area"; file.has(name)) {
-        constexpr std::size_t mostCorners = 1 << 16;
-        const char* const axes = "[corner, xyz]";
-        const std::size_t corners = std::min(cube.open(name, 2, axes).shape()[0], mostCorners);
-        collection.imageArea = cube.read<Vec3>(name, {corners, 3}, axes);
+    if (file.has("/cube/image_area")) {
+        collection.imageArea = readImageArea(cube, collection.sceneCenter);
     }
     if (file.has("/cube/aperture_starts")) {
         collection.apertureStarts = readApertureStarts(cube, collection.pulses);
     }
     if (file.has("/cube/beams")) {
-        collection.beams =
-            cube.read<Beam>("/cube/beams", {collection.receivers, collection.pulses, 3, 3},
-                            "[receiver, pulse, vector, xyz]");
+        collection.beams = readBeams(cube, collection);
     }
     collection.circumstances = readCircumstances(cube, collection.pulses);
 }

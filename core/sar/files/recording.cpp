@@ -41,6 +41,17 @@ void requireSaneSize(const Place& place, std::size_t stations, std::size_t pulse
     }
 }
 
+void requireWithinReach(const Place& place, std::span<const Vec3> positions) {
+    constexpr double farthest = 1e12;
+    for (const Vec3 position : positions) {
+        if (length(position) > farthest) {
+            place.refuse(fmt::format("holds ({:g}, {:g}, {:g}); give positions in metres, within "
+                                     "{:g} of the origin",
+                                     position.x, position.y, position.z, farthest));
+        }
+    }
+}
+
 Axis uniformFrequencies(const Place& place, std::span<const double> hertz) {
     const auto descent = std::ranges::adjacent_find(hertz, std::greater_equal{});
     if (descent != hertz.end()) {
@@ -48,7 +59,7 @@ Axis uniformFrequencies(const Place& place, std::span<const double> hertz) {
                                  "samples with them, from low to high",
                                  descent - hertz.begin()));
     }
-    if (hertz.front() <= 0 || hertz.back() < 1e3) {
+    if (hertz.front() <= 0 || hertz.back() < 1e3 || hertz.back() > 1e16) {
         place.refuse(fmt::format("runs from {:g} to {:g}; give absolute frequencies in hertz, "
                                  "carrier included",
                                  hertz.front(), hertz.back()));

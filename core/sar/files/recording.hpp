@@ -23,7 +23,7 @@ struct OpenedRecording {
     std::unique_ptr<Recording> recording;
 };
 
-/// Throws InputError for a file that is missing, forbidden or not a plain file.
+/// Throws InputError for a file that is missing, forbidden, empty or not a plain file.
 void requireReadableFile(const std::filesystem::path& path);
 bool isMatFile(const std::filesystem::path& path);
 
@@ -48,6 +48,9 @@ struct Place {
 /// transmitters.
 void requireSaneSize(const Place& place, std::size_t stations, std::size_t pulses,
                      std::size_t frequencies);
+
+/// Refuses positions so far away that double no longer holds their millimetres.
+void requireWithinReach(const Place& place, std::span<const Vec3> positions);
 
 /// The even steps from the first frequency to the last, which the others must follow to within
 /// float32 rounding.

@@ -1,10 +1,9 @@
 #include "core/sar/files/recording.hpp"
 #include "tests/core/sar/files/cubes.hpp"
+#include "tests/core/sar/files/small_mat.hpp"
+#include "tests/support/engine_fixtures.hpp"
 #include "tests/support/suite.hpp"
 
-#include <matio.h>
-
-#include <array>
 #include <limits>
 
 namespace fs = std::filesystem;
@@ -36,39 +35,6 @@ std::complex<double> imageSum(const Cube& cube, Vec3 point) {
     }
     return sum;
 }
-
-/// A Gotcha file of three frequencies and two pulses, in double.
-struct SmallMat {
-    std::vector<double> real{1, 2, 3, 4, 5, 6};
-    std::vector<double> imaginary{-1, -2, -3, -4, -5, -6};
-    std::vector<double> frequency{1e9, 2e9, 3e9};
-    std::vector<double> coordinate{100, 200};
-    const char* variable = "data";
-    std::array<const char*, 5> fields{"fp", "freq", "x", "y", "z"};
-
-    void save(const fs::path& path, mat_ft version = MAT_FT_MAT5,
-              matio_compression compression = MAT_COMPRESSION_NONE) {
-        const auto held = hdf5::lock();
-        const auto matrix = [](std::array<std::size_t, 2> shape, void* values, int flags) {
-            return Mat_VarCreate(nullptr, MAT_C_DOUBLE, MAT_T_DOUBLE, 2, shape.data(), values,
-                                 flags);
-        };
-        std::array<std::size_t, 2> single{1, 1};
-        matvar_t* data = Mat_VarCreateStruct(variable, 2, single.data(), fields.data(), 5);
-        mat_complex_split_t parts{real.data(), imaginary.data()};
-        Mat_VarSetStructFieldByIndex(data, 0, 0, matrix({3, 2}, &parts, MAT_F_COMPLEX));
-        Mat_VarSetStructFieldByIndex(data, 1, 0,
-                                     matrix({frequency.size(), 1}, frequency.data(), 0));
-        for (const std::size_t field : {2, 3, 4}) {
-            Mat_VarSetStructFieldByIndex(data, field, 0,
-                                         matrix({1, coordinate.size()}, coordinate.data(), 0));
-        }
-        mat_t* file = Mat_CreateVer(path.c_str(), nullptr, version);
-        Mat_VarWrite(file, data, compression);
-        Mat_Close(file);
-        Mat_VarFree(data);
-    }
-};
 
 } // namespace
 
@@ -114,7 +80,9 @@ private slots:
             for (std::intmax_t kept = size - 1; kept >= 0; kept -= 1 + size / 600) {
                 fs::resize_file(path, kept);
                 // The header alone is a whole file, with no variables.
-                CW_VERIFY_CONTAINS(refusalOf({path}), kept == 128 ? "a.mat: " : "is cut off");
+                CW_VERIFY_CONTAINS(refusalOf({path}), kept == 128 ? "a.mat: "
+                                                      : kept == 0 ? "is empty"
+                                                                  : "is cut off");
             }
         }
     }
@@ -132,6 +100,24 @@ private slots:
         CW_VERIFY_CONTAINS(attempt({.frequency = {3e9, 2e9, 1e9}}), "data.freq does not ascend");
         CW_VERIFY_CONTAINS(attempt({.coordinate = {1, nan}}), "data.x is NaN or infinite at [1]");
         CW_VERIFY_CONTAINS(attempt({.real = {1, 2, 3, 4, 5, nan}}), "infinite at [1, 2]");
+    }
+
+    static void anyCubeReadsAsItWasWritten() {
+        const Scratch folder;
+        std::mt19937 random(1);
+        for (int round = 0; round < 40; ++round) {
+            const Cube cube = randomCube(1 + random() % 20, 2 + random() % 70);
+            const auto domain = static_cast<SampleDomain>(round % 2);
+            save(cube, folder / "é ü.h5", domain);
+            const Cube read = load({folder / "é ü.h5"});
+            CW_VERIFY_BELOW(relativeError(read.samples, cube.samples),
+                            domain == SampleDomain::time ? 1e-6 : 1e-30);
+            QCOMPARE(read.collection.txPosition, cube.collection.txPosition);
+            QCOMPARE(read.collection.rxPosition, cube.collection.rxPosition);
+            QCOMPARE(read.collection.referenceDelay, cube.collection.referenceDelay);
+            QCOMPARE(read.collection.waveform, cube.collection.waveform);
+            QCOMPARE(read.collection.frequency, cube.collection.frequency);
+        }
     }
 
     static void blocksSpanJoinedFilesInTheOrderGiven() {
