@@ -2,11 +2,11 @@
 
 #include "core/run/blocks.hpp"
 #include "core/run/progress.hpp"
+#include "core/run/team.hpp"
 #include "core/sar/cphd/cphd.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/files/cube_files.hpp"
 #include "core/sar/model/imaging.hpp"
-#include "core/sar/model/study.hpp"
 #include "core/sar/produce.hpp"
 #include "core/sar/refocus/autofocus.hpp"
 #include "core/sar/refocus/interferograms.hpp"
@@ -23,16 +23,20 @@ struct Passes {
     double search = 0;
     double pairs = 0;
     double frames = 0;
+    /// Whether the one pass also forms the pairs of an interferogram, as is quicker for a few.
+    bool keepsPairs = false;
 
     Passes() = default;
     /// Throws FieldError.
     Passes(const Scenario& scenario, const Collection& collection,
            std::vector<std::string>& warnings)
         : search(Autofocus::isWanted(scenario, collection, warnings) ? 4 : 0),
-          pairs(Interferograms(scenario, collection).comesFirst()
-                    ? 2.0 / static_cast<double>(collection.receivers)
-                    : 0),
-          frames(subAperturePasses(scenario)) {}
+          frames(subAperturePasses(scenario)) {
+        if (Interferograms(scenario, collection).comesFirst()) {
+            keepsPairs = collection.pairs() <= 3;
+            pairs = keepsPairs ? 0.05 : 2.0 / static_cast<double>(collection.receivers);
+        }
+    }
 
     [[nodiscard]] double total() const { return search + 1 + pairs + frames; }
 };
@@ -49,26 +53,16 @@ struct Stages {
     }
 };
 
-/// Only its counts of pulses and stations hold.
-Collection sizesOf(const Scenario& scenario, const PictureReader& readPicture) {
-    if (const auto recording = openRecording(scenario)) {
-        return recording->collection();
-    }
-    Collection sizes = Study(scenario, readPicture).sketch();
-    sizes.pulses = countOf(scenario, fields().radar.pulses);
-    return sizes;
-}
-
 Report check(const Scenario& scenario, const PictureReader& readPicture) {
-    Report report = checkScenario(scenario, readPicture);
-    const Passes passes(scenario, sizesOf(scenario, readPicture), report.warnings);
-    report.cost.coreSeconds *= passes.total();
-    report.cost.gpuSeconds *= passes.total();
-    if (scenario.paths(fields().inputFiles).empty() && hasBodies(scenario)) {
-        const Cost tracing = Study(scenario, readPicture).tracingCost();
-        report.cost.coreSeconds += tracing.coreSeconds;
-        report.cost.gpuSeconds += tracing.gpuSeconds;
-    }
+    auto [report, tracing, focusing, sizes] = forecast(scenario, readPicture);
+    const Passes passes(scenario, sizes, report.warnings);
+    const Cost once = report.cost;
+    const double again = focusing && HeldCube::fits(sizes.pulses * sizes.samplesPerPulse(), 0)
+                             ? focusing->coreSeconds
+                             : once.coreSeconds;
+    report.cost = {tracing.coreSeconds + (1 + passes.pairs) * once.coreSeconds +
+                       (passes.search + passes.frames) * again,
+                   tracing.gpuSeconds + passes.total() * once.gpuSeconds};
     return report;
 }
 
@@ -102,8 +96,20 @@ void addMeasurements(const Source& source, const std::optional<Autofocus>& autof
     };
 }
 
-RunResult run(const Scenario& scenario, const RunContext& context) {
+/// The team that may help to form the image. One that may not is sent away.
+std::shared_ptr<Team> helpersOf(std::shared_ptr<Team> team, const Passes& passes) {
+    if (!team || passes.search + passes.frames == 0) {
+        return team;
+    }
+    team->workAlone(passes.search > 0 ? "each round of autofocus needs the whole image of the last"
+                                      : "the frames of sub-apertures are not shared out");
+    return nullptr;
+}
+
+RunResult run(const Scenario& scenario, const RunContext& given) {
     const Stopwatch stopwatch;
+    RunContext context = given;
+    context.team = nullptr;
     const Source source(scenario, context, true);
     const Collection& collection = source.collection();
     const Products products =
@@ -112,6 +118,7 @@ RunResult run(const Scenario& scenario, const RunContext& context) {
     const Interferograms interferograms(scenario, collection);
     const Passes passes =
         products.image ? Passes(scenario, collection, result.report.warnings) : Passes();
+    const std::shared_ptr<Team> helpers = helpersOf(given.team, passes);
     HeldCube cube(source, context, passes.search + passes.frames > 0);
     Stages stages{partOf(context, source.progress(), 1), passes.total()};
     stages.whole.memory = cube.memoryLeft(context.memory);
@@ -123,6 +130,7 @@ RunResult run(const Scenario& scenario, const RunContext& context) {
             autofocus.emplace(scenario, source, cube, stages.next(passes.search)).corrections();
     }
     RunContext forming = stages.next(1);
+    forming.team = helpers;
     if (autofocus) { // its last image is on show, and sharper than a part of this one
         forming.onFrame = {};
     }
@@ -130,13 +138,16 @@ RunResult run(const Scenario& scenario, const RunContext& context) {
     job.imageInfo = source.imageInfo();
     const Images images =
         produce({scenario, forming, collection, settings, source.simulation(), products}, job,
-                result.report);
+                result.report, passes.keepsPairs);
     if (images.sum) {
         result.rasters = {images.sum};
-        result.rasters.insert(result.rasters.end(), images.pairs.begin(), images.pairs.end());
+        if (products.pairs) {
+            result.rasters.insert(result.rasters.end(), images.pairs.begin(), images.pairs.end());
+        }
         const PairImages pairs(scenario, settings.corrections, images.pairs);
-        for (const auto& views : {pairViews(pairs, collection), interferograms.views(pairs),
-                                  cubeViews(scenario, collection)}) {
+        for (const auto& views :
+             {products.pairs ? std::vector<LazyRaster>() : pairViews(pairs, collection),
+              interferograms.views(pairs), cubeViews(scenario, collection)}) {
             result.views.insert(result.views.end(), views.begin(), views.end());
         }
         addMeasurements(source, autofocus, context, result);
@@ -171,15 +182,16 @@ std::optional<Description> describe(const std::filesystem::path& file) {
 } // namespace
 
 const Kind& kind() {
-    static const Kind sar{&fields().schema,
-                          {"cube", "scene", "image", "pairs"},
-                          {"image", "pairs"},
-                          check,
-                          run,
-                          adopt,
-                          describe,
-                          &sweepSupport(),
-                          outputFormats()};
+    static const Kind sar{.schema = &fields().schema,
+                          .products = {"cube", "scene", "image", "pairs"},
+                          .rasterProducts = {"image", "pairs"},
+                          .check = check,
+                          .run = run,
+                          .adopt = adopt,
+                          .describe = describe,
+                          .sweeps = &sweepSupport(),
+                          .formats = outputFormats(),
+                          .sharesWork = true};
     return sar;
 }
 

@@ -1,6 +1,8 @@
 #include "core/sar/produce.hpp"
 
+#include "core/run/team.hpp"
 #include "core/sar/cphd/cphd.hpp"
+#include "core/sar/engine/shared_job.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/sicd/sicd_output.hpp"
 #include "core/sar/terrain/geotiff_output.hpp"
@@ -12,26 +14,28 @@ namespace {
 struct Writer {
     Format format;
     std::unique_ptr<Output> (*open)(const std::filesystem::path&, const Subject&);
+    /// Known without opening a file, which only a team's leader does.
+    enum class Samples { never, asProduct, always } samples = Samples::never;
 };
 
 const std::array<Writer, 4>& writers() {
     static const std::array<Writer, 4> all{{
-        {{{".h5", ".hdf5"}, "HDF5 dataset"}, openDatasetOutput},
-        {{{".cphd"}, "Phase history as CPHD"}, openCphdOutput},
+        {{{".h5", ".hdf5"}, "HDF5 dataset"}, openDatasetOutput, Writer::Samples::asProduct},
+        {{{".cphd"}, "Phase history as CPHD"}, openCphdOutput, Writer::Samples::always},
         {{{".nitf", ".ntf", ".sicd"}, "Image as SICD"}, openSicdOutput},
         {{{".tif", ".tiff"}, "Image as GeoTIFF"}, openGeoTiffOutput},
     }};
     return all;
 }
 
-std::unique_ptr<Output> open(const std::filesystem::path& path, const Subject& subject) {
+const Writer& writerOf(const std::filesystem::path& path) {
     const std::string extension = lowerCase(path.extension().string());
     for (const Writer& writer : writers()) {
         if (std::ranges::count(writer.format.extensions, extension) > 0) {
-            return writer.open(path, subject);
+            return writer;
         }
     }
-    return openDatasetOutput(path, subject);
+    return writers().front();
 }
 
 /// Throws InputError for an image that overflowed.
@@ -74,28 +78,37 @@ Products chooseProducts(const RunContext& context, bool simulated, bool keepPair
     return {asked("cube"), asked("scene"), asked("image") || asked("pairs"), asked("pairs")};
 }
 
-Images produce(const Subject& subject, Job job, Report& report) {
+Images produce(const Subject& subject, Job job, Report& report, bool keepsPairs) {
     if (subject.products.image) {
         job.focus = subject.settings;
-        job.focus->keepPairs = subject.products.pairs;
+        job.focus->keepPairs = subject.products.pairs || keepsPairs;
     }
+    const RunContext& context = subject.context;
     std::vector<std::unique_ptr<Output>> outputs;
-    for (const std::filesystem::path& path : subject.context.datasets) {
-        outputs.push_back(open(path, subject));
-        std::ranges::copy(outputs.back()->warnings(), std::back_inserter(report.warnings));
-    }
-    if (std::ranges::any_of(outputs, &Output::takesSamples)) {
-        job.onSamples = [&](PulseBlock block, std::span<const Complex> samples) {
-            for (const auto& output : outputs) {
-                if (output->takesSamples()) {
-                    output->writeSamples(block, samples);
-                }
+    const auto writeSamples = [&](PulseBlock block, std::span<const Complex> samples) {
+        for (const auto& output : outputs) {
+            if (output->takesSamples()) {
+                output->writeSamples(block, samples);
             }
-        };
+        }
+    };
+    for (const std::filesystem::path& path : context.datasets) {
+        const Writer& writer = writerOf(path);
+        if (writer.samples == Writer::Samples::always ||
+            (writer.samples == Writer::Samples::asProduct && subject.products.cube)) {
+            job.onSamples = writeSamples;
+        }
+        if (!context.team || context.team->leads()) {
+            outputs.push_back(writer.open(path, subject));
+            std::ranges::copy(outputs.back()->warnings(), std::back_inserter(report.warnings));
+        }
     }
-    Images images = subject.products.cube || job.onSamples || job.focus
-                        ? process(job, subject.context)
-                        : Images{};
+    Images images;
+    if (subject.products.cube || job.onSamples || job.focus) {
+        images = processTogether(job, context);
+    } else if (context.team) {
+        context.team->workAlone("a scene without its cube or image takes no computing");
+    }
     if (images.sum) {
         reportImage(images, report);
     }

@@ -2,6 +2,7 @@
 
 #include "core/run/progress.hpp"
 #include "core/sar/cphd/cphd.hpp"
+#include "core/sar/engine/stages.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/files/cube_files.hpp"
 #include "core/sar/model/imaging.hpp"
@@ -58,8 +59,18 @@ Report withImaging(Report report, const Scenario& scenario, const Collection& co
     return report;
 }
 
-Report reportOf(const Scenario& scenario, const Study& study) {
-    return withImaging(study.report(), scenario, study.sketch(), study.focus(study.sketch()));
+Report reportOf(const Scenario& scenario, const Study& study, const FocusSettings& settings) {
+    return withImaging(study.report(), scenario, study.sketch(), settings);
+}
+
+/// Without its tables.
+Collection countsOf(const Collection& collection) {
+    Collection counts;
+    counts.receivers = collection.receivers;
+    counts.transmitters = collection.transmitters;
+    counts.pulses = collection.pulses;
+    counts.frequency.count = collection.frequency.count;
+    return counts;
 }
 
 } // namespace
@@ -72,22 +83,32 @@ std::unique_ptr<CubeReader> openRecording(const Scenario& scenario) {
     return files.empty() ? nullptr : openCube({files.begin(), files.end()});
 }
 
-Report checkScenario(const Scenario& scenario, const PictureReader& readPicture) {
-    return scenario.paths(fields().inputFiles).empty()
-               ? reportOf(scenario, Study(scenario, readPicture))
-               : Source(scenario, {}).report();
+Forecast forecast(const Scenario& scenario, const PictureReader& readPicture) {
+    if (!scenario.paths(fields().inputFiles).empty()) {
+        const Source source(scenario, {});
+        return {source.report(), {}, std::nullopt, countsOf(source.collection())};
+    }
+    const Study study(scenario, readPicture);
+    const FocusSettings settings = study.focus(study.sketch());
+    JobSize size = study.size(settings.grid);
+    size.patches = 0;
+    size.isHeld = true;
+    Collection counts = countsOf(study.sketch());
+    counts.pulses = static_cast<std::size_t>(size.pulses);
+    counts.frequency.count = static_cast<std::size_t>(size.frequencies);
+    return {reportOf(scenario, study, settings), study.tracingCost(), costOf(size), counts};
 }
 
 Source::Source(const Scenario& scenario, const RunContext& context, bool previews)
     : recording_(openRecording(scenario)) {
     if (recording_) {
-        settings_ = focusSettings(scenario, recording_->collection(), std::nullopt);
+        settings_ = focusSettings(scenario, recording_->collection(), std::nullopt, context.memory);
         report_ =
             withImaging(reportRecorded(collection(), settings_), scenario, collection(), settings_);
         return;
     }
     const Study study(scenario, context.readPicture);
-    report_ = reportOf(scenario, study);
+    report_ = reportOf(scenario, study, study.focus(study.sketch()));
     simulation_ = study.simulation();
     settings_ = study.focus(simulation_.collection);
     truth_ = study.truth();

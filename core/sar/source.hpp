@@ -8,8 +8,18 @@ namespace cw::sar {
 /// The data files that a scenario names; null if it simulates.
 std::unique_ptr<CubeReader> openRecording(const Scenario& scenario);
 
+struct Forecast {
+    /// Its cost is that of forming one image.
+    Report report;
+    Cost tracing;
+    /// Of one image from a simulated cube that is in memory. Empty for a recording.
+    std::optional<Cost> focusing;
+    /// Only its counts hold.
+    Collection sizes;
+};
+
 /// A scenario's figures and warnings, quickly. Throws InputError.
-Report checkScenario(const Scenario& scenario, const PictureReader& readPicture);
+Forecast forecast(const Scenario& scenario, const PictureReader& readPicture);
 
 /// A scenario's cube, simulated or recorded, and the image that it asks for.
 class Source {

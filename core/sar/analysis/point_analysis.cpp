@@ -1,5 +1,6 @@
 #include "core/sar/analysis/point_analysis.hpp"
 
+#include "core/base/quantile.hpp"
 #include "core/base/stop.hpp"
 #include "core/sar/analysis/chip.hpp"
 #include "core/signal/response.hpp"
@@ -197,9 +198,7 @@ private:
         if (powers.size() < fewestBackgroundPixels) {
             return unknown;
         }
-        const auto middle = powers.begin() + std::ssize(powers) / 2;
-        std::ranges::nth_element(powers, middle);
-        return *middle / std::numbers::ln2;
+        return medianOf(std::move(powers)) / std::numbers::ln2;
     }
 
     [[nodiscard]] Vec3 reach() const {

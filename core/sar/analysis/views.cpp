@@ -142,7 +142,7 @@ PairImages::PairImages(const Scenario& scenario, std::vector<double> corrections
     : run_(std::make_shared<const Run>(Run{scenario, std::move(corrections), std::move(kept)})) {}
 
 std::shared_ptr<const Raster> PairImages::of(std::size_t pair, const RunContext& context) const {
-    if (areKept()) {
+    if (!run_->kept.empty()) {
         return run_->kept.at(pair);
     }
     Source source(run_->scenario, context);
@@ -169,7 +169,7 @@ std::shared_ptr<const Raster> PairImages::of(std::size_t pair, const RunContext&
 
 std::vector<LazyRaster> pairViews(const PairImages& images, const Collection& collection) {
     std::vector<LazyRaster> views;
-    const std::size_t count = images.areKept() || collection.pairs() == 1 ? 0 : collection.pairs();
+    const std::size_t count = collection.pairs() == 1 ? 0 : collection.pairs();
     views.reserve(count);
     for (std::size_t pair = 0; pair < count; ++pair) {
         views.push_back({"SAR image",

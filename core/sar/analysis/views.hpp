@@ -12,7 +12,6 @@ public:
     PairImages(const Scenario& scenario, std::vector<double> corrections,
                std::vector<std::shared_ptr<const Raster>> kept);
 
-    [[nodiscard]] bool areKept() const { return !run_->kept.empty(); }
     /// Uses the context as a run does, but writes no files.
     [[nodiscard]] std::shared_ptr<const Raster> of(std::size_t pair,
                                                    const RunContext& context) const;
@@ -27,7 +26,7 @@ private:
     std::shared_ptr<const Run> run_;
 };
 
-/// The pairs' images, unless the run has them already.
+/// The pairs' images, if there are several.
 std::vector<LazyRaster> pairViews(const PairImages& images, const Collection& collection);
 
 /// The cube of `scenario` as raw echoes, compressed pulses and Doppler spectra. They hold no

@@ -291,6 +291,12 @@ std::optional<FactorPlan> planFactors(const Collection& collection, const FocusS
         if (build(plan, chain.shapes, collection, facets, tolerance)) {
             plan.seconds = chain.seconds;
             plan.secondsPerSpan = model.span();
+            const MergeFilter& filter = filterFor(tolerance, plan.levels.size());
+            double looks = model.measured();
+            for (RegionLevel& level : plan.levels) {
+                level.seconds = model.merging(looks, level.shape, filter);
+                looks = model.looks(level.shape, filter);
+            }
             for (TrackPass& pass : plan.passes) {
                 pass.measured = {};
             }

@@ -15,6 +15,8 @@ struct RegionLevel {
     std::vector<Region> regions;
     std::vector<Cuboid> extents;
     RowLayout layout{};
+    /// Of making their rows, on one nominal core.
+    double seconds = 0;
 };
 
 struct FactorPlan {

@@ -15,18 +15,48 @@ int firstFrom(const std::vector<int>& firstTaps, int tap) {
     return static_cast<int>(std::ranges::lower_bound(firstTaps, tap) - firstTaps.begin());
 }
 
+/// The regions that touch the rows of facets from `first` up to `end`.
+std::vector<RegionLevel> levelsWithin(std::span<const RegionLevel> levels, int first, int end) {
+    std::vector<RegionLevel> kept;
+    // Of each region of the level above, among those that are kept.
+    std::vector<int> places{0};
+    for (const RegionLevel& level : levels) {
+        RegionLevel& part = kept.emplace_back(RegionLevel{level.shape, {}, {}, level.layout});
+        std::vector<int> nextPlaces;
+        for (std::size_t i = 0; i < level.regions.size(); ++i) {
+            nextPlaces.push_back(static_cast<int>(part.regions.size()));
+            const auto& [center, parent, column, row] = level.regions[i];
+            if (row < end && row + level.shape.down > first) {
+                part.regions.push_back({center, places[parent], column, row - first});
+                part.extents.push_back(level.extents[i]);
+            }
+        }
+        places = std::move(nextPlaces);
+    }
+    return kept;
+}
+
 } // namespace
 
-Factorizer::Factorizer(const FactorPlan& plan, const FacetMap& facets, Backend& backend,
-                       double batchBytes)
-    : plan_(plan), backend_(backend), batchBytes_(batchBytes), relief_{facets.grid()},
+Factorizer::Factorizer(const FactorPlan& plan, const FacetMap& facets, RowBand band,
+                       Backend& backend, double batchBytes)
+    : backend_(backend), batchBytes_(batchBytes), relief_{facets.grid()},
       rows_(plan.levels.size()) {
-    if (!facets.facets().empty()) {
-        facets_ = upload(facets.facets(), backend);
-        offsets_ = backend.sharesHostMemory()
-                       ? facets.offsets()
-                       : upload<float>(facets.offsets().first(facets.offsets().size()), backend);
-        relief_ = {facets.grid(), facets_.data(), offsets_.data()};
+    relief_.grid.y = band.of(relief_.grid.y);
+    const int firstRow = static_cast<int>(band.first / facetSide);
+    levels_ = levelsWithin(plan.levels, firstRow, firstRow + relief_.down());
+    if (facets.facets().empty()) {
+        return;
+    }
+    const auto across = static_cast<std::size_t>(relief_.across());
+    const auto own = facets.facets().subspan(firstRow * across, relief_.down() * across);
+    facets_ = upload(own, backend);
+    relief_.facets = facets_.data();
+    constexpr std::size_t facetFloats = std::size_t{3} * facetPixels;
+    relief_.offsets = facets.offsets().data() + firstRow * across * facetFloats;
+    if (!backend.sharesHostMemory()) {
+        offsets_ = upload<float>({relief_.offsets, own.size() * facetFloats}, backend);
+        relief_.offsets = offsets_.data();
     }
 }
 
@@ -35,7 +65,7 @@ void Factorizer::add(const TrackPass& pass, const MeasuredRows& rows, Complex* i
     const Region whole;
     const RowSet measured{rows.layout, rows.values, rows.looks, {&whole, 1}};
     const Work work{pass, image, done};
-    if (plan_.levels.empty()) {
+    if (levels_.empty()) {
         drape(work, measured, rows.beams, {relief_.across(), relief_.down()});
     } else {
         descend(work, 0, measured,
@@ -45,7 +75,7 @@ void Factorizer::add(const TrackPass& pass, const MeasuredRows& rows, Complex* i
 
 // NOLINTNEXTLINE(misc-no-recursion): once for each of a few levels
 void Factorizer::descend(const Work& work, std::size_t level, const RowSet& from, Range fromLooks) {
-    const auto& [shape, regions, extents, layout] = plan_.levels[level];
+    const auto& [shape, regions, extents, layout, seconds] = levels_[level];
     const MergedTrack& track = work.pass.levels[level];
     const auto firstChild = [&regions = regions](std::size_t parent) {
         return static_cast<int>(
@@ -91,7 +121,7 @@ void Factorizer::descend(const Work& work, std::size_t level, const RowSet& from
         backend_.sarKernels().merge(
             {from, to, std::span(track.weights).subspan(fromLooks.first, fromLooks.size()),
              starts});
-        if (level + 1 < plan_.levels.size()) {
+        if (level + 1 < levels_.size()) {
             work.done(0);
             descend(work, level + 1, to, looks);
         } else {
@@ -110,7 +140,7 @@ Factorizer::Range Factorizer::neededLooks(const TrackPass& pass, std::size_t lev
     if (last.beams.empty()) {
         return {0, static_cast<int>(pass.levels[level].looks.size())};
     }
-    const std::vector<Cuboid>& extents = plan_.levels[level].extents;
+    const std::vector<Cuboid>& extents = levels_[level].extents;
     Cuboid extent = extents[regions.first];
     for (int region = regions.first; region < regions.end; ++region) {
         extent = extent.united(extents[region]);
@@ -135,10 +165,9 @@ Factorizer::Range Factorizer::neededLooks(const TrackPass& pass, std::size_t lev
 void Factorizer::drape(const Work& work, const RowSet& rows, std::span<const Beam> beams,
                        RegionShape shape) {
     const int facets = static_cast<int>(rows.regions.size()) * shape.facets();
-    const double all =
-        plan_.levels.empty()
-            ? facets
-            : static_cast<double>(plan_.levels.back().regions.size()) * shape.facets();
+    const double all = levels_.empty()
+                           ? facets
+                           : static_cast<double>(levels_.back().regions.size()) * shape.facets();
     const double perCore =
         std::ceil(drapedInBlock / (facetPixels * static_cast<double>(rows.looks.size() + 16)));
     const int perLaunch = static_cast<int>(std::min<double>(facets, perCore * backend_.cores()));

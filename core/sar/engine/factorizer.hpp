@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/sar/engine/factor_plan.hpp"
+#include "core/sar/engine/portion.hpp"
 
 namespace cw::sar {
 
@@ -21,8 +22,10 @@ public:
     /// Takes the share of the image that has just been done.
     using Done = std::function<void(double share)>;
 
-    /// Each level holds about `batchBytes`, or one region's rows if those are more.
-    Factorizer(const FactorPlan& plan, const FacetMap& facets, Backend& backend, double batchBytes);
+    /// Its images hold only `band`, which begins with a region of the last level. Each level holds
+    /// about `batchBytes`, or one region's rows if those are more.
+    Factorizer(const FactorPlan& plan, const FacetMap& facets, RowBand band, Backend& backend,
+               double batchBytes);
 
     void add(const TrackPass& pass, const MeasuredRows& rows, Complex* image, const Done& done);
 
@@ -45,7 +48,8 @@ private:
     void drape(const Work& work, const RowSet& rows, std::span<const Beam> beams,
                RegionShape shape);
 
-    const FactorPlan& plan_;
+    /// The regions that touch the band, with their rows counted from its first.
+    std::vector<RegionLevel> levels_;
     Backend& backend_;
     double batchBytes_;
     Buffer<Cuboid> facets_;

@@ -3,7 +3,7 @@
 // What the pipeline asks of a method of forming images.
 
 #include "core/run/blocks.hpp"
-#include "core/sar/focus_settings.hpp"
+#include "core/sar/engine/portion.hpp"
 
 namespace cw::sar {
 
@@ -40,6 +40,27 @@ public:
     /// `spareBytes` is the memory that the demand leaves over.
     [[nodiscard]] virtual std::unique_ptr<Former>
     start(const RunContext& context, std::size_t mostPulses, double spareBytes) const = 0;
+};
+
+/// One that can also form a portion of its image. The portions add up to the whole, to rounding.
+class DivisibleRecipe : public Recipe {
+public:
+    DivisibleRecipe(const Collection& collection, const FocusSettings& settings)
+        : whole_(wholeOf(collection, settings)) {}
+
+    /// A band must begin with one of the last stage's strips.
+    [[nodiscard]] virtual std::vector<StageCost> stages() const = 0;
+    [[nodiscard]] virtual std::unique_ptr<Former> startOn(Portion portion,
+                                                          const RunContext& context,
+                                                          std::size_t mostPulses,
+                                                          double spareBytes) const = 0;
+    [[nodiscard]] std::unique_ptr<Former> start(const RunContext& context, std::size_t mostPulses,
+                                                double spareBytes) const final {
+        return startOn(whole_, context, mostPulses, spareBytes);
+    }
+
+private:
+    Portion whole_;
 };
 
 } // namespace cw::sar

@@ -2,10 +2,15 @@
 
 namespace cw::sar {
 
+RasterInfo pairInfo(RasterInfo info, std::size_t pair, std::size_t transmitters) {
+    info.title += ", " + pairName(pair % transmitters, pair / transmitters);
+    return info;
+}
+
 ImageSet::ImageSet(const CompressionPlan& plan, const Collection& collection,
-                   const FocusSettings& settings, Backend& backend)
+                   const FocusSettings& settings, std::size_t rows, Backend& backend)
     : plan_(&plan), kernels_(&backend.sarKernels()), transmitters_(collection.transmitters),
-      pixels_(settings.grid.pixels()), keepsPairs_(settings.keepPairs),
+      pixels_(settings.grid.x.count * rows), keepsPairs_(settings.keepPairs),
       count_(keepsPairs_ ? collection.pairs() : 1),
       images_(backend.allocate<Complex>(count_ * pixels_)) {
     kernels_->clear(images_.data(), images_.size());
@@ -25,11 +30,9 @@ std::vector<std::shared_ptr<const Raster>> ImageSet::finish(const RasterInfo& in
     std::vector rasters{count_ == 1 ? kernels_->raster(info, images_)
                                     : kernels_->snapshot(info, images_.data(), count_, 1)};
     for (std::size_t pair = 0; keepsPairs_ && pair < count_; ++pair) {
-        RasterInfo labels = info;
-        labels.title += ", " + pairName(pair % transmitters_, pair / transmitters_);
         const double share = plan_->shareOfPair(pair % transmitters_);
-        rasters.push_back(
-            kernels_->snapshot(labels, of(pair), 1, static_cast<float>(share > 0 ? 1 / share : 0)));
+        rasters.push_back(kernels_->snapshot(pairInfo(info, pair, transmitters_), of(pair), 1,
+                                             static_cast<float>(share > 0 ? 1 / share : 0)));
     }
     return rasters;
 }

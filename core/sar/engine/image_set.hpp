@@ -4,11 +4,15 @@
 
 namespace cw::sar {
 
-/// The images that backprojection adds to: one, or one for each pair where those are kept.
+/// The labels of one pair's image.
+RasterInfo pairInfo(RasterInfo info, std::size_t pair, std::size_t transmitters);
+
+/// The images that backprojection adds to, or some rows of them: one, or one for each pair where
+/// those are kept.
 class ImageSet {
 public:
     ImageSet(const CompressionPlan& plan, const Collection& collection,
-             const FocusSettings& settings, Backend& backend);
+             const FocusSettings& settings, std::size_t rows, Backend& backend);
 
     /// With the finished ones.
     [[nodiscard]] static double bytesFor(const Collection& collection,

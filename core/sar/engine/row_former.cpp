@@ -15,14 +15,14 @@ constexpr double patientSeconds = 0.15;
 /// What the host takes to hand a device one pass of a span.
 constexpr double launchSeconds = 0.3e-3;
 
-class RowRecipe final : public Recipe {
+class RowRecipe final : public DivisibleRecipe {
 public:
     RowRecipe(const Collection& of, const FocusSettings& with, FacetMap map, FactorPlan factors,
               double source)
-        : collection(of), settings(with), facets(std::move(map)), plan(std::move(factors)),
-          compression(
-              of, with,
-              rowSampling(facets.whole(), with.grid.surface, plan.margin, plan.levels.size())),
+        : DivisibleRecipe(of, with), collection(of), settings(with), facets(std::move(map)),
+          plan(std::move(factors)), compression(of, with,
+                                                rowSampling(facets.whole(), with.grid.surface,
+                                                            plan.margin, plan.levels.size())),
           pulses(with.pulsesOf(of)),
           pulseSeconds(source + demandOf(compression, of.pairs()).secondsPerItem) {}
 
@@ -40,8 +40,29 @@ public:
         return demand += demandOf(compression, collection.pairs());
     }
 
-    [[nodiscard]] std::unique_ptr<Former> start(const RunContext& context, std::size_t mostPulses,
-                                                double spareBytes) const override;
+    [[nodiscard]] std::vector<StageCost> stages() const override {
+        const auto rowsOf = [](RegionShape shape) { return std::size_t{facetSide} * shape.down; };
+        const std::size_t strip =
+            plan.levels.empty() ? facetSide : rowsOf(plan.levels.back().shape);
+        std::vector<StageCost> all{{roundUp(settings.grid.y.count, strip),
+                                    static_cast<double>(pulses.count) *
+                                        demandOf(compression, collection.pairs()).secondsPerItem}};
+        double draping = plan.seconds - plan.secondsPerSpan;
+        // The share of a level's looks that reach past the ends of a stretch.
+        double overhang = 0;
+        for (std::size_t i = 0; i < plan.levels.size(); ++i) {
+            const RegionLevel& level = plan.levels[i];
+            all.push_back({rowsOf(level.shape), level.seconds, overhang * level.seconds});
+            draping -= level.seconds;
+            overhang = mergeTaps / static_cast<double>(plan.passes.front().levels[i].looks.size());
+        }
+        all.push_back({strip, draping, plan.secondsPerSpan});
+        return all;
+    }
+
+    [[nodiscard]] std::unique_ptr<Former> startOn(Portion portion, const RunContext& context,
+                                                  std::size_t mostPulses,
+                                                  double spareBytes) const override;
 
     /// A pulse's rows, and its share of one region's at each level.
     [[nodiscard]] double bytesPerPulse() const {
@@ -69,21 +90,22 @@ public:
 /// is that of the whole aperture, so the image does not depend on the spans beyond rounding.
 class RowFormer final : public Former {
 public:
-    RowFormer(const RowRecipe& recipe, const RunContext& context, std::size_t mostPulses,
-              double spareBytes)
-        : recipe_(recipe), backend_(*context.backend), mostPulses_(mostPulses),
+    RowFormer(const RowRecipe& recipe, Portion portion, const RunContext& context,
+              std::size_t mostPulses, double spareBytes)
+        : recipe_(recipe), pulses_(portion.pulses), backend_(*context.backend),
+          mostPulses_(mostPulses),
           showsFirstBlock_(context.onFrame && !recipe.isSlowToShow(backend_)),
           store_(recipe.compression, recipe.collection, recipe.settings, backend_,
                  chooseSpan(context, spareBytes)),
-          factorizer_(recipe.plan, recipe.facets, backend_,
+          factorizer_(recipe.plan, recipe.facets, portion.rows, backend_,
                       std::min(2 * mebibyte * backend_.cores(), spareBytes / 16)),
-          images_(recipe.compression, recipe.collection, recipe.settings, backend_) {}
+          images_(recipe.compression, recipe.collection, recipe.settings, portion.rows.count,
+                  backend_) {}
 
     void add(PulseBlock block, const Complex* samples, const Tick& tick) override {
         store_.add(block, samples);
         done_ += recipe_.pulseSeconds * static_cast<double>(block.count);
-        const bool isLast =
-            block.first + block.count == recipe_.pulses.first + recipe_.pulses.count;
+        const bool isLast = block.first + block.count == pulses_.first + pulses_.count;
         if (isLast || store_.room() < mostPulses_ || std::exchange(showsFirstBlock_, false)) {
             addSpan(tick);
         }
@@ -101,11 +123,12 @@ public:
 
 private:
     [[nodiscard]] std::size_t chooseSpan(const RunContext& context, double spareBytes) const {
-        const auto pulses = static_cast<double>(recipe_.pulses.count);
+        const auto pulses = static_cast<double>(pulses_.count);
         // Spans whose fixed cost is this share of their time.
         const double share = context.onFrame ? 0.25 : 0.02;
         const double perPulse =
-            recipe_.pulseSeconds + (recipe_.plan.seconds - recipe_.plan.secondsPerSpan) / pulses;
+            recipe_.pulseSeconds + (recipe_.plan.seconds - recipe_.plan.secondsPerSpan) /
+                                       static_cast<double>(recipe_.pulses.count);
         const double fitting =
             static_cast<double>(mostPulses_) + 0.75 * spareBytes / recipe_.bytesPerPulse();
         const double launches = backend_.sharesHostMemory()
@@ -157,6 +180,7 @@ private:
     }
 
     const RowRecipe& recipe_;
+    PulseBlock pulses_;
     Backend& backend_;
     std::size_t mostPulses_;
     bool showsFirstBlock_;
@@ -170,9 +194,9 @@ private:
     mutable bool hasNews_ = false;
 };
 
-std::unique_ptr<Former> RowRecipe::start(const RunContext& context, std::size_t mostPulses,
-                                         double spareBytes) const {
-    return std::make_unique<RowFormer>(*this, context, mostPulses, spareBytes);
+std::unique_ptr<Former> RowRecipe::startOn(Portion portion, const RunContext& context,
+                                           std::size_t mostPulses, double spareBytes) const {
+    return std::make_unique<RowFormer>(*this, portion, context, mostPulses, spareBytes);
 }
 
 } // namespace

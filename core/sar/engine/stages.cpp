@@ -56,7 +56,7 @@ Demand demandOf(const CompressionPlan& plan, std::size_t pairs) {
 Cost costOf(const JobSize& job) {
     // Planning, laying the scene and flying the pulses, which the host does for either back end.
     const double host = 2e-3 + 60e-9 * job.patches + 0.25e-6 * job.pulses * job.pairs;
-    constexpr double transformsPerSample = 3;
+    const double transformsPerSample = job.isHeld ? 1 : 3;
     // Factorized, a pixel takes about as long as this many looks.
     constexpr double mostLooks = 250;
     const double kernels =

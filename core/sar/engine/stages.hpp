@@ -21,6 +21,8 @@ struct JobSize {
     double patches = 0;
     /// As EchoPlan::weighted.
     bool weighted = false;
+    /// Whether the samples are in memory already.
+    bool isHeld = false;
 };
 
 Cost costOf(const JobSize& job);

@@ -9,12 +9,15 @@ namespace {
 class TileFormer final : public Former {
 public:
     TileFormer(const CompressionPlan& plan, const Collection& collection,
-               const FocusSettings& settings, Backend& backend, std::size_t mostPulses)
-        : plan_(plan), grid_(settings.grid), pulses_(settings.pulsesOf(collection)),
-          kernels_(backend.sarKernels()), backend_(backend), compressor_(kernels_.compressor(plan)),
+               const FocusSettings& settings, Portion portion, Backend& backend,
+               std::size_t mostPulses)
+        : plan_(plan),
+          grid_{settings.grid.surface, settings.grid.x, portion.rows.of(settings.grid.y)},
+          pulses_(portion.pulses), kernels_(backend.sarKernels()), backend_(backend),
+          compressor_(kernels_.compressor(plan)),
           profiles_(
               backend.allocate<float>(mostPulses * collection.pairs() * plan.layout.floats())),
-          images_(plan, collection, settings, backend) {}
+          images_(plan, collection, settings, portion.rows.count, backend) {}
 
     void add(PulseBlock block, const Complex* samples, const Tick& tick) override {
         const LookBlock all = plan_.block(block);
@@ -41,7 +44,7 @@ public:
 
 private:
     const CompressionPlan& plan_;
-    const ImageGrid& grid_;
+    ImageGrid grid_;
     PulseBlock pulses_;
     Kernels& kernels_;
     Backend& backend_;
@@ -51,10 +54,10 @@ private:
     std::size_t next_ = 0;
 };
 
-class TileRecipe final : public Recipe {
+class TileRecipe final : public DivisibleRecipe {
 public:
     TileRecipe(const Collection& collection, const FocusSettings& settings)
-        : collection_(collection), settings_(settings),
+        : DivisibleRecipe(collection, settings), collection_(collection), settings_(settings),
           plan_(collection, settings, profileSampling(settings.grid)) {}
 
     [[nodiscard]] Method method() const override { return Method::exact; }
@@ -65,10 +68,19 @@ public:
         return demand += demandOf(settings_.grid, plan_.layout, collection_.pairs());
     }
 
-    [[nodiscard]] std::unique_ptr<Former> start(const RunContext& context, std::size_t mostPulses,
-                                                double /*spareBytes*/) const override {
-        return std::make_unique<TileFormer>(plan_, collection_, settings_, *context.backend,
-                                            mostPulses);
+    [[nodiscard]] std::vector<StageCost> stages() const override {
+        const auto pulses = static_cast<double>(settings_.pulsesOf(collection_).count);
+        const std::size_t pairs = collection_.pairs();
+        return {{roundUp<std::size_t>(settings_.grid.y.count, tileRows),
+                 pulses * demandOf(plan_, pairs).secondsPerItem},
+                {tileRows, pulses * demandOf(settings_.grid, plan_.layout, pairs).secondsPerItem}};
+    }
+
+    [[nodiscard]] std::unique_ptr<Former> startOn(Portion portion, const RunContext& context,
+                                                  std::size_t mostPulses,
+                                                  double /*spareBytes*/) const override {
+        return std::make_unique<TileFormer>(plan_, collection_, settings_, portion,
+                                            *context.backend, mostPulses);
     }
 
 private:

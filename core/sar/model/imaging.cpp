@@ -2,6 +2,8 @@
 
 #include "core/geometry/geodetic.hpp"
 #include "core/sar/fields.hpp"
+#include "core/sar/model/image_axes.hpp"
+#include "core/sar/model/rail.hpp"
 #include "core/sar/model/support.hpp"
 #include "core/sar/terrain/setting.hpp"
 #include "core/scenario/units.hpp"
@@ -15,42 +17,11 @@ namespace {
 constexpr double fewestPixels = 64;
 constexpr double mostRecordedPixels = 1024;
 constexpr double mostSimulatedPixels = 2048;
+constexpr double mostRailPixels = 2048;
 /// In all, for an image area: 1 GiB of samples.
 constexpr double mostAreaPixels = 0x1p27;
 /// Of memory, with room for the copies that a window draws.
 constexpr double bytesPerAreaPixel = 48;
-
-/// The sum of the radars' directions to the scene's centre at the middle pulse of each aperture.
-Vec3 lookDirection(const Collection& collection) {
-    Vec3 sum;
-    for (const auto [first, count] : aperturesOf(collection, {0, collection.pulses})) {
-        for (const auto* positions : {&collection.txPosition, &collection.rxPosition}) {
-            const double share =
-                static_cast<double>(count) / static_cast<double>(positions->size());
-            for (std::size_t i = first + count / 2; i < positions->size(); i += collection.pulses) {
-                const Vec3 sight = collection.sceneCenter - (*positions)[i];
-                sum = sight == Vec3{} ? sum : sum + share * unit(sight);
-            }
-        }
-    }
-    return sum;
-}
-
-/// Along the path of the first receiver or, if that stands still, of the first transmitter, at the
-/// same pulses.
-Vec3 flightDirection(const Collection& collection) {
-    const auto step = [&](const std::vector<Vec3>& path) {
-        Vec3 sum;
-        for (const auto [first, count] : aperturesOf(collection, {0, collection.pulses})) {
-            const std::size_t middle = count / 2;
-            sum = sum + (path[first + std::min(middle + 1, count - 1)] -
-                         path[first + (middle > 0 ? middle - 1 : 0)]);
-        }
-        return sum;
-    };
-    const Vec3 receiver = step(collection.rxPosition);
-    return receiver == Vec3{} ? step(collection.txPosition) : receiver;
-}
 
 /// Rounded down to two digits, so that the axes read well.
 double automaticSpacing(const Support& support, const Collection& collection, double stretch) {
@@ -77,10 +48,21 @@ Bounds areaOf(const Collection& collection, const Chart& chart) {
     return Bounds::around(corners);
 }
 
-/// As much of the image area as memory holds. Without beams to keep ghosts out, it is also no more
-/// than the data show without ambiguity.
+/// The image leaves a third of a given memory to blocks of pulses.
+double pixelsInMemory(std::size_t memory, const Setting& setting, std::size_t images) {
+    const double machine =
+        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    const double most = std::min(mostAreaPixels, machine / bytesPerAreaPixel);
+    const std::size_t bytes = images * sizeof(Complex) + (setting.drape ? 3 * sizeof(float) : 0);
+    return memory > 0
+               ? std::min(most, static_cast<double>(memory) / 1.5 / static_cast<double>(bytes))
+               : most;
+}
+
+/// As much of the image area as `most` pixels cover. Without beams to keep ghosts out, it is also
+/// no more than the data show without ambiguity.
 std::array<double, 2> pixelsForArea(const Collection& collection, const Setting& setting,
-                                    Vec3 middle, double spacing) {
+                                    Vec3 middle, double spacing, double most) {
     const Bounds area = areaOf(collection, setting.chart);
     Lengths half{std::max(area.right - middle.x, middle.x - area.left),
                  std::max(area.top - middle.y, middle.y - area.bottom)};
@@ -98,9 +80,6 @@ std::array<double, 2> pixelsForArea(const Collection& collection, const Setting&
         return std::clamp(2 * std::ceil(reach / spacing) + 2, fewestPixels,
                           fields().image.width.maximum);
     };
-    const double memory =
-        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-    const double most = std::min(mostAreaPixels, memory / bytesPerAreaPixel);
     // The longer side gives way first.
     const double longest = std::max(std::sqrt(most), most / side(std::min(half.x, half.y)));
     return {std::min(side(half.x), longest), std::min(side(half.y), longest)};
@@ -198,8 +177,45 @@ void requireOnBody(const Scenario& scenario, const ImageFields& f, const Setting
     }
 }
 
+/// The rail beside which the image lies, unless the scenario places it.
+std::optional<Rail> railOf(const Scenario& scenario, const ImageFields& f,
+                           const Collection& collection) {
+    return scenario.isAuto(f.centerX) && scenario.isAuto(f.centerY) ? railThroughCentre(collection)
+                                                                    : std::nullopt;
+}
+
+Axis axisOf(const Scenario& scenario, const Field& size, double center, double spacing,
+            double automatic) {
+    return Axis::around(center, spacing,
+                        scenario.isAuto(size) ? static_cast<std::size_t>(automatic)
+                                              : countOf(scenario, size));
+}
+
+/// From the rail out to where the ranges repeat, in pixels that suit targets a rail's length away.
+ImageGrid gridBeside(const Rail& rail, const Scenario& scenario, const ImageFields& f,
+                     const Collection& collection, const Surface& surface) {
+    const double reach = speedOfLight / (2 * collection.frequency.step);
+    const Vec3 near = rail.middle + std::min(rail.length, reach / 2) * rail.side;
+    const double spacing =
+        scenario.isAuto(f.spacing)
+            ? automaticSpacing(Support(collection, surface, near.x, near.y), collection, 1)
+            : scenario.quantity(f.spacing);
+    const double pixels =
+        std::clamp(2 * std::floor(reach / spacing / 2), fewestPixels, mostRailPixels);
+    ImageGrid grid{surface, axisOf(scenario, f.width, 0, spacing, pixels),
+                   axisOf(scenario, f.height, 0, spacing, pixels)};
+    const double out = std::hypot(rail.side.x * grid.x.start, rail.side.y * grid.y.start) + spacing;
+    const Vec3 middle = rail.middle + out * rail.side;
+    grid.x.start += spacing * std::round(middle.x / spacing);
+    grid.y.start += spacing * std::round(middle.y / spacing);
+    return grid;
+}
+
 ImageGrid gridOf(const Scenario& scenario, const ImageFields& f, const Collection& collection,
-                 const Setting& setting, const std::optional<Bounds>& scene) {
+                 const Setting& setting, const std::optional<Bounds>& scene, std::size_t memory) {
+    if (const std::optional<Rail> rail = scene ? std::nullopt : railOf(scenario, f, collection)) {
+        return gridBeside(*rail, scenario, f, collection, setting.surface);
+    }
     const Chart& chart = setting.chart;
     const Vec3 first = middleOf(scenario, f, chart, chart.coordinatesOf(collection.sceneCenter));
     requireOnBody(scenario, f, setting, {{}, {first.x, 1, 1}, {first.y, 1, 1}});
@@ -215,27 +231,26 @@ ImageGrid gridOf(const Scenario& scenario, const ImageFields& f, const Collectio
         pixels = {pixelsForScene(scene->left, scene->right, middle.x, spacing),
                   pixelsForScene(scene->bottom, scene->top, middle.y, spacing)};
     } else if (!collection.imageArea.empty()) {
-        pixels = pixelsForArea(collection, setting, middle, spacing);
+        const std::size_t images = scenario.flag(f.keepPairs) ? 2 * collection.pairs() + 1 : 1;
+        pixels = pixelsForArea(collection, setting, middle, spacing,
+                               pixelsInMemory(memory, setting, images));
     } else {
         const Lengths once = support.unambiguousExtents();
         pixels.fill(
             std::clamp(2 * std::floor(std::min(once.x, once.y) / tangent.stretch / spacing / 2),
                        fewestPixels, mostRecordedPixels));
     }
-    const auto axis = [&](double center, const Field& size, double automatic) {
-        return Axis::around(center, spacing,
-                            scenario.isAuto(size) ? static_cast<std::size_t>(automatic)
-                                                  : countOf(scenario, size));
-    };
-    const ImageGrid grid{tangentAt(setting, middle).surface, axis(middle.x, f.width, pixels[0]),
-                         axis(middle.y, f.height, pixels[1])};
+    const ImageGrid grid{tangentAt(setting, middle).surface,
+                         axisOf(scenario, f.width, middle.x, spacing, pixels[0]),
+                         axisOf(scenario, f.height, middle.y, spacing, pixels[1])};
     requireOnBody(scenario, f, setting, grid);
     return grid;
 }
 
 FocusSettings settingsOn(const Setting& setting, const Scenario& scenario, const ImageFields& f,
-                         const Collection& collection, const std::optional<Bounds>& scene) {
-    return {gridOf(scenario, f, collection, setting, scene),
+                         const Collection& collection, const std::optional<Bounds>& scene,
+                         std::size_t memory) {
+    return {gridOf(scenario, f, collection, setting, scene, memory),
             chosen<Taper>(scenario, f.rangeWindow),
             chosen<Taper>(scenario, f.azimuthWindow),
             scenario.flag(f.keepPairs),
@@ -243,11 +258,6 @@ FocusSettings settingsOn(const Setting& setting, const Scenario& scenario, const
             chosen<Method>(scenario, f.method),
             scenario.quantity(f.tolerance),
             setting.drape};
-}
-
-Chart chartOf(Frame frame, const FocusSettings& settings) {
-    const Drape* drape = drapeOf(settings);
-    return drape != nullptr ? drape->chart() : Chart(frame, settings.grid.surface);
 }
 
 /// Throws FieldError if the image lies wholly off the elevation model.
@@ -259,33 +269,12 @@ std::vector<std::string> terrainWarnings(const Scenario& scenario, Frame frame,
                   : std::vector<std::string>{};
 }
 
-std::array<const char*, 2> axisLabels(const Chart& chart) {
-    if (chart.map() == nullptr) {
-        return chart.frame() == Frame::local ? std::array{"x", "y"}
-                                             : std::array{"Ground range x", "Cross-range y"};
-    }
-    return chart.map()->facts().isGeographic
-               ? std::array{"East of the scene's centre", "North of the scene's centre"}
-               : std::array{"Easting", "Northing"};
-}
-
 } // namespace
 
-Surface imageSurface(const Collection& collection) {
-    if (collection.frame == Frame::local) {
-        return {{0, 0, collection.groundHeight}};
-    }
-    const Ellipsoid body = bodyOf(collection.frame);
-    const Compass compass = compassAt(toGeodetic(body, collection.sceneCenter));
-    const Vec3 away = perpendicular(lookDirection(collection), compass.up);
-    const Vec3 x = length(away) > 1e-6 ? unit(away) : compass.east;
-    return {collection.sceneCenter, x, cross(compass.up, x), raised(body, collection.groundHeight)};
-}
-
 FocusSettings focusSettings(const Scenario& scenario, const Collection& collection,
-                            const std::optional<Bounds>& scene) {
+                            const std::optional<Bounds>& scene, std::size_t memory) {
     FocusSettings settings = settingsOn(settingOf(scenario, collection, imageSurface(collection)),
-                                        scenario, fields().image, collection, scene);
+                                        scenario, fields().image, collection, scene, memory);
     terrainWarnings(scenario, collection.frame, settings);
     return settings;
 }
@@ -293,16 +282,24 @@ FocusSettings focusSettings(const Scenario& scenario, const Collection& collecti
 FocusSettings focusSettings(const Scenario& scenario, const ImageFields& f,
                             const Collection& collection, const std::optional<Bounds>& scene) {
     const Surface surface = imageSurface(collection);
-    return settingsOn({surface, Chart(collection.frame, surface)}, scenario, f, collection, scene);
+    return settingsOn({surface, Chart(collection.frame, surface)}, scenario, f, collection, scene,
+                      0);
 }
 
 std::vector<std::string> imagingWarnings(const Scenario& scenario, const Collection& collection,
                                          const FocusSettings& settings) {
     std::vector<std::string> warnings = terrainWarnings(scenario, collection.frame, settings);
+    const ImageGrid& grid = settings.grid;
+    if (const std::optional<Rail> rail = railOf(scenario, fields().image, collection)) {
+        warnings.push_back(fmt::format(
+            "The antennas pass through the scene's centre, so the image lies beside them, out to "
+            "{}. Targets on the other side appear mirrored; set image.center_x and image.center_y "
+            "to look elsewhere.",
+            formatFigure(2 * distance({grid.x.middle(), grid.y.middle(), 0}, rail->middle), "m")));
+    }
     if (collection.imageArea.empty()) {
         return warnings;
     }
-    const ImageGrid& grid = settings.grid;
     const Bounds area = areaOf(collection, chartOf(collection.frame, settings));
     const auto crops = [&](const Field& size, const Axis& axis, double low, double high) {
         return scenario.isAuto(size) &&
@@ -317,47 +314,6 @@ std::vector<std::string> imagingWarnings(const Scenario& scenario, const Collect
             formatFigure(area.right - area.left, "m"), formatFigure(area.top - area.bottom, "m")));
     }
     return warnings;
-}
-
-std::string formatPlace(Geodetic place) {
-    return fmt::format("{:.6f}° {} {:.6f}° {}, {:.1f} m", std::abs(place.latitude) / degree,
-                       place.latitude < 0 ? 'S' : 'N', std::abs(place.longitude) / degree,
-                       place.longitude < 0 ? 'W' : 'E', std::round(10 * place.height) / 10 + 0.0);
-}
-
-RasterInfo imageInfo(const Collection& collection, const FocusSettings& settings,
-                     std::string reference) {
-    const ImageGrid& grid = settings.grid;
-    const Frame frame = collection.frame;
-    const Chart chart = chartOf(frame, settings);
-    const auto [xLabel, yLabel] = axisLabels(chart);
-    RasterInfo info{
-        "SAR image", {xLabel, "m", grid.x}, {yLabel, "m", grid.y}, std::move(reference), {}};
-    const auto addBearing = [&](const char* label, Vec3 direction) {
-        const double x = dot(direction, grid.surface.xAxis);
-        const double y = dot(direction, grid.surface.yAxis);
-        if (const double size = std::hypot(x, y); size > 1e-6 * length(direction)) {
-            info.bearings.push_back({label, x / size, y / size});
-        }
-    };
-    if (frame != Frame::local) {
-        addBearing("north", compassAt(placeOf(frame, collection.sceneCenter)).north);
-    }
-    addBearing("flight", flightDirection(collection));
-    addBearing("look", lookDirection(collection));
-    if (frame != Frame::local || settings.ground) {
-        info.locate = [frame, pixels = FocusSettings{.grid = grid, .ground = settings.ground}](
-                          double x, double y) {
-            const Geodetic place = placeOf(frame, pixels.positionAt(x, y));
-            return frame == Frame::local ? fmt::format("z {:.2f} m", place.height)
-                                         : formatPlace(place);
-        };
-    }
-    return info;
-}
-
-RasterInfo imageInfo(const Collection& collection, const ImageGrid& grid, std::string reference) {
-    return imageInfo(collection, FocusSettings{grid}, std::move(reference));
 }
 
 } // namespace cw::sar

@@ -17,9 +17,10 @@ Surface imageSurface(const Collection& collection);
 
 /// Fills in what the scenario leaves automatic: the spacing from the collection, and the size from
 /// `scene`, in the image's coordinates. Without a scene it covers the collection's image area, or
-/// else the extent that the collection shows without ambiguity.
+/// else the extent that the collection shows without ambiguity. An area is cropped to fit `memory`,
+/// as RunContext has it.
 FocusSettings focusSettings(const Scenario& scenario, const Collection& collection,
-                            const std::optional<Bounds>& scene);
+                            const std::optional<Bounds>& scene, std::size_t memory = 0);
 /// The same on level ground, for another kind's [image] section.
 FocusSettings focusSettings(const Scenario& scenario, const ImageFields& f,
                             const Collection& collection, const std::optional<Bounds>& scene);

@@ -12,6 +12,7 @@
 namespace cw::sar {
 
 class SceneBodies;
+struct JobSize;
 
 /// A scenario to simulate. Making one is quick, since it flies only a sample of the pulses.
 class Study {
@@ -24,6 +25,7 @@ public:
     [[nodiscard]] const Collection& sketch() const { return sketch_.collection; }
     /// Predicted figures, and warnings.
     [[nodiscard]] Report report() const;
+    [[nodiscard]] JobSize size(const ImageGrid& grid) const;
     /// Of tracing the bodies, which report() leaves out.
     [[nodiscard]] Cost tracingCost() const;
     /// Without the bodies.

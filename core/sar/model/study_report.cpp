@@ -70,14 +70,19 @@ Lengths recordedResolution(const Collection& collection, const FocusSettings& se
 
 } // namespace
 
+JobSize Study::size(const ImageGrid& grid) const {
+    JobSize size = sizeOf(sketch_.collection, pulses_, radar_.frequency().count, grid);
+    size.patches = static_cast<double>(scene_.scatterers(groundResolution()));
+    size.weighted = scenario_.flag(fields().effects.antennaPatterns) || sketch_.referenceRange > 0;
+    return size;
+}
+
 Report Study::report() const {
     const FocusSettings settings = focus(sketch_.collection);
     const std::size_t frequencies = radar_.frequency().count;
-    JobSize size = sizeOf(sketch_.collection, pulses_, frequencies, settings.grid);
-    size.patches = static_cast<double>(scene_.scatterers(groundResolution()));
+    const JobSize size = this->size(settings.grid);
     // Without patterns nothing bounds the ambiguities.
     const bool patterns = scenario_.flag(fields().effects.antennaPatterns);
-    size.weighted = patterns || sketch_.referenceRange > 0;
     std::vector<Motion> track;
     for (const std::size_t pulse : samplePulses(pulses_)) {
         track.push_back(constellation_.referenceAt(constellation_.timeOf(pulse)));

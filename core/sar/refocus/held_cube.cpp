@@ -7,13 +7,16 @@ constexpr std::size_t mostBytes = std::size_t{512} << 20;
 
 } // namespace
 
+bool HeldCube::fits(std::size_t samples, std::size_t memory) {
+    return samples * sizeof(Complex) <= (memory > 0 ? memory / 4 : mostBytes);
+}
+
 HeldCube::HeldCube(const Source& source, const RunContext& context, bool isReadAgain)
     : source_(&source) {
     const std::size_t count = collection().pulses * collection().samplesPerPulse();
-    const std::size_t most = context.memory > 0 ? context.memory / 4 : mostBytes;
     // A device simulates about as fast as the host could feed it.
     if (isReadAgain && source.simulation() != nullptr && context.backend->sharesHostMemory() &&
-        count * sizeof(Complex) <= most) {
+        fits(count, context.memory)) {
         samples_.resize(count);
     }
 }

@@ -9,6 +9,9 @@ class HeldCube final : private CubeReader {
 public:
     HeldCube(const Source& source, const RunContext& context, bool isReadAgain);
 
+    /// Whether the CPU holds a simulated cube of so many samples. `memory` is as in RunContext.
+    [[nodiscard]] static bool fits(std::size_t samples, std::size_t memory);
+
     /// A job that only streams the cube, and refers to this. Until one has passed every pulse to
     /// its own `onSamples`, they come from the source.
     [[nodiscard]] Job job();

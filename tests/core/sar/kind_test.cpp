@@ -187,6 +187,72 @@ private slots:
         }
     }
 
+    static void theAutomaticGridLiesBesideARailThroughTheOrigin_data() {
+        QTest::addColumn<double>("degrees");
+        QTest::addColumn<double>("range");
+        QTest::newRow("along y, far") << 0.0 << 11.0;
+        QTest::newRow("along x, near") << 90.0 << 1.5;
+        QTest::newRow("askew") << 30.0 << 6.0;
+    }
+
+    static void theAutomaticGridLiesBesideARailThroughTheOrigin() {
+        QFETCH(const double, degrees);
+        QFETCH(const double, range);
+        const Vec3 side{std::cos(degrees * degree), std::sin(degrees * degree), 0};
+        const Vec3 along = cross({0, 0, 1}, side);
+        const Vec3 target = range * side + 0.9 * along;
+        Cube cube{{.receivers = 1,
+                   .transmitters = 1,
+                   .pulses = 101,
+                   .frequency = {5e9, 10e6, 101},
+                   .waveform = std::vector<Complex>(101, 1),
+                   .txPosition = {},
+                   .rxPosition = {},
+                   .referenceDelay = std::vector<double>(101),
+                   .sceneCenter = {}},
+                  {}};
+        sar::Collection& c = cube.collection;
+        for (std::size_t q = 0; q < c.pulses; ++q) {
+            const Vec3 antenna = c.txPosition.emplace_back(0.01 * static_cast<double>(q) * along);
+            for (std::size_t k = 0; k < c.frequency.count; ++k) {
+                cube.samples.emplace_back(
+                    std::polar(1.0, -2 * twoPi * c.frequency.at(k) * distance(antenna, target) /
+                                        speedOfLight));
+            }
+        }
+        c.rxPosition = c.txPosition;
+        const Scratch folder;
+        save(cube, folder / "rail.h5");
+        const Report report = runSar(adopted({folder / "rail.h5"})).report;
+        CW_VERIFY_BELOW(distance({figure(report, "peak_x"), figure(report, "peak_y"), 0}, target),
+                        0.1);
+        CW_COMPARE_NEAR(figure(report, "peak_level"), 0, 2);
+        QCOMPARE(report.warnings.size(), 1U);
+        CW_VERIFY_CONTAINS(report.warnings[0].c_str(), "lies beside them");
+    }
+
+    static void anImageAreaIsCroppedToTheGivenMemory() {
+        const Scratch folder;
+        Cube cube = passBy({});
+        cube.collection.imageArea = {{-50, -50, 0}, {50, 50, 0}};
+        save(cube, folder / "a.h5");
+        const Scenario scenario = with(adopted({folder / "a.h5"}), "image.spacing=0.02");
+        RunContext context = sarContext();
+        context.memory = 8 << 20;
+        const auto bytesOf = [](const Report& report) {
+            return 8 * figure(report, "image_width") * figure(report, "image_height");
+        };
+        QVERIFY(bytesOf(checkSar(scenario)) > 8 << 20);
+        CW_COMPARE_NEAR(bytesOf(sar::kind().run(scenario, context).report), 6 << 20, 1 << 20);
+    }
+
+    static void autofocusIsNotExpectedToSimulateAgain() {
+        const Scenario once = smallSar("scene.pattern=random scene.patches=1000000");
+        const double ratio = checkSar(with(once, "autofocus.method=pga")).cost.coreSeconds /
+                             checkSar(once).cost.coreSeconds;
+        QVERIFY(ratio > 1 && ratio < 1.5);
+    }
+
     static void anImageThatOverflowsIsNotWritten() {
         const Scratch folder;
         Cube cube = passBy({});
