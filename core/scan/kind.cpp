@@ -2,6 +2,7 @@
 
 #include "core/run/blocks.hpp"
 #include "core/run/sweep_support.hpp"
+#include "core/run/team.hpp"
 #include "core/sar/analysis/point_analysis.hpp"
 #include "core/sar/model/support.hpp"
 #include "core/sar/produce.hpp"
@@ -91,6 +92,9 @@ void focusPlane(const std::shared_ptr<const Scan>& scan, bool writesVolume, RunC
                             ? quick
                             : std::make_shared<const Volume>(scan, false);
     if (writesVolume) {
+        if (const auto team = std::exchange(context.team, nullptr)) {
+            team->workAlone("omega-k makes a volume's slices together");
+        }
         for (const std::filesystem::path& file : std::exchange(context.datasets, {})) {
             volume->write(file, context);
         }
@@ -197,7 +201,8 @@ const Kind& kind() {
                            .run = run,
                            .adopt = adopt,
                            .describe = describe,
-                           .sweeps = &sweeps};
+                           .sweeps = &sweeps,
+                           .sharesWork = true};
     return scan;
 }
 

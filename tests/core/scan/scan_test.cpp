@@ -2,10 +2,12 @@
 #include "core/run/catalog.hpp"
 #include "core/scan/fields.hpp"
 #include "core/scan/scan.hpp"
+#include "tests/support/engine_fixtures.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/sar_runs.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
+#include "tests/support/thread_team.hpp"
 
 #include <fmt/format.h>
 
@@ -143,6 +145,18 @@ private slots:
         CW_COMPARE_NEAR(levelAt(*view(quick, title), 0, 0), levelAt(*view(exact, title), 0, 0),
                         0.3);
         CW_COMPARE_NEAR(findPeak(*view(quick, "Strongest along y")).y, 0.3, 0.004);
+    }
+
+    static void aTeamGivesWhatOneProcessDoes() {
+        for (const Scenario& scenario :
+             {rail("image.method=exact disturbance.noise=0"), rail("image.method=omega-k"),
+              plane(
+                  "image.method=exact image.azimuth_window=hann image.width=48 image.height=48")}) {
+            const RunResult team = runAsTeam(scenario, sarContext(), 3);
+            CW_VERIFY_BELOW(
+                relativeError(team.rasters.at(0)->values(), run(scenario).rasters.at(0)->values()),
+                1e-3);
+        }
     }
 
     static void warnsAndRefuses() {
