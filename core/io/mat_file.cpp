@@ -39,28 +39,81 @@ void visitParts(const matvar_t& variable, const auto& visit) {
           std::int32_t(), std::uint32_t(), std::int64_t(), std::uint64_t());
 }
 
-} // namespace
+/// The tags of a version 5 file. matio does not notice that an array ends before its shape does,
+/// and returns whatever was in memory.
+class Tags {
+public:
+    explicit Tags(const std::filesystem::path& path)
+        : file_(path, std::ios::binary),
+          size_(static_cast<std::streamoff>(std::filesystem::file_size(path))) {
+        constexpr std::uint32_t nativeOrder = 'M' << 8 | 'I';
+        const std::uint32_t versionAndOrder = wordAt(headerBytes - 4);
+        swapped_ = versionAndOrder >> 16U != nativeOrder;
+    }
 
-bool matFileReachesItsEnd(const std::filesystem::path& path) {
-    constexpr std::streamoff headerBytes = 128;
-    constexpr std::uint16_t nativeOrder = 'M' << 8 | 'I';
-    const auto size = static_cast<std::streamoff>(std::filesystem::file_size(path));
-    std::ifstream file(path, std::ios::binary);
-    std::uint16_t order = 0;
-    file.seekg(headerBytes - 2).read(reinterpret_cast<char*>(&order), sizeof order);
+    /// Whether the variables fill the file, and each plain array has the values for its shape.
+    bool areWhole() {
+        std::streamoff offset = headerBytes;
+        for (; offset < size_; offset += 8 + std::streamoff{wordAt(offset + 4)}) {
+            const std::uint32_t type = wordAt(offset);
+            if (type == 0 || (type == MAT_T_MATRIX && wordAt(offset + 4) > 0 && isShort(offset))) {
+                return false;
+            }
+        }
+        return offset == size_;
+    }
 
-    std::streamoff offset = headerBytes;
-    while (offset < size) {
-        std::array<std::uint32_t, 2> typeAndBytes{};
-        file.seekg(offset).read(reinterpret_cast<char*>(&typeAndBytes), sizeof typeAndBytes);
-        if (typeAndBytes[0] == 0) {
+private:
+    static constexpr std::streamoff headerBytes = 128;
+
+    /// A tag's type and bytes, and where the next tag lies.
+    struct Element {
+        std::uint32_t type;
+        std::streamoff bytes;
+        std::streamoff next;
+    };
+
+    /// 0 beyond the end.
+    std::uint32_t wordAt(std::streamoff offset) {
+        std::uint32_t word = 0;
+        file_.clear();
+        file_.seekg(offset).read(reinterpret_cast<char*>(&word), sizeof word);
+        return swapped_ ? __builtin_bswap32(word) : word;
+    }
+
+    /// Up to four bytes share their tag's eight.
+    Element elementAt(std::streamoff offset) {
+        const std::uint32_t first = wordAt(offset);
+        if (first >> 16U != 0) {
+            return {first & 0xffffU, first >> 16U, offset + 8};
+        }
+        const std::streamoff bytes = wordAt(offset + 4);
+        return {first, bytes, offset + 8 + roundUp<std::streamoff>(bytes, 8)};
+    }
+
+    /// A matrix holds its flags, its shape, its name and then its values.
+    bool isShort(std::streamoff matrix) {
+        if (const std::uint32_t kind = wordAt(matrix + 16) & 0xffU;
+            kind < MAT_C_DOUBLE || kind > MAT_C_UINT64) {
             return false;
         }
-        offset += std::streamoff{sizeof typeAndBytes} +
-                  (order == nativeOrder ? typeAndBytes[1] : __builtin_bswap32(typeAndBytes[1]));
+        const Element shape = elementAt(matrix + 24);
+        double count = 1;
+        for (std::streamoff at = 0; at < std::min<std::streamoff>(shape.bytes, 256); at += 4) {
+            count *= wordAt(matrix + 32 + at);
+        }
+        const Element values = elementAt(elementAt(shape.next).next);
+        const std::size_t width =
+            values.type <= MAT_T_UINT64 ? Mat_SizeOf(static_cast<matio_types>(values.type)) : 0;
+        return count * static_cast<double>(width) > static_cast<double>(values.bytes);
     }
-    return offset == size;
-}
+
+    std::ifstream file_;
+    std::streamoff size_;
+    bool swapped_ = false;
+};
+
+} // namespace
 
 MatFile::MatFile(std::filesystem::path path) : path_(std::move(path)) {
     if (std::error_code missing; std::filesystem::file_size(path_, missing) == 0) {
@@ -103,7 +156,7 @@ void MatFile::listVersion5() {
     requireIntact(opened != nullptr);
     file_.reset(opened, Mat_Close);
     // matio takes a file too short for a header for version 4.
-    requireIntact(Mat_GetVersion(opened) == MAT_FT_MAT5 && matFileReachesItsEnd(path_));
+    requireIntact(Mat_GetVersion(opened) == MAT_FT_MAT5 && Tags(path_).areWhole());
     while (matvar_t* variable = Mat_VarReadNextInfo(opened)) {
         variables_.emplace_back(variable, Mat_VarFree);
         list(*variable, "", 2);

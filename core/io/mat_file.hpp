@@ -11,10 +11,6 @@ struct matvar_t;
 
 namespace cw {
 
-/// Whether a version 5 MAT file is as long as its variables' tags say. matio does not notice an end
-/// within the last array, and returns whatever was in memory.
-bool matFileReachesItsEnd(const std::filesystem::path& path);
-
 /// The numeric arrays of a MAT file of version 5, 7 or 7.3. It holds hdf5::lock() while it lives,
 /// as matio serves one thread at a time. Faults throw InputError.
 class MatFile {

@@ -174,7 +174,7 @@ private slots:
         verifyRefusesDamage(shell_, line, "scan.mat", 300);
         verifyRefused(shell_, line, "scan.mat", matOf(5, 8), "damaged", "a row too many");
         verifyRefused(shell_, line, "scan.mat", matOf(16384, 16384), "damaged", "too large");
-        verifyRefused(shell_, line, "scan.mat", matOf(1 << 30, 1 << 30), "limit", "absurd");
+        verifyRefused(shell_, line, "scan.mat", matOf(1 << 30, 1 << 30), "damaged", "absurd");
         verifyRefused(shell_, line, "scan.mat", matOf(4, 8, NAN), "NaN", "NaN");
     }
 

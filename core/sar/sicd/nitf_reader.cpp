@@ -139,6 +139,9 @@ bool isNitfFile(const std::filesystem::path& path) {
 }
 
 NitfContents readNitf(const SampleFile& file) {
+    if (file.bytes() == 0) {
+        file.refuse("is empty; write or copy it again");
+    }
     if (!isNitfFile(file.path())) {
         file.refuse("is not NITF, as SICD is; check that it is the right file");
     }

@@ -45,6 +45,9 @@ public:
         : sweep_{file.string(), "Touchstone", parameter}, ports_(portsInName(file).value_or(0)) {}
 
     Recording parse(std::string_view text) {
+        if (text.empty()) {
+            refuse(sweep_.source, "is empty; save the sweep again");
+        }
         if (text.substr(0, 4096).find('\0') != std::string_view::npos) {
             refuse(sweep_.source, "is UTF-16 or not text; save it as ASCII or UTF-8");
         }
