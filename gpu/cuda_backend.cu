@@ -115,7 +115,7 @@ private:
     std::unique_ptr<radar::Kernels> radar_ = makeRadarKernels(*device_);
     std::unique_ptr<burst::Kernels> burst_ = makeBurstKernels(*device_);
     std::unique_ptr<scatter::Kernels> scatter_ = makeScatterKernels(*device_);
-    std::unique_ptr<transponder::Kernels> transponder_ = makeTransponderKernels(*device_);
+    std::unique_ptr<transponder::Kernels> transponder_ = makeTransponderKernels(*this, *device_);
 };
 
 } // namespace

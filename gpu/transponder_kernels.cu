@@ -40,6 +40,20 @@ CW_INLINE float bitsAsNumber(float x) {
 
 #include "core/transponder/engine/front-inl.hpp"
 
+constexpr int lanes = 1;
+
+CW_INLINE CellSums loadCells(const NoiseCell* cells, int first, int /*end*/) {
+    return {{cells[first].re, cells[first].im}, cells[first].power};
+}
+CW_INLINE float total(float value) {
+    return value;
+}
+CW_INLINE float highestOf(float value) {
+    return value;
+}
+
+#include "core/transponder/engine/noise-inl.hpp"
+
 constexpr int threads = 256;
 static_assert(flagsInWord == warpLanes);
 
@@ -111,13 +125,13 @@ __global__ void measureCells(FrameJob job) {
     }
     const Planes own = job.ownPlanes().from(cell * layout.cellSamples());
     const auto run = static_cast<float>(layout.run);
-    const NoiseCell pivot{run * *own.re, run * *own.im};
+    const Phasor<float> pivot{run * *own.re, run * *own.im};
     CellSums sums{};
     for (int i = 0; i < layout.cellSamples(); ++i) {
-        sums = addRun(sums, own.from(i), layout.run, {pivot.re, pivot.im});
+        sums = addRun(sums, own.from(i), layout.run, pivot);
     }
-    job.products.cells[job.row() * layout.cells() + cell] =
-        cellOfSums(layout, {sums.sum.re, sums.sum.im, sums.power}, pivot);
+    const CellSums made = cellOfSums(layout, sums, pivot);
+    job.products.cells[job.row() * layout.cells() + cell] = {made.sum.re, made.sum.im, made.power};
 }
 
 __global__ void measureQuiet(FrameJob job) {
@@ -208,22 +222,21 @@ __global__ void sendNeeded(FrameJob job, float2* video, Level* levels) {
     }
 }
 
-/// Host memory that kernels can write.
+/// Host memory that kernels can write. What they leave out must still be finite.
 template <class T>
-Buffer<T> pinned(std::size_t count) {
-    void* memory = nullptr;
-    check(cudaMallocHost(&memory, count * sizeof(T)), "pinning host memory");
-    std::memset(memory, 0, count * sizeof(T));
-    return {{memory, cudaFreeHost}, count};
+Buffer<T> zeroedOnHost(Backend& backend, std::size_t count) {
+    Buffer<T> buffer = backend.allocate<T>(count, Memory::host);
+    std::fill_n(buffer.data(), count, T{});
+    return buffer;
 }
 
 /// The same number of values for each frame, on the device and on the host.
 template <class T>
 class Mirrored {
 public:
-    Mirrored(Device& device, std::size_t inFrame, std::size_t frames)
-        : inFrame_(inFrame), device_(device.allocate<T>(inFrame * frames)),
-          host_(pinned<T>(inFrame * frames)) {}
+    Mirrored(Backend& backend, std::size_t inFrame, std::size_t frames)
+        : inFrame_(inFrame), device_(backend.allocate<T>(inFrame * frames)),
+          host_(zeroedOnHost<T>(backend, inFrame * frames)) {}
 
     [[nodiscard]] T* onDevice() const { return device_.data(); }
     [[nodiscard]] std::span<T> onHost(int frame) const {
@@ -244,16 +257,17 @@ private:
 
 class CudaFrontEnd final : public FrontEnd {
 public:
-    CudaFrontEnd(const FrontPlan& plan, std::size_t frames, Device& device)
+    CudaFrontEnd(const FrontPlan& plan, std::size_t frames, Backend& backend, Device& device)
         : plan_(plan), device_(&device), filter_(device.upload(plan.filter)),
           stored_(device.allocate<char>(storedBytes(static_cast<int>(frames)))),
           planes_(device.allocate<float>(2 * frames * plan.layout.channels *
                                          (plan.layout.length + 2 * rowMargin))),
-          video_(pinned<Complex>(frames * plan.layout.channels * plan.layout.length)),
-          levels_(device, plan.points(), frames),
-          cells_(device, plan.layout.channels * plan.layout.cells(), frames),
-          quiet_(device, 1, frames), preambles_(device, plan.points() / flagsInWord, frames),
-          brackets_(device, plan.points() / flagsInWord, frames) {
+          video_(
+              zeroedOnHost<Complex>(backend, frames * plan.layout.channels * plan.layout.length)),
+          levels_(backend, plan.points(), frames),
+          cells_(backend, plan.layout.channels * plan.layout.cells(), frames),
+          quiet_(backend, 1, frames), preambles_(backend, plan.points() / flagsInWord, frames),
+          brackets_(backend, plan.points() / flagsInWord, frames) {
         device.clear(planes_.data(), planes_.size());
     }
 
@@ -330,20 +344,22 @@ private:
 
 class CudaTransponderKernels final : public transponder::Kernels {
 public:
-    explicit CudaTransponderKernels(Device& device) : device_(&device) {}
+    CudaTransponderKernels(Backend& backend, Device& device)
+        : backend_(&backend), device_(&device) {}
 
     std::unique_ptr<FrontEnd> frontEnd(const FrontPlan& plan, int mostFrames) override {
-        return std::make_unique<CudaFrontEnd>(plan, mostFrames, *device_);
+        return std::make_unique<CudaFrontEnd>(plan, mostFrames, *backend_, *device_);
     }
 
 private:
+    Backend* backend_;
     Device* device_;
 };
 
 } // namespace
 
-std::unique_ptr<transponder::Kernels> makeTransponderKernels(Device& device) {
-    return std::make_unique<CudaTransponderKernels>(device);
+std::unique_ptr<transponder::Kernels> makeTransponderKernels(Backend& backend, Device& device) {
+    return std::make_unique<CudaTransponderKernels>(backend, device);
 }
 
 } // namespace cw::gpu

@@ -15,7 +15,7 @@ HWY_BEFORE_NAMESPACE();
 namespace cw::HWY_NAMESPACE {
 namespace {
 
-#include "core/cpu/vector_lanes-inl.hpp"
+#include "core/transponder/slice_lanes-inl.hpp"
 
 using LevelTag = hn::CappedTag<transponder::Level, transponder::flagsInWord>;
 using Levels = hn::Vec<LevelTag>;
@@ -44,6 +44,17 @@ CW_INLINE Floats bitsAsNumber(Floats x) {
 }
 
 #include "core/transponder/engine/front-inl.hpp"
+
+/// Of the cells from `first` on. Those from `end` on have a power of NaN.
+CW_INLINE CellSums loadCells(const transponder::NoiseCell* cells, int first, int end) {
+    CellSums values;
+    hn::LoadInterleaved3(FloatTag(), &cells[first].re, values.sum.re, values.sum.im, values.power);
+    values.power = hn::IfThenElse(hn::FirstN(FloatTag(), std::min(end - first, lanes)),
+                                  values.power, splat<Floats>(NAN));
+    return values;
+}
+
+#include "core/transponder/engine/noise-inl.hpp"
 
 using namespace transponder;
 
@@ -170,21 +181,35 @@ void decimate(const FrontPlan& plan, const std::byte* stored, Planes out) {
     }
 }
 
-CW_INLINE float total(Floats values) {
-    return hn::GetLane(hn::SumOfLanes(FloatTag(), values));
-}
-
-void measureCells(FrameLayout layout, Planes video, NoiseCell* cells) {
+/// In whole vectors of cells.
+HWY_FLATTEN void measureCells(FrameLayout layout, Planes video, NoiseCell* cells) {
     const auto run = static_cast<float>(layout.run);
-    for (int cell = 0, count = layout.cells(); cell < count; ++cell) {
-        const Planes own = video.from(std::ptrdiff_t{cell} * layout.cellSamples());
-        const NoiseCell pivot{run * *own.re, run * *own.im};
-        CellSums sums{everywhere(0, 0), splat<Floats>(0)};
-        for (int i = 0; i < layout.cellSamples(); i += lanes) {
-            sums = addRun(sums, own.from(i), layout.run, everywhere(pivot.re, pivot.im));
+    const int count = layout.cells();
+    for (int next = 0; next < count; next += lanes) {
+        const int first = std::min(next, count - lanes);
+        std::array<CellSums, lanes> sums;
+        std::array<std::array<float, lanes>, 2> pivots;
+        for (int cell = 0; cell < lanes; ++cell) {
+            const Planes own = video.from(std::ptrdiff_t{first + cell} * layout.cellSamples());
+            pivots[0][cell] = run * *own.re;
+            pivots[1][cell] = run * *own.im;
+            const Phasor<Floats> pivot = everywhere(pivots[0][cell], pivots[1][cell]);
+            const auto sumRuns = [&](int length) HWY_ATTR {
+                CellSums some{everywhere(0, 0), splat<Floats>(0)};
+                for (int i = 0; i < 16 * length; i += lanes) {
+                    some = addRun(some, own.from(i), length, pivot);
+                }
+                return some;
+            };
+            sums[cell] = layout.run == 1 ? sumRuns(1) : sumRuns(layout.run);
         }
-        cells[cell] =
-            cellOfSums(layout, {total(sums.sum.re), total(sums.sum.im), total(sums.power)}, pivot);
+        const CellSums cell =
+            cellOfSums(layout,
+                       {{totalsOf<lanes>([&](int i) HWY_ATTR { return sums[i].sum.re; }),
+                         totalsOf<lanes>([&](int i) HWY_ATTR { return sums[i].sum.im; })},
+                        totalsOf<lanes>([&](int i) HWY_ATTR { return sums[i].power; })},
+                       {load(pivots[0].data()), load(pivots[1].data())});
+        hn::StoreInterleaved3(cell.sum.re, cell.sum.im, cell.power, FloatTag(), &cells[first].re);
     }
 }
 
@@ -197,86 +222,25 @@ void centre(FrameLayout layout, NoiseCell quiet, Extent signal, Planes video, Co
     const Phasor<Floats> dc = everywhere(quiet.re, quiet.im);
     using Bits = hn::Vec<BitsTag>;
     Bits phase = hn::Iota(BitsTag(), 0) * splat<Bits>(layout.turn);
-    for (int i = 0; i < layout.length; i += lanes) {
-        Phasor<Floats> value = minus(video.at(i), dc);
-        if (layout.turn != 0) {
-            value = turned(value, phase);
-            phase = phase + splat<Bits>(layout.turn * lanes);
+    const auto write = [&](const auto& mix) HWY_ATTR {
+        for (std::ptrdiff_t i = 0; i < layout.length; i += lanes) {
+            const Phasor<Floats> value = mix(minus(video.at(i), dc));
+            put(value, video.from(i));
+            store(value, out + i);
         }
-        put(value, video.from(i));
-        store(value, out + i);
-    }
-}
-
-template <std::size_t Taps>
-void findLevels(const Bank& bank, Planes video, int length, float noise, Level* levels) {
-    const auto on = pulseWeights<Taps>(bank.weights[0], noise);
-    if (bank.phases == 1) {
-        const hn::Rebind<Level, FloatTag> bytes;
-        for (std::ptrdiff_t i = 0; i < length; i += lanes) {
-            const Ints level = toInts(pulseLevel(on, video.from(i)));
-            hn::StoreU(hn::DemoteTo(bytes, level), bytes, levels + i);
-        }
+    };
+    if (layout.turn == 0) {
+        write([](Phasor<Floats> value) HWY_ATTR { return value; });
         return;
     }
-    const auto between = pulseWeights<Taps>(bank.weights[1], noise);
-    const hn::Rebind<std::uint16_t, FloatTag> pairs;
-    for (std::ptrdiff_t i = 0; i < length; i += lanes) {
-        const Ints both = toInts(mulAdd(nearest(pulseLevel(between, video.from(i))),
-                                        splat<Floats>(256), pulseLevel(on, video.from(i))));
-        hn::StoreU(hn::DemoteTo(pairs, both), pairs, reinterpret_cast<std::uint16_t*>(levels) + i);
-    }
+    write([&](Phasor<Floats> value) HWY_ATTR {
+        value = turned(value, phase);
+        phase = phase + splat<Bits>(layout.turn * lanes);
+        return value;
+    });
 }
 
-CW_INLINE Flags flagsOf(Levels margin) {
-    std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(LevelTag(), hn::Not(margin == splat<Levels>(0)), bytes.data());
-    return static_cast<Flags>(std::bit_cast<std::uint64_t>(bytes));
-}
-
-/// Each filter runs only where fewer loads cannot rule it out.
-CW_INLINE Flags flagReplies(const Bank& bank, const Level* levels) {
-    if (flagsOf(most(pulsesMargin(bank, levels), bitsMargin(bank, levels))) == 0) {
-        return 0;
-    }
-    const Opening opening = openingAt(bank, levels);
-    if (flagsOf(replyMargin<5>(bank, levels, opening)) == 0) {
-        return 0;
-    }
-    return flagsOf(replyMargin<bankBits>(bank, levels, opening));
-}
-
-Findings search(Bank bank, Planes video, int length, float noise, cpu::BankMemory& memory) {
-    const int points = length * bank.phases;
-    memory.levels.resize(points);
-    (bank.taps == 4 ? findLevels<4> : findLevels<8>)(bank, video, length, noise,
-                                                     memory.levels.data());
-    memory.preambles.assign(points / flagsInWord, 0);
-    memory.brackets.assign(points / flagsInWord, 0);
-    constexpr auto step = static_cast<unsigned>(hn::MaxLanes(LevelTag()));
-    for (unsigned point = flagsInWord, end = points - bank.reach; point < end; point += step) {
-        const Level* levels = &memory.levels[point];
-        if (const Flags flags = flagReplies(bank, levels); flags != 0) {
-            memory.preambles[point / flagsInWord] |= flags << point % flagsInWord;
-        }
-        if (flagsOf(excess(bracketLevel(bank, levels), splat<Levels>(bank.bracketLevel))) != 0) {
-            memory.brackets[point / flagsInWord] |= flagsOf(bracketMargin(bank, levels))
-                                                    << point % flagsInWord;
-        }
-    }
-    return {memory.levels, memory.preambles, memory.brackets};
-}
-
-Findings searchSamples(const Bank& bank, std::span<const Complex> video, float noise,
-                       cpu::BankMemory& memory) {
-    const auto length = static_cast<int>(video.size());
-    memory.planes.assign(2UL * (length + 2 * rowMargin), 0);
-    const Planes planes = planesIn(memory.planes, length, 0);
-    for (int i = 0; i < length; i += lanes) {
-        put(load(&video[i]), planes.from(i));
-    }
-    return search(bank, planes, length, noise, memory);
-}
+#include "core/cpu/transponder_search-inl.hpp"
 
 VideoFrame makeFrame(const FrontPlan& plan, const std::byte* stored, Extent signal,
                      cpu::BankMemory& memory, std::span<NoiseCell> cells,
@@ -313,6 +277,9 @@ namespace {
 
 using namespace transponder;
 
+/// A vector may reach so far beyond the last.
+constexpr std::size_t spareCells = 16;
+
 HWY_EXPORT(makeFrame);
 HWY_EXPORT(searchSamples);
 
@@ -327,7 +294,7 @@ public:
         const FrameLayout& layout = plan_.layout;
         const auto channels = static_cast<std::size_t>(layout.channels);
         Scratch& own = scratch_.local();
-        own.cells.resize(channels * layout.cells());
+        own.cells.resize(channels * layout.cells() + spareCells);
         own.video.resize(channels * layout.length);
         const std::byte* stored =
             batch_.stored + plan_.sampleBytes() * layout.decimation * layout.hop * index;

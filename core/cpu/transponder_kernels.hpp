@@ -15,6 +15,9 @@ struct BankMemory {
     AlignedVector<transponder::Level> levels;
     std::vector<transponder::Flags> preambles;
     std::vector<transponder::Flags> brackets;
+    /// The first point of each vector of levels, and of those that a filter has not ruled out.
+    std::vector<int> points;
+    std::vector<int> kept;
 };
 
 /// For video that the host has changed. Its size is a multiple of `flagsInWord`.

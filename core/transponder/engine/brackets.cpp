@@ -1,6 +1,7 @@
 #include "core/transponder/engine/brackets.hpp"
 
 #include "core/transponder/engine/flags.hpp"
+#include "core/transponder/quad.hpp"
 #include "core/transponder/secondary/mode_ac.hpp"
 
 #include <utility>
@@ -13,31 +14,30 @@ constexpr int lastingCells = 20;
 /// Those of a few replies.
 constexpr std::size_t usualBrackets = 64;
 
-/// The noise at each cell. Replies leave some cell near them quiet, and a step in the gain does
-/// not.
-std::vector<float> localNoise(const VideoFrame& frame, Extent cells) {
-    const float noise = frame.quiet.power;
-    const auto powerAt = [&](int cell) {
-        const NoiseCell& own = frame.cells[cell];
-        return own.power + std::norm(Complex(own.re - frame.quiet.re, own.im - frame.quiet.im));
-    };
-    std::vector<float> local(frame.cells.size(), noise);
-    for (int first = cells.first; first + lastingCells <= cells.end; ++first) {
-        float least = HUGE_VALF;
-        int cell = first + lastingCells;
-        while (cell > first && least > 1.2F * noise) {
-            least = std::min(least, powerAt(--cell));
-        }
-        if (least <= 1.2F * noise) {
-            first = cell;
-            continue;
-        }
-        // The least of so many cells of noise is about half their mean.
-        for (float& value : std::span(local).subspan(first, lastingCells)) {
-            value = std::max(value, 2 * least);
+/// Replaces each value by the `pick` of those from it to `lastingCells` - 1 later, in steps that
+/// double. The last of them are lost.
+template <class Pick>
+void spread(std::span<float> values, const Pick& pick) {
+    static_assert(lastingCells == 1 + 1 + 2 + 4 + 8 + 4);
+    for (const std::size_t step : {1, 2, 4, 8, 4}) {
+        for (std::size_t i = 0; i + step + 4 <= values.size(); i += 4) {
+            putQuad(pick(quadAt(&values[i]), quadAt(&values[i + step])), &values[i]);
         }
     }
-    return local;
+}
+
+/// At each cell, the most that the noise has stayed above for long. Replies leave some cell near
+/// them quiet, and a step in the gain does not.
+std::vector<float> lastingNoise(const VideoFrame& frame, Extent cells) {
+    std::vector<float> powers(frame.cells.size() + 4UL * lastingCells);
+    for (int cell = cells.first; cell < cells.end; ++cell) {
+        const NoiseCell& own = frame.cells[cell];
+        powers[lastingCells - 1 + cell] =
+            own.power + std::norm(Complex(own.re - frame.quiet.re, own.im - frame.quiet.im));
+    }
+    spread(powers, [](Quad a, Quad b) { return a < b ? a : b; });
+    spread(powers, [](Quad a, Quad b) { return a > b ? a : b; });
+    return powers;
 }
 
 /// The flagged brackets, less those with a pulse that a Mode S reply explains.
@@ -65,11 +65,12 @@ std::vector<Flags> unexplained(const FrontPlan& plan, const VideoFrame& frame,
             if (isAlone && start >= first - bracket && start + flagsInWord <= end) {
                 flags[word] = 0;
             }
-            forFlagged(std::span(&flags[word], 1), [&](int bit) {
+            for (Flags left = flags[word]; left != 0; left &= left - 1) {
+                const int bit = std::countr_zero(left);
                 flags[word] ^= static_cast<Flags>(isExplained(start + bit) ||
                                                   isExplained(start + bit + bracket))
                                << bit;
-            });
+            }
         }
     }
     return flags;
@@ -85,15 +86,25 @@ std::vector<BracketGroup> groupBrackets(const FrontPlan& plan, const VideoFrame&
     const auto beside = static_cast<int>(afterBracket * plan.pointRate());
     const Extent wanted{layout.lead * bank.phases - beside,
                         (layout.lead + layout.hop) * bank.phases + beside};
-    const std::vector<float> local = localNoise(frame, signal.cells(layout));
     const double cellsOfPoint = 1.0 / (bank.phases * layout.cellSamples());
     const double secondsOfPoint = 1 / plan.pointRate();
 
     std::vector<BracketGroup> groups;
+    std::vector<float> lasting;
+    float noise = frame.quiet.power;
+    int rise = 0;
     forFlagged(unexplained(plan, frame, modeS), [&](int point) {
+        if (lasting.empty()) {
+            lasting = lastingNoise(frame, signal.cells(layout));
+        }
         const int second = point + bank.bracket;
-        const float noise = local[static_cast<std::size_t>((point + second) / 2.0 * cellsOfPoint)];
-        const int rise = noise > frame.quiet.power ? levelOf(noise / frame.quiet.power - 1) : 0;
+        const float least = lasting[static_cast<int>((point + second) * cellsOfPoint / 2)];
+        // The least of so many cells of noise is about half their mean.
+        if (const float local = least > 1.2F * frame.quiet.power ? 2 * least : frame.quiet.power;
+            local != noise) {
+            noise = local;
+            rise = levelOf(noise / frame.quiet.power - 1);
+        }
         if (point < wanted.first || point >= wanted.end ||
             std::min(levels[point], levels[second]) <= bank.bracketLevel + rise) {
             return;

@@ -1,13 +1,25 @@
 #include "core/transponder/engine/chips.hpp"
 
-#include "core/transponder/engine/four.hpp"
+#include "core/base/scalar_lanes.hpp"
+#include "core/cpu/highway.hpp"
 
-namespace cw::transponder {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/transponder/engine/chips.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace cw::transponder::HWY_NAMESPACE {
 namespace {
 
-constexpr int spectrumBins = 256;
+#include "core/transponder/slice_lanes-inl.hpp"
+
+constexpr int spectrumBins = Carrier::bins;
 /// The carrier's phase at a pulse is that of so many others on either side.
 constexpr int carrierReach = 12;
+constexpr int sliceChips = sliceLanes / 2;
 
 /// The matched filter at the chips of one reply. Where a chip is a whole number of samples, all
 /// have the same weights.
@@ -15,31 +27,33 @@ template <int Taps, bool IsSteady>
 class ChipFilter {
 public:
     ChipFilter(const PulseModel& model, const Complex* video, PulseModel::Place first)
-        : model_(&model), video_(video + 1 - Taps / 2), first_(first), step_(model.chipStep()) {
-        std::memcpy(weights_.data(), model.phaseOf(first).weights.data(), sizeof weights_);
+        : model_(&model), video_(video + 1 - Taps / 2), first_(first), step_(model.chipStep()) {}
+
+    /// At the chips chipOf(0), chipOf(1) and so on, with the two parts of each side by side.
+    template <class ChipOf>
+    [[nodiscard]] CW_INLINE Slice outputs(const ChipOf& chipOf) const {
+        return totalsOf<sliceChips, double>([&](int i) HWY_ATTR { return termsAt(chipOf(i)); });
     }
 
-    /// Its output is the sum of these two complex numbers.
-    [[nodiscard]] CW_INLINE Four halvesAt(std::ptrdiff_t chip) const {
+private:
+    [[nodiscard]] CW_INLINE Slice termsAt(std::ptrdiff_t chip) const {
         const PulseModel::Place place = first_ + chip * step_;
         const auto* parts = reinterpret_cast<const float*>(
             IsSteady ? video_ + PulseModel::sampleOf(first_) + chip * PulseModel::sampleOf(step_)
                      : video_ + PulseModel::sampleOf(place));
-        const float* weights = IsSteady ? weights_.data() : model_->phaseOf(place).weights.data();
-        Four sum = fourAt(parts) * fourAt(weights);
+        const float* weights = model_->phaseOf(IsSteady ? first_ : place).weights.data();
+        Slice sum = sliceAt(parts) * sliceAt(weights);
         CW_UNROLL
-        for (int j = 4; j < 2 * Taps; j += 4) {
-            sum += fourAt(parts + j) * fourAt(weights + j);
+        for (int j = sliceLanes; j < 2 * Taps; j += sliceLanes) {
+            sum = mulAdd(sliceAt(parts + j), sliceAt(weights + j), sum);
         }
         return sum;
     }
 
-private:
     const PulseModel* model_;
     const Complex* video_;
     PulseModel::Place first_;
     PulseModel::Place step_;
-    std::array<float, 2UL * Taps> weights_;
 };
 
 template <class Use>
@@ -50,54 +64,73 @@ auto withFilter(const PulseModel& model, const Complex* video, PulseModel::Place
         return isSteady ? use(ChipFilter<4, true>(model, video, first))
                         : use(ChipFilter<4, false>(model, video, first));
     }
-    return isSteady ? use(ChipFilter<8, true>(model, video, first))
-                    : use(ChipFilter<8, false>(model, video, first));
+    return use(ChipFilter<8, false>(model, video, first));
 }
 
-struct FourChips {
-    Four re;
-    Four im;
+/// From the parts of the chips, as they lie in memory.
+CW_INLINE void putChips(Slice low, Slice high, int row, int index, Chips& chips) {
+    const Phasor<Slice> value{hn::ConcatEven(SliceTag(), high, low),
+                              hn::ConcatOdd(SliceTag(), high, low)};
+    putSlice(value.re, &chips.re[row][index]);
+    putSlice(value.im, &chips.im[row][index]);
+    putSlice(hn::Sqrt(dot(value, value)), &chips.moduli[row][index]);
+}
 
-    [[nodiscard]] CW_INLINE Four moduli() const { return rootsOf(re * re + im * im); }
-};
-
-template <class Filter>
-CW_INLINE FourChips filtered(const Filter& filter, std::array<std::ptrdiff_t, 4> chips) {
-    const auto pairOf = [](Four a, Four b) {
-        return __builtin_shufflevector(a, b, 0, 1, 4, 5) +
-               __builtin_shufflevector(a, b, 2, 3, 6, 7);
+/// At 2 MS/s, where each sample is a chip.
+void filterSamples(const float* weights, const Complex* video, int first, int end, Chips& chips) {
+    const std::array taps{sliceOf(weights[0]), sliceOf(weights[2]), sliceOf(weights[4]),
+                          sliceOf(weights[6])};
+    const auto outputs = [&](int chip) HWY_ATTR {
+        const auto* parts = reinterpret_cast<const float*>(video + chip - 1);
+        const Slice sum = mulAdd(sliceAt(parts + 2), taps[1], sliceAt(parts) * taps[0]);
+        return hn::BitCast(
+            hn::Repartition<double, SliceTag>(),
+            mulAdd(sliceAt(parts + 6), taps[3], mulAdd(sliceAt(parts + 4), taps[2], sum)));
     };
-    const Four low = pairOf(filter.halvesAt(chips[0]), filter.halvesAt(chips[1]));
-    const Four high = pairOf(filter.halvesAt(chips[2]), filter.halvesAt(chips[3]));
-    return {__builtin_shufflevector(low, high, 0, 2, 4, 6),
-            __builtin_shufflevector(low, high, 1, 3, 5, 7)};
+    const hn::Repartition<double, SliceTag> pairs;
+    for (int k = first; k < end; k += 2 * sliceLanes) {
+        const std::array all{outputs(k), outputs(k + sliceChips), outputs(k + 2 * sliceChips),
+                             outputs(k + 3 * sliceChips)};
+        putChips(hn::BitCast(SliceTag(), hn::ConcatEven(pairs, all[1], all[0])),
+                 hn::BitCast(SliceTag(), hn::ConcatEven(pairs, all[3], all[2])), 0, k / 2, chips);
+        putChips(hn::BitCast(SliceTag(), hn::ConcatOdd(pairs, all[1], all[0])),
+                 hn::BitCast(SliceTag(), hn::ConcatOdd(pairs, all[3], all[2])), 1, k / 2, chips);
+    }
 }
 
-template <class Filter>
-void filterChips(Filter filter, int first, int end, Chips& chips) {
-    for (int row = 0; row < 2; ++row) {
-        for (std::ptrdiff_t i = first / 2; i < end / 2; i += 4) {
-            const std::ptrdiff_t k = 2 * i + row;
-            const FourChips four = filtered(filter, {k, k + 2, k + 4, k + 6});
-            putFour(four.re, &chips.re[row][i]);
-            putFour(four.im, &chips.im[row][i]);
-            putFour(four.moduli(), &chips.moduli[row][i]);
-        }
+HWY_FLATTEN void filterChips(const PulseModel& model, const Complex* video, PulseModel::Place place,
+                             int first, int end, Chips& chips) {
+    if (model.chip() == 1) {
+        filterSamples(model.phaseOf(place).weights.data(), video + PulseModel::sampleOf(place),
+                      first, end, chips);
+        return;
     }
+    withFilter(model, video, place, [&](const auto& filter) HWY_ATTR {
+        for (int row = 0; row < 2; ++row) {
+            for (int i = first / 2; i < end / 2; i += sliceLanes) {
+                putChips(filter.outputs([&](int j) { return 2 * (i + j) + row; }),
+                         filter.outputs([&](int j) { return 2 * (i + j + sliceChips) + row; }), row,
+                         i, chips);
+            }
+        }
+    });
 }
 
 /// The sum of the filter's moduli at those pulses.
-template <class Filter>
-float correlate(const Filter& filter, std::span<const int> pulses) {
-    Four sum{};
-    for (std::size_t i = 0; i < pulses.size(); i += 4) {
-        sum += filtered(filter, {pulses[i], pulses[i + 1], pulses[i + 2], pulses[i + 3]}).moduli();
-    }
-    return totalOf(sum);
+HWY_FLATTEN float correlate(const PulseModel& model, const Complex* video, PulseModel::Place place,
+                            std::span<const int> pulses) {
+    return withFilter(model, video, place, [&](const auto& filter) HWY_ATTR {
+        Slice twice = sliceOf(0);
+        for (std::size_t i = 0; i < pulses.size(); i += sliceChips) {
+            const Slice parts = filter.outputs([&](int j) { return pulses[i + j]; });
+            twice = twice + hn::Sqrt(parts * parts + hn::Reverse2(SliceTag(), parts * parts));
+        }
+        return total(twice) / 2;
+    });
 }
 
 /// Of the parabola through three values a unit apart, from the middle one and within a unit.
-double peakOf(float before, float middle, float after) {
+float peakOf(float before, float middle, float after) {
     const float bend = 2 * middle - before - after;
     if (bend > 0) {
         return std::clamp((after - before) / (2 * bend), -1.0F, 1.0F);
@@ -105,100 +138,168 @@ double peakOf(float before, float middle, float after) {
     return after > before ? 1 : -1;
 }
 
-Chip conjugate(Chip chip) {
-    return {chip.re, -chip.im};
-}
-
-} // namespace
-
-Pulses::Pulses(const Hearing& hearing, int bits) : count_(preambleChips.size() + bits) {
-    int* chip = std::ranges::copy(preambleChips, chips_.data()).out;
-    for (int i = 0; i < bits; ++i) {
-        *chip++ = firstDataChip + 2 * i + 1 - static_cast<int>(hearing.bit(i));
-    }
-}
-
-Chips::Chips(const PulseModel& model)
-    : model_(&model), train_(spectrumBins), spectrum_(spectrumBins) {}
-
-void Chips::sample(const Complex* video, double centre, int first, int end) {
-    withFilter(*model_, video, PulseModel::placeOf(centre),
-               [&](auto filter) { filterChips(filter, first, end, *this); });
-    overlap = model_->phaseOf(PulseModel::placeOf(centre)).overlap;
-}
-
-double Chips::align(const Complex* video, double centre, double step,
-                    std::span<const int> pulses) const {
-    // Each pulse meets the next, which is 1, 2 or 3 chips away, or too far to count.
-    std::array<int, 5> pairs{};
+double bestCentre(const PulseModel& model, const Complex* video, double centre, double step,
+                  std::span<const int> pulses) {
+    // Byte n counts the pulses whose next is n chips away. Beyond 3 they do not meet.
+    std::uint64_t pairs = 0;
     for (std::size_t i = 1; i < pulses.size(); ++i) {
-        ++pairs[std::min(pulses[i] - pulses[i - 1], 4)];
+        pairs += std::uint64_t{1} << 8 * std::min(pulses[i] - pulses[i - 1], 4);
     }
     const auto at = [&](double tried) {
         const PulseModel::Place place = PulseModel::placeOf(tried);
-        const PulseModel::Overlap& own = model_->phaseOf(place).overlap;
-        float energy = own[0] * static_cast<float>(pulses.size());
+        const PulseModel::Overlap& own = model.phaseOf(place).overlap;
+        float energy = own[0] * static_cast<float>(std::ssize(pulses));
+        CW_UNROLL
         for (int lag = 1; lag < 4; ++lag) {
-            energy += 2 * own[lag] * static_cast<float>(pairs[lag]);
+            energy += 2 * own[lag] * static_cast<std::uint8_t>(pairs >> 8 * lag);
         }
-        return withFilter(*model_, video, place,
-                          [&](auto filter) { return correlate(filter, pulses); }) /
-               std::sqrt(energy);
+        return correlate(model, video, place, pulses) / std::sqrt(energy);
     };
     return centre + step * peakOf(at(centre - step), at(centre), at(centre + step));
 }
 
-double Chips::frequencyOf(std::span<const int> pulses) {
-    static const Fft transform(spectrumBins, FftSign::forward);
-    std::ranges::fill(train_, Complex());
-    // With their moduli set aside, another reply's stronger pulses count no more than its own.
-    for (const int k : pulses) {
-        const Chip unit = unitOf(at(k));
-        train_[k] = {unit.re, unit.im};
+template <std::size_t Size>
+struct Planar {
+    std::array<float, Size> re;
+    std::array<float, Size> im;
+
+    [[nodiscard]] CW_INLINE Phasor<Floats> at(int i) const { return {load(&re[i]), load(&im[i])}; }
+    CW_INLINE void put(Phasor<Floats> values, int i) {
+        store(values.re, &re[i]);
+        store(values.im, &im[i]);
     }
-    transform(train_, spectrum_);
-    const auto powerAt = [&](int bin) {
-        const Complex value = spectrum_[bin & (spectrumBins - 1)];
-        return value.real() * value.real() + value.imag() * value.imag();
-    };
-    int best = 0;
-    float most = 0;
-    for (int bin = 0; bin < spectrumBins; ++bin) {
-        if (const float power = powerAt(bin); power > most) {
-            most = power;
-            best = bin;
-        }
-    }
-    return (best +
-            peakOf(std::sqrt(powerAt(best - 1)), std::sqrt(most), std::sqrt(powerAt(best + 1)))) /
-           spectrumBins;
+};
+
+CW_INLINE Phasor<Floats> unitOf(Phasor<Floats> value) {
+    return scaled(value, splat<Floats>(1) / (hn::Sqrt(dot(value, value)) + splat<Floats>(1e-30F)));
 }
 
-bool Chips::trackCarrier(const Pulses& pulses, int chips) {
-    const Chip turn = scalar::unitPhasor(
-        static_cast<float>(frequencyOf(pulses.all().first(preambleChips.size() + shortBits))));
-    carrier[0] = {1, 0};
-    for (int k = 1; k < chips; ++k) {
-        carrier[k] = times(carrier[k - 1], turn);
+/// In turns a chip.
+float frequencyOf(std::span<Complex> train, std::span<Complex> spectrum) {
+    static const Fft transform(spectrumBins, FftSign::forward);
+    transform(train.data(), spectrum.data());
+    std::array<float, spectrumBins> powers;
+    auto most = splat<Floats>(0);
+    for (int bin = 0; bin < spectrumBins; bin += lanes) {
+        const Phasor<Floats> value = load(&spectrum[bin]);
+        store(dot(value, value), &powers[bin]);
+        most = hn::Max(most, load(&powers[bin]));
     }
-    const std::span<const int> own = pulses.all();
+    const auto best = static_cast<int>(std::ranges::find(powers, highestOf(most)) - powers.begin());
+    const auto heightAt = [&](int bin) { return std::sqrt(powers[bin & (spectrumBins - 1)]); };
+    const float shift = peakOf(heightAt(best - 1), heightAt(best), heightAt(best + 1));
+    return (static_cast<float>(best) + shift) / spectrumBins;
+}
+
+bool findCarrier(Chips& chips, std::span<const int> own, std::span<Complex> train,
+                 std::span<Complex> spectrum) {
     const auto count = static_cast<int>(own.size());
-    std::array<Chip, preambleChips.size() + longBits + 1> sums{};
+    Planar<Carrier::room> pulses{};
+    std::array<float, Carrier::room> places{};
     for (int i = 0; i < count; ++i) {
-        sums[i + 1] = plus(sums[i], times(unitOf(at(own[i])), conjugate(carrier[own[i]])));
+        const auto k = static_cast<unsigned>(own[i]);
+        pulses.re[i] = chips.re[k % 2][k / 2];
+        pulses.im[i] = chips.im[k % 2][k / 2];
+        places[i] = static_cast<float>(own[i]);
     }
-    float following = 0;
-    for (int i = 0; i < count; ++i) {
-        const Chip pulse = minus(sums[i + 1], sums[i]);
-        const Chip near =
-            minus(sums[std::min(i + carrierReach + 1, count)], sums[std::max(i - carrierReach, 0)]);
-        const Chip phase = unitOf(minus(near, pulse));
-        following += times(pulse, conjugate(phase)).re;
-        for (const int k : {own[i], own[i] ^ 1}) {
-            carrier[k] = times(carrier[k], phase);
+    // With their moduli set aside, another reply's stronger pulses count no more than its own.
+    for (int i = 0; i < count; i += lanes) {
+        pulses.put(unitOf(pulses.at(i)), i);
+    }
+    std::ranges::fill(train, Complex());
+    for (std::size_t i = 0; i < preambleChips.size() + shortBits; ++i) {
+        train[own[i]] = {pulses.re[i], pulses.im[i]};
+    }
+    Carrier& carrier = chips.carrier;
+    carrier.frequency = frequencyOf(train, spectrum);
+    for (int i = 0; i < count; i += lanes) {
+        const Floats turns = load(&places[i]) * splat<Floats>(-carrier.frequency);
+        pulses.put(times(pulses.at(i), phasorOfTurns(turns)), i);
+    }
+    // Entry i + carrierReach is the sum of the pulses before pulse i.
+    Planar<Carrier::room + 2 * carrierReach + 1> sums{};
+    Complex sum;
+    for (int i = 0; i < Carrier::room + carrierReach; ++i) {
+        sum += i < count ? Complex(pulses.re[i], pulses.im[i]) : Complex();
+        sums.re[i + carrierReach + 1] = sum.real();
+        sums.im[i + carrierReach + 1] = sum.imag();
+    }
+    auto following = splat<Floats>(0);
+    for (int i = 0; i < count; i += lanes) {
+        const Phasor<Floats> near = minus(sums.at(i + 2 * carrierReach + 1), sums.at(i));
+        const Phasor<Floats> phase = unitOf(minus(near, pulses.at(i)));
+        following = following + dot(pulses.at(i), phase);
+        store(phase.re, &carrier.re[i]);
+        store(phase.im, &carrier.im[i]);
+    }
+    return total(following) > 0.5F * static_cast<float>(count);
+}
+
+void projectChips(const Chips& chips, int bits, ChipRows& heights) {
+    const Carrier& carrier = chips.carrier;
+    for (int row = 0; row < 2; ++row) {
+        for (int bit = 0; bit < bits; bit += lanes) {
+            const std::size_t pulse = preambleChips.size() + bit;
+            const int i = firstBit + bit;
+            const Floats k = mulAdd(hn::Iota(FloatTag(), i), splat<Floats>(2), splat<Floats>(row));
+            const Phasor<Floats> wave = times(phasorOfTurns(k * splat<Floats>(carrier.frequency)),
+                                              {load(&carrier.re[pulse]), load(&carrier.im[pulse])});
+            store(dot(wave, {load(&chips.re[row][i]), load(&chips.im[row][i])}), &heights[row][i]);
         }
     }
-    return following > 0.5F * static_cast<float>(count);
+}
+
+} // namespace
+} // namespace cw::transponder::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cw::transponder {
+
+HWY_EXPORT(filterChips);
+HWY_EXPORT(bestCentre);
+HWY_EXPORT(findCarrier);
+HWY_EXPORT(projectChips);
+
+Pulses::Pulses(const Hearing& hearing, int bits) : count_(preambleChips.size() + bits) {
+    int* chip = std::ranges::copy(preambleChips, chips_.data()).out;
+    for (int first = 0; first < bits; first += 8) {
+        const int zeros = ~hearing.bytes[first / 8];
+        CW_UNROLL
+        for (int i = 0; i < 8; ++i) {
+            *chip++ = firstDataChip + 2 * (first + i) + (zeros >> (7 - i) & 1);
+        }
+    }
+}
+
+Complex Carrier::at(std::size_t pulse, int k) const {
+    const float turns = frequency * static_cast<float>(k);
+    const auto [real, imaginary] =
+        times(scalar::unitPhasor(turns - scalar::nearest(turns)), {re[pulse], im[pulse]});
+    return {real, imaginary};
+}
+
+Chips::Chips(const PulseModel& model)
+    : model_(&model), train_(Carrier::bins), spectrum_(Carrier::bins) {}
+
+void Chips::sample(const Complex* video, double centre, int first, int end) {
+    const PulseModel::Place place = PulseModel::placeOf(centre);
+    HWY_DYNAMIC_DISPATCH(filterChips)(*model_, video, place, first, end, *this);
+    overlap = model_->phaseOf(place).overlap;
+}
+
+double Chips::align(const Complex* video, double centre, double step,
+                    std::span<const int> pulses) const {
+    return HWY_DYNAMIC_DISPATCH(bestCentre)(*model_, video, centre, step, pulses);
+}
+
+bool Chips::trackCarrier(const Pulses& pulses) {
+    return HWY_DYNAMIC_DISPATCH(findCarrier)(*this, pulses.all(), train_, spectrum_);
+}
+
+void Chips::findInPhase(int bits, ChipRows& heights) const {
+    HWY_DYNAMIC_DISPATCH(projectChips)(*this, bits, heights);
 }
 
 } // namespace cw::transponder
+#endif

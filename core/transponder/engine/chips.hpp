@@ -1,13 +1,10 @@
 #pragma once
 
-#include "core/base/scalar_lanes.hpp"
 #include "core/signal/fft.hpp"
 #include "core/transponder/engine/hearing.hpp"
 #include "core/transponder/engine/pulse_model.hpp"
 
 namespace cw::transponder {
-
-using Chip = scalar::Phasor<float>;
 
 /// The chips of a reply that hold pulses, ascending.
 class Pulses {
@@ -18,7 +15,7 @@ public:
     [[nodiscard]] std::span<const int> all() const { return std::span(chips_).first(count_); }
 
 private:
-    std::array<int, preambleChips.size() + longBits> chips_{};
+    std::array<int, preambleChips.size() + longBits> chips_;
     std::size_t count_;
 };
 
@@ -26,46 +23,53 @@ private:
 using ChipRows = std::array<std::array<float, mostChips / 2>, 2>;
 inline constexpr int firstBit = firstDataChip / 2;
 
+/// A reply's carrier.
+struct Carrier {
+    /// Its pulses, in whole vectors.
+    static constexpr int room = 128;
+    /// Of the spectrum in which it is sought.
+    static constexpr int bins = 256;
+
+    /// In turns a chip.
+    float frequency = 0;
+    /// The unit phasor by which it strays from that frequency at each pulse.
+    std::array<float, room> re{};
+    std::array<float, room> im{};
+
+    /// At chip k, which holds that pulse.
+    [[nodiscard]] Complex at(std::size_t pulse, int k) const;
+};
+
 /// A pulse's matched filter at each chip of a reply.
 class Chips {
 public:
     /// The model outlives it.
     explicit Chips(const PulseModel& model);
 
-    /// Fills in the chips from `first` to before `end`, which are multiples of 8.
+    /// Fills in the chips from `first` to before `end`, which are multiples of 16.
     void sample(const Complex* video, double centre, int first, int end);
     /// The centre, within `step` samples of this one, at which those pulses best fit the video.
     /// Their number is a multiple of 4.
     [[nodiscard]] double align(const Complex* video, double centre, double step,
                                std::span<const int> pulses) const;
-    /// Finds the carrier's phase at each chip, and gives whether the pulses follow it. The standard
-    /// does not ask for that, and some transponders start each pulse afresh.
-    bool trackCarrier(const Pulses& pulses, int chips);
+    /// Finds the carrier, and gives whether the pulses follow it. The standard does not ask for
+    /// that, and some transponders start each pulse afresh.
+    bool trackCarrier(const Pulses& pulses);
+    /// The part of each chip of those bits that is in phase with the carrier.
+    void findInPhase(int bits, ChipRows& heights) const;
 
-    [[nodiscard]] Chip at(int k) const { return {re[k % 2][k / 2], im[k % 2][k / 2]}; }
+    [[nodiscard]] Complex at(int k) const { return {re[k % 2][k / 2], im[k % 2][k / 2]}; }
 
     ChipRows re{};
     ChipRows im{};
     ChipRows moduli{};
     PulseModel::Overlap overlap{};
-    /// Of modulus 1.
-    std::array<Chip, mostChips> carrier{};
+    Carrier carrier;
 
 private:
-    /// In turns a chip.
-    double frequencyOf(std::span<const int> pulses);
-
     const PulseModel* model_;
     AlignedVector<Complex> train_;
     AlignedVector<Complex> spectrum_;
 };
-
-inline float modulusOf(Chip chip) {
-    return std::sqrt(chip.re * chip.re + chip.im * chip.im);
-}
-
-inline Chip unitOf(Chip chip) {
-    return scaled(chip, 1 / (modulusOf(chip) + 1e-30F));
-}
 
 } // namespace cw::transponder

@@ -1,8 +1,8 @@
 #include "core/transponder/engine/frame_reader.hpp"
 
 #include "core/transponder/engine/brackets.hpp"
+#include "core/transponder/quad.hpp"
 #include "core/transponder/secondary/mode_ac.hpp"
-#include "core/transponder/secondary/quad.hpp"
 
 #include <bit>
 
@@ -10,6 +10,8 @@ namespace cw::transponder {
 namespace {
 
 constexpr double traceMargin = 4e-6;
+/// A reply may prove to begin so far from its bracket.
+constexpr double bracketSlack = 2e-6;
 
 float decibelsOf(float power) {
     return 10 * std::log10(power);
@@ -29,8 +31,7 @@ std::shared_ptr<const Trace> traceOf(const Video& video, double time) {
     const Quad least = Quad{} + video.noise / 100;
     for (std::size_t i = 0; i < levels.size(); i += 4) {
         const Quad powers = powersAt(&video.sum[i]);
-        const Quad four = decibelsOf(powers > least ? powers : least);
-        std::memcpy(&levels[i], &four, sizeof four);
+        putQuad(decibelsOf(powers > least ? powers : least), &levels[i]);
     }
     return std::make_shared<Trace>(Trace{video.start - time, video.rate, std::move(levels)});
 }
@@ -66,61 +67,69 @@ Video FrameReader::videoOf(const VideoFrame& frame, double from, double to) cons
 
 void FrameReader::addModeAc(const VideoFrame& frame, Extent signal,
                             std::span<const Hearing> hearings, std::vector<Claim>& claims) const {
-    std::vector<Reply> modeS(claims.size());
-    std::ranges::transform(claims, modeS.begin(), &Claim::reply);
+    const std::size_t modeS = claims.size();
     std::vector<Reply> near;
     for (const BracketGroup& group : groupBrackets(*plan_, frame, signal, hearings)) {
         const double from = group.times.front() - beforeBracket;
         const double to = group.times.back() + afterBracket;
-        Video video = videoOf(frame, from, to);
+        Video video = videoOf(frame, from - bracketSlack, to + bracketSlack);
         video.noise = group.noise;
         near.clear();
-        std::ranges::copy_if(modeS, std::back_inserter(near), [&](const Reply& reply) {
-            return reply.time < to && reply.time + durationOf(reply) > from;
-        });
+        for (const Claim& claim : std::span(claims).first(modeS)) {
+            if (claim.reply.time < to && claim.reply.time + durationOf(claim.reply) > from) {
+                near.push_back(claim.reply);
+            }
+        }
         for (Reply& reply : readModeAc(video, group.times, near, settings_.modeAcSnr)) {
             claims.push_back({std::move(reply)});
         }
     }
 }
 
-void FrameReader::measure(const VideoFrame& frame, Reply& reply) const {
-    const Video video =
-        videoOf(frame, reply.time - traceMargin, reply.time + durationOf(reply) + traceMargin);
-    if (reply.mode == Mode::s) {
-        measureChannels(video, reply);
+void FrameReader::measure(const VideoFrame& frame, float traceLevel, Reply& reply) const {
+    const auto video = [&] {
+        return videoOf(frame, reply.time - traceMargin,
+                       reply.time + durationOf(reply) + traceMargin);
+    };
+    if (reply.mode == Mode::s && plan_->layout.channels > 1) {
+        measureChannels(video(), reply);
     }
-    if (settings_.keepsTraces) {
-        reply.trace = traceOf(video, reply.time);
+    if (reply.level > traceLevel) {
+        reply.trace = traceOf(video(), reply.time);
     }
 }
 
-std::vector<Claim> FrameReader::read(const VideoFrame& frame, std::int64_t index, Extent signal) {
+std::vector<Claim> FrameReader::read(const VideoFrame& frame, std::int64_t index, Extent signal,
+                                     float traceLevel) {
     // Mode S is read even when it is not wanted, since its pulses would pass for Mode A/C.
     const std::vector<Hearing> hearings = modeS_.search(frame);
-    std::vector<Claim> claims;
-    claims.reserve(hearings.size());
+    heard_.clear();
     for (const Hearing& hearing : hearings) {
-        claims.push_back({replyOf(hearing, frame.quiet.power),
+        heard_.push_back({replyOf(hearing, frame.quiet.power),
                           settings_.modeS ? hearing.proof : Proof::none, hearing.doubtfulAddress});
     }
     if (settings_.modeAc) {
-        addModeAc(frame, signal, hearings, claims);
+        addModeAc(frame, signal, hearings, heard_);
     }
 
     const FrameLayout& layout = plan_->layout;
     const double first = layout.lead / plan_->rate - frameSlack;
     const double end = (layout.lead + layout.hop) / plan_->rate + frameSlack;
-    std::erase_if(claims, [&](const Claim& claim) {
-        return claim.proof == Proof::none || claim.reply.time < first || claim.reply.time >= end;
-    });
     const double start = static_cast<double>(index * layout.hop - layout.lead) / plan_->rate;
-    for (Claim& claim : claims) {
-        measure(frame, claim.reply);
-        claim.reply.time = std::max(claim.reply.time + start, 0.0);
-        claim.frame = index;
+    std::vector<Claim> claims;
+    claims.reserve(heard_.size());
+    // Each mode's replies are in order already.
+    const auto modeAc = heard_.begin() + std::ssize(hearings);
+    for (auto s = heard_.begin(), ac = modeAc; s != modeAc || ac != heard_.end();) {
+        const bool isModeS = ac == heard_.end() || (s != modeAc && s->reply.time < ac->reply.time);
+        Claim& claim = isModeS ? *s++ : *ac++;
+        if (claim.proof != Proof::none && claim.reply.time >= first && claim.reply.time < end) {
+            measure(frame, traceLevel, claim.reply);
+            claim.reply.time = std::max(claim.reply.time + start, 0.0);
+            claim.frame = index;
+            claims.push_back(std::move(claim));
+        }
     }
-    std::ranges::sort(claims, {}, [](const Claim& claim) { return claim.reply.time; });
     return claims;
 }
 

@@ -48,10 +48,13 @@ std::vector<Complex> decimatingFilter(const FrameLayout& layout, double turnsPer
     return filter;
 }
 
-FrameLayout layoutOf(const SignalInfo& signal, const Conversion& conversion) {
+FrameLayout layoutOf(const SignalInfo& signal, double bandwidth, const Conversion& conversion) {
     FrameLayout layout;
     layout.channels = signal.channels;
-    layout.decimation = std::max(1, static_cast<int>(signal.rate / narrowestDecimated));
+    // The model of a pulse takes the signal to fill the video's band.
+    const double narrowest =
+        bandwidth > 0 ? std::clamp(bandwidth, 2e6, narrowestDecimated) : narrowestDecimated;
+    layout.decimation = std::max(1, static_cast<int>(signal.rate / narrowest));
     layout.taps = layout.decimation == 1 ? 1 : tapsInPhase * layout.decimation + 1;
     const double rate = signal.rate / layout.decimation;
     layout.turn = static_cast<std::uint32_t>(std::llround(-signal.offset / rate * 0x1p32));
@@ -119,7 +122,7 @@ FrontPlan planFront(const SignalInfo& signal, const ReceiverSettings& settings) 
     requireUsable(signal);
     FrontPlan plan;
     plan.conversion = Conversion(signal.format);
-    plan.layout = layoutOf(signal, plan.conversion);
+    plan.layout = layoutOf(signal, settings.bandwidth, plan.conversion);
     plan.rate = signal.rate / plan.layout.decimation;
     plan.filter = decimatingFilter(plan.layout, signal.offset / signal.rate);
     plan.bank = bankOf(plan.rate, settings);

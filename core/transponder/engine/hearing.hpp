@@ -35,6 +35,8 @@ struct Hearing {
     float firstAmplitude = 0;
     /// The power of noise that would explain how far the video is from the model.
     float misfit = 0;
+    /// The same for the worst of its first eight bits, and of its last.
+    std::array<float, 2> endMisfits{};
 
     /// The expected number of wrong bits, after any repair.
     float doubt = 0;

@@ -3,6 +3,7 @@
 #include "core/transponder/engine/flags.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace cw::transponder {
 namespace {
@@ -108,23 +109,29 @@ bool ModeSSearch::isDisturbed(const Hearing& hearing, std::span<const Level> lev
     if (hearing.misfit > 2.5F * noise_ + share * hearing.power() * model_->chip()) {
         return true;
     }
-    // A much weaker reply shows only where it sticks out.
-    const auto isBusyFrom = [&](double sample) {
+    // A much weaker reply shows only where it sticks out. A stronger one that leaves the nearest
+    // bits as they should be is only a neighbour.
+    const auto sticksOut = [&](double sample, float misfit) {
         // Mode S is never silent for three chips.
         const double window = 3 * chipSeconds * plan_->pointRate();
+        Level loudest = 0;
         for (int i = 0; i < 3; ++i) {
             const auto first =
                 static_cast<std::ptrdiff_t>(sample * plan_->bank.phases + i * window);
             const auto count = static_cast<std::ptrdiff_t>(window);
-            if (first < 0 || first + count > std::ssize(levels) ||
-                std::ranges::max(levels.subspan(first, count)) < 7 * levelsInOctave / 2) {
+            if (first < 0 || first + count > std::ssize(levels)) {
                 return false;
             }
+            const Level level = std::ranges::max(levels.subspan(first, count));
+            if (level < 7 * levelsInOctave / 2) {
+                return false;
+            }
+            loudest = std::max(loudest, level);
         }
-        return true;
+        return std::cmp_less(loudest, levelOf(7 * misfit / noise_));
     };
-    return isBusyFrom(hearing.centre - 11 * model_->chip()) ||
-           isBusyFrom(endOf(hearing) + 2 * model_->chip());
+    return sticksOut(hearing.centre - 11 * model_->chip(), hearing.endMisfits[0]) ||
+           sticksOut(endOf(hearing) + 2 * model_->chip(), hearing.endMisfits[1]);
 }
 
 void ModeSSearch::dropMisreadings() {
@@ -173,7 +180,8 @@ ModeSSearch::Entry* ModeSSearch::hearNew(const Complex* video, Lead lead, float 
         }
         if (centre > known.centre && centre < endOf(known) && !entry.replica) {
             // If there is another reply within a settled one, it shows once that is subtracted.
-            if (known.isSettled()) {
+            // One whose preamble alone lies within it needs no such help.
+            if (known.isSettled() && centre + firstDataChip * model_->chip() < endOf(known)) {
                 return nullptr;
             }
             least = std::max(least, 1.1F * std::min(known.amplitude, 1.1F * known.firstAmplitude));

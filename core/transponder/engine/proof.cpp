@@ -1,6 +1,9 @@
 #include "core/transponder/engine/proof.hpp"
 
+#include "core/transponder/engine/bit_rows.hpp"
 #include "core/transponder/messages/parity.hpp"
+
+#include <bit>
 
 namespace cw::transponder {
 namespace {
@@ -11,16 +14,6 @@ constexpr float suspectBelow = 6;
 /// An all-call reply overlays its last seven bits with a label of 0 to 4 and a code of 0 to 15.
 constexpr int interrogatorBits = 7;
 constexpr std::uint32_t interrogatorCodes = 80;
-
-float doubtOf(std::span<const float> confidence) {
-    float doubt = 0;
-    for (const float odds : confidence) {
-        if (odds < 10) {
-            doubt += 1 / (1 + std::exp(odds));
-        }
-    }
-    return doubt;
-}
 
 void flip(Hearing& hearing, int bit) {
     hearing.bytes[bit / 8] ^= 0x80U >> (bit % 8);
@@ -63,17 +56,34 @@ std::vector<int> suspectsOf(std::span<const float> confidence) {
     return suspects;
 }
 
+/// Whether there are suspects, and changing them could give a format with a plain parity.
+bool mayBeRepaired(const Hearing& hearing, std::span<const float> confidence, int repair) {
+    const auto isNear = [&](unsigned format) {
+        unsigned wrong = format ^ hearing.bytes[0] >> 3U;
+        int left = repair;
+        for (; wrong != 0 && confidence[4 - std::countr_zero(wrong)] < suspectBelow; --left) {
+            wrong &= wrong - 1;
+        }
+        return wrong == 0 && left >= 0;
+    };
+    return hearing.doubt > 0 && (hearing.bits == shortBits ? isNear(11) : isNear(17) || isNear(18));
+}
+
 bool repairs(Hearing& hearing, std::span<const float> confidence, int repair) {
     const auto succeeds = [&](std::initializer_list<int> bits) {
         Hearing tried = hearing;
         for (const int bit : bits) {
             flip(tried, bit);
-            tried.doubt -= doubtOf(confidence.subspan(bit, 1));
-            ++tried.repairedBits;
         }
-        const bool isMended = hasPlainParity(tried) && syndrome(tried) == 0;
-        hearing = isMended ? tried : hearing;
-        return isMended;
+        if (!hasPlainParity(tried) || syndrome(tried) != 0) {
+            return false;
+        }
+        hearing = tried;
+        for (const int bit : bits) {
+            hearing.doubt -= doubtOf(confidence.subspan(bit, 1));
+            ++hearing.repairedBits;
+        }
+        return true;
     };
     const std::vector<int> suspects = suspectsOf(confidence);
     if (repair >= 1 && std::ranges::any_of(suspects, [&](int bit) { return succeeds({bit}); })) {
@@ -101,7 +111,8 @@ Proof proofOf(Hearing& hearing, std::span<const float> confidence, int repair) {
         }
         return hearing.doubt < 0.01F ? Proof::confirms : Proof::needsAddress;
     }
-    if (hearing.doubt < 6 && repairs(hearing, confidence, repair)) {
+    if (hearing.doubt < 6 && mayBeRepaired(hearing, confidence, repair) &&
+        repairs(hearing, confidence, repair)) {
         const bool isPlain =
             hearing.bits == longBits && hearing.repairedBits == 1 && hearing.doubt < 0.5F;
         return isPlain ? Proof::sufficient : Proof::needsAddress;

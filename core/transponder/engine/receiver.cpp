@@ -43,6 +43,7 @@ public:
               plan_.layout.storedSamples(mostFrames_) * plan_.sampleBytes(), Memory::host)),
           held_(static_cast<std::size_t>(plan_.layout.lead) * plan_.layout.decimation +
                 plan_.layout.taps / 2),
+          traces_(settings.traces), traceLevel_(traces_ == Traces::none ? HUGE_VALF : -HUGE_VALF),
           arena_(std::min(static_cast<int>(backend.cores()), tbb::info::default_concurrency())),
           workers_(arena_, 0),
           readers_([this, settings] { return FrameReader(plan_, model_, settings); }) {
@@ -113,7 +114,8 @@ private:
             }
             const auto i = static_cast<int>(task - 1);
             const VideoFrame frame = front_->frame(i);
-            outcomes[i] = {readers_.local().read(frame, nextFrame_ + i, batch.signalIn(layout, i)),
+            outcomes[i] = {readers_.local().read(frame, nextFrame_ + i, batch.signalIn(layout, i),
+                                                 traceLevel_),
                            frame.quiet.power};
         });
         std::size_t claims = replies.size();
@@ -126,6 +128,10 @@ private:
             ++nextFrame_;
             sifter_.release(static_cast<double>(nextFrame_ * layout.hop) / plan_.rate - frameSlack,
                             replies);
+        }
+        if (traces_ == Traces::strongest && !replies.empty()) {
+            const float level = std::ranges::max_element(replies, {}, &Reply::level)->level;
+            traceLevel_ = std::max(traceLevel_, level);
         }
         noise_ = outcomes.back().noise;
         const std::size_t used = count * storedHop();
@@ -144,6 +150,8 @@ private:
     std::int64_t taken_ = 0;
     std::int64_t nextFrame_ = 0;
     float noise_ = NAN;
+    Traces traces_;
+    float traceLevel_;
     tbb::task_arena arena_;
     cpu::Workers workers_;
     tbb::enumerable_thread_specific<FrameReader> readers_;

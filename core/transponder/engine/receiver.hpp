@@ -8,6 +8,13 @@
 
 namespace cw::transponder {
 
+/// The replies that get a trace.
+enum class Traces {
+    none,
+    strongest, ///< at least each one that is stronger than all before it
+    all
+};
+
 struct ReceiverSettings {
     bool modeS = true;
     bool modeAc = true;
@@ -15,7 +22,9 @@ struct ReceiverSettings {
     int repair = 1;
     /// The S/N that a Mode A/C reply's pulses need, in decibels. 0 leaves the choice to it.
     double modeAcSnr = 0;
-    bool keepsTraces = false;
+    Traces traces = Traces::none;
+    /// In hertz, if the signal fills only that much of its band. 0 stands for all of it.
+    double bandwidth = 0;
 };
 
 /// Turns samples into replies. They do not depend on how the samples are cut into blocks.

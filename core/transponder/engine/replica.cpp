@@ -1,6 +1,6 @@
 #include "core/transponder/engine/replica.hpp"
 
-#include "core/transponder/engine/four.hpp"
+#include "core/transponder/quad.hpp"
 
 #include <Eigen/Cholesky>
 
@@ -23,23 +23,24 @@ Replica::Replica(const Hearing& hearing, const Complex* video, const PulseModel&
                2) {
     const Pulses pulses(hearing, hearing.bits);
     chips.sample(video, hearing.centre, 0, hearing.chips());
-    const bool isCoherent = chips.trackCarrier(pulses, hearing.chips());
+    const bool isCoherent = chips.trackCarrier(pulses);
 
     Trains basis = Trains::Zero(std::ssize(samples_), trains);
-    const auto add = [&](int train, double chip, Chip carrier) {
+    const auto add = [&](int train, double chip, Complex carrier) {
         const PulseModel::Place place = PulseModel::placeOf(hearing.centre + chip * model.chip());
-        auto* to = reinterpret_cast<float*>(
-            &basis(PulseModel::sampleOf(place) + 1 - PulseModel::width / 2 - first_, train));
-        const Four twice{carrier.re, carrier.im, carrier.re, carrier.im};
+        Complex* to =
+            &basis(PulseModel::sampleOf(place) + 1 - PulseModel::width / 2 - first_, train);
+        const Quad twice{carrier.real(), carrier.imag(), carrier.real(), carrier.imag()};
         const auto& shape = model.phaseOf(place).shape;
         CW_UNROLL
-        for (int i = 0; i < PulseModel::width; i += 2, to += 4) {
-            putFour(fourAt(to) + twice * Four{shape[i], shape[i], shape[i + 1], shape[i + 1]}, to);
+        for (int i = 0; i < PulseModel::width; i += 2, to += 2) {
+            putQuad(quadAt(to) + twice * Quad{shape[i], shape[i], shape[i + 1], shape[i + 1]}, to);
         }
     };
     int previous = -2;
-    for (const int k : pulses.all()) {
-        const Chip carrier = isCoherent ? chips.carrier[k] : unitOf(chips.at(k));
+    for (std::size_t pulse = 0; const int k : pulses.all()) {
+        const Complex carrier = isCoherent ? chips.carrier.at(pulse++, k)
+                                           : chips.at(k) / (chips.moduli[k % 2][k / 2] + 1e-30F);
         add(0, k - 0.5, carrier);
         add(1, k, carrier);
         add(2, k + 0.5, carrier);

@@ -13,17 +13,26 @@ void Sifter::add(std::vector<Claim> claims) {
     waiting_ = std::move(claims);
 }
 
-bool Sifter::isDuplicate(const Claim& claim) const {
+bool Sifter::takesModeAc(const Claim& claim) {
+    if (claim.frame != modeAcFrame_ && claim.reply.time - modeAcTime_ < chipSeconds / 2) {
+        return false;
+    }
+    modeAcFrame_ = claim.frame;
+    modeAcTime_ = claim.reply.time;
+    return true;
+}
+
+bool Sifter::takesModeS(const Claim& claim) {
     const Reply& reply = claim.reply;
-    return std::ranges::any_of(recent_, [&](const Claim& earlier) {
-        if (earlier.reply.mode != reply.mode) {
-            return false;
-        }
-        // A message that overlaps itself is an echo, as from a building.
-        return reply.mode == Mode::s ? earlier.reply.bytes == reply.bytes
-                                     : earlier.frame != claim.frame &&
-                                           reply.time - earlier.reply.time < chipSeconds / 2;
+    std::erase_if(recent_, [&](const Reply& earlier) {
+        return earlier.time + durationOf(earlier) - 2e-6 < reply.time;
     });
+    // A message that overlaps itself is an echo, as from a building.
+    if (std::ranges::count(recent_, reply.bytes, &Reply::bytes) > 0 || !admits(claim)) {
+        return false;
+    }
+    recent_.push_back(reply);
+    return true;
 }
 
 void Sifter::confirm(std::uint32_t key, double time) {
@@ -70,13 +79,8 @@ bool Sifter::admits(const Claim& claim) {
 void Sifter::release(double time, std::vector<Reply>& replies) {
     auto claim = waiting_.begin();
     for (; claim != waiting_.end() && claim->reply.time < time; ++claim) {
-        std::erase_if(recent_, [&](const Claim& earlier) {
-            return earlier.reply.time + durationOf(earlier.reply) - 2e-6 < claim->reply.time;
-        });
-        if (!isDuplicate(*claim) && admits(*claim)) {
-            std::shared_ptr<const Trace> trace = std::move(claim->reply.trace);
-            recent_.push_back(*claim);
-            replies.emplace_back(claim->reply).trace = std::move(trace);
+        if (claim->reply.mode == Mode::s ? takesModeS(*claim) : takesModeAc(*claim)) {
+            replies.push_back(std::move(claim->reply));
         }
     }
     waiting_.erase(waiting_.begin(), claim);

@@ -20,13 +20,18 @@ public:
     void release(double time, std::vector<Reply>& replies);
 
 private:
-    [[nodiscard]] bool isDuplicate(const Claim& claim) const;
+    /// These two give false for a duplicate, or a message that is not believed.
+    bool takesModeAc(const Claim& claim);
+    bool takesModeS(const Claim& claim);
     void confirm(std::uint32_t key, double time);
     bool admits(const Claim& claim);
 
     std::vector<Claim> waiting_;
-    /// The latest that were released, as far as a later one could repeat them.
-    std::vector<Claim> recent_;
+    /// The latest messages that were released, as far as a later one could repeat them.
+    std::vector<Reply> recent_;
+    /// Of the latest Mode A/C reply.
+    std::int64_t modeAcFrame_ = 0;
+    double modeAcTime_ = -HUGE_VAL;
     /// When each address, or interrogator's code, was last confirmed.
     std::unordered_map<std::uint32_t, double> confirmed_;
 };

@@ -3,6 +3,7 @@
 #include "core/io/file_type.hpp"
 #include "core/io/npy.hpp"
 #include "core/io/sigmf.hpp"
+#include "core/io/signature.hpp"
 #include "core/scenario/given.hpp"
 #include "core/scenario/units.hpp"
 #include "core/transponder/fields.hpp"
@@ -63,6 +64,21 @@ private:
     Lookout lookout_;
 };
 
+/// Any bytes are samples, so these would only give silence.
+void refuseOtherContent(const SampleFile& file) {
+    const std::string start = firstBytes(file.path(), 4096);
+    const auto isText = [](char c) { return (c >= ' ' && c <= '~') || c == '\r' || c == '\n'; };
+    if (start.size() >= 16 && start.find('\n') != std::string::npos &&
+        std::ranges::all_of(start, isText)) {
+        file.refuse("is text; give the I/Q samples that a receiver recorded, as from rtl_sdr");
+    }
+    for (const char* mark : {"\x1f\x8b\x08", "PK\x03\x04", "\xfd\x37zXZ", "\x28\xb5\x2f\xfd"}) {
+        if (start.starts_with(mark)) {
+            file.refuse("is compressed; unpack it, or pipe it to `chirpwright decode -`");
+        }
+    }
+}
+
 void readRaw(const Scenario& scenario, Recording& recording) {
     std::string format = scenario.word(fields().input.format);
     format = format == "auto" ? formatOfExtension(recording.path) : format;
@@ -73,6 +89,7 @@ void readRaw(const Scenario& scenario, Recording& recording) {
         return;
     }
     SampleFile& file = recording.file.emplace(recording.path);
+    refuseOtherContent(file);
     file.setLayout({info.format,
                     {file.bytes() / info.sampleBytes(), static_cast<std::size_t>(info.channels)},
                     {{}}});
@@ -198,7 +215,8 @@ Recording::Recording(const Scenario& scenario) {
     if (file) {
         info.samples = static_cast<std::int64_t>(file->count()) / info.channels;
         if (info.samples == 0) {
-            file->refuse("holds no samples; record or copy it again");
+            file->refuse(file->bytes() == 0 ? "is empty; record or copy it again"
+                                            : "holds no samples; record or copy it again");
         }
     }
 }

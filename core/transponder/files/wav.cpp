@@ -65,9 +65,19 @@ WavRecording openWav(const std::filesystem::path& file) {
     const std::uint64_t rest = samples.bytes() - first;
     // A recorder that was stopped leaves no true size, and none fits past 4 GiB.
     const std::uint64_t stated = numberAt<std::uint32_t>(samples, first - 4);
+    constexpr std::uint64_t leastPlaceholder = 0x7f000000;
+    if (stated > rest && stated < leastPlaceholder) {
+        samples.refuse(fmt::format("is cut off after {} of its {} bytes of samples; copy it again, "
+                                   "or pipe `tail -c +{}` of it to `chirpwright decode -` with its "
+                                   "--rate and --format",
+                                   rest, stated, first + 1));
+    }
     const std::uint64_t bytes = stated == 0 || rest > UINT32_MAX ? rest : std::min(stated, rest);
     samples.setLayout({format, {bytes / format.size()}, {{.byte = first}}});
     const double rate = numberAt<std::uint32_t>(samples, header + 4);
+    if (rate == 0) {
+        samples.refuse("states a sample rate of 0; record or copy it again");
+    }
     return {std::move(samples), rate};
 }
 

@@ -1,11 +1,11 @@
 #include "core/transponder/messages/codes.hpp"
 
 #include "core/base/numbers.hpp"
+#include "core/base/portable.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <span>
 
 namespace cw::transponder {
 namespace {
@@ -33,28 +33,31 @@ constexpr std::array fiveHundreds{d2, d4, a1, a2, a4, b1, b2, b4};
 constexpr std::array hundreds{c1, c2, c4};
 
 /// The pulses of a code as a number, with the first of `order` as its highest bit.
-unsigned gathered(unsigned code, std::span<const Pulse> order) {
+template <std::size_t Size>
+CW_INLINE unsigned gathered(unsigned code, const std::array<Pulse, Size>& order) {
     unsigned bits = 0;
-    for (const Pulse pulse : order) {
-        bits = bits << 1U | ((code & pulse) != 0 ? 1U : 0U);
+    CW_UNROLL
+    for (std::size_t i = 0; i < Size; ++i) {
+        bits = bits << 1U | ((code & order[i]) != 0 ? 1U : 0U);
     }
     return bits;
 }
 
-unsigned scattered(unsigned bits, std::span<const Pulse> order) {
+template <std::size_t Size>
+CW_INLINE unsigned scattered(unsigned bits, const std::array<Pulse, Size>& order) {
     unsigned code = 0;
+    CW_UNROLL
     for (std::size_t i = 0; i < order.size(); ++i) {
         code |= (bits >> (order.size() - 1 - i) & 1U) * order[i];
     }
     return code;
 }
 
+/// Of up to 8 bits.
 int fromGray(unsigned gray) {
-    unsigned count = 0;
-    for (; gray != 0; gray >>= 1U) {
-        count ^= gray;
-    }
-    return static_cast<int>(count);
+    gray ^= gray >> 4U;
+    gray ^= gray >> 2U;
+    return static_cast<int>(gray ^ gray >> 1U);
 }
 
 unsigned toGray(int count) {

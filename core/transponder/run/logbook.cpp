@@ -14,6 +14,9 @@ namespace {
 constexpr double sliceSeconds = 0.02;
 constexpr double retirementSeconds = 1;
 
+/// In decibels of full scale.
+constexpr float faintestLevel = -260;
+
 constexpr std::size_t pageReplies = 4096;
 constexpr std::size_t mostPages = 32;
 
@@ -32,13 +35,11 @@ Logbook::Logbook(const Setup& setup, Outputs& outputs, const RunContext& context
 
 void Logbook::add(std::vector<Reply> replies, double settled) {
     if (!extractor_) {
-        Extracted all;
-        all.replies.reserve(replies.size());
         for (Reply& reply : replies) {
             const Standing standing = reply.mode == Mode::s ? Standing::squitter : Standing::stray;
-            all.replies.push_back({std::move(reply), standing});
+            hear({std::move(reply), standing});
         }
-        take(std::move(all));
+        passOn();
         retireUntil(settled);
         return;
     }
@@ -68,11 +69,8 @@ void Logbook::finish(double time) {
 }
 
 void Logbook::take(Extracted extracted) {
-    std::vector<HeardReply> replies;
-    replies.reserve(extracted.replies.size());
     for (JudgedReply& judged : extracted.replies) {
-        retireUntil(judged.reply.time);
-        note(replies.emplace_back(tracker_.add(std::move(judged))));
+        hear(std::move(judged));
     }
     for (const Sighting& sighting : extracted.sightings) {
         ++counts_.sightings;
@@ -81,10 +79,20 @@ void Logbook::take(Extracted extracted) {
             score_->add(sighting);
         }
     }
-    if (context_->onLines && !replies.empty()) {
-        context_->onLines(rawLines(replies));
+    passOn();
+}
+
+void Logbook::hear(JudgedReply judged) {
+    retireUntil(judged.reply.time);
+    note(unwritten_.emplace_back(tracker_.add(std::move(judged))));
+}
+
+void Logbook::passOn() {
+    if (context_->onLines && !unwritten_.empty()) {
+        context_->onLines(rawLines(unwritten_));
     }
-    outputs_->addReplies(replies);
+    outputs_->addReplies(unwritten_);
+    unwritten_.clear();
 }
 
 void Logbook::note(HeardReply& heard) {
@@ -202,12 +210,17 @@ std::vector<Plot> Logbook::plots() const {
 }
 
 std::vector<std::string> Logbook::warnings() const {
-    if (counts_.gone == gone_.size()) {
-        return {};
+    std::vector<std::string> all;
+    if (strongest_ && strongest_->level < faintestLevel) {
+        all.emplace_back("The samples are below 1e-13, where weak replies vanish in the rounding "
+                         "of floats. Multiply them by 1e9.");
     }
-    return {fmt::format("The table and the figures show the last {} of {} aircraft. The files that "
-                        "the run wrote hold all.",
-                        gone_.size(), counts_.gone)};
+    if (counts_.gone != gone_.size()) {
+        all.push_back(fmt::format("The table and the figures show the last {} of {} aircraft. The "
+                                  "files that the run wrote hold all.",
+                                  gone_.size(), counts_.gone));
+    }
+    return all;
 }
 
 } // namespace cw::transponder

@@ -51,6 +51,9 @@ private:
     };
 
     void take(Extracted extracted);
+    void hear(JudgedReply judged);
+    /// Hands those that it has heard to the outputs.
+    void passOn();
     /// Takes its trace, which only the latest replies keep.
     void note(HeardReply& heard);
     void close(std::vector<Aircraft> aircraft);
@@ -70,6 +73,7 @@ private:
     double nextRetirement_ = 0;
     bool isFinished_ = false;
 
+    std::vector<HeardReply> unwritten_;
     Counts counts_;
     /// A ring, whose oldest is at `oldestShown_`.
     std::vector<HeardReply> shown_;

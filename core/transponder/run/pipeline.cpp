@@ -227,6 +227,8 @@ private:
 
 RunResult decode(const Scenario& scenario, const RunContext& context) {
     Setup setup(scenario);
+    // Only someone who watches the run can pick a reply to look at.
+    setup.settings.traces = context.onBulletin ? Traces::all : Traces::strongest;
     ReadAhead source(
         [&](const std::stop_token& stop) {
             return setup.simulation ? simulateSignal(*setup.simulation)

@@ -5,6 +5,7 @@
 #include "core/run/blocks.hpp"
 #include "core/scenario/given.hpp"
 #include "core/transponder/fields.hpp"
+#include "core/transponder/files/bandwidth.hpp"
 #include "core/transponder/files/soundings.hpp"
 #include "core/transponder/messages/plan.hpp"
 
@@ -20,6 +21,13 @@ std::optional<double> rememberedRate(const Recording& recording) {
         [&] { return std::make_shared<std::optional<double>>(soundRate(recording, stretches)); });
 }
 
+double rememberedBandwidth(const SampleFile& file, const SignalInfo& info) {
+    static LastMade<std::tuple<FileStamp, std::string, int, double, double>, double> last;
+    return *last.get(
+        {FileStamp(file.path()), inWords(info.format), info.channels, info.rate, info.offset},
+        [&] { return std::make_shared<double>(soundBandwidth(file, info)); });
+}
+
 ReceiverSettings settingsOf(const Scenario& scenario) {
     const auto& f = fields().receiver;
     if (!scenario.flag(f.modeS) && !scenario.flag(f.modeAc)) {
@@ -28,8 +36,7 @@ ReceiverSettings settingsOf(const Scenario& scenario) {
     return {.modeS = scenario.flag(f.modeS),
             .modeAc = scenario.flag(f.modeAc),
             .repair = static_cast<int>(scenario.integer(f.repair)),
-            .modeAcSnr = given(scenario, f.modeAcSnr).value_or(0),
-            .keepsTraces = true};
+            .modeAcSnr = given(scenario, f.modeAcSnr).value_or(0)};
 }
 
 } // namespace
@@ -67,6 +74,9 @@ Setup::Setup(const Scenario& scenario)
     if (signal.rate == 0 && input.file) {
         settleRate(rememberedRate(input));
     }
+    if (input.file) {
+        settings.bandwidth = rememberedBandwidth(*input.file, signal);
+    }
 }
 
 void Setup::settleRate(std::optional<double> found) {
@@ -83,6 +93,9 @@ Report Setup::report() const {
     std::vector<Figure>& figures = report.figures;
     if (signal.rate > 0) {
         figures.push_back({"sample_rate", "Sample rate", signal.rate, "Hz"});
+    }
+    if (settings.bandwidth > 0) {
+        figures.push_back({"bandwidth", "Band that the signal fills", settings.bandwidth, "Hz"});
     }
     if (signal.channels > 1) {
         figures.push_back({"channels", "Channels", static_cast<double>(signal.channels), ""});

@@ -1,7 +1,6 @@
 #include "core/transponder/secondary/blankets.hpp"
 
 #include "core/transponder/secondary/mode_ac.hpp"
-#include "core/transponder/secondary/quad.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -23,7 +22,11 @@ std::optional<Blanket> blanketAround(const Video& video, double time, double ear
                                           std::ssize(video.sum));
     };
     const auto powerFrom = [&](std::ptrdiff_t first) {
-        return energyOf(&video.sum[first], cell) / static_cast<float>(cell) - video.noise;
+        float energy = 0;
+        for (const Complex sample : video.sum.subspan(first, cell)) {
+            energy += std::norm(sample);
+        }
+        return energy / static_cast<float>(cell) - video.noise;
     };
     const std::ptrdiff_t lowest = indexOf(earliest);
     const std::ptrdiff_t highest = indexOf(latest);

@@ -1,6 +1,6 @@
 #include "core/transponder/messages/codes.hpp"
 #include "core/transponder/secondary/mode_ac.hpp"
-#include "core/transponder/secondary/pulse_meter.hpp"
+#include "core/transponder/secondary/pulse_window.hpp"
 
 namespace cw::transponder {
 namespace {
@@ -35,14 +35,14 @@ std::vector<float> middlesOf(const Reply& reply) {
 }
 
 std::vector<Products> productsOf(const Video& video, const Reply& reply) {
-    const auto meterOf = [&](std::span<const Complex> channel) {
-        PulseMeter meter(video, channel, 2e-6, 1e-6 * std::max(23, 10 + 8 * reply.length));
-        meter.moveTo(reply.time);
-        return meter;
+    const auto windowOf = [&](std::span<const Complex> channel) {
+        PulseWindow window(video, channel, 2e-6, 1e-6 * std::max(23, 10 + 8 * reply.length));
+        window.moveTo(reply.time);
+        return window;
     };
-    const PulseMeter sum = meterOf(video.sum);
-    const PulseMeter difference = meterOf(video.difference);
-    const PulseMeter control = meterOf(video.control);
+    const PulseWindow sum = windowOf(video.sum);
+    const PulseWindow difference = windowOf(video.difference);
+    const PulseWindow control = windowOf(video.control);
     std::vector<Products> pulses;
     for (const float middle : middlesOf(reply)) {
         const auto [first, row] = sum.place(sum.local(reply.time) + middle);
@@ -67,10 +67,12 @@ void dropGarbled(std::vector<Products>& pulses, float noise) {
         }
         const Complex ratio = model.difference / model.sum;
         const Complex control = model.control / model.sum;
-        const float miss = std::norm(pulse.difference - ratio * pulse.sum) +
-                           std::norm(pulse.control - control * pulse.sum);
+        // Over the noise, since the square of a power may not fit a float.
+        const float snr = pulse.sum / noise;
+        const float miss = std::norm(pulse.difference / noise - ratio * snr) +
+                           std::norm(pulse.control / noise - control * snr);
         const float size = 2 + std::norm(ratio) + std::norm(control);
-        return miss < size * pulse.sum * (10 * noise + 1e-4F * pulse.sum);
+        return miss < size * snr * (10 + 1e-4F * snr);
     };
     constexpr std::size_t mostModels = 16;
     Products best;

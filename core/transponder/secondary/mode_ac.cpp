@@ -1,17 +1,42 @@
 #include "core/transponder/secondary/mode_ac.hpp"
 
+#include "core/cpu/highway.hpp"
 #include "core/transponder/messages/codes.hpp"
+#include "core/transponder/quad.hpp"
 #include "core/transponder/secondary/blankets.hpp"
-#include "core/transponder/secondary/garble.hpp"
-#include "core/transponder/secondary/plain.hpp"
+#include "core/transponder/secondary/pulse_window.hpp"
 
-namespace cw::transponder {
+#include <optional>
+#include <utility>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/transponder/secondary/mode_ac.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace cw::transponder::HWY_NAMESPACE {
 namespace {
+
+#include "core/transponder/slice_lanes-inl.hpp"
+
+// Each needs those before it.
+#include "core/transponder/secondary/pulse_meter-inl.hpp"
+
+#include "core/transponder/secondary/brackets-inl.hpp"
+
+#include "core/transponder/secondary/plain-inl.hpp"
+
+#include "core/transponder/secondary/carriers-inl.hpp"
+
+#include "core/transponder/secondary/projection-inl.hpp"
+
+#include "core/transponder/secondary/garble-inl.hpp"
 
 /// Mode S hides the slots of a reply whose amplitude is not this many times its own.
 constexpr float aboveBlanket = 2.8F;
-/// From a reply's first leading edge to its last trailing one, and as far as that may spread.
-constexpr double replySeconds = 1e-6 * (bracketSpan + 2 * pulseWidth);
 
 /// The least power of a reply's pulses, over the noise in one sample.
 float thresholdOf(const PulseShape& shape, double snr) {
@@ -90,7 +115,7 @@ private:
 class BracketReader {
 public:
     BracketReader(const Video& video, std::span<const double> brackets, double snr)
-        : meter_(video, video.sum, beforeBracket, afterBracket), brackets_(brackets),
+        : meter_(video), brackets_(brackets),
           threshold_(std::sqrt(thresholdOf(meter_.shape(), snr) * meter_.noise())),
           noiseLevel_(10 * std::log10(meter_.noise())),
           blur_(0.25F + 0.6F / meter_.shape().samplesPerMicrosecond) {}
@@ -99,8 +124,14 @@ public:
         const std::vector<Blanket> plain = keepSound(findPlain(modeS), modeS);
         const std::vector<Blanket> all = merged(modeS, plain);
         Surveyor surveyor(all);
+        std::span<const Blanket> near = plain;
         for (const double time : brackets_) {
-            separate(time, surveyor);
+            while (!near.empty() && near.front().end < time) {
+                near = near.subspan(1);
+            }
+            if (!borrowsPulse(time, near)) {
+                separate(time, surveyor);
+            }
         }
         if (replies_.size() > plain.size()) {
             std::ranges::sort(replies_, {}, &Reply::time);
@@ -121,7 +152,8 @@ private:
     };
 
     [[nodiscard]] Views viewsNear(float at) const {
-        Views views{meter_.near(at), meter_.near(at + bracketSpan).moved(-lastSlot)};
+        const auto [first, last] = meter_.nearBoth(at, at + bracketSpan);
+        Views views{first, last.moved(-lastSlot)};
         const float amplitude = views.mean().amplitude;
         views.isPair =
             std::abs(views.first.amplitude - views.last.amplitude) <
@@ -132,7 +164,7 @@ private:
 
     /// Gives where a pulse that begins then has its middle.
     float moveTo(double time) {
-        meter_.moveTo(time);
+        meter_.lookAt(time);
         return meter_.local(time) + pulseWidth / 2;
     }
 
@@ -144,6 +176,7 @@ private:
     std::vector<Blanket> findPlain(std::span<const Blanket> modeS) {
         Surveyor surveyor(modeS);
         std::vector<Blanket> plain;
+        plain.reserve(brackets_.size());
         double free = -HUGE_VAL;
         for (const double time : brackets_) {
             if (time < free) {
@@ -193,10 +226,27 @@ private:
 
     /// Whether a pulse that begins at this time is a plain reply's.
     [[nodiscard]] bool belongsTo(const Blanket& reply, double time) const {
-        const auto since = static_cast<float>((time - reply.start) * 1e6);
-        const int slot = static_cast<int>((since + blur_) / slotSpacing);
-        return slot >= 0 && slot <= lastSlot && (reply.slots >> slot & 1U) != 0 &&
-               std::abs(since - static_cast<float>(slot) * slotSpacing) < blur_;
+        // In slots, and made positive, since a cast is quicker than a floor.
+        constexpr int lift = 16;
+        const float since =
+            std::clamp(static_cast<float>(time - reply.start) * (1e6F / slotSpacing) + lift, 0.0F,
+                       2.0F * lift);
+        const auto slot = static_cast<int>(since + blur_ * (1 / slotSpacing));
+        const bool isNear = std::abs(since - static_cast<float>(slot)) < blur_ * (1 / slotSpacing);
+        return (std::uint64_t{reply.slots} << lift >> slot & static_cast<unsigned>(isNear)) != 0;
+    }
+
+    /// Whether either pulse of a bracket is one of the next two plain replies'.
+    [[nodiscard]] bool borrowsPulse(double time, std::span<const Blanket> next) const {
+        if (next.empty()) {
+            return false;
+        }
+        const double last = time + 1e-6 * bracketSpan;
+        // Summed, since branches here could not be foreseen.
+        return static_cast<int>(belongsTo(next[0], time)) +
+                   static_cast<int>(belongsTo(next[0], last)) +
+                   static_cast<int>(belongsTo(next[next.size() > 1 ? 1 : 0], last)) >
+               0;
     }
 
     /// Reports the reply at a bracket that was not plain, if there is one and it can be read.
@@ -205,10 +255,6 @@ private:
             return;
         }
         const Cover cover = surveyor.survey(time, 0);
-        if (cover.reply != nullptr &&
-            (belongsTo(*cover.reply, time) || belongsTo(*cover.reply, time + 1e-6 * bracketSpan))) {
-            return;
-        }
         const float at = moveTo(time);
         const auto [weaker, stronger] =
             std::minmax({meter_.power(at), meter_.power(at + bracketSpan)});
@@ -244,6 +290,7 @@ private:
 
     void report(const Reading& reading) {
         unsigned pulses = 0;
+        CW_UNROLL
         for (int slot = 1; slot < lastSlot; ++slot) {
             pulses = pulses << 1U | (reading.slots >> slot & 1U);
         }
@@ -270,12 +317,24 @@ private:
     std::vector<Reply> replies_;
 };
 
+std::vector<Reply> readBrackets(const Video& video, std::span<const double> brackets,
+                                std::span<const Blanket> modeS, double snr) {
+    return BracketReader(video, brackets, snr).read(modeS);
+}
+
 } // namespace
+} // namespace cw::transponder::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cw::transponder {
+
+HWY_EXPORT(readBrackets);
 
 std::vector<Reply> readModeAc(const Video& video, std::span<const double> brackets,
                               std::span<const Reply> modeS, double snr) {
-    std::vector<Reply> replies =
-        BracketReader(video, brackets, snr).read(findBlankets(video, brackets, modeS));
+    std::vector<Reply> replies = HWY_DYNAMIC_DISPATCH(readBrackets)(
+        video, brackets, findBlankets(video, brackets, modeS), snr);
     for (std::size_t i = 0; i < replies.size(); ++i) {
         // A weak reply adds too little energy to a strong one's bracket to show there.
         if (i > 0 && replies[i].time - replies[i - 1].time < replySeconds) {
@@ -287,3 +346,4 @@ std::vector<Reply> readModeAc(const Video& video, std::span<const double> bracke
 }
 
 } // namespace cw::transponder
+#endif

@@ -62,7 +62,9 @@ class TransponderKindTest : public QObject {
 private slots:
     static void findsTheSimulatedTraffic() {
         for (const auto& backend : backends()) {
-            const RunResult result = transponder::kind().run(smallSky(), contextFor(backend));
+            RunContext watched = contextFor(backend);
+            watched.onBulletin = [](const Bulletin& /*news*/) {};
+            const RunResult result = transponder::kind().run(smallSky(), watched);
             QCOMPARE(figure(result.report, "false_mode_s"), 0.0);
             QCOMPARE(figure(result.report, "false_aircraft"), 0.0);
             QVERIFY(figure(result.report, "aircraft_found") >= 4);
@@ -125,7 +127,7 @@ private slots:
             writeFile(folder / name, bytes);
             return recordingScenario({folder / name});
         };
-        CW_VERIFY_CONTAINS(refusal([&] { run(holding("a.bin", "")); }), "a.bin: holds no samples");
+        CW_VERIFY_CONTAINS(refusal([&] { run(holding("a.bin", "")); }), "a.bin: is empty");
         CW_VERIFY_CONTAINS(refusal([&] { run(recordingScenario({folder / "no.bin"})); }), "no.bin");
         CW_VERIFY_CONTAINS(warningsOf(run(holding("a.bin", "\x80\x80\x80"))),
                            "ends within a sample");
@@ -230,6 +232,30 @@ private slots:
         QCOMPARE(folder.entries(), 0);
     }
 
+    static void narrowsItsBandToThatOfAResampledRecording() {
+        CW_REQUIRE_DATA();
+        const std::string bytes = contentsOf(dataFolder() / "transponder/modes1.bin");
+        constexpr int factor = 4;
+        constexpr int reach = 10 * factor;
+        std::vector<float> parts(factor * (bytes.size() + 4UL * reach));
+        for (int lag = -reach; lag <= reach; ++lag) {
+            const auto weight = static_cast<float>(sinc(1.0 * lag / factor) *
+                                                   std::pow(std::cos(pi / 2 * lag / reach), 2));
+            for (std::size_t i = 0; i < bytes.size(); ++i) {
+                parts[2 * (i / 2 * factor + (reach + lag)) + i % 2] +=
+                    weight * (static_cast<float>(static_cast<std::uint8_t>(bytes[i])) - 127.5F);
+            }
+        }
+        const Scratch folder;
+        writeFile(folder / "a.cf32",
+                  std::string(reinterpret_cast<const char*>(parts.data()), 4 * parts.size()));
+        const Report report =
+            run(with(recordingScenario({folder / "a.cf32"}), "input.rate=8MHz")).report;
+        CW_COMPARE_NEAR(figure(report, "bandwidth"), 2.2e6, 0.3e6);
+        CW_VERIFY_BELOW(380, figure(report, "mode_s"));
+        CW_VERIFY_BELOW(2500, figure(report, "mode_ac"));
+    }
+
     static void decodesARealRecordingUnaided() {
         CW_REQUIRE_DATA();
         const Scratch folder;
@@ -237,6 +263,7 @@ private slots:
             run(openInputs({dataFolder() / "transponder/modes1.bin"}), {folder / "a.csv"});
         QCOMPARE(warningsOf(result), "");
         QVERIFY(figure(result.report, "mode_s") > 344);
+        QCOMPARE(result.plots.back().title, "Pulses of the strongest reply");
         QCOMPARE(trafficOf(result).aircraft.size(), 1U);
         QCOMPARE(trafficOf(result).aircraft.front().callsign, "AMC421");
         CW_VERIFY_CONTAINS(QString::fromStdString(contentsOf(folder / "a.csv")), ",37.10156");

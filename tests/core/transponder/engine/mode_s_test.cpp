@@ -129,6 +129,20 @@ private slots:
         }
     }
 
+    static void tellsNeighboursFromRepliesThatBarelyOverlap() {
+        for (const double delay : {117e-6, 121e-6}) {
+            Air air{{.rate = 2.4e6, .format = cu8}};
+            for (int i = 0; i < 50; ++i) {
+                air.replies.push_back(sent(squitter(2 * i), slot(i, 400e-6), -8));
+                air.replies.push_back(sent(squitter(2 * i + 1), slot(i, 400e-6) + delay, -10));
+            }
+            const std::vector<Reply> heard = receive(air.info, air.stored());
+            CW_VERIFY_BELOW(0.95, air.yield(heard));
+            CW_COMPARE_NEAR(std::ranges::count(heard, true, &Reply::isGarbled),
+                            delay < 120e-6 ? 100 : 0, 6);
+        }
+    }
+
     static void readsThroughStrongerModeAcPulses() {
         Air air{{.rate = 6e6, .format = cs16}};
         for (int i = 0; i < 100; ++i) {

@@ -106,6 +106,26 @@ private slots:
         }
     }
 
+    static void takesFloatsOfAnyScale() {
+        Air air = mixed({.rate = 2.4e6, .channels = 3, .format = {}}, 30);
+        for (TrueReply& reply : air.replies) {
+            reply.gains = {1, -0.4, 0.5};
+        }
+        for (const float scale : {1e-12F, 1e12F}) {
+            std::vector<Complex> samples = air.samples(0);
+            for (Complex& sample : samples) {
+                sample *= scale;
+            }
+            for (const auto& backend : backends()) {
+                const auto heard = receive(air.info, std::as_bytes(std::span(samples)), *backend);
+                QCOMPARE(air.yield(heard), 1.0);
+                for (const Reply& reply : heard) {
+                    CW_COMPARE_NEAR(reply.monopulse, -0.4, 0.1);
+                }
+            }
+        }
+    }
+
     static void hearsRepliesAtTheVeryEnds() {
         Air air{{.rate = 2.4e6, .format = cu8}};
         air.replies = {sent(squitter(0), 0.3e-6, -10), sent(squitter(1), 200e-6, -10)};
@@ -188,7 +208,8 @@ private slots:
         const Air air = mixed({.rate = 8e6, .format = cs16}, 2);
         const std::vector<std::byte> stored = air.stored();
         for (const auto& backend : backends()) {
-            for (const Reply& reply : receive(air.info, stored, *backend, {.keepsTraces = true})) {
+            for (const Reply& reply :
+                 receive(air.info, stored, *backend, {.traces = Traces::all})) {
                 const auto levelAt = [&](double time) {
                     return reply.trace->levels.at(
                         std::lround((time - reply.trace->start) * reply.trace->rate));

@@ -1,7 +1,43 @@
-#include "core/transponder/secondary/projection.hpp"
+// The samples of a slot, in terms of the pulses that may lie there.
+// Included by mode_ac.cpp, once for each instruction set.
 
-namespace cw::transponder {
-namespace {
+/// The slots of one reply.
+struct Train {
+    Pulse first;
+    /// The framing pulse that lies clear of the other reply.
+    int anchor = 0;
+    /// Of its carrier from sample to sample, in the parts of phasorAt.
+    int turn = 0;
+
+    [[nodiscard]] int slotNear(float at) const {
+        // Made positive, since a cast is quicker than a floor.
+        constexpr int lift = 100;
+        return static_cast<int>((at - first.at) / slotSpacing + (lift + 0.5F)) - lift;
+    }
+
+    [[nodiscard]] float offsetFrom(float at) const { return first.moved(slotNear(at)).at - at; }
+};
+
+constexpr Presence presenceOf(int slot) {
+    if (slot == 0 || slot == lastSlot) {
+        return Presence::always;
+    }
+    const bool isCode = slot > 0 && slot < lastSlot && slot != emptySlot;
+    return isCode || slot == identSlot ? Presence::unknown : Presence::never;
+}
+
+/// The samples of one of a reply's slots, along its pulse and then across that towards a rival's.
+struct Projection {
+    Complex along{};
+    Complex across{};
+    /// The same for the two pulses, each of unit amplitude.
+    float own = 0;
+    Complex rivalAlong{};
+    float rivalAcross = 0;
+    Presence rival = Presence::never;
+    /// Of each of the two values: noise, and all that the two pulses do not explain.
+    float variance = 0;
+};
 
 /// The share of a pulse's amplitude by which its shape, level and place may differ from the model.
 constexpr float mismatch = 0.12F;
@@ -73,8 +109,7 @@ private:
     std::array<Quad, PulseShape::mostTaps / 4> im_;
 };
 
-} // namespace
-
+/// Train::turn, from some of its pulses that nothing overlaps.
 int turnOf(const PulseMeter& meter, std::initializer_list<Pulse> pulses) {
     Complex sum;
     for (const Pulse pulse : pulses) {
@@ -89,6 +124,7 @@ int turnOf(const PulseMeter& meter, std::initializer_list<Pulse> pulses) {
     return static_cast<int>(std::lround(std::arg(sum) / twoPi * partsOfTurn));
 }
 
+/// The rival may be null.
 Projection project(const PulseMeter& meter, const Train& own, int slot, const Train* rival) {
     const float at = own.first.moved(slot).at;
     const auto [first, row] = meter.place(at);
@@ -115,5 +151,3 @@ Projection project(const PulseMeter& meter, const Train& own, int slot, const Tr
         mismatch * mismatch * (std::norm(p.along) + std::norm(p.across) + ringing * ringing);
     return p;
 }
-
-} // namespace cw::transponder

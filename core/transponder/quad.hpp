@@ -16,6 +16,10 @@ inline Quad quadAt(const void* first) {
     return quad;
 }
 
+inline void putQuad(Quad quad, void* first) {
+    std::memcpy(first, &quad, sizeof quad);
+}
+
 /// These three are of four samples.
 inline Quad realsAt(const Complex* first) {
     return __builtin_shufflevector(quadAt(first), quadAt(first + 2), 0, 2, 4, 6);
@@ -36,20 +40,6 @@ inline Quad rootsOf(Quad quad) {
 inline float sumOf(Quad quad) {
     const Quad halves = quad + __builtin_shufflevector(quad, quad, 2, 3, 0, 1);
     return halves[0] + halves[1];
-}
-
-/// The sum of the powers of some samples.
-inline float energyOf(const Complex* first, std::ptrdiff_t count) {
-    const auto squaresAt = [&](std::ptrdiff_t i) { return quadAt(first + i) * quadAt(first + i); };
-    Quad sums{};
-    std::ptrdiff_t i = 0;
-    for (; i + 7 < count; i += 8) {
-        sums += (squaresAt(i) + squaresAt(i + 2)) + (squaresAt(i + 4) + squaresAt(i + 6));
-    }
-    for (; i + 1 < count; i += 2) {
-        sums += squaresAt(i);
-    }
-    return sumOf(sums) + (count % 2 == 1 ? std::norm(first[count - 1]) : 0);
 }
 
 } // namespace cw::transponder

@@ -1,11 +1,16 @@
-#include "core/transponder/secondary/garble.hpp"
+// Reads the replies that are weak, or that others overlap.
+// Included by mode_ac.cpp, once for each instruction set.
 
-#include "core/transponder/secondary/projection.hpp"
+/// A reply cannot be read where another's amplitude in one of its slots is this many times its own.
+inline constexpr float loudestRival = 4;
 
-#include <utility>
-
-namespace cw::transponder {
-namespace {
+/// A bracket's first framing pulse, as each of the two would have it, where that can be trusted.
+struct Frames {
+    std::optional<Pulse> byFirst;
+    std::optional<Pulse> byLast;
+    /// Whether the two agree.
+    bool isPair = false;
+};
 
 /// The logarithm of the odds that each slot's verdict needs.
 constexpr float leastOdds = 4;
@@ -37,22 +42,36 @@ bool isLong(const PulseMeter& meter, Pulse pulse) {
     return lit == probes;
 }
 
+/// Calls `visit` with the times at which the power peaks above `least`, from a bracket beyond
+/// `frame` on that side inwards.
+template <class Visit>
+void forPeaks(const PulseMeter& meter, float frame, int side, float least, const Visit& visit) {
+    const PulseShape::Grid& inward = meter.shape().scans[side == later ? 0 : 1];
+    const float step = -inward.times[1];
+    const auto count = static_cast<int>((bracketSpan + 1) / std::abs(step));
+    for (int outer = count + 1; outer > 2; outer -= Comb::teeth - 2) {
+        const float first = frame + static_cast<float>(outer) * step;
+        Comb comb = meter.comb(first, inward);
+        comb.powers[0] = outer > count ? 0 : comb.powers[0];
+        unsigned left = comb.above(least) & ((1U << std::min(outer, Comb::teeth) >> 1U) - 2);
+        for (; left != 0; left &= left - 1) {
+            const int k = std::countr_zero(left);
+            if (comb.powers[k] >= comb.powers[k - 1] && comb.powers[k] > comb.powers[k + 1]) {
+                visit(first - static_cast<float>(k) * step);
+            }
+        }
+    }
+}
+
 /// Adds the replies that overlap ours and end beyond it on one side. The last pulse on a grid that
 /// has a partner within our bracket is a framing pulse.
 void findRivals(const PulseMeter& meter, Pulse own, int side, std::vector<Train>& rivals) {
-    const float step = std::max(0.25F, 1 / meter.shape().samplesPerMicrosecond);
     const float frame = own.moved(frameOn(side)).at;
     const auto outward = static_cast<float>(side);
     const float least = square(std::max(0.2F * own.amplitude, 4.5F * meter.scatter()));
     const std::size_t known = rivals.size();
-    std::array<float, 3> powers{};
-    for (int i = static_cast<int>((bracketSpan + 1) / step); i > 0; --i) {
-        const float at = frame + outward * static_cast<float>(i) * step;
-        powers = {powers[1], powers[2], meter.power(at)};
-        if (powers[1] < least || powers[1] < powers[0] || powers[1] <= powers[2]) {
-            continue;
-        }
-        const Pulse outer = meter.near(at + outward * step);
+    forPeaks(meter, frame, side, least, [&](float at) {
+        const Pulse outer = meter.near(at);
         const Train rival{outer.moved(-frameOn(side)), frameOn(side)};
         const bool isKnown = std::ranges::any_of(std::span(rivals).subspan(known), [&](auto& old) {
             return std::abs(old.offsetFrom(outer.at)) < 0.3F &&
@@ -67,7 +86,7 @@ void findRivals(const PulseMeter& meter, Pulse own, int side, std::vector<Train>
             !standsApart(meter, outer, own.at, side)) {
             rivals.push_back({meter.near(outer.at, fineStep).moved(-rival.anchor), rival.anchor});
         }
-    }
+    });
 }
 
 /// A train's first pulse, as all its pulses that lie clear of another bracket place it. One alone
@@ -164,6 +183,7 @@ std::optional<Reading> readByPhase(const PulseMeter& meter, const Projections& p
     const Complex ownPhasor = phasorOf(meter, own);
     const Complex rivalPhasor = phasorOf(meter, rival);
     std::vector<SharedSlot> slots;
+    slots.reserve(mostShared);
     const auto addRival = [&](SharedSlot& shared, int slot) {
         shared.shares[1].presence = presenceOf(slot);
         shared.shares[1].distance = slot - rival.anchor;
@@ -218,13 +238,13 @@ bool hasStrangers(const PulseMeter& meter, Pulse first, std::span<const Train> r
     const float from = first.at - 0.7F;
     const float to = first.at + bracketSpan + 0.7F;
     const auto powerOf = [&](Pulse start) {
-        float sum = 0;
-        for (int slot = 0; slot <= identSlot; ++slot) {
-            const float at = start.moved(slot).at;
-            if (at > from - pulseWidth && at < to + pulseWidth &&
-                presenceOf(slot) != Presence::never) {
-                sum += meter.power(at);
-            }
+        const Comb comb = meter.slotsFrom(start.at);
+        const auto isWithin = [&](int slot) {
+            return std::abs(start.moved(slot).at - (from + to) / 2) < (to - from) / 2 + pulseWidth;
+        };
+        float sum = isWithin(identSlot) ? meter.power(start.moved(identSlot).at) : 0;
+        for (int slot = 0; slot <= lastSlot; ++slot) {
+            sum += isWithin(slot) && slot != emptySlot ? comb.powers[slot] : 0;
         }
         return sum;
     };
@@ -251,8 +271,8 @@ std::optional<Reading> readAlone(const PulseMeter& meter, Pulse byFirst, Pulse b
     return reading;
 }
 
-} // namespace
-
+/// Whether the framing pulse on that side begins or ends something by itself, and the bracket that
+/// it gives could be read.
 bool isAnchor(const PulseMeter& meter, Pulse first, int side) {
     const Pulse frame = first.moved(frameOn(side));
     const float other = first.moved(frameOn(-side)).at;
@@ -262,19 +282,15 @@ bool isAnchor(const PulseMeter& meter, Pulse first, int side) {
         meter.power(frame.at + 0.8F * static_cast<float>(side)) > 0.3F * first.power()) {
         return false;
     }
-    for (int slot = 0; slot <= lastSlot; ++slot) {
-        if (meter.power(first.moved(slot).at) > square(loudestRival) * first.power()) {
-            return false;
-        }
-    }
-    return !isLong(meter, frame) && !isCovered(meter, frame, side);
+    const unsigned loud = meter.slotsFrom(first.at).above(square(loudestRival) * first.power());
+    return (loud & ((2U << lastSlot) - 1)) == 0 && !isLong(meter, frame) &&
+           !isCovered(meter, frame, side);
 }
 
+/// Reads a reply that is weak or that others overlap, if its code is beyond doubt. At least one
+/// of its framing pulses can be trusted.
 std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames) {
     const auto& [byFirst, byLast, isPair] = frames;
-    if (!byFirst && !byLast) {
-        return std::nullopt;
-    }
     const auto timed = [&](Pulse first, int frame) {
         return meter.near(first.moved(frame).at, fineStep).moved(-frame);
     };
@@ -314,7 +330,11 @@ std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames
         return std::nullopt;
     }
     auto [reading, isOpen] = readByAmplitude(*slots, own.first, rival.first.amplitude);
-    if (isOpen && isAnchored && leakOf(meter, rival, own.first.at) > 0.2F * own.first.amplitude) {
+    // Phases can tell two replies apart, but not three.
+    const auto coinciding = std::ranges::count_if(rivals, [&](const Train& other) {
+        return leakOf(meter, other, own.first.at) > 0.2F * own.first.amplitude;
+    });
+    if (isOpen && isAnchored && coinciding == 1) {
         reading = readByPhase(meter, *slots, own, rival);
     }
     if (reading) {
@@ -322,5 +342,3 @@ std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames
     }
     return reading;
 }
-
-} // namespace cw::transponder
