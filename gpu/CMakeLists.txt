@@ -15,6 +15,8 @@ endif()
 # Machine code for Turing, Ampere (which Ada runs) and Hopper, and PTX for whatever is newer.
 set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "GPU architectures")
 enable_language(CUDA)
+# Otherwise Debian 12's CMake fails as it deprecates nvToolsExt, which new toolkits lack.
+set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
 find_package(CUDAToolkit REQUIRED)
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # CMake 3.25 does not know these two
 set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
