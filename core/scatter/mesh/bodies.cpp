@@ -91,7 +91,7 @@ std::shared_ptr<const World> bodyOf(const Scenario& scenario, const BodyFields& 
     return keptWorld(worlds, 0, scenario, bodies, {body}, ground);
 }
 
-void readMeshFiles(const Scenario& scenario, std::size_t memory) {
+void readMeshFiles(const Scenario& scenario, std::size_t memory, const std::stop_token& stop) {
     const Field* file = findField(scenario.schema(), fmt::format("{}.file", bodySection));
     double bytes = 0;
     for (std::size_t item = 0; file != nullptr && item < scenario.items(bodySection); ++item) {
@@ -99,7 +99,7 @@ void readMeshFiles(const Scenario& scenario, std::size_t memory) {
             continue;
         }
         try {
-            const auto mesh = meshIn(FileStamp(scenario.word(*file, item)), memory);
+            const auto mesh = meshIn(FileStamp(scenario.word(*file, item)), memory, stop);
             bytes += bytesOfMesh(mesh->vertices.size(), mesh->triangles.size());
             requireMemory(bytes, memory);
         } catch (const InputError& error) {

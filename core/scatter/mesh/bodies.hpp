@@ -18,8 +18,8 @@ std::shared_ptr<const World> bodyOf(const Scenario& scenario, const BodyFields& 
                                     double highest);
 
 /// Reads the mesh files of a scenario of any kind, so that its check and its run find them read.
-/// Throws FieldError, also if they would not fit `memory`, unless that is 0.
-void readMeshFiles(const Scenario& scenario, std::size_t memory);
+/// Throws FieldError, also if they would not fit `memory`, unless that is 0, and Cancelled.
+void readMeshFiles(const Scenario& scenario, std::size_t memory, const std::stop_token& stop = {});
 
 std::optional<Ground> groundOf(const Scenario& scenario, const GroundFields& fields);
 

@@ -86,9 +86,11 @@ Body bodyAt(const Scenario& scenario, const BodyFields& fields, std::size_t item
     return body;
 }
 
-std::shared_ptr<const Mesh> meshIn(const FileStamp& stamp, std::size_t memory) {
+std::shared_ptr<const Mesh> meshIn(const FileStamp& stamp, std::size_t memory,
+                                   const std::stop_token& stop) {
     static Recent<Mesh, FileStamp> files(mostTriangles);
-    return files.get(stamp, [&] { return readMesh(stamp.file, memory).mesh; }, weightOf<Mesh>);
+    return files.get(
+        stamp, [&] { return readMesh(stamp.file, memory, stop).mesh; }, weightOf<Mesh>);
 }
 
 std::shared_ptr<const Mesh> meshOf(const Scenario& scenario, const BodyFields& fields,

@@ -5,6 +5,8 @@
 #include "core/scatter/mesh/materials.hpp"
 #include "core/scatter/mesh/mesh.hpp"
 
+#include <stop_token>
+
 namespace cw::scatter {
 
 /// All that decides a mesh. What does not apply to the shape is zero.
@@ -39,7 +41,8 @@ std::size_t weightOf(const Content& content) {
 }
 
 /// As `readMesh`, but a file is read and cleaned once, however many bodies use it.
-std::shared_ptr<const Mesh> meshIn(const FileStamp& stamp, std::size_t memory = 0);
+std::shared_ptr<const Mesh> meshIn(const FileStamp& stamp, std::size_t memory = 0,
+                                   const std::stop_token& stop = {});
 
 /// All three throw FieldError.
 Body bodyAt(const Scenario& scenario, const BodyFields& fields, std::size_t item, double highest);

@@ -1,10 +1,13 @@
 #include "core/scatter/mesh/cleaning.hpp"
 
+#include "core/base/stop.hpp"
 #include "core/scatter/mesh/topology.hpp"
 
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_sort.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <map>
 #include <numeric>
@@ -18,11 +21,11 @@ using Triangles = std::vector<Triangle>;
 constexpr std::uint32_t unused = 0xFFFFFFFF;
 
 void renumber(Mesh& mesh, const Numbers& numbers) {
-    for (Triangle& triangle : mesh.triangles) {
-        for (std::uint32_t& corner : triangle.corners) {
+    tbb::parallel_for(std::size_t{0}, mesh.triangles.size(), [&](std::size_t number) {
+        for (std::uint32_t& corner : mesh.triangles[number].corners) {
             corner = numbers[corner];
         }
-    }
+    });
 }
 
 /// Calls `emit(number, out)` for each triangle, to append those that take its place.
@@ -41,11 +44,11 @@ void rewrite(Mesh& mesh, const Emit& emit) {
     mesh.triangles = std::move(out);
 }
 
-std::size_t drop(Mesh& mesh, const std::vector<bool>& isDropped) {
-    const auto count = static_cast<std::size_t>(std::ranges::count(isDropped, true));
+std::size_t drop(Mesh& mesh, const Flags& isDropped) {
+    const auto count = static_cast<std::size_t>(std::ranges::count(isDropped, 1));
     if (count > 0) {
         rewrite(mesh, [&](std::size_t number, Triangles& out) {
-            if (!isDropped[number]) {
+            if (isDropped[number] == 0) {
                 out.push_back(mesh.triangles[number]);
             }
         });
@@ -69,15 +72,25 @@ Numbers firstsOf(const std::vector<Vec3>& vertices) {
     Numbers table(std::bit_ceil(vertices.size() + vertices.size() / 8 + 1), unused);
     const std::size_t mask = table.size() - 1;
     Numbers firsts(vertices.size());
-    for (std::uint32_t vertex = 0; vertex < vertices.size(); ++vertex) {
-        const Vec3 ahead = vertices[std::min<std::size_t>(vertex + 24, vertices.size() - 1)];
+    tbb::parallel_for(std::size_t{0}, vertices.size(), [&](std::size_t vertex) {
+        const Vec3 ahead = vertices[std::min(vertex + 24, vertices.size() - 1)];
         __builtin_prefetch(&table[hashOf(ahead) & mask]);
+        // A slot keeps its place once it has one, and only its number falls.
         std::size_t slot = hashOf(vertices[vertex]) & mask;
-        while (table[slot] != unused && vertices[table[slot]] != vertices[vertex]) {
-            slot = (slot + 1) & mask;
+        for (bool isIn = false; !isIn;) {
+            const std::atomic_ref entry(table[slot]);
+            std::uint32_t held = entry.load(std::memory_order_relaxed);
+            if (held != unused && vertices[held] != vertices[vertex]) {
+                slot = (slot + 1) & mask;
+            } else {
+                isIn = held < vertex ||
+                       entry.compare_exchange_weak(held, static_cast<std::uint32_t>(vertex));
+            }
         }
-        firsts[vertex] = table[slot] = std::min(table[slot], vertex);
-    }
+        firsts[vertex] = static_cast<std::uint32_t>(slot);
+    });
+    tbb::parallel_for(std::size_t{0}, vertices.size(),
+                      [&](std::size_t vertex) { firsts[vertex] = table[firsts[vertex]]; });
     return firsts;
 }
 
@@ -135,13 +148,16 @@ void splitLast(Triangles& out, Splits& splits) {
 /// one.
 std::size_t dropDegenerate(Mesh& mesh) {
     const auto findSlivers = [&](Splits& splits) {
-        std::vector<bool> isSliver(mesh.triangles.size());
+        Flags isSliver(mesh.triangles.size());
+        tbb::parallel_for(std::size_t{0}, isSliver.size(), [&](std::size_t number) {
+            isSliver[number] = sliverOf(mesh, mesh.triangles[number]) ? 1 : 0;
+        });
         for (std::size_t number = 0; number < isSliver.size(); ++number) {
-            if (const auto sliver = sliverOf(mesh, mesh.triangles[number])) {
-                isSliver[number] = true;
-                if (const auto [a, b, middle] = *sliver; middle != a && middle != b) {
-                    splits.emplace(std::minmax(a, b), middle);
-                }
+            const auto sliver =
+                isSliver[number] == 0 ? std::nullopt : sliverOf(mesh, mesh.triangles[number]);
+            if (const auto [a, b, middle] = sliver.value_or(Triangle{}.corners);
+                middle != a && middle != b) {
+                splits.emplace(std::minmax(a, b), middle);
             }
         }
         return isSliver;
@@ -194,12 +210,13 @@ std::vector<Loose> looseVertices(const Mesh& mesh, const Numbers& mates) {
 
 /// Closes the seams that rounding has left, which would otherwise diffract. False if there are
 /// none.
-bool stitch(Mesh& mesh, const Numbers& mates) {
+bool stitch(Mesh& mesh, const Numbers& mates, const std::stop_token& stop) {
     const std::vector<Loose> loose = looseVertices(mesh, mates);
     Numbers numbers(mesh.vertices.size());
     std::iota(numbers.begin(), numbers.end(), 0);
     bool hasSeams = false;
     for (std::size_t at = 0; at < loose.size(); ++at) {
+        throwIfStopped(stop);
         const Loose& a = loose[at];
         for (std::size_t end = at; end > 0 && a.depth - loose[end - 1].depth <= a.reach; --end) {
             const Loose& b = loose[end - 1];
@@ -211,26 +228,31 @@ bool stitch(Mesh& mesh, const Numbers& mates) {
             }
         }
     }
-    renumber(mesh, numbers);
+    if (hasSeams) {
+        renumber(mesh, numbers);
+    }
     return hasSeams;
 }
 
 } // namespace
 
-Repairs clean(Mesh& mesh) {
+Repairs clean(Mesh& mesh, const std::stop_token& stop) {
     Repairs repairs;
     const auto sift = [&] {
+        throwIfStopped(stop);
         repairs.degenerate += dropDegenerate(mesh);
         repairs.repeated += drop(mesh, repeatsOf(mesh));
+        throwIfStopped(stop);
         return matesOf(mesh);
     };
     renumber(mesh, firstsOf(mesh.vertices));
     dropUnusedVertices(mesh);
     Numbers mates = sift();
-    const bool hasSeams = stitch(mesh, mates);
+    const bool hasSeams = stitch(mesh, mates, stop);
     if (hasSeams) {
         mates = sift();
     }
+    throwIfStopped(stop);
     repairs.repeated += drop(mesh, closeSolids(mesh, mates));
     if (hasSeams || repairs.degenerate + repairs.repeated > 0) {
         dropUnusedVertices(mesh);

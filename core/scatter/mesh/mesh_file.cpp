@@ -2,9 +2,7 @@
 
 #include "core/io/read_file.hpp"
 #include "core/scatter/mesh/bodies.hpp"
-#include "core/scatter/mesh/files/austin_mesh.hpp"
-#include "core/scatter/mesh/files/importing.hpp"
-#include "core/scatter/mesh/files/ply_mesh.hpp"
+#include "core/scatter/mesh/files/readers.hpp"
 #include "core/scatter/mesh/files/text_lines.hpp"
 #include "core/scatter/mesh/part_materials.hpp"
 #include "core/scenario/units.hpp"
@@ -23,18 +21,10 @@ std::string extensionOf(const std::filesystem::path& file) {
     return lowerCase(file.extension().string());
 }
 
-Screened screen(std::string content, const std::string& extension) {
-    if (extension == ".obj") {
-        return screenObj(content);
-    }
-    if (extension == ".stl") {
-        return screenStl(std::move(content));
-    }
-    return extension == ".glb" ? screenGlb(std::move(content)) : screenGltf(content);
-}
-
-MeshFile parse(std::string content, const std::filesystem::path& file, std::size_t memory) {
+/// Returns the name of the format.
+const char* parse(std::string_view content, const std::filesystem::path& file, MeshBuilder& mesh) {
     const std::string extension = extensionOf(file);
+    const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
     if (content.empty()) {
         throw InputError(fmt::format("is empty; {}", exportAgain));
     }
@@ -42,36 +32,50 @@ MeshFile parse(std::string content, const std::filesystem::path& file, std::size
         throw InputError("only points to a file in Git LFS; fetch that with git lfs pull");
     }
     if (extension == ".inp") {
-        return {readAustinMesh(content), "Austin benchmark mesh"};
+        readAustinMesh(content, mesh);
+        return "Austin benchmark mesh";
     }
     if (extension == ".ply") {
-        return {readPlyMesh(content), "PLY"};
+        readPly(content, mesh);
+        return "PLY";
     }
-    Screened screened = screen(std::move(content), extension);
-    requireMemory(bytesOfMesh(screened.triangles / 2, screened.triangles), memory);
-    std::string format = screened.format;
-    const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
-    return {importMesh(std::move(screened), extension, folder), std::move(format)};
+    if (extension == ".obj") {
+        readObj(content, mesh);
+        return "OBJ";
+    }
+    if (extension == ".gltf") {
+        readGltf(content, folder, mesh);
+        return "glTF";
+    }
+    if (extension == ".glb") {
+        readGlb(content, folder, mesh);
+        return "binary glTF";
+    }
+    if (isBinaryStl(content)) {
+        readBinaryStl(content, mesh);
+        return "binary STL";
+    }
+    readTextStl(content, mesh);
+    return "text STL";
 }
 
-void finish(MeshFile& read, const std::string& name) {
-    for (const Vec3& vertex : read.mesh.vertices) {
-        if (!(length(vertex) <= 2 * largestCoordinate)) {
-            throw InputError(fmt::format("has a vertex at ({:g}, {:g}, {:g}); {}", vertex.x,
-                                         vertex.y, vertex.z, exportAgain));
-        }
+MeshFile cleanedMesh(std::string content, const std::filesystem::path& file, std::size_t memory,
+                     const std::stop_token& stop) {
+    MeshBuilder builder(memory, stop);
+    const char* format = parse(content, file, builder);
+    std::string().swap(content);
+    MeshFile read{std::move(builder).finish(file.stem().string()), format};
+    if (read.mesh.triangles.empty()) {
+        throw InputError(fmt::format("has no faces as {}; check that it is the right file, and "
+                                     "that it holds surfaces and not only points or lines",
+                                     format));
     }
-    for (MeshPart& part : read.mesh.parts) {
-        if (part.names.empty()) {
-            part.names = {name};
-        }
-    }
-    std::erase_if(read.mesh.parts, [](const MeshPart& part) { return part.triangles == 0; });
-    read.repairs = clean(read.mesh);
+    read.repairs = clean(read.mesh, stop);
     if (read.mesh.triangles.empty()) {
         throw InputError("has no face with an area; export the model's surfaces, and not only its "
                          "points or lines");
     }
+    return read;
 }
 
 } // namespace
@@ -94,7 +98,8 @@ void requireMemory(double bytes, std::size_t memory) {
     }
 }
 
-MeshFile readMesh(const std::filesystem::path& file, std::size_t memory) {
+MeshFile readMesh(const std::filesystem::path& file, std::size_t memory,
+                  const std::stop_token& stop) {
     if (!isMeshFile(file)) {
         throw InputError(file.string() + ": is not named as a mesh; export the model as .obj, "
                                          ".stl, .ply, .gltf or .glb");
@@ -112,11 +117,7 @@ MeshFile readMesh(const std::filesystem::path& file, std::size_t memory) {
         named([&] { requireMemory(2 * static_cast<double>(size), memory); });
     }
     std::string content = readFile(file, largestMiB, "a mesh");
-    return named([&] {
-        MeshFile read = parse(std::move(content), file, memory);
-        finish(read, file.stem().string());
-        return read;
-    });
+    return named([&] { return cleanedMesh(std::move(content), file, memory, stop); });
 }
 
 std::optional<Description> describeMesh(const std::filesystem::path& file) {

@@ -15,8 +15,9 @@ struct MeshFile {
 };
 
 /// Reads OBJ, STL, PLY, glTF, GLB or an Austin benchmark's .inp. Throws InputError, also as soon
-/// as it is clear that the mesh would not fit `memory`, unless that is 0.
-MeshFile readMesh(const std::filesystem::path& file, std::size_t memory = 0);
+/// as it is clear that the mesh would not fit `memory`, unless that is 0. Throws Cancelled.
+MeshFile readMesh(const std::filesystem::path& file, std::size_t memory = 0,
+                  const std::stop_token& stop = {});
 
 /// Throws InputError if `bytes` do not fit, with a message that follows the name of a mesh.
 void requireMemory(double bytes, std::size_t memory);

@@ -1,6 +1,6 @@
 #include "core/scatter/mesh/rooms.hpp"
 
-#include "core/io/last_made.hpp"
+#include "core/base/recent.hpp"
 
 #include <algorithm>
 #include <map>
@@ -58,17 +58,18 @@ std::shared_ptr<const World> withRooms(const std::shared_ptr<const World>& world
     if (rooms.empty()) {
         return world;
     }
-    static LastMade<std::pair<std::shared_ptr<const World>, Bodies>, World> last;
-    return last.get({world, rooms}, [&] {
-        auto opened = std::make_shared<World>(*world);
-        for (const Part& part : opened->parts) {
+    const auto open = [&] {
+        World opened = *world;
+        for (const Part& part : opened.parts) {
             for (Triangle& triangle :
-                 std::span(opened->triangles).subspan(part.firstTriangle, part.triangles)) {
+                 std::span(opened.triangles).subspan(part.firstTriangle, part.triangles)) {
                 triangle.isClosed = triangle.isClosed && !rooms.contains(part.body);
             }
         }
         return opened;
-    });
+    };
+    static Recent<World, std::pair<std::shared_ptr<const World>, Bodies>> last(1);
+    return last.get({world, rooms}, open, [](const World&) { return 1; });
 }
 
 } // namespace cw::scatter

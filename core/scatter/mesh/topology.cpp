@@ -8,24 +8,43 @@
 namespace cw::scatter {
 namespace {
 
-/// The items from 0 to `count`, in the order of their keys and then of their numbers. A key is an
-/// array of ascending vertices, so counting by the first leaves only a few at a time to sort.
-template <class KeyOf>
-std::vector<std::uint32_t> sortedBy(std::size_t count, std::size_t vertices, const KeyOf& keyOf) {
+struct Keyed {
+    std::uint64_t key;
+    std::uint32_t item;
+
+    auto operator<=>(const Keyed&) const = default;
+};
+
+/// Shows `visit` each set of the items from 0 to `count` that share a key, in ascending order and
+/// on any thread. A key is a vertex and a number, so counting by the vertex leaves only a few at a
+/// time to sort.
+template <class KeyOf, class Visit>
+void forEachSet(std::size_t count, std::size_t vertices, const KeyOf& keyOf, const Visit& visit) {
     std::vector<std::uint32_t> starts(vertices + 1);
     for (std::uint32_t item = 0; item < count; ++item) {
-        ++starts[keyOf(item)[0]];
+        ++starts[keyOf(item).first];
     }
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     std::vector<std::uint32_t> items(count);
     for (auto item = static_cast<std::uint32_t>(count); item-- > 0;) {
-        items[--starts[keyOf(item)[0]]] = item;
+        items[--starts[keyOf(item).first]] = item;
     }
-    tbb::parallel_for(std::size_t{0}, vertices, [&](std::size_t vertex) {
-        std::ranges::sort(items.begin() + starts[vertex], items.begin() + starts[vertex + 1], {},
-                          [&](std::uint32_t item) { return std::pair(keyOf(item), item); });
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, vertices), [&](const auto& range) {
+        std::vector<Keyed> keyed;
+        for (std::size_t vertex = range.begin(); vertex != range.end(); ++vertex) {
+            keyed.clear();
+            for (std::uint32_t at = starts[vertex]; at < starts[vertex + 1]; ++at) {
+                keyed.push_back({keyOf(items[at]).second, items[at]});
+            }
+            std::ranges::sort(keyed);
+            for (auto first = keyed.begin(); first != keyed.end();) {
+                const auto end = std::find_if(
+                    first, keyed.end(), [&](const Keyed& next) { return next.key != first->key; });
+                visit(std::span<const Keyed>(first, end));
+                first = end;
+            }
+        }
     });
-    return items;
 }
 
 /// Triangles that are joined side to side.
@@ -64,7 +83,7 @@ Shell shellFrom(std::uint32_t seed, const Mesh& mesh, const std::vector<std::uin
     return shell;
 }
 
-void closeShell(Mesh& mesh, const Shell& shell, const Senses& senses, std::vector<bool>& isBack) {
+void closeShell(Mesh& mesh, const Shell& shell, const Senses& senses, Flags& isBack) {
     const auto cornerOf = [&](std::uint32_t triangle, std::size_t corner) {
         return mesh.vertices[mesh.triangles[triangle].corners[corner]];
     };
@@ -89,7 +108,7 @@ void closeShell(Mesh& mesh, const Shell& shell, const Senses& senses, std::vecto
     for (const std::uint32_t number : shell.triangles) {
         Triangle& triangle = mesh.triangles[number];
         triangle.isClosed = isSolid;
-        isBack[number] = !isSolid && isFlat && dot(areaOf(number), front) < 0;
+        isBack[number] = !isSolid && isFlat && dot(areaOf(number), front) < 0 ? 1 : 0;
         if (isSolid && senses[number] * volume < 0) {
             std::swap(triangle.corners[1], triangle.corners[2]);
         }
@@ -101,41 +120,36 @@ void closeShell(Mesh& mesh, const Shell& shell, const Senses& senses, std::vecto
 std::vector<std::uint32_t> matesOf(std::span<const Triangle> triangles, std::size_t vertices) {
     const auto keyOf = [&](std::uint32_t side) {
         const auto [a, b] = endsOf(triangles, side);
-        return std::array{std::min(a, b), std::max(a, b)};
+        return std::pair(std::min(a, b), std::max(a, b));
     };
-    const std::vector<std::uint32_t> sides = sortedBy(3 * triangles.size(), vertices, keyOf);
-    std::vector<std::uint32_t> mates(sides.size());
-    for (std::size_t first = 0, end = 0; first < sides.size(); first = end) {
-        const auto key = keyOf(sides[first]);
-        for (end = first + 1; end < sides.size() && keyOf(sides[end]) == key;) {
-            ++end;
+    std::vector<std::uint32_t> mates(3 * triangles.size());
+    forEachSet(mates.size(), vertices, keyOf, [&](std::span<const Keyed> sides) {
+        const std::uint32_t none = sides.size() == 1 ? openSide : crowdedSide;
+        for (std::size_t at = 0; at < sides.size(); ++at) {
+            mates[sides[at].item] = sides.size() == 2 ? sides[1 - at].item : none;
         }
-        const std::uint32_t none = end - first == 1 ? openSide : crowdedSide;
-        for (std::size_t at = first; at < end; ++at) {
-            mates[sides[at]] = end - first == 2 ? sides[first + end - 1 - at] : none;
-        }
-    }
+    });
     return mates;
 }
 
-std::vector<bool> repeatsOf(const Mesh& mesh) {
+Flags repeatsOf(const Mesh& mesh) {
     const auto keyOf = [&](std::uint32_t triangle) {
         const auto [a, b, c] = mesh.triangles[triangle].corners;
         const auto [low, high] = std::minmax({a, b, c});
-        return std::array{low, a ^ b ^ c ^ low ^ high, high};
+        return std::pair(low, std::uint64_t{a ^ b ^ c ^ low ^ high} << 32U | high);
     };
-    const std::vector<std::uint32_t> order =
-        sortedBy(mesh.triangles.size(), mesh.vertices.size(), keyOf);
-    std::vector<bool> repeats(order.size());
-    for (std::size_t at = 1; at < order.size(); ++at) {
-        repeats[order[at]] = keyOf(order[at]) == keyOf(order[at - 1]);
-    }
+    Flags repeats(mesh.triangles.size());
+    forEachSet(repeats.size(), mesh.vertices.size(), keyOf, [&](std::span<const Keyed> triangles) {
+        for (const Keyed& later : triangles.subspan(1)) {
+            repeats[later.item] = 1;
+        }
+    });
     return repeats;
 }
 
-std::vector<bool> closeSolids(Mesh& mesh, const std::vector<std::uint32_t>& mates) {
+Flags closeSolids(Mesh& mesh, const std::vector<std::uint32_t>& mates) {
     Senses senses(mesh.triangles.size());
-    std::vector<bool> isBack(senses.size());
+    Flags isBack(senses.size());
     for (std::uint32_t seed = 0; seed < senses.size(); ++seed) {
         if (senses[seed] == 0) {
             if (const Shell shell = shellFrom(seed, mesh, mates, senses); shell.isSealed) {

@@ -6,6 +6,9 @@
 
 namespace cw::scatter {
 
+/// 1 or 0 for each triangle. Threads may write neighbouring ones.
+using Flags = std::vector<std::uint8_t>;
+
 /// In place of the mate of a side that no other triangle shares, or that several do.
 inline constexpr std::uint32_t openSide = 0xFFFFFFFF;
 inline constexpr std::uint32_t crowdedSide = 0xFFFFFFFE;
@@ -25,10 +28,10 @@ inline std::vector<std::uint32_t> matesOf(const Mesh& mesh) {
 }
 
 /// For each triangle, whether an earlier one has its corners, in any order.
-std::vector<bool> repeatsOf(const Mesh& mesh);
+Flags repeatsOf(const Mesh& mesh);
 
 /// Winds each solid outward, and marks it as closed. Returns for each triangle whether it is the
 /// back of a flat sheet that has both of its sides.
-std::vector<bool> closeSolids(Mesh& mesh, const std::vector<std::uint32_t>& mates);
+Flags closeSolids(Mesh& mesh, const std::vector<std::uint32_t>& mates);
 
 } // namespace cw::scatter

@@ -126,6 +126,9 @@ Numbers quantitiesIn(const CsvTable& csv, const std::optional<Column>& column, U
             csv.reject(row, column->index,
                        "is too low to be hertz; name the unit in a header, as in frequency (GHz)");
         }
+        if (unit == Unit::hertz && values[row] > fields().rcs.band.frequency.maximum) {
+            csv.reject(row, column->index, "is too high for a frequency; check its unit");
+        }
         if (unit == Unit::degree && std::abs(values[row]) > fields().rcs.phi.start.maximum) {
             csv.reject(row, column->index,
                        "is too large to be degrees; name the columns in a header");
@@ -142,11 +145,15 @@ Numbers levelsIn(const CsvTable& csv, const Column& column) {
         csv.reject(0, column.index, inQuotes(column.unit) + " is no cross-section; use dBsm or m2");
     }
     Numbers values = csv.numbers(column.index);
-    for (std::size_t row = 0; isArea && row < values.size(); ++row) {
-        if (values[row] < 0) {
+    for (std::size_t row = 0; row < values.size(); ++row) {
+        if (isArea && values[row] < 0) {
             csv.reject(row, column.index, "is a negative area; for decibels, name the unit dBsm");
         }
-        values[row] = std::max(toDecibels(values[row]), lowestLevel);
+        values[row] = std::max(isArea ? toDecibels(values[row]) : values[row], lowestLevel);
+        if (values[row] > -lowestLevel) {
+            csv.reject(row, column.index,
+                       "is too large to be decibels; for areas, name the unit m2");
+        }
     }
     return values;
 }

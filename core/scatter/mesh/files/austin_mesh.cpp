@@ -1,14 +1,13 @@
-#include "core/scatter/mesh/files/austin_mesh.hpp"
-
+#include "core/scatter/mesh/files/readers.hpp"
 #include "core/scatter/mesh/files/text_lines.hpp"
 
 #include <fmt/format.h>
 
 namespace cw::scatter {
 
-Mesh readAustinMesh(std::string_view text) {
-    requireText(text);
-    TextLines lines(text);
+void readAustinMesh(std::string_view content, MeshBuilder& mesh) {
+    requireText(content);
+    TextLines lines(content);
     lines.next();
     if (lines.line().starts_with('*')) {
         lines.fail("this is an Abaqus input file, and not a mesh of the Austin benchmarks; export "
@@ -22,14 +21,14 @@ Mesh readAustinMesh(std::string_view text) {
     if (vertices < 0 || triangles < 0) {
         lines.fail("has a negative count; give the numbers of vertices and of triangles");
     }
-    requireRoom(static_cast<std::uint64_t>(vertices), static_cast<std::uint64_t>(triangles));
-    Mesh mesh;
+    mesh.expect(static_cast<std::uint64_t>(vertices), static_cast<std::uint64_t>(triangles));
     for (std::int64_t row = 0; row < vertices + triangles; ++row) {
         lines.next();
         if (row < vertices) {
-            mesh.vertices.push_back(lines.point());
+            mesh.addVertex(lines.point());
         } else {
-            for (std::uint32_t& corner : mesh.triangles.emplace_back().corners) {
+            std::array<std::uint32_t, 3> corners{};
+            for (std::uint32_t& corner : corners) {
                 const std::int64_t number = lines.whole();
                 if (number < 1 || number > vertices) {
                     lines.fail(fmt::format("there is no vertex {}; count them from 1 to {}", number,
@@ -37,6 +36,7 @@ Mesh readAustinMesh(std::string_view text) {
                 }
                 corner = static_cast<std::uint32_t>(number - 1);
             }
+            mesh.addFace(corners);
         }
         if (!lines.line().empty()) {
             lines.fail("has more than three values; give a vertex or a triangle on each line");
@@ -45,8 +45,6 @@ Mesh readAustinMesh(std::string_view text) {
     if (lines.next()) {
         lines.fail(fmt::format("follows the last of {} triangles; mend the counts", triangles));
     }
-    mesh.parts = {{{}, 0, mesh.triangles.size()}};
-    return mesh;
 }
 
 } // namespace cw::scatter

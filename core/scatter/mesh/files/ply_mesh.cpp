@@ -1,7 +1,5 @@
-#include "core/scatter/mesh/files/ply_mesh.hpp"
-
-#include "core/base/error.hpp"
-#include "core/scatter/mesh/files/polygons.hpp"
+#include "core/base/stop.hpp"
+#include "core/scatter/mesh/files/readers.hpp"
 #include "core/scatter/mesh/files/text_lines.hpp"
 #include "core/scenario/words.hpp"
 
@@ -187,7 +185,7 @@ private:
 /// Faces may come before their vertices, so they wait here: each one's count, and then its corners.
 using Faces = std::vector<std::uint32_t>;
 
-void readRow(const Element& element, Values& values, Mesh& mesh, Faces& faces) {
+void readRow(const Element& element, Values& values, MeshBuilder& mesh, Faces& faces) {
     Vec3 vertex;
     for (const Property& property : element.properties) {
         const std::uint32_t count =
@@ -207,25 +205,24 @@ void readRow(const Element& element, Values& values, Mesh& mesh, Faces& faces) {
     }
     values.endRow();
     if (element.name == "vertex") {
-        mesh.vertices.push_back(vertex);
+        mesh.addVertex(vertex);
     }
 }
 
 } // namespace
 
-Mesh readPlyMesh(std::string_view content) {
+void readPly(std::string_view content, MeshBuilder& mesh) {
     TextLines lines(content);
     const Header header = readHeader(lines);
     const auto countOf = [&](std::string_view name) {
         const auto found = std::ranges::find(header.elements, name, &Element::name);
         return found == header.elements.end() ? 0 : found->count;
     };
-    requireRoom(countOf("vertex"), countOf("face"));
+    mesh.expect(countOf("vertex"), countOf("face"));
     if (countOf("tristrips") > 0) {
         throw InputError("holds strips of triangles; export the model with plain faces");
     }
     Values values(lines, header.order);
-    Mesh mesh;
     Faces faces;
     for (const Element& element : header.elements) {
         const auto isCoordinate = [](const Property& p) { return p.coordinate != nullptr; };
@@ -234,15 +231,14 @@ Mesh readPlyMesh(std::string_view content) {
             throw InputError(fmt::format("does not give its vertices x, y and z; {}", exportAgain));
         }
         for (std::uint64_t row = 0; row < element.count && !element.properties.empty(); ++row) {
+            throwIfStopped(mesh.stop());
             readRow(element, values, mesh, faces);
         }
     }
     values.end();
     for (std::size_t at = 0; at < faces.size(); at += faces[at] + 1) {
-        addPolygon(mesh, std::span(faces).subspan(at + 1, faces[at]));
+        mesh.addFace(std::span(faces).subspan(at + 1, faces[at]));
     }
-    mesh.parts = {{{}, 0, mesh.triangles.size()}};
-    return mesh;
 }
 
 } // namespace cw::scatter

@@ -1,28 +1,22 @@
-// Assimp 5.2 fills the notch of an L-shaped face, so ears are clipped here.
-
 #include "core/scatter/mesh/files/polygons.hpp"
-
-#include "core/base/error.hpp"
-#include "core/scatter/mesh/files/text_lines.hpp"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace cw::scatter {
 namespace {
 
-constexpr std::size_t mostCorners = 10'000;
-
-/// What is left of a polygon.
+/// What is left of a polygon, whose ears are clipped one by one.
 class Ring {
 public:
-    Ring(const std::vector<Vec3>& vertices, std::span<std::uint32_t> corners)
-        : vertices_(vertices), corners_(corners) {
+    Ring(const std::vector<Vec3>& vertices, std::span<std::uint32_t> corners, std::uint64_t& steps)
+        : vertices_(vertices), corners_(corners), steps_(&steps) {
         for (std::size_t corner = 2; corner < size(); ++corner) {
             normal_ = normal_ + cross(at(corner - 1) - at(0), at(corner) - at(0));
         }
         normal_ = unit(normal_);
+        for (std::size_t corner = 0; corner < size() && isConvex_; ++corner) {
+            isConvex_ = sideOf(at(corner), at(corner + 1), at(corner + 2)) > 0;
+        }
     }
 
     [[nodiscard]] std::size_t size() const { return corners_.size(); }
@@ -32,10 +26,11 @@ public:
         const Vec3 a = at(first);
         const Vec3 b = at(first + 1);
         const Vec3 c = at(first + 2);
+        ++*steps_;
         if (sideOf(a, b, c) <= 0) {
             return false;
         }
-        for (std::size_t other = 3; other < size(); ++other) {
+        for (std::size_t other = 3; other < size() && !isConvex_; ++other, ++*steps_) {
             const Vec3 p = at(first + other);
             // The cut to a hole passes through its ends twice.
             if (sideOf(c, a, p) >= 0 && sideOf(a, b, p) >= 0 && sideOf(b, c, p) >= 0 && p != a &&
@@ -72,7 +67,9 @@ private:
 
     const std::vector<Vec3>& vertices_;
     std::span<std::uint32_t> corners_;
+    std::uint64_t* steps_;
     Vec3 normal_;
+    bool isConvex_ = true;
 };
 
 /// The first ear from `start` on. A polygon without one is flat or crosses itself, and loses least
@@ -105,32 +102,19 @@ void standardize(std::span<std::uint32_t> corners, const std::vector<Vec3>& vert
 
 } // namespace
 
-void addPolygon(Mesh& mesh, std::span<std::uint32_t> corners, std::uint32_t firstVertex) {
-    if (corners.size() < 3) {
-        return;
-    }
-    if (corners.size() > mostCorners) {
-        throw InputError(fmt::format("a face has {} corners, and {} is the most; export the model "
-                                     "as triangles",
-                                     corners.size(), mostCorners));
-    }
-    requireRoom(mesh.vertices.size(), mesh.triangles.size() + corners.size() - 2);
-    for (std::uint32_t& corner : corners) {
-        if (corner >= mesh.vertices.size() - firstVertex) {
-            throw InputError(fmt::format("a face uses vertex {}, but there are only {}; {}", corner,
-                                         mesh.vertices.size() - firstVertex, exportAgain));
+bool cutPolygon(Mesh& mesh, std::span<std::uint32_t> corners, std::uint64_t& steps,
+                std::uint64_t mostSteps) {
+    standardize(corners, mesh.vertices);
+    Ring ring(mesh.vertices, corners, steps);
+    for (std::size_t start = 0; ring.size() > 3; ++start) {
+        if (steps > mostSteps) {
+            return false;
         }
-        corner += firstVertex;
-    }
-    if (corners.size() > 3) {
-        standardize(corners, mesh.vertices);
-        Ring ring(mesh.vertices, corners);
-        for (std::size_t start = 0; ring.size() > 3; ++start) {
-            start = nextEar(ring, start);
-            mesh.triangles.push_back(ring.clip(start));
-        }
+        start = nextEar(ring, start);
+        mesh.triangles.push_back(ring.clip(start));
     }
     mesh.triangles.push_back({{corners[0], corners[1], corners[2]}});
+    return true;
 }
 
 } // namespace cw::scatter

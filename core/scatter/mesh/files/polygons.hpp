@@ -4,8 +4,9 @@
 
 namespace cw::scatter {
 
-/// Appends the triangles of a face, which may be concave. Points and lines give none. The corners
-/// count from `firstVertex`, and may be reordered. Throws InputError if one is not in the mesh.
-void addPolygon(Mesh& mesh, std::span<std::uint32_t> corners, std::uint32_t firstVertex = 0);
+/// Appends the triangles of a face, which may be concave, and uses up its corners. It counts its
+/// steps, and gives up with false once they pass `mostSteps`.
+bool cutPolygon(Mesh& mesh, std::span<std::uint32_t> corners, std::uint64_t& steps,
+                std::uint64_t mostSteps);
 
 } // namespace cw::scatter

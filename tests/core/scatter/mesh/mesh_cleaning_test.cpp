@@ -1,6 +1,6 @@
 #include "core/base/numbers.hpp"
 #include "core/scatter/mesh/cleaning.hpp"
-#include "core/scatter/mesh/files/polygons.hpp"
+#include "core/scatter/mesh/files/mesh_builder.hpp"
 #include "core/scatter/mesh/shapes.hpp"
 #include "tests/core/scatter/mesh/mesh_measures.hpp"
 #include "tests/support/suite.hpp"
@@ -30,17 +30,15 @@ Faces facesOf(const Mesh& mesh, Vec3 shift = {}) {
 
 /// Each face has vertices of its own, and is a part.
 Mesh soupOf(const Faces& faces) {
-    Mesh mesh;
-    for (const Face& face : faces) {
+    MeshBuilder builder(0, {});
+    for (int part = 0; const Face& face : faces) {
         std::vector<std::uint32_t> corners(face.size());
-        std::iota(corners.begin(), corners.end(), mesh.vertices.size());
-        mesh.vertices.insert(mesh.vertices.end(), face.begin(), face.end());
-        const std::size_t first = mesh.triangles.size();
-        addPolygon(mesh, corners);
-        mesh.parts.push_back(
-            {{std::to_string(mesh.parts.size())}, first, mesh.triangles.size() - first});
+        std::iota(corners.begin(), corners.end(), builder.vertices());
+        std::ranges::for_each(face, [&](Vec3 corner) { builder.addVertex(corner); });
+        builder.startPart(std::array<std::string_view, 1>{std::to_string(part++)});
+        builder.addFace(corners);
     }
-    return mesh;
+    return std::move(builder).finish({});
 }
 
 Mesh cleaned(const Faces& faces) {

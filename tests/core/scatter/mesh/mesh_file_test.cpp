@@ -1,130 +1,22 @@
 #include "core/scatter/mesh/bodies.hpp"
 #include "core/scatter/mesh/mesh_file.hpp"
 #include "tests/core/scatter/mesh/mesh_measures.hpp"
+#include "tests/core/scatter/mesh/mesh_samples.hpp"
 #include "tests/support/refusal.hpp"
-#include "tests/support/sample_files.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
 
-#include <map>
+#include <random>
+#include <ranges>
 
 using namespace cw;
 using namespace cw::scatter;
 using namespace cw::test;
+using namespace cw::test::tetrahedron;
 
 namespace {
 
 using Names = std::vector<std::string>;
-
-// A tetrahedron of this volume, with one face wound inward.
-constexpr double volume = 1.3 * 0.7 * 0.9 / 6;
-constexpr std::array<Vec3, 4> corners{{{0, 0, 0}, {1.3, 0, 0}, {0, 0.7, 0}, {0, 0, 0.9}}};
-constexpr std::array<std::array<std::uint32_t, 3>, 4> faces{
-    {{0, 1, 2}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}};
-
-std::string wordsOf(Vec3 p) {
-    return fmt::format("{} {} {}\n", p.x, p.y, p.z);
-}
-
-std::string listed(Vec3 origin, const char* vertexWord, const char* faceWord, unsigned first) {
-    std::string text;
-    for (const Vec3& corner : corners) {
-        text += vertexWord + wordsOf(corner + origin);
-    }
-    for (const auto& [a, b, c] : faces) {
-        text += fmt::format("{}{} {} {}\n", faceWord, a + first, b + first, c + first);
-    }
-    return text;
-}
-
-std::string plyHeader(const char* format, const char* type) {
-    return fmt::format("ply\nformat {0} 1.0\ncomment x\nelement vertex 4\nproperty {1} x\n"
-                       "property {1} y\nproperty {1} z\nelement face 4\n"
-                       "property list uchar int vertex_indices\nend_header\n",
-                       format, type);
-}
-
-std::map<std::string, std::string> texts(Vec3 origin = {}) {
-    std::string stl = "solid my part\n";
-    for (const auto& face : faces) {
-        stl += "facet normal nan 0 0\nouter loop\n";
-        for (const std::uint32_t corner : face) {
-            stl += "vertex " + wordsOf(corners[corner] + origin);
-        }
-        stl += "endloop\nendfacet\n";
-    }
-    return {{"a.obj", listed(origin, "v ", "f ", 1)},
-            {"a.stl", stl + "endsolid my part\n"},
-            {"a.ply", plyHeader("ascii", "double") + listed(origin, "", "3 ", 0)},
-            {"a.inp", "4 4\n" + listed(origin, "", "", 1)}};
-}
-
-std::string floatsOf(Vec3 p) {
-    return bytesOf<float>(
-        {static_cast<float>(p.x), static_cast<float>(p.y), static_cast<float>(p.z)});
-}
-
-std::string binaryStl(std::string title, std::uint32_t count = 4) {
-    title.resize(80, ' ');
-    std::string bytes = title + bytesOf<std::uint32_t>({count});
-    for (const auto& [a, b, c] : faces) {
-        bytes += floatsOf({}) + floatsOf(corners[a]) + floatsOf(corners[b]) + floatsOf(corners[c]);
-        bytes += "  ";
-    }
-    return bytes;
-}
-
-std::string binaryPly(std::endian order, Vec3 origin = {}) {
-    std::string bytes = plyHeader(
-        order == std::endian::big ? "binary_big_endian" : "binary_little_endian", "double");
-    for (const Vec3& corner : corners) {
-        const Vec3 p = corner + origin;
-        bytes += bytesOf<double>({p.x, p.y, p.z}, order);
-    }
-    for (const auto& [a, b, c] : faces) {
-        bytes += '\3' + bytesOf<std::uint32_t>({a, b, c}, order);
-    }
-    return bytes;
-}
-
-std::string gltfBuffer() {
-    std::string bytes;
-    for (const Vec3& corner : corners) {
-        bytes += floatsOf(corner);
-    }
-    for (const auto& [a, b, c] : faces) {
-        bytes += bytesOf<std::uint32_t>({a, b, c});
-    }
-    return bytes;
-}
-
-/// Two instances under a far parent. One is mirrored and doubled, and the other is turned about z.
-std::string gltf(const std::string& uri) {
-    return R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
-        "nodes": [{"name": "Car", "children": [1, 2], "translation": [5400000.123, 0, 0]},
-            {"name": "Left", "mesh": 0, "matrix": [-2,0,0,0, 0,2,0,0, 0,0,2,0, -1,0,0,1]},
-            {"mesh": 0, "translation": [3, 1, 0], "rotation": [0, 0, 0.70710678, 0.70710678]}],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1, "material": 0}]}],
-        "materials": [{"name": "Paint", "normalTexture": {"index": 0}}],
-        "textures": [{"source": 0}], "images": [{"uri": "missing.png"}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
-            {"bufferView": 1, "componentType": 5125, "count": 12, "type": "SCALAR"}],
-        "bufferViews": [{"buffer": 0, "byteLength": 48},
-            {"buffer": 0, "byteOffset": 48, "byteLength": 48}],
-        "buffers": [{"byteLength": 96)" +
-           (uri.empty() ? "" : fmt::format(R"(, "uri": "{}")", uri)) + "}]}";
-}
-
-std::string glb(std::string json = gltf("")) {
-    json.resize(json.size() / 4 * 4 + 4, ' ');
-    const auto bytes = static_cast<std::uint32_t>(json.size());
-    return "glTF" + bytesOf<std::uint32_t>({2, bytes + 124, bytes}) + "JSON" + json +
-           bytesOf<std::uint32_t>({96, 0x004E4942}) + gltfBuffer();
-}
-
-std::string replaced(const std::string& text, const char* from, const char* to) {
-    return QByteArray::fromStdString(text).replace(from, to).toStdString();
-}
 
 Mesh meshIn(const std::string& name, const std::string& content) {
     const Scratch scratch;
@@ -230,6 +122,55 @@ private slots:
         }
     }
 
+    static void readsStripsAndFansAndLeavesOutLines() {
+        const auto withMode = [](const std::string& mode) {
+            return glb(
+                replaced(gltf(""), R"("indices": 1, "material": 0})",
+                         R"("mode": 3}, {"attributes": {"POSITION": 0}, "mode": )" + mode + '}'));
+        };
+        // Of each instance's faces, a strip takes 0 1 2 and 1 2 3, and a fan 0 1 2 and 0 2 3.
+        const auto areaOf = [](const Mesh& mesh) {
+            double sum = 0;
+            for (const auto& [a, b, c] :
+                 mesh.triangles | std::views::transform(&Triangle::corners)) {
+                sum += length(cross(mesh.vertices[b] - mesh.vertices[a],
+                                    mesh.vertices[c] - mesh.vertices[a])) /
+                       2;
+            }
+            return sum;
+        };
+        CW_COMPARE_NEAR(areaOf(meshIn("a.glb", withMode("5"))),
+                        5 * (0.91 + std::hypot(0.91, 0.63, 1.17)) / 2, 1e-5);
+        CW_COMPARE_NEAR(areaOf(meshIn("a.glb", withMode("6"))), 5 * (0.91 + 0.63) / 2, 1e-5);
+        CW_VERIFY_CONTAINS(refusalOf("a.glb", withMode("1")), "has no faces");
+    }
+
+    static void givesUpOnTangledPolygonsButNotOnLargeOnes() {
+        std::mt19937 random(1);
+        std::string round;
+        std::string tangled;
+        std::string face = "f";
+        for (int corner = 1; corner <= 10'000; ++corner) {
+            round += "v " + wordsOf({std::cos(corner * 6e-4), std::sin(corner * 6e-4), 0});
+            tangled += "v " + wordsOf({static_cast<double>(random() % 100'000), 0, 0});
+            face += fmt::format(" {}", corner);
+        }
+        face += '\n';
+        QCOMPARE(meshIn("a.obj", round + face).triangles.size(), 9998U);
+        CW_VERIFY_CONTAINS(refusalOf("a.obj", tangled + face + face + face),
+                           "too large or tangled");
+    }
+
+    static void stops() {
+        const Scratch scratch;
+        const std::stop_source source;
+        source.request_stop();
+        for (const auto& [name, text] : texts()) {
+            writeFile(scratch / name, text);
+            QVERIFY_THROWS_EXCEPTION(Cancelled, readMesh(scratch / name, 0, source.get_token()));
+        }
+    }
+
     static void opensNoBufferOutsideItsFolder() {
         const Scratch scratch;
         std::filesystem::create_directory(scratch / "in");
@@ -290,11 +231,17 @@ private slots:
             {"a.glb", gltfWith("[1, 2]", "[0, 2]"), "deep"},
             {"a.glb", gltfWith("[1, 2]", "[1, 7]"), "that it lacks"},
             {"a.glb", gltfWith("\"count\": 4", "\"count\": 4000000000"), "may have"},
-            {"a.glb", gltfWith("\"count\": 4", "\"count\": 400"), "cannot be read"},
+            {"a.glb", gltfWith("\"count\": 4", "\"count\": 400"), "do not fit buffer 0"},
+            {"a.glb", gltfWith("\"count\": 4", "\"count\": -4"), "has -4 for a count"},
+            {"a.glb", gltfWith("\"count\": 12", "\"count\": 11"), "no whole triangles"},
+            {"a.glb", gltfWith("\"byteOffset\": 48", "\"byteOffset\": 49"), "do not fit"},
+            {"a.glb", gltfWith("\"byteLength\": 96", "\"byteLength\": 97"), "and has 96"},
+            {"a.glb", gltfWith("5125", "5126"), "not whole numbers"},
+            {"a.gltf", gltf("data:;base64,AAAA"), "not 96 bytes in base 64"},
             {"a.glb", gltfWith("\"scene\": 0", R"("extensionsUsed": ["EXT_mesh_gpu_instancing"])"),
              "without it"},
             {"a.gltf", "{\"asset\": ", "not sound glTF"},
-            {"a.gltf", std::string(100'000, '[') + std::string(100'000, ']'), "nested too deeply"},
+            {"a.gltf", std::string(100'000, '[') + std::string(100'000, ']'), "not sound glTF"},
             {"a.step", "ISO-10303-21;", "export the model as .obj"}};
         for (const auto& [name, content, part] : cases) {
             CW_VERIFY_CONTAINS(refusalOf(name, content), part.c_str());
