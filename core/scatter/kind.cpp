@@ -67,7 +67,8 @@ const Kind& kind() {
         .adopt = adopt,
         .describe = describe,
         .sweeps = &sweeps,
-        .formats = {{{".h5", ".hdf5"}, "HDF5 dataset"}, {{".csv"}, "Table as CSV"}}};
+        .formats = {{{".h5", ".hdf5"}, "HDF5 dataset"}, {{".csv"}, "Table as CSV"}},
+        .sharesWork = true};
     return scatter;
 }
 

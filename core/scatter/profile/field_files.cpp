@@ -4,6 +4,7 @@
 #include "core/io/hdf5_writer.hpp"
 #include "core/run/blocks.hpp"
 #include "core/run/provenance.hpp"
+#include "core/run/team.hpp"
 #include "core/scatter/profile/field_maps.hpp"
 #include "core/scatter/profile/study.hpp"
 #include "core/scenario/words.hpp"
@@ -105,7 +106,7 @@ public:
     void write(const Excitation& excitation, std::size_t firstRow, const LayeredField& field,
                const RunContext& context) override {
         const Plane& plane = profile_->plane;
-        for (std::size_t i = 0; i < field.front().size(); ++i) {
+        for (std::size_t i = 0; i < field[layers_.front()].size(); ++i) {
             throwIfStopped(context);
             const Vec3 place = plane.at(i % plane.x.count, firstRow + i / plane.x.count);
             table_.whole(static_cast<std::int64_t>(profile_->numberOf(excitation)))
@@ -144,6 +145,9 @@ std::vector<std::unique_ptr<FieldFile>> createFieldFiles(const Scenario& scenari
                                                          const Layers& layers,
                                                          const RunContext& context) {
     std::vector<std::unique_ptr<FieldFile>> files;
+    if (context.team && !context.team->leads()) {
+        return files;
+    }
     for (const fs::path& path : context.datasets) {
         if (lowerCase(path.extension().string()) == ".csv") {
             files.push_back(std::make_unique<FieldTable>(path, profile, layers));

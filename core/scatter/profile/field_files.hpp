@@ -15,7 +15,8 @@ public:
     virtual void commit() = 0;
 };
 
-/// One for each of the context's datasets. The profile must outlive them.
+/// One for each of the context's datasets, but none in a team's follower. The profile must outlive
+/// them.
 std::vector<std::unique_ptr<FieldFile>> createFieldFiles(const Scenario& scenario,
                                                          const Profile& profile,
                                                          const Layers& layers,

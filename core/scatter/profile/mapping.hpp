@@ -20,9 +20,34 @@ public:
     Maps map(const Excitation& excitation, const Layers& layers,
              std::span<const std::unique_ptr<FieldFile>> files, const RunContext& context);
 
+    /// The layers to map of the next excitation, and what takes its maps and its count of currents.
+    using Wanted = std::function<Layers()>;
+    using OnMaps = std::function<void(const Excitation&, const Maps&, std::size_t currents)>;
+
+    /// As `map` for each excitation in turn, with the bands shared among the context's team.
+    /// `layers` are all that the maps and the files need.
+    void share(const Layers& layers, const Wanted& wanted,
+               std::span<const std::unique_ptr<FieldFile>> files, const RunContext& context,
+               const OnMaps& onMaps);
+
+    /// Of each map.
+    [[nodiscard]] std::size_t bands() const;
     [[nodiscard]] std::size_t currents() const { return solver_.currents(); }
 
 private:
+    /// [layer of those mapped][row][column]
+    using Cells = std::vector<std::vector<Complex>>;
+
+    [[nodiscard]] Plane bandAt(std::size_t firstRow) const;
+    /// The rectangle is within the band from `firstRow`.
+    void fill(const ElectricField& field, std::size_t firstRow, const PixelRect& rect,
+              std::vector<Complex>& cells) const;
+    void keep(const Excitation& excitation, const Layers& layers, std::size_t firstRow,
+              const LayeredField& field, std::span<const std::unique_ptr<FieldFile>> files,
+              const RunContext& context, Cells& cells);
+    [[nodiscard]] Maps mapsOf(const Excitation& excitation, const Layers& layers,
+                              Cells cells) const;
+
     /// Shows a coarse map and returns its cells, or none if the fine one is quick.
     std::vector<Complex> sketch(const Excitation& excitation, std::size_t layer,
                                 const RunContext& context);

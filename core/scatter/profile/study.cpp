@@ -1,7 +1,8 @@
 #include "core/scatter/profile/study.hpp"
 
-#include "core/burst/quantile.hpp"
+#include "core/base/quantile.hpp"
 #include "core/run/progress.hpp"
+#include "core/run/team.hpp"
 #include "core/scatter/fields.hpp"
 #include "core/scatter/profile/field_maps.hpp"
 #include "core/scatter/profile/mapping.hpp"
@@ -56,7 +57,7 @@ Levels levelsOf(const Raster& map) {
             }
         }
     }
-    return {map.peak(), powers.empty() ? 0 : std::sqrt(burst::quantileOf(std::span(powers), 0.5))};
+    return {map.peak(), powers.empty() ? 0 : std::sqrt(quantileOf(std::span(powers), 0.5))};
 }
 
 /// A run, which gathers its result excitation by excitation.
@@ -72,19 +73,16 @@ public:
                    (keepsAll_ ? allMaps() : wholeLayers_.size() + 1) + 1, context),
           files_(createFieldFiles(scenario, *profile_, layers_, context)) {}
 
-    RunResult run(RunContext context) {
-        const std::vector<Excitation> excitations = profile_->excitations();
-        double done = 0;
-        for (const Excitation& excitation : excitations) {
-            const double share = profile_->cost(excitation, profile_->plane).coreSeconds /
-                                 result_.report.cost.coreSeconds;
-            add(excitation, partOf(context, done, std::min(done + share, 1.0)));
-            done += share;
-            // Frames show the main map alone.
-            if (const auto onFrame = std::exchange(context.onFrame, {});
-                onFrame && excitations.size() > 1) {
-                onFrame(result_.rasters.front());
+    RunResult run(const RunContext& context) {
+        if (context.team && profile_->excitations().size() * mapping_.bands() > 1) {
+            mapping_.share(
+                layers_, [&] { return nextLayers(); }, files_, context,
+                std::bind_front(&ProfileRun::add, this));
+        } else {
+            if (context.team) {
+                context.team->workAlone("one map of up to a million observers is not cut");
             }
+            mapAlone(context);
         }
         throwIfStopped(context);
         for (const auto& file : files_) {
@@ -95,21 +93,45 @@ public:
     }
 
 private:
+    void mapAlone(RunContext context) {
+        const std::vector<Excitation> excitations = profile_->excitations();
+        double done = 0;
+        for (const Excitation& excitation : excitations) {
+            const double share = profile_->cost(excitation, profile_->plane).coreSeconds /
+                                 result_.report.cost.coreSeconds;
+            const Maps maps = mapping_.map(excitation, nextLayers(), files_,
+                                           partOf(context, done, std::min(done + share, 1.0)));
+            add(excitation, maps, mapping_.currents());
+            done += share;
+            // Frames show the main map alone.
+            if (const auto onFrame = std::exchange(context.onFrame, {});
+                onFrame && excitations.size() > 1) {
+                onFrame(result_.rasters.front());
+            }
+        }
+    }
+
     [[nodiscard]] std::size_t allMaps() const {
         return layers_.size() * profile_->excitations().size();
     }
 
-    void add(const Excitation& excitation, const RunContext& context) {
+    /// Those to map of the next excitation.
+    [[nodiscard]] Layers nextLayers() const {
+        if (keepsAll_) {
+            return layers_;
+        }
+        return result_.rasters.empty() ? wholeLayers_ : Layers{layers_.front()};
+    }
+
+    void add(const Excitation& excitation, const Maps& maps, std::size_t currents) {
         const bool isMain = result_.rasters.empty();
-        const Layers unkept = isMain ? wholeLayers_ : Layers{layers_.front()};
-        const Maps maps = mapping_.map(excitation, keepsAll_ ? layers_ : unkept, files_, context);
         if (isMain) {
             result_.rasters.assign(maps.begin(), maps.begin() + std::ssize(wholeLayers_));
         }
         for (std::size_t i = isMain ? wholeLayers_.size() : 0; i < layers_.size(); ++i) {
             addView(excitation, layers_[i], keepsAll_ ? maps[i] : nullptr);
         }
-        currents_ += mapping_.currents();
+        currents_ += currents;
         levels_.push_back(levelsOf(*maps.front()));
     }
 

@@ -1,6 +1,11 @@
 #include "core/scatter/rcs/solving.hpp"
 
+#include "core/io/packing.hpp"
+#include "core/run/blocks.hpp"
 #include "core/run/progress.hpp"
+#include "core/run/team.hpp"
+
+#include <fmt/format.h>
 
 namespace cw::scatter::rcs {
 namespace {
@@ -31,7 +36,52 @@ Echoes solveWidePairs(Solver& solver, const Setup& setup, std::span<const Aspect
     return all;
 }
 
+Echoes solveShare(Solver& solver, const Setup& setup, cw::Share share, const RunContext& context,
+                  const Solver::OnEchoes& onEchoes = {}) {
+    std::vector<AspectPair> pairs(share.count);
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        pairs[i] = setup.pairOf(share.first + i);
+    }
+    return solve(solver, setup, pairs, setup.frequency, context, onEchoes);
+}
+
+Echoes solveInTeam(Solver& solver, const Setup& setup, const RunContext& context) {
+    Echoes all{setup.directions(), setup.tracing.orders(), setup.frequency.count};
+    const std::size_t each = all.orders * all.frequencies;
+    // The receivers of one transmitter share its rays, and every part traces those again.
+    const std::vector<cw::Share> shares =
+        sharesOf(*context.team, all.directions, largestFileBlock / (each * sizeof(Scattering)), 1,
+                 setup.mode == Mode::fixedTransmitter ? 1 : 8);
+    Parts parts;
+    parts.plan = fmt::format("echoes of {} directions in {} parts, {} each", all.directions,
+                             shares.size(), each);
+    parts.count = shares.size();
+    parts.compute = [&](std::size_t part, const RunContext& own) {
+        return packed(solveShare(solver, setup, shares[part], own).values);
+    };
+    parts.take = [&](std::size_t part, std::string_view bytes) {
+        std::vector<Scattering> values;
+        unpackInto(bytes, values);
+        all.values.resize(all.directions * each);
+        std::ranges::copy(values, &all.values[shares[part].first * each]);
+    };
+    parts.inAnyOrder = true;
+    context.team->share(parts, context);
+    return all;
+}
+
 } // namespace
+
+Echoes solveAll(Solver& solver, const Setup& setup, const RunContext& context,
+                const Solver::OnEchoes& onEchoes) {
+    if (context.team && setup.directions() > 1) {
+        return solveInTeam(solver, setup, context);
+    }
+    if (context.team) {
+        context.team->workAlone("processes share directions, and there is only one");
+    }
+    return solveShare(solver, setup, {0, setup.directions()}, context, onEchoes);
+}
 
 Echoes solve(Solver& solver, const Setup& setup, std::span<const AspectPair> pairs,
              const Axis& frequencies, const RunContext& context, const Solver::OnEchoes& onEchoes) {

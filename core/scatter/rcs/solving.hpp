@@ -9,6 +9,10 @@ Echoes solve(Solver& solver, const Setup& setup, std::span<const AspectPair> pai
              const Axis& frequencies, const RunContext& context,
              const Solver::OnEchoes& onEchoes = {});
 
+/// Those of all the setup's directions. A team shares them.
+Echoes solveAll(Solver& solver, const Setup& setup, const RunContext& context,
+                const Solver::OnEchoes& onEchoes);
+
 /// A finished run, which its views share.
 struct Solution {
     Setup setup;

@@ -4,6 +4,7 @@
 #include "core/run/blocks.hpp"
 #include "core/run/progress.hpp"
 #include "core/run/provenance.hpp"
+#include "core/run/team.hpp"
 #include "core/scatter/fields.hpp"
 #include "core/scatter/mesh/mesh.hpp"
 #include "core/scatter/rcs/comparison.hpp"
@@ -89,6 +90,9 @@ void requireMemory(const Setup& setup, const Products& products, const RunContex
 /// A run's files, which are opened before the computing starts.
 struct Files {
     Files(const Scenario& scenario, const RunContext& context) {
+        if (context.team && !context.team->leads()) {
+            return;
+        }
         for (const std::filesystem::path& path : context.datasets) {
             if (lowerCase(path.extension().string()) == ".csv") {
                 tables.emplace_back(path, std::vector<std::string>());
@@ -268,8 +272,8 @@ RunResult runRcs(const Scenario& scenario, const RunContext& context) {
 
     Solver solver(setup.world, setup.tracing, context.backend);
     const double share = setup.references.empty() ? 1 : 0.95;
-    solution->echoes = solve(solver, setup, setup.pairs(), setup.frequency,
-                             partOf(context, 0, share), previewer(setup, products, context));
+    solution->echoes =
+        solveAll(solver, setup, partOf(context, 0, share), previewer(setup, products, context));
     reportEchoes(*solution, result.report);
     score(*solution, solver, partOf(context, share, 1), result.report);
 
