@@ -24,12 +24,26 @@ __device__ int laneOfThread() {
     return static_cast<int>(threadIdx.x % warpLanes);
 }
 
+/// A warp takes every frequency as it is.
+struct Sampling {
+    static constexpr float path = 0;
+    const EchoJob* job;
+    int slot;
+
+    CW_INLINE int count() const { return job->frequencies; }
+    CW_INLINE float rate(int frequency) const { return scalar::rateOf(*job, frequency); }
+};
+
 class WarpSums {
 public:
     __device__ WarpSums(const EchoJob& job, const Look& look)
-        : sums_(reinterpret_cast<unsigned long long*>(job.sums) +
-                std::ptrdiff_t{job.slotOf(look.firstRow, 0)} * partsOfEcho),
+        : job_(&job), sums_(reinterpret_cast<unsigned long long*>(job.sums) +
+                            std::ptrdiff_t{job.slotOf(look.firstRow, 0)} * partsOfEcho),
           scale_(job.scale) {}
+
+    CW_INLINE Sampling samplingOf(int slot, const scalar::PathSpan<float>& /*paths*/) const {
+        return {job_, slot};
+    }
 
     CW_INLINE void add([[maybe_unused]] int slot,
                        [[maybe_unused]] const scalar::Matrix<float>& m) const {
@@ -58,6 +72,7 @@ public:
     }
 
 private:
+    const EchoJob* job_;
     unsigned long long* sums_;
     float scale_;
 };

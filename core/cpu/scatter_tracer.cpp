@@ -1,11 +1,15 @@
 #include "core/cpu/highway.hpp"
 #include "core/cpu/scatter_kernels.hpp"
 #include "core/cpu/workers.hpp"
+#include "core/scatter/chebyshev.hpp"
+#include "core/scatter/engine/band_nodes.hpp"
 #include "core/scatter/engine/tracer.hpp"
 
 #include <atomic>
 #include <cstring>
+#include <ranges>
 #include <span>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/cpu/scatter_tracer.cpp"
@@ -23,6 +27,8 @@ namespace {
 #include "core/cpu/scatter_lanes-inl.hpp"
 // After those.
 #include "core/scatter/engine/all_rays-inl.hpp"
+// After the rays.
+#include "core/cpu/scatter_sums-inl.hpp"
 
 using scatter::EchoJob;
 using scatter::Look;
@@ -127,44 +133,6 @@ void aimAt(const Scene& scene, const scatter::Tubes& tubes, const scatter::Wave&
     }
 }
 
-/// A task's sums, lane by lane.
-class LaneSums {
-public:
-    LaneSums(std::size_t slots, float* scratch) : values_(scratch), isUsed_(slots) {}
-
-    CW_INLINE void add(int slot, const Matrix<Floats>& matrix) {
-        float* to = partsOf(slot);
-        if (isUsed_[slot] == 0) [[unlikely]] {
-            isUsed_[slot] = 1;
-            std::fill_n(to, partsOfEcho * lanes, 0.0F);
-        }
-        CW_UNROLL
-        for (std::ptrdiff_t i = 0; i < 4; ++i) {
-            float* re = to + 2 * i * lanes;
-            store(load(re) + matrix[i / 2][i % 2].re, re);
-            store(load(re + lanes) + matrix[i / 2][i % 2].im, re + lanes);
-        }
-    }
-
-    void addTo(std::int64_t* sums, float scale) const {
-        for (std::ptrdiff_t slot = 0; slot < std::ssize(isUsed_); ++slot) {
-            for (std::ptrdiff_t part = 0; isUsed_[slot] != 0 && part < partsOfEcho; ++part) {
-                const Floats total = hn::SumOfLanes(FloatTag(), load(partsOf(slot) + part * lanes));
-                std::atomic_ref(sums[slot * partsOfEcho + part])
-                    .fetch_add(std::llrint(hn::GetLane(total) * scale), std::memory_order_relaxed);
-            }
-        }
-    }
-
-private:
-    [[nodiscard]] float* partsOf(std::ptrdiff_t slot) const {
-        return values_ + slot * partsOfEcho * lanes;
-    }
-
-    float* values_;
-    std::vector<std::int32_t> isUsed_;
-};
-
 template <bool HasDielectrics>
 struct FollowEchoes {
     EchoSink<HasDielectrics, Floats, LaneSums> sink;
@@ -259,15 +227,16 @@ public:
     explicit Tracer(tbb::task_arena& arena) : arena_(&arena) {}
 
     void addEchoes(const EchoJob& job) override {
-        const auto slots = static_cast<std::size_t>(job.slotOf(job.rows, 0));
+        const Band band(job);
+        const int slots = job.slotOf(job.rows, 0);
         const std::int64_t surfaceTasks = divideUp(job.mostPieces, piecesOfTask);
         const std::int64_t tasks = surfaceTasks + divideUp(job.mostEdges, edgesOfTask);
         // The looks at one part of the body come together, while its boxes are in the cache.
-        cpu::Workers(*arena_, slots * partsOfEcho * lanes)
+        cpu::Workers(*arena_, LaneSums::scratchFor(band, slots))
             .run(tasks * job.lookCount, cyclesOfTask, [&](std::ptrdiff_t index, float* scratch) {
                 const Look& look = job.looks[index % job.lookCount];
                 const scatter::Share& share = job.shares[index % job.lookCount];
-                LaneSums sums(slots, scratch);
+                LaneSums sums(band, slots, scratch);
                 if (const std::int64_t task = index / job.lookCount; task < surfaceTasks) {
                     addSurface(job, look, share.pieces.run(task, piecesOfTask), sums);
                 } else {

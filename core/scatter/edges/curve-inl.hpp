@@ -28,9 +28,12 @@ CW_INLINE CurveCurrent<V> curveCurrentOf(const scatter::WedgeOf<V>& strip, V rad
     const Phasor<V> outer = plus(z, inverseOf(plus(z, scaled(inner, splat<V>(1.5F)))));
     const Phasor<V> inverse = times(plus(z, z), outer);
 
+    // It fades without a kink, so that it can be interpolated over a band.
+    const V left = least(most(quotient(splat<V>(scatter::gentlestCurve), size) - one, zero), one);
+    const V fade =
+        left * left * left * mulAdd(mulAdd(left, splat<V>(6), splat<V>(-15)), left, splat<V>(10));
     // The parabola fits ever worse towards the shadow, where an abrupt end would echo.
-    const V fade = quotient(splat<V>(scatter::gentlestCurve), size) - one;
-    const V weight = least(most(fade, zero), one) * cosine * (strip.firstDepth + strip.firstDepth);
+    const V weight = fade * cosine * (strip.firstDepth + strip.firstDepth);
     return {scaled(inverseOf(inverse), weight * y * perSine2),
             scaled(inverseOf(Phasor<V>{inverse.re + splat<V>(2), inverse.im}), negated(weight)),
             dot(toSource, strip.along) * x * perSine2};

@@ -1,6 +1,7 @@
 #include "core/scatter/edges/curves.hpp"
 
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <bit>
@@ -108,22 +109,48 @@ struct Bendings {
 /// Roughness and ribs bend both ways within less than a wavelength, and act as a flat surface.
 void dropRoughness(const World& world, const BodySpan& body, Bendings& bendings) {
     std::unordered_map<Cell, std::array<double, 2>, CellHash> cells;
-    const auto sumsOf = [&](std::size_t vertex) -> std::array<double, 2>& {
-        return cells[cellOf(world.vertices[bendings.first + vertex], body.size / cellsOfBody)];
-    };
+    std::vector<const std::array<double, 2>*> sumsOf(bendings.values.size());
     for (std::size_t vertex = 0; vertex < bendings.values.size(); ++vertex) {
         if (const Bending& bending = bendings.values[vertex]; bending.gross > 0) {
-            auto& [net, gross] = sumsOf(vertex);
-            net += bending.tensor[0] + bending.tensor[1] + bending.tensor[2];
-            gross += bending.gross;
+            auto& sums =
+                cells[cellOf(world.vertices[bendings.first + vertex], body.size / cellsOfBody)];
+            sums[0] += bending.tensor[0] + bending.tensor[1] + bending.tensor[2];
+            sums[1] += bending.gross;
+            sumsOf[vertex] = &sums;
         }
     }
-    for (std::size_t vertex = 0; vertex < bendings.values.size(); ++vertex) {
-        if (Bending& bending = bendings.values[vertex]; bending.gross > 0) {
-            const auto [net, gross] = sumsOf(vertex);
+    tbb::parallel_for(std::size_t{0}, bendings.values.size(), [&](std::size_t vertex) {
+        if (sumsOf[vertex] != nullptr) {
+            const auto [net, gross] = *sumsOf[vertex];
             const auto share = static_cast<float>(std::clamp(4 * net / gross - 1, 0.0, 1.0));
-            for (float& part : bending.tensor) {
+            for (float& part : bendings.values[vertex].tensor) {
                 part *= share;
+            }
+        }
+    });
+}
+
+/// Adds a triangle's area and bends to those of its corners that are among the vertices from
+/// `first`.
+void addBends(const Surface& surface, std::size_t triangle, std::span<const std::uint8_t> creased,
+              int sense, std::size_t first, std::span<Bending> vertices) {
+    const auto& corners = surface.world().triangles[triangle].corners;
+    const auto isAmong = [&](std::uint32_t corner) { return corner - first < vertices.size(); };
+    if (std::ranges::none_of(corners, isAmong)) {
+        return;
+    }
+    const auto third = static_cast<float>(length(surface.areaOf(triangle)) / 3);
+    for (std::size_t side = 3 * triangle; side < 3 * triangle + 3; ++side) {
+        if (isAmong(corners[side % 3])) {
+            vertices[corners[side % 3] - first].area += third;
+        }
+        if (creased[side] == 0 && side < surface.mateOf(side)) {
+            const Line line = surface.lineOf(side);
+            for (const std::uint32_t end : surface.endsOf(side)) {
+                if (isAmong(end)) {
+                    vertices[end - first].add(line.along,
+                                              sense * surface.bendOf(side) * line.length / 2);
+                }
             }
         }
     }
@@ -133,25 +160,23 @@ Bendings bendingsOf(const Surface& surface, const BodySpan& body,
                     std::span<const std::uint8_t> creased, const Senses& senses) {
     std::size_t first = surface.world().vertices.size();
     std::size_t last = 0;
-    for (std::size_t side = 3 * body.first; side < 3 * body.end; ++side) {
-        first = std::min<std::size_t>(first, surface.endsOf(side)[0]);
-        last = std::max<std::size_t>(last, surface.endsOf(side)[0]);
+    for (std::size_t triangle = body.first; triangle < body.end; ++triangle) {
+        const auto [low, high] = std::ranges::minmax(surface.world().triangles[triangle].corners);
+        first = std::min<std::size_t>(first, low);
+        last = std::max<std::size_t>(last, high);
     }
     Bendings bendings{first, std::vector<Bending>(last + 1 - first)};
-    for (std::size_t triangle = body.first; triangle < body.end; ++triangle) {
-        surface.throwIfStopped();
-        const auto third = static_cast<float>(length(surface.areaOf(triangle)) / 3);
-        for (std::size_t side = 3 * triangle; side < 3 * triangle + 3; ++side) {
-            const auto [from, to] = surface.endsOf(side);
-            bendings.values[from - first].area += third;
-            if (creased[side] == 0 && side < surface.mateOf(side)) {
-                const Line line = surface.lineOf(side);
-                const double half = senses[triangle] * surface.bendOf(side) * line.length / 2;
-                bendings.values[from - first].add(line.along, half);
-                bendings.values[to - first].add(line.along, half);
-            }
+    // Each thread goes through all triangles for its own vertices, so every sum has one order.
+    const std::size_t count = bendings.values.size();
+    const std::size_t each = std::max<std::size_t>(
+        divideUp<std::size_t>(count, tbb::this_task_arena::max_concurrency()), 4096);
+    tbb::parallel_for(std::size_t{0}, count, each, [&](std::size_t start) {
+        const auto own = std::span(bendings.values).subspan(start, std::min(each, count - start));
+        for (std::size_t triangle = body.first; triangle < body.end; ++triangle) {
+            surface.throwIfStopped();
+            addBends(surface, triangle, creased, senses[triangle], first + start, own);
         }
-    }
+    });
     dropRoughness(surface.world(), body, bendings);
     return bendings;
 }
@@ -164,6 +189,8 @@ struct Strip {
     double area = 0;
     double radius = 0;
     std::uint16_t material = 0;
+    /// Where it is gathered with others, if it is short enough.
+    std::optional<Cell> cell{};
 };
 
 /// A sphere's return needs no mending, so only the difference of the two curvatures counts.
@@ -209,20 +236,27 @@ std::optional<Strip> stripOf(const Surface& surface, const BodySpan& body, const
                  triangle.material};
 }
 
-/// Gathers the strips of a fine mesh into cells of a sixteenth of their radius or less, which span
-/// under a radian of phase wherever the strips matter.
+/// Strips are gathered in cells of a sixteenth of their radius or less, which span under a radian
+/// of phase wherever the strips matter.
+std::optional<Cell> cellOf(const Strip& strip) {
+    const int level = std::ilogb(strip.radius / gentlestCurve);
+    const double size = std::ldexp(1.0, level);
+    if (strip.length >= size / 2) {
+        return std::nullopt;
+    }
+    const Cell facing = cellOf(strip.normal + Vec3{1.25, 1.25, 1.25}, 0.5);
+    const std::int64_t kind =
+        ((std::int64_t{level} * 65536 + strip.material) * 8 + facing[0]) * 64 + facing[1] * 8 +
+        facing[2];
+    return cellOf(strip.middle, size, kind);
+}
+
+/// Merges the strips of a fine mesh that share a cell.
 class Gatherer {
 public:
     void add(const Strip& strip) {
-        const int level = std::ilogb(strip.radius / gentlestCurve);
-        const double size = std::ldexp(1.0, level);
-        if (strip.length < size / 2) {
-            const Cell facing = cellOf(strip.normal + Vec3{1.25, 1.25, 1.25}, 0.5);
-            const std::int64_t kind =
-                ((std::int64_t{level} * 65536 + strip.material) * 8 + facing[0]) * 64 +
-                facing[1] * 8 + facing[2];
-            const auto [known, isNew] =
-                cells_.try_emplace(cellOf(strip.middle, size, kind), strips_.size());
+        if (strip.cell) {
+            const auto [known, isNew] = cells_.try_emplace(*strip.cell, strips_.size());
             if (!isNew) {
                 merge(strip, strips_[known->second]);
                 return;
@@ -230,6 +264,8 @@ public:
         }
         strips_.push_back(strip);
     }
+
+    std::vector<Strip> strips() && { return std::move(strips_); }
 
     void addTo(std::vector<Edge>& edges) const {
         for (const Strip& strip : strips_) {
@@ -258,25 +294,39 @@ private:
     std::unordered_map<Cell, std::size_t, CellHash> cells_;
 };
 
+std::vector<Strip> stripsOf(const Surface& surface, const BodySpan& body, const Bendings& bendings,
+                            const Senses& senses, Range triangles) {
+    surface.throwIfStopped();
+    Gatherer gatherer;
+    for (std::int64_t triangle = triangles.first; triangle < triangles.end; ++triangle) {
+        if (auto strip = stripOf(surface, body, bendings, triangle, senses[triangle])) {
+            strip->cell = cellOf(*strip);
+            gatherer.add(*strip);
+        }
+    }
+    return std::move(gatherer).strips();
+}
+
 } // namespace
 
 void addCurves(const Surface& surface, std::span<const std::uint8_t> creased,
                std::vector<Edge>& edges) {
-    constexpr std::size_t trianglesOfBatch = 1 << 16;
+    constexpr std::int64_t trianglesOfTask = 1 << 14;
+    constexpr std::int64_t trianglesOfLot = 32 * trianglesOfTask;
     const Senses senses = sensesOf(surface, creased);
     for (const BodySpan& body : surface.bodies()) {
         const Bendings bendings = bendingsOf(surface, body, creased, senses);
         Gatherer gatherer;
-        for (std::size_t first = body.first; first < body.end; first += trianglesOfBatch) {
-            surface.throwIfStopped();
-            std::vector<std::optional<Strip>> batch(std::min(trianglesOfBatch, body.end - first));
-            tbb::parallel_for(std::size_t{0}, batch.size(), [&](std::size_t i) {
-                batch[i] = stripOf(surface, body, bendings, first + i, senses[first + i]);
+        const Range all{static_cast<std::int64_t>(body.first), static_cast<std::int64_t>(body.end)};
+        for (std::int64_t lot = 0; lot < divideUp(all.size(), trianglesOfLot); ++lot) {
+            const Range some = all.run(lot, trianglesOfLot);
+            std::vector<std::vector<Strip>> tasks(divideUp(some.size(), trianglesOfTask));
+            tbb::parallel_for(std::int64_t{0}, std::ssize(tasks), [&](std::int64_t task) {
+                tasks[task] =
+                    stripsOf(surface, body, bendings, senses, some.run(task, trianglesOfTask));
             });
-            for (const std::optional<Strip>& strip : batch) {
-                if (strip) {
-                    gatherer.add(*strip);
-                }
+            for (const std::vector<Strip>& strips : tasks) {
+                std::ranges::for_each(strips, [&](const Strip& strip) { gatherer.add(strip); });
             }
         }
         gatherer.addTo(edges);

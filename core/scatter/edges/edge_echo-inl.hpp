@@ -56,8 +56,14 @@ struct PathsOfPiece {
     /// Half of the change along the piece.
     V half;
 
-    [[nodiscard]] CW_INLINE Phasor<V> integral(Phasor<V> weight, float rate) const {
-        return scaled(times(weight, turned(lead * splat<V>(rate))),
+    /// With echoes that come up to `before` earlier and `after` later than the piece's own.
+    [[nodiscard]] CW_INLINE PathSpan<V> span(V before, V after, V mask) const {
+        return {negated(lead + half + before), half + after - lead, mask, true};
+    }
+
+    /// Without the phase of `path`.
+    [[nodiscard]] CW_INLINE Phasor<V> integral(Phasor<V> weight, float rate, float path) const {
+        return scaled(times(weight, turned((lead + splat<V>(path)) * splat<V>(rate))),
                       swingOf(half * splat<V>(rate)).sinc);
     }
 };
@@ -93,24 +99,28 @@ CW_INLINE void addEdgeEcho(const scatter::EchoJob& job, const scatter::Wave& wav
     if (const V isCrease = where(edge.radius, zero, seen); anyAboveZero(isCrease)) {
         const AlongEdge<V> received = partsAlong(edge.wedge.along, receiver.wave);
         const Strips<V> strips = stripsOf(edge.wedge, toSource, toReceiver);
-        for (int f = 0; f < job.frequencies; ++f) {
-            const float rate = rateOf(job, f);
+        const auto sampling = sums.samplingOf(
+            slot, paths.span(zero, most(lagOf(strips.faces[0]), lagOf(strips.faces[1])), isCrease));
+        for (int f = 0; f < sampling.count(); ++f) {
+            const float rate = sampling.rate(f);
             const Fringe<V> fringe = farFringeOf(strips, static_cast<float>(twoPi) * rate);
-            sums.add(slot + f, times(coupled(fringe, sent, received),
-                                     paths.integral(weightWhere(isCrease), rate)));
+            sums.add(sampling.slot + f,
+                     times(coupled(fringe, sent, received),
+                           paths.integral(weightWhere(isCrease), rate, sampling.path)));
         }
     }
     if (const V isCurve = where(edge.radius, seen, zero); anyAboveZero(isCurve)) {
         const V across =
             mulAdd(absolute(dot(slope, edge.wedge.inward)), edge.wedge.firstDepth, tiny);
-        for (int f = 0; f < job.frequencies; ++f) {
-            const float rate = rateOf(job, f);
+        const auto sampling = sums.samplingOf(slot, paths.span(across, across, isCurve));
+        for (int f = 0; f < sampling.count(); ++f) {
+            const float rate = sampling.rate(f);
             const CurveCurrent<V> current =
                 curveCurrentOf(edge.wedge, edge.radius, toSource, static_cast<float>(twoPi) * rate);
             const Phasor<V> weight =
                 scaled(weightWhere(isCurve), swingOf(across * splat<V>(rate)).sinc);
-            sums.add(slot + f, times(coupled(current, edge.wedge, sent, receiver.wave),
-                                     paths.integral(weight, rate)));
+            sums.add(sampling.slot + f, times(coupled(current, edge.wedge, sent, receiver.wave),
+                                              paths.integral(weight, rate, sampling.path)));
         }
     }
 }

@@ -7,6 +7,12 @@ CW_INLINE Phasor<V> diagonal(V x) {
     return {part, part};
 }
 
+/// How much longer the path is by way of a strip's far end.
+template <class V>
+CW_INLINE V lagOf(const Strip<V>& strip) {
+    return strip.reach * strip.w * strip.w;
+}
+
 /// What is left of a strip's currents: of its running wave, and the share of those along the edge.
 template <class V>
 struct Truncated {

@@ -33,6 +33,8 @@ struct PieceCost {
         return {25e-9 + 0.6e-9 * answers, 15e-9 + 6e-9 * answers};
     }
 
+    bool operator==(const PieceCost&) const = default;
+
     [[nodiscard]] double secondsOf(const Share& share) const {
         return surface * static_cast<double>(share.pieces.size()) +
                edge * static_cast<double>(share.edges.size());

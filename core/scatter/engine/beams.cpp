@@ -2,6 +2,8 @@
 
 #include "core/scatter/engine/scalar_lanes.hpp"
 
+#include <Eigen/Core>
+
 namespace cw::scalar {
 #include "core/scatter/engine/rays-inl.hpp"
 } // namespace cw::scalar
@@ -46,6 +48,12 @@ Corners projected(Corners corners, Vec3 direction, const HalfSpace& onto) {
 
 /// Clips the triangle by each in turn.
 bool overlaps(const Corners& triangle, std::span<const HalfSpace> spaces) {
+    if (std::ranges::any_of(spaces, [&](const HalfSpace& space) {
+            return std::max({space.heightOf(triangle[0]), space.heightOf(triangle[1]),
+                             space.heightOf(triangle[2])}) < 0;
+        })) {
+        return false;
+    }
     // Each cut adds a corner at most, unless rounding bends the outline.
     constexpr std::size_t room = 16;
     std::array<std::array<Vec3, room>, 2> outlines;
@@ -70,24 +78,39 @@ bool overlaps(const Corners& triangle, std::span<const HalfSpace> spaces) {
     return count > 0;
 }
 
-bool mayOverlap(Float3 center, Float3 half, std::span<const HalfSpace> spaces) {
-    return half.x >= 0 && std::ranges::all_of(spaces, [&](const HalfSpace& space) {
-               const Vec3 n = space.normal;
-               return space.heightOf(widened(center)) + std::abs(n.x) * half.x +
-                          std::abs(n.y) * half.y + std::abs(n.z) * half.z >=
-                      0;
-           });
-}
+/// The half spaces of a prism side by side, in float. The margin of the tree's boxes covers that.
+class BoxTest {
+public:
+    explicit BoxTest(std::span<const HalfSpace> spaces) {
+        for (Eigen::Index i = 0; const auto& [normal, offset] : spaces) {
+            planes_.row(i++) = Eigen::Array4d(normal.x, normal.y, normal.z, offset).cast<float>();
+        }
+        sizes_ = planes_.leftCols<3>().abs();
+    }
+
+    [[nodiscard]] bool mayOverlap(Float3 center, Float3 half) const {
+        return half.x >= 0 &&
+               (planes_.col(0) * center.x + planes_.col(1) * center.y +
+                (planes_.col(2) * center.z + planes_.col(3)) +
+                (sizes_.col(0) * half.x + sizes_.col(1) * half.y + sizes_.col(2) * half.z))
+                       .minCoeff() >= 0;
+    }
+
+private:
+    Eigen::Array<float, 8, 4> planes_ = Eigen::Array<float, 8, 4>::Zero();
+    Eigen::Array<float, 8, 3> sizes_;
+};
 
 /// The last of the prism's sides is the triangle that it starts from.
 bool holdsAnyFacet(const World& world, const Tree& tree, std::span<const HalfSpace> prism,
                    const Corners& start, float rank) {
+    const BoxTest boxes(prism);
     std::array<std::int32_t, deepestTree + 1> waiting{};
     for (std::size_t depth = 1; depth > 0;) {
         const std::int32_t at = waiting[--depth];
         for (int side = 0; at >= 0 && side < 2; ++side) {
             const Node& node = tree.nodes[at];
-            if (mayOverlap(node.center[side], node.half[side], prism)) {
+            if (boxes.mayOverlap(node.center[side], node.half[side])) {
                 waiting[depth++] = node.child[side];
             }
         }

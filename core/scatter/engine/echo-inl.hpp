@@ -91,7 +91,18 @@ CW_INLINE float rateOf(const scatter::EchoJob& job, int frequency) {
     return job.firstRate + job.rateStep * static_cast<float>(frequency);
 }
 
-/// `Sums::add` takes a slot among the look's and a matrix, and adds up all lanes.
+/// The paths of a packet's echoes, in the lanes where `mask` is above zero.
+template <class V>
+struct PathSpan {
+    V shortest;
+    V longest;
+    V mask;
+    bool isOfEdge;
+};
+
+/// `Sums::samplingOf` takes the slot of a first frequency among the look's, and a PathSpan. It
+/// gives the rates at which it wants the echo, their first slot, and a path to take off.
+/// `Sums::add` takes a slot and a matrix, and adds up all lanes.
 template <bool HasDielectrics, class V, class Sums>
 struct EchoSink {
     const scatter::EchoJob* job;
@@ -118,7 +129,7 @@ struct EchoSink {
             }
             if (anyAboveZero(seen)) {
                 addFrequencies(received(currents, receiver.wave),
-                               pathsOf(bounce, receiver.wave, seen),
+                               pathsOf(bounce, receiver.wave, seen), seen,
                                job->slotOf(receiver.row, allBounces));
             }
         }
@@ -141,10 +152,16 @@ struct EchoSink {
         return matrix;
     }
 
-    CW_INLINE void addFrequencies(const Matrix<V>& matrix, const PathsOfTriangle<V>& paths,
+    CW_INLINE void addFrequencies(const Matrix<V>& matrix, PathsOfTriangle<V> paths, V seen,
                                   int slot) const {
-        for (int f = 0; f < job->frequencies; ++f) {
-            sums->add(slot + f, times(matrix, integralOf(paths, splat<V>(rateOf(*job, f)))));
+        const V two = splat<V>(2);
+        const auto sampling =
+            sums->samplingOf(slot, {negMulAdd(two, paths.down, paths.middle),
+                                    mulAdd(two, paths.up, paths.middle), seen, false});
+        paths.middle = paths.middle - splat<V>(sampling.path);
+        for (int f = 0; f < sampling.count(); ++f) {
+            sums->add(sampling.slot + f,
+                      times(matrix, integralOf(paths, splat<V>(sampling.rate(f)))));
         }
     }
 };

@@ -2,9 +2,10 @@
 
 #include "core/run/blocks.hpp"
 #include "core/scatter/edges/edge_currents.hpp"
-#include "core/scatter/engine/aims.hpp"
+#include "core/scatter/engine/band_nodes.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace cw::scatter {
 namespace {
@@ -60,20 +61,34 @@ double scaleOf(const Stage& stage, const Axis& frequencies) {
     return std::exp2(std::floor(44 - std::log2(estimateArea(stage.world()) + reach * reach)));
 }
 
+const Aims& cut(const Stage& stage, const Axis& frequencies, PieceCost cost, Pieces& pieces) {
+    if (!pieces.aims || pieces.frequencies != frequencies || pieces.cost != cost) {
+        pieces = {frequencies, cost};
+        pieces.scale = scaleOf(stage, frequencies);
+        pieces.aims = aimsOf(stage, frequencies, cost);
+    }
+    return *pieces.aims;
+}
+
+PieceCost costOf(const Stage& stage, std::size_t rows, std::size_t frequencies) {
+    const auto all = static_cast<double>(frequencies);
+    return PieceCost::of(static_cast<double>(rows) * stage.images() *
+                         (stage.backend().sharesHostMemory() ? nodesForBand(all) : all));
+}
+
 class FarField {
 public:
-    FarField(Stage& stage, Geometry geometry, std::span<const AspectPair> pairs,
+    FarField(Stage& stage, Pieces& pieces, Geometry geometry, std::span<const AspectPair> pairs,
              const Axis& frequencies, const RunContext& context)
         : stage_(&stage), context_(&context), geometry_(geometry), pairs_(pairs),
           widest_(std::min(frequencies.count, answersOfLook)),
           rowsOfLook_(geometry == Geometry::bistatic
-                          ? std::clamp<std::size_t>(pairs.size(), 1, answersOfLook / widest_)
+                          ? std::min(std::bit_ceil(pairs.size()), answersOfLook / widest_)
                           : 1),
-          cost_(PieceCost::of(static_cast<double>(rowsOfLook_ * widest_) * stage.images())),
-          aims_(aimsOf(stage, frequencies, cost_)),
+          cost_(costOf(stage, rowsOfLook_, widest_)),
+          aims_(&cut(stage, frequencies, cost_, pieces)),
           bands_(bandsOf(frequencies, stage.sceneAt(frequencies.start).hasDielectrics)),
-          echoes_{pairs.size(), stage.tracing().orders(), frequencies.count},
-          scale_(scaleOf(stage, frequencies)) {
+          echoes_{pairs.size(), stage.tracing().orders(), frequencies.count}, scale_(pieces.scale) {
         echoes_.values.resize(echoes_.directions * echoes_.orders * echoes_.frequencies);
     }
 
@@ -84,7 +99,7 @@ public:
             const auto some =
                 pairs_.subspan(first, std::min(looks * rowsOfLook_, pairs_.size() - first));
             const Looks all = looksOf(some);
-            const Targets large = aims_.large(all.looks, all.receivers, needsSight(), *context_);
+            const Targets large = aims_->large(all.looks, all.receivers, needsSight(), *context_);
             for (const Band& band : bands_) {
                 keep(sumsOf(some, band, large), first, band);
             }
@@ -93,7 +108,7 @@ public:
                 onEchoes(echoes_, first);
             }
             // The next looks will be much like these. Merging is the host's work.
-            const double seconds = secondsOf(aims_.small(), all.looks.size()) +
+            const double seconds = secondsOf(aims_->small(), all.looks.size()) +
                                    secondsOf(large, all.looks.size()) + large.hostSeconds;
             looks =
                 std::clamp<std::size_t>(std::llround(static_cast<double>(looks) *
@@ -171,12 +186,12 @@ private:
         job.scale = static_cast<float>(scale_);
 
         const double seconds =
-            secondsOf(aims_.small(), all.looks.size()) + secondsOf(large, all.looks.size());
+            secondsOf(aims_->small(), all.looks.size()) + secondsOf(large, all.looks.size());
         // Even one look at a large body may be too long for a block.
         const std::int64_t parts = std::max(std::llround(seconds / secondsOfBlock()), 1LL);
         for (std::int64_t part = 0; part < parts; ++part) {
             throwIfStopped(*context_);
-            trace(job, aims_.small(), part, parts);
+            trace(job, aims_->small(), part, parts);
             trace(job, large, part, parts);
             backend.finish();
             advance(static_cast<double>(answers) / static_cast<double>(parts));
@@ -244,7 +259,7 @@ private:
     std::size_t widest_;
     std::size_t rowsOfLook_;
     PieceCost cost_;
-    Aims aims_;
+    const Aims* aims_;
     std::vector<Band> bands_;
     Echoes echoes_;
     double scale_;
@@ -253,13 +268,13 @@ private:
 
 } // namespace
 
-Echoes farField(Stage& stage, Geometry geometry, std::span<const AspectPair> pairs,
+Echoes farField(Stage& stage, Pieces& pieces, Geometry geometry, std::span<const AspectPair> pairs,
                 const Axis& frequencies, const RunContext& context,
                 const Solver::OnEchoes& onEchoes) {
     if (frequencies.count == 0) {
         return {pairs.size(), stage.tracing().orders(), 0};
     }
-    return FarField(stage, geometry, pairs, frequencies, context).run(onEchoes);
+    return FarField(stage, pieces, geometry, pairs, frequencies, context).run(onEchoes);
 }
 
 } // namespace cw::scatter

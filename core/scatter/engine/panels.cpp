@@ -1,5 +1,7 @@
 #include "core/scatter/engine/panels.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -121,6 +123,36 @@ Panel nested(Panel panel) {
     return panel;
 }
 
+std::vector<Panel> cutFacets(const World& world, const Tree& tree, const Fineness& grain,
+                             Range facets) {
+    std::vector<Panel> panels;
+    panels.reserve(facets.size());
+    std::vector<Corners> waiting;
+    for (std::int64_t facet = facets.first; facet < facets.end; ++facet) {
+        appendAbove(localCorners(world, tree, facet),
+                    world.ground ? 2.0 * tree.tolerance : -HUGE_VAL, waiting);
+        while (!waiting.empty()) {
+            Corners c = waiting.back();
+            waiting.pop_back();
+            sortByFacingSide(c);
+            if (const Cut cut = cutOf(c, grain); cut.split > 0) {
+                const Vec3 between = c[0] + cut.split * (c[1] - c[0]);
+                waiting.push_back({c[0], between, c[2]});
+                waiting.push_back({between, c[1], c[2]});
+            } else if (const Panel panel = panelOf(world, tree, facet, c, cut.size);
+                       !grain.isNested) {
+                panels.push_back(panel);
+            } else if (panel.shape.columns >= rowsOfNest &&
+                       panel.shape.rows > 3 * panel.shape.columns) {
+                appendLadder(c, waiting);
+            } else {
+                panels.push_back(nested(panel));
+            }
+        }
+    }
+    return panels;
+}
+
 template <class Measure>
 double estimateSum(const World& world, Measure measure) {
     constexpr std::size_t most = 1 << 16;
@@ -182,27 +214,18 @@ Panels panelsOf(const World& world, const Tree& tree, const Fineness& grain) {
     }
     Panels all;
     all.panels.reserve(tree.facets.size() + tree.facets.size() / 4);
-    std::vector<Corners> waiting;
-    for (std::size_t facet = 0; facet < tree.facets.size(); ++facet) {
-        appendAbove(localCorners(world, tree, facet),
-                    world.ground ? 2.0 * tree.tolerance : -HUGE_VAL, waiting);
-        while (!waiting.empty()) {
-            Corners c = waiting.back();
-            waiting.pop_back();
-            sortByFacingSide(c);
-            if (const Cut cut = cutOf(c, local); cut.split > 0) {
-                const Vec3 between = c[0] + cut.split * (c[1] - c[0]);
-                waiting.push_back({c[0], between, c[2]});
-                waiting.push_back({between, c[1], c[2]});
-            } else if (const Panel panel = panelOf(world, tree, facet, c, cut.size);
-                       !grain.isNested) {
-                all.add(panel);
-            } else if (panel.shape.columns >= rowsOfNest &&
-                       panel.shape.rows > 3 * panel.shape.columns) {
-                appendLadder(c, waiting);
-            } else {
-                all.add(nested(panel));
-            }
+    // In lots, so that few panels are held twice.
+    constexpr std::int64_t facetsOfTask = 2048;
+    constexpr std::int64_t facetsOfLot = 64 * facetsOfTask;
+    const Range facets{0, std::ssize(tree.facets)};
+    for (std::int64_t lot = 0; lot < divideUp(facets.end, facetsOfLot); ++lot) {
+        const Range some = facets.run(lot, facetsOfLot);
+        std::vector<std::vector<Panel>> tasks(divideUp(some.size(), facetsOfTask));
+        tbb::parallel_for(std::int64_t{0}, std::ssize(tasks), [&](std::int64_t task) {
+            tasks[task] = cutFacets(world, tree, local, some.run(task, facetsOfTask));
+        });
+        for (const std::vector<Panel>& panels : tasks) {
+            std::ranges::for_each(panels, [&](const Panel& panel) { all.add(panel); });
         }
     }
     return all;

@@ -10,11 +10,20 @@ namespace cw::scalar {
 CW_INLINE float absolute(float x) {
     return std::fabs(x);
 }
+// On the host, fmin and fmax are calls. If `a` is NaN, both ways give `b`.
 CW_INLINE float least(float a, float b) {
-    return std::fmin(a, b);
+#ifdef __CUDA_ARCH__
+    return fminf(a, b);
+#else
+    return a < b ? a : b;
+#endif
 }
 CW_INLINE float most(float a, float b) {
-    return std::fmax(a, b);
+#ifdef __CUDA_ARCH__
+    return fmaxf(a, b);
+#else
+    return a > b ? a : b;
+#endif
 }
 
 /// In any lane of a packet, which on a GPU is a whole warp.

@@ -1,7 +1,7 @@
 #include "core/scatter/engine/solver.hpp"
 
 #include "core/run/blocks.hpp"
-#include "core/scatter/engine/aims.hpp"
+#include "core/scatter/engine/band_nodes.hpp"
 #include "core/scatter/engine/far_field.hpp"
 #include "core/scatter/engine/near_field.hpp"
 
@@ -14,6 +14,7 @@ struct Solver::State {
     Tracing tracing;
     std::shared_ptr<Backend> backend;
     std::optional<Stage> made{};
+    Pieces pieces{};
 
     /// Made by the first call, whose context can stop that.
     Stage& stage(const RunContext& context) {
@@ -37,7 +38,8 @@ Echoes Solver::monostatic(std::span<const Aspect> aspects, const Axis& frequenci
 
 Echoes Solver::pairs(std::span<const AspectPair> pairs, const Axis& frequencies,
                      const RunContext& context, const OnEchoes& onEchoes) {
-    return farField(state_->stage(context), Geometry::pairs, pairs, frequencies, context, onEchoes);
+    return farField(state_->stage(context), state_->pieces, Geometry::pairs, pairs, frequencies,
+                    context, onEchoes);
 }
 
 Echoes Solver::bistatic(const Aspect& transmitter, std::span<const Aspect> receivers,
@@ -46,8 +48,8 @@ Echoes Solver::bistatic(const Aspect& transmitter, std::span<const Aspect> recei
     std::vector<AspectPair> all(receivers.size());
     std::ranges::transform(receivers, all.begin(),
                            [&](const Aspect& aspect) { return AspectPair{transmitter, aspect}; });
-    return farField(state_->stage(context), Geometry::bistatic, all, frequencies, context,
-                    onEchoes);
+    return farField(state_->stage(context), state_->pieces, Geometry::bistatic, all, frequencies,
+                    context, onEchoes);
 }
 
 void Solver::currents(const Source& source, double frequency, const RunContext& context,
@@ -85,11 +87,15 @@ Cost costOfEchoes(const World& world, const Tracing& tracing, double transmitter
     const double rays = estimateMergedPieces(world, echoGrain(world, tracing, highest));
     const double images = world.ground ? 2 : 1;
     const double edges = tracing.hasEdges ? 10 * std::sqrt(rays) : 0;
-    const double answers = receivers * static_cast<double>(frequencies.count);
-    const PieceCost cost = PieceCost::of(images * answers);
-    return splitCost(1e-6 * static_cast<double>(world.triangles.size()) +
-                         5e-8 * transmitters * answers * static_cast<double>(tracing.orders()),
-                     transmitters * images * (rays * cost.surface + edges * cost.edge));
+    const auto count = static_cast<double>(frequencies.count);
+    const auto costWith = [&](double samples) {
+        const PieceCost cost = PieceCost::of(images * receivers * samples);
+        return splitCost(1e-6 * static_cast<double>(world.triangles.size()) +
+                             5e-8 * transmitters * receivers * count *
+                                 static_cast<double>(tracing.orders()),
+                         transmitters * images * (rays * cost.surface + edges * cost.edge));
+    };
+    return {costWith(nodesForBand(count)).coreSeconds, costWith(count).gpuSeconds};
 }
 
 } // namespace cw::scatter

@@ -1,7 +1,7 @@
 #include "core/scatter/engine/stage.hpp"
 
 #include "core/base/error.hpp"
-#include "core/io/last_made.hpp"
+#include "core/base/recent.hpp"
 #include "core/scatter/engine/kernels.hpp"
 #include "core/scatter/engine/scalar_lanes.hpp"
 #include "core/scenario/units.hpp"
@@ -27,8 +27,8 @@ struct WorldKey {
 
 template <class Make, class Content = std::invoke_result_t<Make, const World&>>
 std::shared_ptr<const Content> kept(const std::shared_ptr<const World>& world, Make make) {
-    static LastMade<WorldKey, Content> last;
-    return last.get({world}, [&] { return std::make_shared<const Content>(make(*world)); });
+    static Recent<Content, WorldKey> last(1);
+    return last.get({world}, [&] { return make(*world); }, [](const Content&) { return 1; });
 }
 
 Complex permittivityOf(const Material& material, double frequency) {

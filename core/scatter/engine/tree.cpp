@@ -2,10 +2,11 @@
 
 #include "core/base/stop.hpp"
 
-#include <Eigen/Geometry>
+#include <Eigen/Core>
 #include <tbb/concurrent_vector.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
+#include <tbb/parallel_reduce.h>
 
 #include <algorithm>
 #include <span>
@@ -13,7 +14,8 @@
 namespace cw::scatter {
 namespace {
 
-using Bounds = Eigen::AlignedBox3f;
+/// The fourth lane is spare.
+using Point = Eigen::Array4f;
 
 /// Some tens of times float's rounding, as a share of the radius.
 constexpr double toleranceOfRadius = 2e-6;
@@ -23,43 +25,96 @@ constexpr float costOfNode = 1.2F;
 /// Below this depth nodes are halved, which bounds the depth of any tree.
 constexpr int deepestChoice = deepestTree - 30;
 
-struct Item {
-    Bounds bounds;
-    std::uint32_t triangle = 0;
-};
+struct Bounds {
+    Point low = Point::Constant(std::numeric_limits<float>::max());
+    Point high = -low;
 
-struct Group {
-    Bounds bounds;
-    std::size_t count = 0;
+    [[nodiscard]] Point center() const { return (low + high) / 2; }
 
-    void add(const Group& other) {
-        bounds.extend(other.bounds);
-        count += other.count;
+    void add(const Bounds& other) {
+        low = low.min(other.low);
+        high = high.max(other.high);
     }
 
-    [[nodiscard]] float cost() const {
-        const Eigen::Vector3f s = bounds.sizes();
-        return count == 0 ? 0
-                          : static_cast<float>(count) * (s.x() * (s.y() + s.z()) + s.y() * s.z());
+    /// Half of the surface.
+    [[nodiscard]] float area() const {
+        const Point s = high - low;
+        return s.x() * (s.y() + s.z()) + s.y() * s.z();
+    }
+};
+
+struct Item {
+    /// The lowest corner, the highest, and a zero.
+    std::array<float, 7> corners{};
+    std::uint32_t triangle = 0;
+
+    [[nodiscard]] Bounds bounds() const { return {Point(corners.data()), Point(&corners[3])}; }
+};
+
+/// Adds each item to a `Sum`, on several threads where there are many.
+template <class Sum, class Add>
+Sum sumOf(std::span<const Item> items, const Add& add) {
+    constexpr std::size_t itemsOfTask = 1 << 14;
+    const auto addSome = [&](const tbb::blocked_range<std::size_t>& range, Sum& sum) {
+        for (const Item& item : items.subspan(range.begin(), range.size())) {
+            add(item.bounds(), sum);
+        }
+    };
+    const tbb::blocked_range<std::size_t> all(0, items.size(), itemsOfTask);
+    Sum sum;
+    if (items.size() < 4 * itemsOfTask) {
+        addSome(all, sum);
+    } else {
+        sum = tbb::parallel_reduce(
+            all, sum, [&](const auto& range, Sum some) { return addSome(range, some), some; },
+            [](Sum first, const Sum& second) { return first.add(second), first; });
+    }
+    return sum;
+}
+
+struct Extent {
+    Bounds boxes;
+    Bounds centers;
+
+    void add(const Extent& other) {
+        boxes.add(other.boxes);
+        centers.add(other.centers);
     }
 };
 
 /// Sorts boxes into bins by their centres.
 struct Binning {
-    Eigen::Array3f low;
-    Eigen::Array3f scale;
+    Point low;
+    Point scale;
 
-    explicit Binning(std::span<const Item> items) {
-        Bounds centers;
-        for (const Item& item : items) {
-            centers.extend(item.bounds.center());
-        }
-        low = centers.min();
-        scale = (bins - 0.01F) / centers.sizes().array().max(1e-30F);
+    explicit Binning(const Bounds& centers)
+        : low(centers.low), scale((bins - 0.01F) / (centers.high - low).max(1e-30F)) {}
+
+    [[nodiscard]] Eigen::Array4i of(const Bounds& box) const {
+        return ((box.center() - low) * scale).cast<int>();
+    }
+};
+
+struct Group {
+    Bounds bounds;
+    std::uint32_t count = 0;
+
+    void add(const Group& other) {
+        bounds.add(other.bounds);
+        count += other.count;
     }
 
-    [[nodiscard]] Eigen::Array3i of(const Item& item) const {
-        return ((item.bounds.center().array() - low) * scale).cast<int>();
+    [[nodiscard]] float cost() const { return static_cast<float>(count) * bounds.area(); }
+};
+
+/// The boxes in each bin along each axis.
+struct Histogram {
+    std::array<std::array<Group, bins>, 3> groups;
+
+    void add(const Histogram& other) {
+        for (int i = 0; i < 3 * bins; ++i) {
+            groups[i / bins][i % bins].add(other.groups[i / bins][i % bins]);
+        }
     }
 };
 
@@ -70,42 +125,36 @@ struct Split {
 };
 
 Split cheapestSplit(std::span<const Item> items, const Binning& binning) {
-    std::array<std::array<Group, bins>, 3> groups;
-    for (const Item& item : items) {
-        const Eigen::Array3i bin = binning.of(item);
+    const auto [groups] = sumOf<Histogram>(items, [&](const Bounds& box, Histogram& sum) {
+        const Eigen::Array4i bin = binning.of(box);
         for (int axis = 0; axis < 3; ++axis) {
-            groups[axis][bin[axis]].add({item.bounds, 1});
+            sum.groups[axis][bin[axis]].add({box, 1});
         }
-    }
+    });
     Split best;
     for (int axis = 0; axis < 3; ++axis) {
+        // Most nodes are small, and leave most bins empty.
+        std::array<int, bins> filled{};
+        int count = 0;
+        for (int bin = 0; bin < bins; ++bin) {
+            filled[count] = bin;
+            count += groups[axis][bin].count > 0 ? 1 : 0;
+        }
         std::array<float, bins> costAbove{};
         Group side;
-        for (int bin = bins - 1; bin > 0; --bin) {
-            if (groups[axis][bin].count > 0) {
-                side.add(groups[axis][bin]);
-                costAbove[bin] = side.cost();
-            }
+        for (int i = count - 1; i > 0; --i) {
+            side.add(groups[axis][filled[i]]);
+            costAbove[i] = side.cost();
         }
-        side = groups[axis][0];
-        for (int bin = 1; bin < bins; ++bin) {
-            if (groups[axis][bin].count > 0) {
-                if (const float cost = side.cost() + costAbove[bin]; cost < best.cost) {
-                    best = {cost, axis, bin};
-                }
-                side.add(groups[axis][bin]);
+        side = {};
+        for (int i = 1; i < count; ++i) {
+            side.add(groups[axis][filled[i - 1]]);
+            if (const float cost = side.cost() + costAbove[i]; cost < best.cost) {
+                best = {cost, axis, filled[i]};
             }
         }
     }
     return best;
-}
-
-Bounds boundsOf(std::span<const Item> items) {
-    Bounds bounds;
-    for (const Item& item : items) {
-        bounds.extend(item.bounds);
-    }
-    return bounds;
 }
 
 class Builder {
@@ -123,32 +172,36 @@ public:
 
 private:
     /// How many of the items, reordered, go to the first child; 0 for a leaf.
-    static std::size_t divide(std::span<Item> items, const Bounds& bounds, int depth) {
+    static std::size_t divide(std::span<Item> items, const Extent& extent, int depth) {
         if (items.size() <= 2) {
             return 0;
         }
-        const Binning binning(items);
+        const Binning binning(extent.centers);
         const Split split = depth < deepestChoice ? cheapestSplit(items, binning) : Split{};
-        if (items.size() <= largestLeaf && Group{bounds, items.size()}.cost() <=
-                                               split.cost + costOfNode * Group{bounds, 1}.cost()) {
+        const float area = extent.boxes.area();
+        if (items.size() <= largestLeaf &&
+            static_cast<float>(items.size()) * area <= split.cost + costOfNode * area) {
             return 0;
         }
         if (split.firstBinAbove == 0) {
             return items.size() / 2;
         }
         return items.size() - std::ranges::partition(items, [&](const Item& item) {
-                                  return binning.of(item)[split.axis] < split.firstBinAbove;
+                                  return binning.of(item.bounds())[split.axis] <
+                                         split.firstBinAbove;
                               }).size();
     }
 
     // NOLINTBEGIN(misc-no-recursion): no deeper than deepestTree
     void fill(Node& parent, int side, std::span<Item> items, int depth) {
-        const Bounds bounds = boundsOf(items);
-        const Eigen::Vector3f center = bounds.center();
-        const Eigen::Vector3f half = bounds.sizes() / 2;
+        const auto extent = sumOf<Extent>(items, [](const Bounds& box, Extent& sum) {
+            sum.add({box, {box.center(), box.center()}});
+        });
+        const Point center = extent.boxes.center();
+        const Point half = (extent.boxes.high - extent.boxes.low) / 2;
         parent.center[side] = {center.x(), center.y(), center.z()};
         parent.half[side] = {half.x(), half.y(), half.z()};
-        const std::size_t below = divide(items, bounds, depth);
+        const std::size_t below = divide(items, extent, depth);
         if (below == 0) {
             parent.child[side] = leafOf(static_cast<std::int32_t>(items.data() - all_.data()),
                                         static_cast<std::int32_t>(items.size()));
@@ -212,14 +265,15 @@ Tree treeOf(const World& world, const std::stop_token& stop) {
 
     std::vector<Item> items(count);
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
-        Item& item = items[i];
-        item.triangle = static_cast<std::uint32_t>(i);
+        Bounds box;
         for (const Vec3& corner : world.cornersOf(world.triangles[i])) {
             const Float3 place = narrowed(corner - tree.origin);
-            item.bounds.extend(Eigen::Vector3f(place.x, place.y, place.z));
+            const Point point(place.x, place.y, place.z, 0);
+            box.add({point - tree.tolerance, point + tree.tolerance});
         }
-        item.bounds.min().array() -= tree.tolerance;
-        item.bounds.max().array() += tree.tolerance;
+        items[i] = {
+            {box.low.x(), box.low.y(), box.low.z(), box.high.x(), box.high.y(), box.high.z()},
+            static_cast<std::uint32_t>(i)};
     });
     tree.nodes = Builder(items, stop).build();
 

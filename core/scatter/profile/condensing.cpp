@@ -3,6 +3,7 @@
 
 #include "core/scatter/profile/condensing.hpp"
 
+#include "core/scatter/chebyshev.hpp"
 #include "core/scatter/radiate/clusters.hpp"
 
 #include <Eigen/Eigenvalues>
@@ -24,53 +25,16 @@ constexpr std::ptrdiff_t leastGain = 3;
 using Moments = Eigen::Matrix<float, 12, 1>;
 using Points = Eigen::Matrix3Xf;
 
-/// For a phase that turns by `reach` radians from the middle of a side to its ends.
-int nodesFor(double reach) {
+/// The nodes along one side of a box round some places.
+Chebyshev sideOf(const Eigen::VectorXf& places, double wavelength) {
+    // The phase turns this far from the middle to the ends.
+    const double reach = pi * (places.maxCoeff() - places.minCoeff()) / wavelength;
     int nodes = 1;
-    double error = reach;
-    while (error > tolerance) {
+    for (double error = reach; error > tolerance;) {
         error *= reach / (2 * ++nodes);
     }
-    return nodes;
+    return {places.minCoeff(), places.maxCoeff(), nodes};
 }
-
-/// The nodes along one side of a box.
-class Side {
-public:
-    Side(const Eigen::VectorXf& places, double wavelength)
-        : half_((places.maxCoeff() - places.minCoeff()) / 2), middle_(places.minCoeff() + half_),
-          nodes_(nodesFor(twoPi * half_ / wavelength)) {}
-
-    [[nodiscard]] float length() const { return 2 * half_; }
-    [[nodiscard]] int nodes() const { return nodes_; }
-    [[nodiscard]] float place(int node) const { return middle_ + half_ * cosine(1, node); }
-
-    /// [node][place], by way of Chebyshev's polynomials.
-    [[nodiscard]] Eigen::MatrixXf weights(const Eigen::ArrayXf& places) const {
-        Eigen::ArrayXXf terms = Eigen::ArrayXXf::Ones(places.size(), nodes_);
-        Eigen::MatrixXf toNodes = Eigen::MatrixXf::Ones(nodes_, nodes_);
-        for (int n = 1; n < nodes_; ++n) {
-            if (n == 1) {
-                terms.col(1) = (places - middle_) / half_;
-            } else {
-                terms.col(n) = 2 * terms.col(1) * terms.col(n - 1) - terms.col(n - 2);
-            }
-            for (int node = 0; node < nodes_; ++node) {
-                toNodes(node, n) = 2 * cosine(n, node);
-            }
-        }
-        return toNodes / static_cast<float>(nodes_) * terms.matrix().transpose();
-    }
-
-private:
-    [[nodiscard]] float cosine(int n, int node) const {
-        return static_cast<float>(std::cos(pi * n * (node + 0.5) / nodes_));
-    }
-
-    float half_;
-    float middle_;
-    int nodes_;
-};
 
 /// As columns: the way in which points spread least, and two across it that follow the world's.
 Eigen::Matrix3f axesOf(const Points& points) {
@@ -116,24 +80,28 @@ std::vector<Current> gridFor(std::span<const Current> all, std::span<const std::
     }
     const Eigen::Matrix3f axes = axesOf(points);
     const Eigen::MatrixX3f local = points.transpose().lazyProduct(axes);
-    const std::array sides{Side(local.col(0), wavelength), Side(local.col(1), wavelength),
-                           Side(local.col(2), wavelength)};
+    const std::array sides{sideOf(local.col(0), wavelength), sideOf(local.col(1), wavelength),
+                           sideOf(local.col(2), wavelength)};
     const auto& [deep, wide, tall] = sides;
     const int nodes = deep.nodes() * wide.nodes() * tall.nodes();
-    if (deep.length() > thickest * wavelength || leastGain * nodes > count) {
+    if (local.col(0).maxCoeff() - local.col(0).minCoeff() > thickest * wavelength ||
+        leastGain * nodes > count) {
         return {};
     }
 
-    const std::array weights{deep.weights(local.col(0)), wide.weights(local.col(1)),
-                             tall.weights(local.col(2))};
+    std::array weights{Eigen::VectorXf(deep.nodes()), Eigen::VectorXf(wide.nodes()),
+                       Eigen::VectorXf(tall.nodes())};
     std::vector<Moments> sums(nodes, Moments::Zero());
     for (Eigen::Index i = 0; i < count; ++i) {
+        for (int side = 0; side < 3; ++side) {
+            sides[side].weightsAt(local(i, side), weights[side].data());
+        }
         const Moments moments = momentsOf(all[members[i]]);
         Moments* sum = sums.data();
-        for (const float first : weights[0].col(i)) {
-            for (const float second : weights[1].col(i)) {
+        for (const float first : weights[0]) {
+            for (const float second : weights[1]) {
                 const Moments share = first * second * moments;
-                for (const float third : weights[2].col(i)) {
+                for (const float third : weights[2]) {
                     *sum++ += third * share;
                 }
             }

@@ -127,9 +127,7 @@ void FieldSolver::hold(const Currents& lot) {
 }
 
 void FieldSolver::condenseHeld(const RunContext& context) {
-    // For fewer, a current is radiated as quickly as it is condensed.
-    constexpr std::size_t fewestObservers = 512;
-    if (profile_->plane.count() >= fewestObservers) {
+    if (profile_->plane.count() >= fewestObserversToCondense) {
         for (Share& share : held_) {
             throwIfStopped(context);
             condense(share.currents, profile_->tracing.density);

@@ -6,6 +6,7 @@
 #include "core/scatter/mesh/bodies.hpp"
 #include "core/scatter/mesh/rooms.hpp"
 #include "core/scatter/profile/clearance.hpp"
+#include "core/scatter/profile/condensing.hpp"
 #include "core/scatter/radiate/radiate.hpp"
 #include "core/scenario/units.hpp"
 
@@ -17,8 +18,9 @@ namespace {
 constexpr std::size_t mostExcitations = 1024;
 /// Of a current and an observer: most of an hour on a data-centre GPU.
 constexpr double mostPairs = 1e15;
-/// On one core, to trace a current, and to turn an observer's field into maps.
+/// On one core, to trace a current, to condense it, and to turn an observer's field into maps.
 constexpr double secondsPerCurrent = 200e-9;
+constexpr double secondsToCondense = 450e-9;
 constexpr double secondsPerObserver = 30e-9;
 
 double shortestWavelength(const Profile& profile) {
@@ -113,10 +115,15 @@ Cost Profile::cost(const Excitation& excitation, const Plane& observers) const {
     const double frequency = frequencies[excitation.frequency];
     const double count = countCurrents(*world, tracing, frequency) *
                          static_cast<double>(sourcesIn(excitation).size());
+    // In a room every image of a source lights the walls. The factors are fitted to a box.
+    const double traced = hasRooms ? 2 * count * std::pow(tracing.bounces, 3) : count;
+    const bool isCrowded = hasRooms && plane.count() >= fewestObserversToCondense;
     const Cost radiating =
-        costOfRadiating(count, world->bounds, world->ground.has_value(), observers, frequency);
-    const Cost rest = splitCost(secondsPerObserver * static_cast<double>(observers.count()),
-                                secondsPerCurrent * count);
+        costOfRadiating(isCrowded ? std::min(traced, 8 * count) : traced, world->bounds,
+                        world->ground.has_value(), observers, frequency);
+    const Cost rest = splitCost(secondsPerObserver * static_cast<double>(observers.count()) +
+                                    (isCrowded ? secondsToCondense * traced : 0),
+                                secondsPerCurrent * traced);
     return {radiating.coreSeconds + rest.coreSeconds, radiating.gpuSeconds + rest.gpuSeconds};
 }
 
@@ -138,7 +145,9 @@ Profile profileOf(const Scenario& scenario) {
             indoors.push_back(profile.sources[item]);
         }
     }
-    profile.world = withRooms(profile.world, indoors);
+    const std::shared_ptr<const World> solid = profile.world;
+    profile.world = withRooms(solid, indoors);
+    profile.hasRooms = profile.world != solid;
     checkPlane(scenario, profile);
     checkWork(scenario, profile);
     return profile;

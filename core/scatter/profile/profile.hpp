@@ -39,6 +39,8 @@ struct Profile {
     Plane plane;
     PlaneOrientation orientation = PlaneOrientation::xy;
     FieldComponent component = FieldComponent::magnitude;
+    /// Whether a body encloses a source.
+    bool hasRooms = false;
 
     [[nodiscard]] std::size_t sourcesApart() const { return sumsSources ? 1 : sources.size(); }
     /// Frequencies change fastest.

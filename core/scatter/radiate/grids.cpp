@@ -1,37 +1,19 @@
 #include "core/scatter/radiate/grids.hpp"
 
+#include "core/scatter/chebyshev.hpp"
+
 #include <algorithm>
 
 namespace cw::scatter {
 namespace {
 
 void fillChebyshev(const GridSide& side, std::span<float> values) {
-    const std::span<float> places = values.subspan(side.table, side.nodes);
+    const Chebyshev nodes(0, side.count - 1, side.nodes);
     for (int node = 0; node < side.nodes; ++node) {
-        const double angle = pi * (node + 0.5) / side.nodes;
-        places[node] = static_cast<float>((side.count - 1) * (1 - std::cos(angle)) / 2);
-    }
-    // Lagrange's polynomials, for the places as they were rounded.
-    std::array<double, mostNodes> gains{};
-    for (int node = 0; node < side.nodes; ++node) {
-        double product = 1;
-        for (int other = 0; other < side.nodes; ++other) {
-            product *= other == node ? 1 : static_cast<double>(places[node]) - places[other];
-        }
-        gains[node] = 1 / product;
+        values[side.table + node] = nodes.place(node);
     }
     for (int observer = 0; observer < side.count; ++observer) {
-        const double place = observer;
-        std::array<double, mostNodes> before{1};
-        for (int node = 1; node < side.nodes; ++node) {
-            before[node] = before[node - 1] * (place - places[node - 1]);
-        }
-        double after = 1;
-        for (int node = side.nodes - 1; node >= 0; --node) {
-            values[side.weightsOf(node) + observer] =
-                static_cast<float>(gains[node] * before[node] * after);
-            after *= place - places[node];
-        }
+        nodes.weightsAt(observer, &values[side.weightsOf(0) + observer], side.pitch());
     }
 }
 
