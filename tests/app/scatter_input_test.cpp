@@ -11,6 +11,19 @@ QByteArray arrayOf(const std::string& bytes) {
     return QByteArray::fromStdString(bytes);
 }
 
+/// Still a small file, whose faces are now placed 25 million times.
+// NOLINTBEGIN(modernize-raw-string-literal): moc cannot pair the brackets of raw ones
+QByteArray crowdOf(const std::string& file) {
+    const auto repeated = [](const char* item) { return QByteArray(item).repeated(5000); };
+    return arrayOf(file)
+        .replace("scenes", "unused")
+        .replace("{\"name\": \"Left", repeated("{\"mesh\": 0}, ") + "{\"name\": \"Left")
+        .replace("{\"attributes",
+                 repeated("{\"attributes\": {\"POSITION\": 0}, \"indices\": 1}, ") +
+                     "{\"attributes");
+}
+// NOLINTEND(modernize-raw-string-literal)
+
 QString studyOf(const QString& mesh) {
     return QString("rcs \"%1\" --frequency 1GHz --phi 20 --set body.centered=true -o out.csv")
         .arg(mesh);
@@ -76,16 +89,7 @@ private slots:
         verifyRefused(shell, line, buffer, shell.read(buffer).first(95), "cut off", "cut off");
         verifyRefused(shell, line, "a.gltf", arrayOf(replaced(whole, ": 96", ": 2000000000")),
                       "96 of 2000000000 bytes", "absurd");
-        // A small file of few triangles, each of which is placed 25 million times.
-        const auto repeated = [](const char* item) { return QByteArray(item).repeated(5000); };
-        const QByteArray instances =
-            arrayOf(whole)
-                .replace(R"("scenes": [{"nodes": [0]}],)", "")
-                .replace(R"({"mesh": 0, "tr)", repeated(R"({"mesh": 0},)") + R"({"mesh": 0, "tr)")
-                .replace(R"({"attributes")",
-                         repeated(R"({"attributes": {"POSITION": 0}, "indices": 1},)") +
-                             R"({"attributes")");
-        verifyRefused(shell, line, "a.gltf", instances, "may have 20000000", "instances");
+        verifyRefused(shell, line, "a.gltf", crowdOf(whole), "may have 20000000", "instances");
         CW_VERIFY_STATUS(shell.run(line), 0);
     }
 
@@ -121,7 +125,7 @@ private slots:
              {"rcs plate --phi 0 2 1", "run example:knife-edge --set plane.rows=1"}) {
             Shell shell;
             CW_VERIFY_STATUS(shell.run(study + " -o a.h5"), 0);
-            verifyRefusesDamage(shell, "run a.h5 -o out.csv", "a.h5", 3000);
+            verifyRefusesDamage(shell, "run a.h5 -o out.h5", "a.h5", 3000);
         }
     }
 };

@@ -95,7 +95,9 @@ Cost costOfEchoes(const World& world, const Tracing& tracing, double transmitter
                                  static_cast<double>(tracing.orders()),
                          transmitters * images * (rays * cost.surface + edges * cost.edge));
     };
-    return {costWith(nodesForBand(count)).coreSeconds, costWith(count).gpuSeconds};
+    // Large faces merge into pieces that are too deep for nodes.
+    const bool isFine = rays < 100 * static_cast<double>(world.triangles.size());
+    return {costWith(isFine ? nodesForBand(count) : count).coreSeconds, costWith(count).gpuSeconds};
 }
 
 } // namespace cw::scatter

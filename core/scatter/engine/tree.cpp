@@ -26,8 +26,9 @@ constexpr float costOfNode = 1.2F;
 constexpr int deepestChoice = deepestTree - 30;
 
 struct Bounds {
-    Point low = Point::Constant(std::numeric_limits<float>::max());
-    Point high = -low;
+    static constexpr float far = std::numeric_limits<float>::max();
+    Point low{far, far, far, far};
+    Point high{-far, -far, -far, -far};
 
     [[nodiscard]] Point center() const { return (low + high) / 2; }
 
