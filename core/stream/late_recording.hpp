@@ -26,7 +26,7 @@ public:
     void close();
 
 private:
-    friend bool recordFromNow(const std::stop_token&, const std::filesystem::path&);
+    friend bool recordFromNow(const std::stop_token& finish, const std::filesystem::path& file);
 
     std::stop_token finish_;
     std::unique_ptr<Recorder> recorder_;

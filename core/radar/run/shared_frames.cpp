@@ -7,11 +7,11 @@
 
 namespace cw::radar {
 
-void listMembers(auto& transfer, Is<Detection> auto& d) {
+static void listMembers(auto& transfer, Is<Detection> auto& d) {
     transfer(d.frame, d.time, d.range, d.velocity, d.acceleration, d.snr, d.azimuth, d.sightings);
 }
 
-void listMembers(auto& transfer, Is<Findings> auto& findings) {
+static void listMembers(auto& transfer, Is<Findings> auto& findings) {
     transfer(findings.firstFrame, findings.frames, findings.falseAlarms);
 }
 

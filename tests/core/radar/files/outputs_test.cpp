@@ -97,9 +97,11 @@ private slots:
             ++frame;
         };
         // Nothing can be written while the lock is held.
-        for (const auto stalled = hdf5::lock(); frame < 40;) {
+        auto stalled = hdf5::lock();
+        for (int i = 0; i < 40; ++i) {
             offerFrame();
         }
+        stalled.unlock();
         const std::size_t before = taken.size();
         QVERIFY(before > 1 && before < 20);
         for (; taken.size() < before + 3; QTest::qSleep(1)) {
