@@ -2,6 +2,7 @@
 
 #include "core/scatter/profile/field_strength.hpp"
 #include "ui/figure/axes_painter.hpp"
+#include "ui/figure/crowd.hpp"
 #include "ui/figure/ticks.hpp"
 #include "ui/text.hpp"
 
@@ -118,22 +119,29 @@ private:
 
     /// Small rings, and dots for the truth if that is a crowd by itself.
     void crowd(const std::vector<const Marker*>& seen) {
-        painter_.setRenderHint(QPainter::Antialiasing, false);
-        painter_.setBrush(Qt::NoBrush);
-        painter_.setPen(QPen(foundColour, std::max(1.0, std::floor(line_ / 16))));
+        QPolygonF found;
+        QPolygonF known;
         for (const Marker* marker : seen) {
-            if (marker->role == Marker::Role::found) {
-                painter_.drawEllipse(pixelOf(marker->place), line_ / 5, line_ / 5);
-            }
+            (marker->role == Marker::Role::found ? found : known) << pixelOf(marker->place);
         }
+        const QPen pen(foundColour, std::max(1.0, std::floor(line_ / 16)));
+        painter_.setRenderHint(QPainter::Antialiasing, false);
+        paintAtEach(painter_, found, foundColour, line_ / 5 + pen.widthF(),
+                    [&](QPainter& on, QPointF place) {
+                        on.setBrush(Qt::NoBrush);
+                        on.setPen(pen);
+                        on.drawEllipse(place, line_ / 5, line_ / 5);
+                    });
         painter_.setRenderHint(QPainter::Antialiasing);
-        const bool asDots = isCrowd(std::ranges::count(seen, Marker::Role::known, &Marker::role));
-        for (const Marker* marker : seen) {
-            if (marker->role == Marker::Role::known && asDots) {
-                paintDot(painter_, pixelOf(marker->place), 0.8 * dotRadius * line_, knownColour, 1);
-            } else if (marker->role == Marker::Role::known) {
-                paintShape(painter_, marker->role, pixelOf(marker->place), line_);
-            }
+        if (isCrowd(known.size())) {
+            const double radius = 0.8 * dotRadius * line_;
+            paintAtEach(painter_, known, knownColour, radius, [&](QPainter& on, QPointF place) {
+                paintDot(on, place, radius, knownColour, 1);
+            });
+            return;
+        }
+        for (const QPointF place : known) {
+            paintShape(painter_, Marker::Role::known, place, line_);
         }
     }
 

@@ -1,5 +1,6 @@
 #include "ui/plot/traces.hpp"
 
+#include "ui/figure/crowd.hpp"
 #include "ui/plot/reduction.hpp"
 
 #include <QPaintEngine>
@@ -80,6 +81,15 @@ void paintLine(QPainter& painter, const Trace& trace) {
     const QPolygonF& points = trace.points;
     const bool isWide = trace.pen.widthF() * painter.device()->devicePixelRatio() > 1;
     const bool inPieces = isWide && painter.paintEngine()->type() == QPaintEngine::Raster;
+    // Its path for single segments is far quicker, and in a narrow, dense line no joint shows.
+    if (inPieces && points.size() > 1000 && trace.pen.widthF() < 2.5 &&
+        trace.pen.style() == Qt::SolidLine) {
+        painter.setPen(QPen(trace.pen.color(), trace.pen.widthF()));
+        for (qsizetype i = 1; i < points.size(); ++i) {
+            painter.drawLine(points[i - 1], points[i]);
+        }
+        return;
+    }
     const qsizetype piece = inPieces ? 8 : points.size();
     QPen pen = trace.pen;
     double length = 0;
@@ -185,9 +195,13 @@ void paintTraces(QPainter& painter, const std::vector<Trace>& traces) {
         } else if (trace.shape == Shape::area) {
             painter.drawPolygon(trace.points);
         } else {
-            for (const QPointF dot : trace.points) {
-                painter.drawEllipse(dot, trace.pen.widthF(), trace.pen.widthF());
-            }
+            const double radius = trace.pen.widthF();
+            paintAtEach(painter, trace.points, trace.pen.color(), radius,
+                        [&](QPainter& on, QPointF dot) {
+                            on.setPen(Qt::NoPen);
+                            on.setBrush(trace.pen.brush());
+                            on.drawEllipse(dot, radius, radius);
+                        });
         }
     }
     painter.restore();
