@@ -5,8 +5,6 @@
 
 #include <QStringList>
 
-#include <set>
-
 namespace cw::ui {
 namespace {
 
@@ -33,12 +31,8 @@ SharedTraffic trafficOf(const std::shared_ptr<const Dossier>& dossier) {
 }
 
 Plan::Plan(SharedTraffic heard) : traffic(std::move(heard)) {
-    std::set<std::optional<std::uint64_t>> reporting;
     for (const HeardReply& reply : traffic->replies) {
         const Standing standing = reply.judged.standing;
-        if (std::isfinite(reply.latitude)) {
-            reporting.insert(reply.aircraft);
-        }
         if (traffic->interrogator &&
             (standing == Standing::stray || standing == Standing::sidelobe)) {
             strays.push_back({apparentPlace(*traffic->interrogator, reply.judged.reply), standing});
@@ -49,11 +43,9 @@ Plan::Plan(SharedTraffic heard) : traffic(std::move(heard)) {
             reach = std::max(reach, fix.east * fix.east + fix.north * fix.north);
         }
         if (!aircraft.trail.empty()) {
-            // Only ADS-B gives a category, and it outlasts the replies that are kept.
             blips.push_back({&aircraft,
                              {aircraft.trail.back().east, aircraft.trail.back().north},
-                             std::isfinite(aircraft.range) && aircraft.category.empty() &&
-                                 !reporting.contains(aircraft.key)});
+                             std::isfinite(aircraft.range) && !aircraft.sendsAdsb});
         }
     }
     reach = std::sqrt(reach);

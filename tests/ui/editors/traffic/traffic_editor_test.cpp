@@ -213,7 +213,8 @@ private slots:
         Traffic traffic = three();
         traffic.interrogator = Interrogator{};
         traffic.replies = {squawk(1 + 103.069e-6, 07000, {})};
-        traffic.aircraft[1].range = 50e3;
+        traffic.aircraft[0].range = traffic.aircraft[1].range = 50e3;
+        traffic.aircraft[0].sendsAdsb = true;
         const ui::Plan plan(std::make_shared<const Traffic>(traffic));
         QVERIFY(QLineF(plan.strays.at(0).place, {15e3, 0}).length() < 5);
         QVERIFY(!plan.blips[0].isRadarOnly && plan.blips[1].isRadarOnly);
