@@ -7,6 +7,20 @@
 #include "ui/launch.hpp"
 
 namespace cw::app {
+namespace {
+
+Scenario openForWindow(const Options& options) {
+    try {
+        return openInputs(options.inputs);
+    } catch (const std::exception& error) {
+        if (options.screenshot.empty()) {
+            ui::tellDesktop(error);
+        }
+        throw;
+    }
+}
+
+} // namespace
 
 int windowCommand(const Options& options) {
     if (!ui::hasDisplay() && options.inputs.empty() && options.screenshot.empty()) {
@@ -19,7 +33,7 @@ int windowCommand(const Options& options) {
         throw InputError("-o, --products and --json need a command; use `chirpwright run` for a "
                          "scenario, or `focus`, `detect` or `search` for data");
     }
-    Scenario scenario = openInputs(options.inputs);
+    Scenario scenario = openForWindow(options);
     const Scenario opened = scenario;
     applySettings(scenario, options);
     if (!options.screenshot.empty()) {

@@ -3,18 +3,50 @@
 #include "core/base/stop.hpp"
 #include "ui/figure/png.hpp"
 #include "ui/playback/playback.hpp"
+#include "ui/run/hand_over.hpp"
+#include "ui/text.hpp"
 #include "ui/view/image_view.hpp"
 #include "ui/view/result_pane.hpp"
 #include "ui/window/main_window.hpp"
+#include "ui/window/notice.hpp"
 
 #include <QApplication>
+#include <QMessageBox>
 #include <QOpenGLContext>
+#include <QPointer>
 #include <QTimer>
 
 #include <iostream>
 
 namespace cw::ui {
 namespace {
+
+/// What the handler of an event throws, as when memory runs out, would end the program.
+class Application : public QApplication {
+public:
+    using QApplication::QApplication;
+
+    bool notify(QObject* receiver, QEvent* event) override {
+        try {
+            return QApplication::notify(receiver, event);
+        } catch (const std::exception& error) {
+            if (watched_.isNull()) {
+                throw;
+            }
+            handOver(watched_, [window = watched_, message = Failure::of(error).message] {
+                showNotice(*window, "failureNotice", "That did not work. " + sentence(message));
+            });
+            return true;
+        }
+    }
+
+    static void tellFailuresIn(QMainWindow& window) {
+        dynamic_cast<Application&>(*instance()).watched_ = &window;
+    }
+
+private:
+    QPointer<QMainWindow> watched_;
+};
 
 /// Without a display Qt would abort.
 void requireDisplay() {
@@ -67,6 +99,12 @@ int takeScreenshot(MainWindow& window, const WindowOptions& options) {
         [&](const RunResult& result) { player.seek(result.reel ? result.reel->bestFrame() : 0); });
     QObject::connect(&player, &Player::failed, &listener,
                      [&](const Failure& why) { failure = why; });
+    QObject::connect(&window.runner(), &Runner::deviceLost, &listener, [&](const QString& cause) {
+        std::cerr << "chirpwright: the GPU failed, so the CPU goes on (" << cause.toStdString()
+                  << ")\n";
+        failure.reset();
+        player.setPlaying(false);
+    });
     if (!window.runner().hasRun()) { // the option asks for one, wherever it listens
         window.runner().run();
     }
@@ -101,7 +139,16 @@ int showWindow(const WindowOptions& options) {
     const std::stop_callback leave(options.stop, [&window] {
         QMetaObject::invokeMethod(&window, [] { QApplication::exit(); }, Qt::QueuedConnection);
     });
-    return options.screenshot.empty() ? QApplication::exec() : takeScreenshot(window, options);
+    if (!options.screenshot.empty()) {
+        return takeScreenshot(window, options);
+    }
+    Application::tellFailuresIn(window);
+    const int status = QApplication::exec();
+    // Before the workers are waited for, which a second signal cuts short.
+    if (const QString news = window.keepEdits(); !news.isEmpty()) {
+        std::cerr << "chirpwright: " << news.toStdString() << '\n';
+    }
+    return status;
 }
 
 } // namespace
@@ -117,12 +164,25 @@ void withDisplay(const std::function<void()>& work) {
     QSurfaceFormat::setDefaultFormat(ImageView::requiredFormat());
     QApplication::setOrganizationName("chirpwright");
     QApplication::setApplicationName("chirpwright");
+    QApplication::setDesktopFileName("chirpwright");
     std::string name = "chirpwright";
     std::array<char*, 2> arguments{name.data(), nullptr};
     int count = 1;
-    const QApplication application(count, arguments.data());
+    Application application(count, arguments.data());
     requireOpenGL();
     work();
+}
+
+void tellDesktop(const std::exception& error) {
+    // The launcher sets one of these for a desktop entry with StartupNotify.
+    if (hasDisplay() && (qEnvironmentVariableIsSet("DESKTOP_STARTUP_ID") ||
+                         qEnvironmentVariableIsSet("XDG_ACTIVATION_TOKEN"))) {
+        withDisplay([&] {
+            QMessageBox box(QMessageBox::Warning, "Cannot Open", Failure::of(error).message);
+            box.setTextFormat(Qt::PlainText);
+            box.exec();
+        });
+    }
 }
 
 int runWindow(const WindowOptions& options) {

@@ -31,6 +31,10 @@ bool hasDisplay();
 /// Calls `work` while a QApplication with OpenGL exists. Throws if the display cannot offer one.
 void withDisplay(const std::function<void()>& work);
 
+/// A program that was started from a menu or a file manager has no terminal, so this shows a
+/// message box then. Otherwise it does nothing.
+void tellDesktop(const std::exception& error);
+
 /// Creates the QApplication, shows the window and returns the exit status. With a screenshot
 /// path, a failure is printed on standard error and gives 2 for bad input, otherwise 1.
 int runWindow(const WindowOptions& options);

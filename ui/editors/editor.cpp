@@ -46,8 +46,8 @@ void Editor::browse(const QString& title, const QString& filter, ImportReader re
     setCursor(Qt::BusyCursor);
     importing_.cancel();
     importing_.submit(
-        [this, read, file = QFile::encodeName(chosen).toStdString()](const std::stop_token&) {
-            return [this, apply = read(file)] {
+        [this, read, file = QFile::encodeName(chosen).toStdString()](const std::stop_token& stop) {
+            return [this, apply = read(file, stop)] {
                 unsetCursor();
                 attempt(*window(), "Cannot Import", [&] { apply(*this); });
             };

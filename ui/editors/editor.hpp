@@ -23,7 +23,7 @@ struct RunOptions;
 /// InputError.
 using Import = std::function<void(Editor&)>;
 /// Runs off the GUI thread. Throws InputError for a file that cannot be used.
-using ImportReader = Import (*)(const std::filesystem::path&);
+using ImportReader = Import (*)(const std::filesystem::path&, const std::stop_token&);
 
 /// A graphical editor of part of a scenario, which the window shows beside the result. Its
 /// actions() make up its menu, and Space triggers the one whose objectName is "play". It edits

@@ -1,6 +1,7 @@
 #include "ui/figure/export_dialog.hpp"
 
 #include "ui/run/hand_over.hpp"
+#include "ui/run/run_controller.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets.hpp"
 
@@ -153,7 +154,7 @@ void ExportDialog::refresh() {
             image = renderFigure(*drawing_, {drawn.width(), drawn.height()})
                         .scaled(shown, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
         } catch (const std::exception& error) {
-            problem = sentence(error.what());
+            problem = sentence(Failure::of(error).message);
         }
         if (!stop.stop_requested()) {
             handOver(this, [=, this] { showPreview(image, problem); });

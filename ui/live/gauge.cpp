@@ -14,6 +14,15 @@ namespace {
 constexpr double secondsPlotted = 60;
 constexpr std::size_t mostPoints = 600;
 
+/// With a share counted from 0 to 1, as the scales have it.
+Figure plain(Figure figure) {
+    if (figure.unit == "%") {
+        figure.value /= 100;
+        figure.unit.clear();
+    }
+    return figure;
+}
+
 } // namespace
 
 Gauge::Gauge(const QString& key, QString title, Scale scale)
@@ -25,7 +34,7 @@ Gauge::Gauge(const QString& key, QString title, Scale scale)
 
 void Gauge::add(double time, const Figure& figure) {
     if (std::isfinite(figure.value)) {
-        points_.emplace_back(time, figure.value);
+        points_.emplace_back(time, plain(figure).value);
     }
     while (!points_.empty() &&
            (points_.front().x() < time - secondsPlotted || points_.size() > mostPoints)) {
@@ -35,7 +44,7 @@ void Gauge::add(double time, const Figure& figure) {
 }
 
 void Gauge::setFigure(std::optional<Figure> figure) {
-    figure_ = std::move(figure);
+    figure_ = figure ? std::optional(plain(*std::move(figure))) : std::nullopt;
     setAccessibleDescription(reading());
     update();
 }
@@ -86,11 +95,15 @@ void Gauge::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(alarms ? colourOf(Tone::warning) : palette().color(QPalette::Text));
     painter.drawText(inside.adjusted(0, line, 0, 0), Qt::AlignLeft, reading());
     if (figure_ && !points_.empty()) {
-        paintPlot(painter, inside.adjusted(0, 2.5 * line, 0, 0));
+        paintPlot(painter, inside.adjusted(0, 2.3 * line, 0, 0));
     }
 }
 
-void Gauge::paintPlot(QPainter& painter, const QRectF& area) const {
+void Gauge::paintPlot(QPainter& painter, const QRectF& room) const {
+    QFont small = font();
+    small.setPointSizeF(0.8 * QFontInfo(font()).pointSizeF());
+    // The words stand above the top line, where the curve never gets.
+    const QRectF area = room.adjusted(0, QFontMetricsF(small).height() + 1, 0, 0);
     const double most = std::ranges::max(points_, {}, &QPointF::y).y();
     const double top = roundStep(std::max(most, scale_.leastTop));
     // A young run fills the width too.
@@ -112,13 +125,11 @@ void Gauge::paintPlot(QPainter& painter, const QRectF& area) const {
     painter.setBrush(ink);
     const QPointF foot(curve.first().x(), area.bottom());
     painter.drawPolygon(curve << area.bottomRight() << foot);
-    QFont small = font();
-    small.setPointSizeF(0.8 * QFontInfo(font()).pointSizeF());
     painter.setFont(small);
     painter.setPen(palette().color(QPalette::PlaceholderText));
-    painter.drawText(area, Qt::AlignLeft, textOf(top));
+    painter.drawText(room, Qt::AlignLeft, textOf(top));
     if (QFontMetricsF(small).horizontalAdvance(textOf(top) + ' ' + remark_) < area.width()) {
-        painter.drawText(area, Qt::AlignRight, remark_);
+        painter.drawText(room, Qt::AlignRight, remark_);
     }
 }
 

@@ -37,7 +37,7 @@ protected:
 
 private:
     [[nodiscard]] QString textOf(double value) const;
-    void paintPlot(QPainter& painter, const QRectF& area) const;
+    void paintPlot(QPainter& painter, const QRectF& room) const;
 
     QString title_;
     QString remark_;

@@ -2,6 +2,7 @@
 
 #include "core/run/dossier.hpp"
 #include "core/run/listing_files.hpp"
+#include "core/run/output_check.hpp"
 #include "core/stream/intake.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/notes.hpp"
@@ -68,6 +69,7 @@ LiveCommands::LiveCommands(QWidget& window, const Document& document, Runner& ru
       writer_(options), portraitBackend_(options) {
     connect(&document, &Document::changed, this, &LiveCommands::changed);
     connect(&runner, &Runner::stopping, this, &LiveCommands::changed);
+    connect(&runner, &Runner::recordingBegan, this, &LiveCommands::changed);
     connect(&runner.controller(), &RunController::runningChanged, this, &LiveCommands::changed);
     connect(&writer_, &RunController::runningChanged, this, &LiveCommands::changed);
     connect(&results, &ResultArea::shownChanged, this, [this, last = SharedOutcome()]() mutable {
@@ -76,7 +78,7 @@ LiveCommands::LiveCommands(QWidget& window, const Document& document, Runner& ru
         }
     });
     connect(this, &LiveCommands::changed, record_, [this] {
-        record_->setEnabled(ui::isLive(document_.kind(), document_.scenario()) &&
+        record_->setEnabled(cw::isLive(document_.kind(), document_.scenario()) &&
                             !(runner_.controller().isRunning() && runner_.isExporting()));
     });
     connect(&runner, &Runner::recorded, this, [this](int run) { written_.insert(run); });
@@ -94,7 +96,7 @@ LiveCommands::LiveCommands(QWidget& window, const Document& document, Runner& ru
 }
 
 bool LiveCommands::isLive() const {
-    return runner_.isLive() || ui::isLive(document_.kind(), document_.scenario());
+    return runner_.isLive() || cw::isLive(document_.kind(), document_.scenario());
 }
 
 SharedOutcome LiveCommands::exportable() const {
@@ -105,7 +107,7 @@ SharedOutcome LiveCommands::exportable() const {
 }
 
 void LiveCommands::record() {
-    if (!commitTyping(window_) || !ui::isLive(document_.kind(), document_.scenario())) {
+    if (!commitTyping(window_) || !cw::isLive(document_.kind(), document_.scenario())) {
         return;
     }
     std::vector<Format> formats = document_.kind().formats;
@@ -113,12 +115,12 @@ void LiveCommands::record() {
         packets != formats.end()) {
         std::rotate(formats.begin(), packets, packets + 1); // all else can be made from them
     }
-    const auto file = askForFormat(window_, document_,
-                                   runner_.isLive() ? "Restart the Run, and Record Until Stopped"
-                                                    : "Record Until Stopped",
-                                   formats);
+    for (Format& format : formats) {
+        format.label += runner_.isLive() && !holdsPackets(format) ? ", from a new run" : "";
+    }
+    const auto file = askForFormat(window_, document_, "Record Until Stopped", formats);
     if (!file.empty()) {
-        runner_.exportDataset(file);
+        attempt(window_, "Cannot Record", [&] { runner_.exportDataset(file); });
     }
 }
 
@@ -128,7 +130,7 @@ void LiveCommands::exportFinds() {
         return;
     }
     file_ = askForFormat(window_, document_, "Export What " + nameOf(*outcome) + " Found",
-                         formatsOf(*outcome));
+                         formatsOf(*outcome), {}, filesNamedBy(outcome->scenario));
     if (file_.empty()) {
         return;
     }
@@ -139,7 +141,7 @@ void LiveCommands::exportFinds() {
     emit noted("Writing " + toQt(file_.filename().string()) + "…");
     writer_.start([outcome, scenario, file = file_](RunContext context) {
         context.datasets = {file};
-        context.stop = {}; // closing the window waits for it
+        context.stop = {}; // the end of the program waits for it
         writeFinds(outcome->result, scenario, context);
         return RunResult();
     });
@@ -174,7 +176,7 @@ bool LiveCommands::mayClose() {
     for (const History::Entry& entry : runner_.history().entries()) {
         const Outcome& run = *entry.outcome;
         if (run.isLive && !isRehearsal(run.scenario) && !run.result.found.rows.empty() &&
-            !written_.contains(run.number) && (!isExporting() || run.number != run_)) {
+            !written_.contains(run.number)) {
             unwritten << nameOf(run);
         }
     }

@@ -1,6 +1,5 @@
 #include "ui/run/history.hpp"
 
-#include "core/io/sigmf.hpp"
 #include "core/run/output_check.hpp"
 #include "core/scenario/differences.hpp"
 #include "core/scenario/keys.hpp"
@@ -82,7 +81,7 @@ FileTimes fileTimesOf(const Scenario& scenario) {
     FileTimes times;
     std::error_code missing;
     for (const std::string& name : filesNamedBy(scenario)) {
-        for (const std::filesystem::path& file : filesBehind(name)) {
+        for (const std::filesystem::path& file : filesReadFor(name)) {
             times.push_back(std::filesystem::last_write_time(file, missing));
         }
     }

@@ -19,10 +19,6 @@ Origin originOf(const Scenario& scenario) {
 
 } // namespace
 
-bool isLive(const Kind& kind, const Scenario& scenario) {
-    return kind.isLive != nullptr && kind.isLive(scenario);
-}
-
 bool takesPackets(const Scenario& scenario) {
     return originOf(scenario) != Origin::none;
 }

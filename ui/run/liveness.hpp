@@ -2,12 +2,9 @@
 
 // What the window must know of a scenario's input. Nothing here opens it.
 
-#include "core/run/kind.hpp"
+#include "core/run/liveness.hpp"
 
 namespace cw::ui {
-
-/// Whether the input comes only once, as from a socket or a pipe.
-bool isLive(const Kind& kind, const Scenario& scenario);
 
 /// Whether packets are the input, live or not.
 bool takesPackets(const Scenario& scenario);

@@ -1,13 +1,12 @@
 #include "ui/run/own_backend.hpp"
 
 #include "ui/picture_reader.hpp"
+#include "ui/run/device_watch.hpp"
 
 namespace cw::ui {
 
 RunContext OwnBackend::contextFor(const std::stop_token& stop) {
-    if (!backend_) {
-        backend_ = openBackend(options_.backend, options_.threads).backend;
-    }
+    renewBackend(backend_, options_);
     RunContext context;
     context.backend = backend_;
     context.readPicture = readPicture;

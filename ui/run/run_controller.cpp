@@ -1,6 +1,7 @@
 #include "ui/run/run_controller.hpp"
 
 #include "ui/picture_reader.hpp"
+#include "ui/run/device_watch.hpp"
 #include "ui/run/hand_over.hpp"
 
 #include <QElapsedTimer>
@@ -8,6 +9,7 @@
 namespace cw::ui {
 
 Failure Failure::of(const std::exception& error) {
+    isDeviceLost(); // every failure comes by here, and any may be the first sign of that
     if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
         return {"There is not enough memory. Make the job smaller, or set --memory."};
     }
@@ -77,10 +79,8 @@ void RunController::abandon() {
 
 void RunController::run(const Task& task, RunContext context) {
     try {
-        if (!backend_) {
-            const OpenedBackend opened = openBackend(options_.backend, options_.threads);
-            backend_ = opened.backend;
-            handOver(this, [this, opened] { emit backendOpened(opened); });
+        if (const std::optional<OpenedBackend> opened = renewBackend(backend_, options_)) {
+            handOver(this, [this, opened = *opened] { emit backendOpened(opened); });
         }
         context.backend = backend_;
         QElapsedTimer timer;

@@ -1,11 +1,13 @@
 #include "ui/run/runner.hpp"
 
 #include "core/run/dossier.hpp"
+#include "core/scenario/words.hpp"
+#include "core/stream/intake.hpp"
+#include "core/stream/late_recording.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/notes.hpp"
+#include "ui/run/device_watch.hpp"
 #include "ui/run/liveness.hpp"
-
-#include <QTime>
 
 namespace cw::ui {
 namespace {
@@ -43,20 +45,18 @@ Runner::Runner(const Document& document, const RunOptions& options)
     connect(&controller_, &RunController::bulletinArrived, this,
             [this](const SharedBulletin& bulletin) { bulletin_ = bulletin; });
     connect(&controller_, &RunController::finished, this, &Runner::finish);
-    connect(&controller_, &RunController::failed, this, [this] {
-        waiting_ = waiting_ && !isExporting(); // a run would wipe the export's message away
-        endRun();
-    });
+    connect(&controller_, &RunController::failed, this, &Runner::fail);
     connect(&controller_, &RunController::cancelled, this, [this] {
         waiting_ = false;
         endRun();
     });
+    onDeviceLoss(*this, [this](const QString& cause) { leaveDevice(cause); });
 }
 
 void Runner::setAutomatic(bool automatic) {
     automatic_ = automatic;
     if (automatic && !current_ && !isLive() &&
-        !ui::isLive(document_.kind(), document_.scenario())) {
+        !cw::isLive(document_.kind(), document_.scenario())) {
         run();
     }
 }
@@ -82,12 +82,25 @@ void Runner::run() {
 }
 
 void Runner::exportDataset(const std::filesystem::path& file) {
-    if (isLive()) {
+    if (!isLive()) {
+        start(file);
+    } else if (!recordFromNow(file)) {
         nextDataset_ = file;
         run();
-    } else {
-        start(file);
     }
+}
+
+bool Runner::recordFromNow(const std::filesystem::path& file) {
+    const std::string extension = lowerCase(file.extension().string());
+    if (isExporting() || isStopping() ||
+        std::ranges::count(stream::packetFormat().extensions, extension) == 0 ||
+        !stream::recordFromNow(finish_.get_token(), file)) {
+        return false;
+    }
+    dataset_ = file;
+    *records_ = recordsLate_ = true;
+    emit recordingBegan();
+    return true;
 }
 
 void Runner::stop() {
@@ -118,8 +131,10 @@ void Runner::start(const std::filesystem::path& dataset) {
     started_ = withoutNotes(document_.scenario());
     startedKind_ = &document_.kind();
     startedName_ = document_.name();
-    startedAt_ = QTime::currentTime().toString();
-    live_ = ui::isLive(*startedKind_, started_);
+    startedAt_ = QDateTime::currentDateTime();
+    live_ = cw::isLive(*startedKind_, started_);
+    records_ = std::make_shared<std::atomic<bool>>(live_ && isExporting());
+    recordsLate_ = false;
     const FileTimes before = std::exchange(inputs_, fileTimesOf(started_));
     // A finished run with a dossier writes the files itself, and stays the result. But what a
     // stream held has gone by.
@@ -131,7 +146,7 @@ void Runner::start(const std::filesystem::path& dataset) {
         outcome_.reset();
     }
     controller_.start([&kind = document_.kind(), scenario = document_.scenario(), dataset, known,
-                       finish = finish_, records = live_ && isExporting()](RunContext context) {
+                       finish = finish_, records = records_](RunContext context) mutable {
         if (!dataset.empty()) {
             context.datasets = {dataset};
         }
@@ -141,11 +156,28 @@ void Runner::start(const std::filesystem::path& dataset) {
         }
         context.finish = finish.get_token();
         // Whatever would cancel a recording, such as the end of the program, completes it.
-        const std::stop_callback complete(records ? std::exchange(context.stop, {})
-                                                  : std::stop_token(),
-                                          [finish]() mutable { finish.request_stop(); });
+        std::stop_source cancel;
+        const std::stop_callback end(std::exchange(context.stop, cancel.get_token()),
+                                     [&] { (*records ? finish : cancel).request_stop(); });
         return kind.run(scenario, context);
     });
+}
+
+void Runner::leaveDevice(const QString& cause) {
+    outcome_.reset();
+    unrecorded_.reset();
+    emit deviceLost(cause);
+    salvage(history_);
+    if (isLive() || isExporting()) { // it fails by itself, and the user must hear of that
+        return;
+    }
+    if ((automatic_ || isBusy()) && !cw::isLive(document_.kind(), document_.scenario())) {
+        run();
+    } else {
+        current_ = false;
+        controller_.cancel();
+        emit outdated();
+    }
 }
 
 /// Another scenario has been opened. What cannot be had again still goes to the history.
@@ -189,7 +221,7 @@ void Runner::follow() {
         current_ = !orphaned_ && withoutNotes(document_.scenario()) == started_;
         return;
     }
-    if (ui::isLive(document_.kind(), document_.scenario())) {
+    if (cw::isLive(document_.kind(), document_.scenario())) {
         followLive(opened);
         return;
     }
@@ -256,8 +288,22 @@ void Runner::finish(const RunResult& result, double seconds) {
     endRun();
 }
 
+/// What a live run had found cannot be had again, so it goes to the history even so.
+void Runner::fail() {
+    if (live_ && bulletin_ && !bulletin_->found.rows.empty()) {
+        const RunResult finds{.report = bulletin_->report, .found = bulletin_->found};
+        const auto seconds =
+            1e-3 * static_cast<double>(startedAt_.msecsTo(QDateTime::currentDateTime()));
+        history_.add({std::make_shared<const Outcome>(
+                          Outcome{++runs_, started_, finds, seconds, startedKind_, true}),
+                      {"Live from " + startedAt_.time().toString(), "Failed"}});
+    }
+    waiting_ = waiting_ && !isExporting(); // a run would wipe the export's message away
+    endRun();
+}
+
 void Runner::keepLive(const SharedOutcome& outcome) {
-    if (isExporting()) {
+    if (isExporting() && !recordsLate_) {
         emit recorded(outcome->number);
     }
     QStringList changes{startedName_};
@@ -266,7 +312,7 @@ void Runner::keepLive(const SharedOutcome& outcome) {
         previous_ = started_;
         outcome_ = current_ ? outcome : nullptr;
     }
-    history_.add({outcome, QStringList{"Live from " + startedAt_} + changes});
+    history_.add({outcome, QStringList{"Live from " + startedAt_.time().toString()} + changes});
     if (!orphaned_) {
         emit produced(outcome);
     }

@@ -3,6 +3,10 @@
 #include "ui/run/history.hpp"
 #include "ui/run/run_controller.hpp"
 
+#include <QDateTime>
+
+#include <atomic>
+
 namespace cw::ui {
 
 class Document;
@@ -44,7 +48,8 @@ public:
     void runUnasked();
     /// During an export, the run waits for its end. A live run is finished first.
     void run();
-    /// For a live scenario, a new run that records.
+    /// A live run records its packets from now on, and makes way for a new one to write any other
+    /// format. Throws InputError.
     void exportDataset(const std::filesystem::path& file);
     /// Finishes a live run, and cancels any other.
     void stop();
@@ -57,14 +62,21 @@ signals:
     /// The scenario has no complete result, and no run is making one.
     void outdated();
     void exported(const std::filesystem::path& file);
-    /// The live run with this number has completed its recording.
+    /// The live run in hand has begun to record.
+    void recordingBegan();
+    /// The live run with this number is recorded from start to end.
     void recorded(int run);
     /// The live run has been asked to finish.
     void stopping();
+    /// The GPU has failed. Whoever shows results must let go of them, and a run on the CPU follows.
+    void deviceLost(const QString& cause);
 
 private:
     void start(const std::filesystem::path& dataset);
+    bool recordFromNow(const std::filesystem::path& file);
     void askToFinish();
+    void leaveDevice(const QString& cause);
+    void fail();
     void follow();
     void abandonLiveRun();
     void followLive(bool opened);
@@ -87,6 +99,9 @@ private:
     /// Whether another scenario was opened while the live run finishes.
     bool orphaned_ = false;
     std::stop_source finish_;
+    /// Whether the live run records, which its thread looks at too, and whether that began late.
+    std::shared_ptr<std::atomic<bool>> records_;
+    bool recordsLate_ = false;
     /// What the run that waits is to record.
     std::filesystem::path nextDataset_;
     SharedBulletin bulletin_;
@@ -96,7 +111,7 @@ private:
     const Kind* startedKind_ = nullptr;
     /// For its card: the study's name, and the time of day.
     QString startedName_;
-    QString startedAt_;
+    QDateTime startedAt_;
     FileTimes inputs_;
     std::filesystem::path dataset_;
     SharedOutcome outcome_;

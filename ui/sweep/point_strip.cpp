@@ -1,5 +1,6 @@
 #include "ui/sweep/point_strip.hpp"
 
+#include "core/base/stop.hpp"
 #include "core/sweep/metric_plot.hpp"
 #include "ui/figure/figure.hpp"
 #include "ui/run/hand_over.hpp"
@@ -126,10 +127,18 @@ void PointStrip::draw() {
     drawing_ = true;
     worker_.submit([this, wanted, restretch, earlier = look_,
                     size = iconSize() * devicePixelRatio()](const std::stop_token& stop) {
-        const Look look = restretch ? commonLook(wanted) : earlier;
+        Look look = earlier;
         std::map<std::size_t, QImage> pictures;
-        for (auto next = wanted.begin(); next != wanted.end() && !stop.stop_requested(); ++next) {
-            pictures[next->first] = thumbnail(*next->second, look, size);
+        try {
+            look = restretch ? commonLook(wanted) : earlier;
+            for (const auto& [point, raster] : wanted) {
+                throwIfStopped(stop);
+                pictures[point] = thumbnail(*raster, look, size);
+            }
+        } catch (const std::exception&) { // out of memory, they stay blank
+            for (const auto& entry : wanted) {
+                pictures.try_emplace(entry.first);
+            }
         }
         handOver(this, [this, stop, look, pictures] {
             if (!stop.stop_requested()) {

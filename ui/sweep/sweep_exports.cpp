@@ -1,5 +1,6 @@
 #include "ui/sweep/sweep_exports.hpp"
 
+#include "core/sweep/inputs.hpp"
 #include "core/sweep/table.hpp"
 #include "ui/figure/export.hpp"
 #include "ui/run/hand_over.hpp"
@@ -18,7 +19,7 @@ SweepExports::SweepExports(QWidget& pane, const Document& document)
     : QObject(&pane), pane_(pane), document_(document) {}
 
 void SweepExports::exportTable(sweep::Results results) {
-    const fs::path file = choose("Export Sweep Table", {".csv"});
+    const fs::path file = choose(results.plan(), "Export Sweep Table", {".csv"});
     write(file, [results = std::move(results), file] { writeCsv(results, file); });
 }
 
@@ -29,16 +30,21 @@ void SweepExports::exportFigure(const sweep::Results& results, const std::string
     for (const std::string& extension : figureExtensions()) {
         extensions << toQt(extension);
     }
-    const fs::path file = choose("Export Sweep Figure", extensions);
+    const fs::path file = choose(results.plan(), "Export Sweep Figure", extensions);
     write(file, [drawing, file] { saveAtNaturalSize(*drawing, file); });
 }
 
-fs::path SweepExports::chooseDataset() {
-    return choose("Export Sweep Dataset", {".h5"});
+fs::path SweepExports::chooseDataset(const sweep::Plan& plan) {
+    return choose(plan, "Export Sweep Dataset", {".h5"});
 }
 
-fs::path SweepExports::choose(const QString& title, const QStringList& extensions) {
-    return askForTarget(pane_, document_, title, extensions, "-sweep");
+fs::path SweepExports::choose(const sweep::Plan& plan, const QString& title,
+                              const QStringList& extensions) {
+    sweep::Inputs inputs; // the points may each name a file of their own
+    for (std::size_t point = 0; point < plan.size(); ++point) {
+        inputs.add(plan.scenario(point));
+    }
+    return askForTarget(pane_, document_, title, extensions, "-sweep", inputs.files());
 }
 
 void SweepExports::write(const fs::path& file, std::function<void()> writer) {

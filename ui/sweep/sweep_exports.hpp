@@ -22,14 +22,15 @@ public:
     void exportTable(sweep::Results results);
     void exportFigure(const sweep::Results& results, const std::string& metric);
     /// Empty if the user declines.
-    std::filesystem::path chooseDataset();
+    std::filesystem::path chooseDataset(const sweep::Plan& plan);
 
 signals:
     void wrote(const std::filesystem::path& file);
     void failed(const QString& message);
 
 private:
-    std::filesystem::path choose(const QString& title, const QStringList& extensions);
+    std::filesystem::path choose(const sweep::Plan& plan, const QString& title,
+                                 const QStringList& extensions);
     void write(const std::filesystem::path& file, std::function<void()> writer);
 
     QWidget& pane_;

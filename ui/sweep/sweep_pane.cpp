@@ -207,7 +207,7 @@ void SweepPane::exportDataset() {
     // The document may change while the dialog is open.
     const std::shared_ptr<const sweep::Plan> plan = planned_;
     const Kind& kind = document_.kind();
-    if (const auto file = plan ? exports_->chooseDataset() : ""; !file.empty()) {
+    if (const auto file = plan ? exports_->chooseDataset(*plan) : ""; !file.empty()) {
         sweeper_.exportDataset(kind, plan, file);
     }
 }

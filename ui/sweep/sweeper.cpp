@@ -2,6 +2,7 @@
 
 #include "core/sweep/sweep.hpp"
 #include "ui/plot/plot_drawing.hpp"
+#include "ui/run/device_watch.hpp"
 #include "ui/sweep/thumbnails.hpp"
 
 namespace cw::ui {
@@ -66,6 +67,12 @@ Sweeper::Sweeper(const RunOptions& options) : sweeping_(options), fetching_(opti
         connect(controller, &RunController::failed, this,
                 [this](const Failure& failure) { emit failed(failure.message); });
     }
+    onDeviceLoss(*this, [this](const QString& /*cause*/) {
+        if (inbox_) {
+            const std::scoped_lock lock(inbox_->mutex);
+            inbox_->kept.clear();
+        }
+    });
 }
 
 void Sweeper::start(const Kind& kind, std::shared_ptr<const sweep::Plan> plan) {

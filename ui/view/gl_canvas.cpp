@@ -1,6 +1,7 @@
 #include "ui/view/gl_canvas.hpp"
 
 #include "ui/figure/marks.hpp"
+#include "ui/run/run_controller.hpp"
 
 #include <QBoxLayout>
 #include <QEvent>
@@ -68,7 +69,7 @@ void GlCanvas::paintGL() {
         }
     } catch (const std::exception& error) {
         unusable_ = true;
-        emit failed(error.what());
+        emit failed(Failure::of(error).message);
     }
 }
 
@@ -85,7 +86,7 @@ bool GlCanvas::eventFilter(QObject* /*watched*/, QEvent* event) {
             paintOutline(painter, box);
         }
     } catch (const std::exception& error) {
-        emit failed(error.what());
+        emit failed(Failure::of(error).message);
     }
     return false;
 }

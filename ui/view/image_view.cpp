@@ -2,6 +2,7 @@
 
 #include "ui/figure/figure.hpp"
 #include "ui/figure/peaks.hpp"
+#include "ui/run/run_controller.hpp"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -103,7 +104,7 @@ void ImageView::showPeak() {
         return;
     }
     const std::shared_ptr<const Raster> shown = depiction().shown();
-    if (isSmall(*shown) && !isDifference(depiction().comparison.mode)) {
+    if (dynamic_cast<const HostRaster*>(shown.get()) != nullptr && isSmall(*shown)) {
         goToPeak(peakOf(*shown));
         return;
     }
@@ -179,7 +180,7 @@ QString ImageView::readoutAt(std::optional<QPointF> position) {
     try {
         return raster() && position ? depiction().placedReadout(*position) : QString();
     } catch (const std::exception& error) {
-        emit failed(error.what());
+        emit failed(Failure::of(error).message);
         return {};
     }
 }

@@ -3,6 +3,7 @@
 #include "ui/figure/annotations.hpp"
 #include "ui/figure/markers.hpp"
 #include "ui/figure/marks.hpp"
+#include "ui/run/run_controller.hpp"
 #include "ui/view/placement.hpp"
 
 #include <QEvent>
@@ -84,7 +85,7 @@ void RasterCanvas::take(std::shared_ptr<const Raster> raster, Comparison compari
             difference_.feed.setRaster(depiction_.shown(), true, follows);
         }
     } catch (const std::exception& error) {
-        emit failed(error.what());
+        emit failed(Failure::of(error).message);
     }
     resample();
     emit rasterChanged(depiction_.raster != nullptr);

@@ -2,6 +2,7 @@
 
 #include "ui/figure/peaks.hpp"
 #include "ui/figure/viewport.hpp"
+#include "ui/run/device_watch.hpp"
 
 #include <QVector2D>
 
@@ -23,6 +24,10 @@ RasterTexture::RasterTexture() {
 
 DisplayPath RasterTexture::upload(const std::shared_ptr<const Raster>& raster, bool mayRead) {
     held_.reset();
+    if (link_ && isDeviceLost()) { // it may still count as mapped, and OpenGL may not touch it then
+        link_.reset();
+        values_.destroy();
+    }
     resize(sizeOf(allCells(raster->info())));
     DisplayPath path = copyOnDevice(*raster);
     if (!path.interop && mayRead) {
@@ -61,8 +66,13 @@ DisplayPath RasterTexture::copyOnDevice(const Raster& raster) {
             return {false, link_ ? "the image is not on the display's device"
                                  : "the image is in host memory"};
         } catch (const std::runtime_error& error) {
-            link_.reset();
-            refusal_ = error.what();
+            if (link_) { // as above
+                const QSize size(values_.width(), values_.height());
+                link_.reset();
+                values_.destroy();
+                resize(size);
+            }
+            refusal_ = Failure::of(error).message;
         }
     }
     return {false, refusal_.value_or("")};

@@ -31,6 +31,11 @@ void say(QLabel& note, const QString& text) {
     note.setVisible(!text.isEmpty());
 }
 
+/// A live run that failed has only its finds.
+bool hasPictures(const RunResult& result) {
+    return !result.rasters.empty() || !result.views.empty() || result.reel;
+}
+
 std::shared_ptr<const Raster> mainRasterOf(const Outcome& run) {
     return run.result.rasters.empty() ? nullptr : run.result.rasters.front();
 }
@@ -232,7 +237,7 @@ void ResultPane::showChoice() {
 void ResultPane::showRaster(bool isFrame) {
     const std::shared_ptr<const Raster> raster =
         isFrame ? frame_ : chooser_->rasterOf(runs_.present);
-    if (!raster && runs_.present) {
+    if (!raster && runs_.present && hasPictures(runs_.present->result)) {
         return; // the last picture stays while the view is made
     }
     turnTo(view_);

@@ -2,6 +2,7 @@
 
 #include "ui/figure/sheet.hpp"
 #include "ui/plot/plot_view.hpp"
+#include "ui/run/run_controller.hpp"
 #include "ui/text.hpp"
 #include "ui/view/figure_table.hpp"
 #include "ui/view/image_view.hpp"
@@ -236,9 +237,9 @@ void TargetPage::refresh() {
             const std::optional<Measurement> before =
                 now && runs.areTwo() ? measureReference(runs, clicked, target, *now) : std::nullopt;
             return [this, now, before, runs] { present(now, before, runs); };
-        } catch (const std::runtime_error& error) {
+        } catch (const std::exception& error) {
             // The last point's figures must not stay, as if they were this one's.
-            return [this, message = toQt(error.what())] {
+            return [this, message = Failure::of(error).message] {
                 present({}, {}, {});
                 notes_->setText(sentence(message));
                 notes_->show();

@@ -7,6 +7,7 @@
 #include "ui/edit/field_form.hpp"
 #include "ui/figure/png.hpp"
 #include "ui/live/live_commands.hpp"
+#include "ui/picture_reader.hpp"
 #include "ui/run/hand_over.hpp"
 #include "ui/run/runner.hpp"
 #include "ui/text.hpp"
@@ -37,6 +38,23 @@ QString dataFilters() {
 
 QString folderOf(const Document& document) {
     return toQt(document.file().parent_path().string());
+}
+
+/// What is wrong with the data files themselves, which are adopted by their names alone. A value
+/// that they lack is for the user to give.
+QString damageOf(const Study& study) {
+    try {
+        study.kind->check(study.scenario, readPicture);
+        return {};
+    } catch (const FieldError& error) {
+        const Field& field = error.field();
+        const bool namesFiles = field.type == FieldType::path || field.type == FieldType::paths;
+        return namesFiles && study.scenario.value(field, error.item()) != field.initial
+                   ? toQt(error.problem())
+                   : QString();
+    } catch (const InputError& error) {
+        return error.what();
+    }
 }
 
 } // namespace
@@ -72,8 +90,7 @@ void FileCommands::remember(const std::filesystem::path& file) {
 
 void FileCommands::create(const Kind& kind) {
     if (mayLeave()) {
-        opener_.cancel();
-        opening_ = false;
+        cancel();
         runner_.stop();
         document_.replace({&kind, Scenario(*kind.schema)});
     }
@@ -124,7 +141,8 @@ void FileCommands::take(std::vector<std::string> files) {
         return;
     }
     read("Reading…", "Cannot Import",
-         [this, files = std::move(files), list = makeEditors(document_)] {
+         [this, files = std::move(files),
+          list = makeEditors(document_)](const std::stop_token& stop) {
              std::vector<std::pair<int, Import>> imports;
              std::vector<std::string> rest;
              for (const std::string& file : files) {
@@ -134,7 +152,7 @@ void FileCommands::take(std::vector<std::string> files) {
                  if (taker == list.end() || image::isRadarGeoTiff(file)) {
                      rest.push_back(file);
                  } else {
-                     imports.emplace_back(taker - list.begin(), taker->read(file));
+                     imports.emplace_back(taker - list.begin(), taker->read(file, stop));
                  }
              }
              return [this, imports, rest] {
@@ -160,19 +178,36 @@ void FileCommands::open(const std::vector<std::string>& inputs) {
         return;
     }
     editedSince_ = false;
-    read("Opening…", "Cannot Open", [this, inputs] {
-        return [this, inputs, study = openStudy(inputs)] { adopt(study, inputs); };
+    read("Opening…", "Cannot Open", [this, inputs](const std::stop_token& /*stop*/) {
+        const Study study = openStudy(inputs);
+        const bool isData = std::ranges::none_of(inputs, namesScenario);
+        return [this, inputs, study, damage = isData ? damageOf(study) : QString()] {
+            // A setting may yet make it readable.
+            if (damage.isEmpty() ||
+                confirm(window_, "Cannot Read", damage + "\n\nOpen it even so?")) {
+                adopt(study, inputs);
+            } else {
+                emit noted({});
+            }
+        };
     });
 }
 
+void FileCommands::cancel() {
+    opener_.cancel();
+    if (std::exchange(opening_, false)) {
+        emit noted("Cancelled");
+    }
+}
+
 void FileCommands::read(const QString& note, const QString& failure,
-                        std::function<std::function<void()>()> job) {
+                        std::function<std::function<void()>(const std::stop_token&)> job) {
     opening_ = true;
     emit noted(note);
     opener_.submit([this, failure, job = std::move(job)](const std::stop_token& stop) {
         std::function<void()> conclude;
         try {
-            conclude = job();
+            conclude = job(stop);
         } catch (const std::exception& error) {
             conclude = [this, failure, message = Failure::of(error).message] {
                 emit noted({});

@@ -42,6 +42,8 @@ public:
     /// Reads them on another thread. The newest request wins.
     void open(const std::vector<std::string>& inputs);
     [[nodiscard]] bool isOpening() const { return opening_; }
+    /// Gives up opening or importing.
+    void cancel();
     bool save();
     bool saveAs();
     void exportScreenshot();
@@ -60,7 +62,7 @@ signals:
 private:
     /// `job` runs on another thread, and what it returns on this one unless a newer job came.
     void read(const QString& note, const QString& failure,
-              std::function<std::function<void()>()> job);
+              std::function<std::function<void()>(const std::stop_token&)> job);
     void adopt(Study study, const std::vector<std::string>& inputs);
     bool write(const std::filesystem::path& file, const std::function<void()>& writer);
     void remember(const std::filesystem::path& file);

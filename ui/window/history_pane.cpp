@@ -6,6 +6,7 @@
 #include "ui/icons.hpp"
 #include "ui/plot/plot_drawing.hpp"
 #include "ui/run/hand_over.hpp"
+#include "ui/run/run_controller.hpp"
 #include "ui/text.hpp"
 #include "ui/window/result_area.hpp"
 
@@ -163,7 +164,7 @@ void HistoryPane::drawThumbnails() {
                 picture = thumbnail(raster, usualLook(raster.info()), {side, side});
             }
         } catch (const std::exception& error) {
-            qWarning("no thumbnail: %s", error.what());
+            qWarning("no thumbnail: %s", qUtf8Printable(Failure::of(error).message));
         }
         handOver(this, [this, key = std::weak_ptr(outcome), picture] {
             thumbnails_[key] = QPixmap::fromImage(picture);

@@ -16,10 +16,12 @@
 #include "ui/window/editor_tabs.hpp"
 #include "ui/window/file_commands.hpp"
 #include "ui/window/history_pane.hpp"
+#include "ui/window/notice.hpp"
 #include "ui/window/result_area.hpp"
 #include "ui/window/shortcuts.hpp"
 #include "ui/window/status_bar.hpp"
 
+#include <QApplication>
 #include <QDropEvent>
 #include <QMimeData>
 
@@ -48,6 +50,7 @@ MainWindow::MainWindow(Study study, const RunOptions& options, Profile profile)
     arrange();
     makeViewCommands();
     makeStatusBar();
+    watchFaults();
     serveEditors(options);
     addMenus();
     makeToolBar();
@@ -161,7 +164,23 @@ void MainWindow::makeStatusBar() {
     connect(files_, &FileCommands::wrote, status, &StatusBar::showWritten);
     connect(live_, &LiveCommands::noted, status, &StatusBar::showState);
     connect(live_, &LiveCommands::wrote, status, &StatusBar::showWritten);
-    connect(&recovery_, &Recovery::failed, status, &StatusBar::showState);
+}
+
+void MainWindow::watchFaults() {
+    connect(&runner_, &Runner::deviceLost, this, [this](const QString& cause) {
+        showNotice(*this, "deviceNotice",
+                   "The GPU has failed, so this window goes on with the CPU. Your scenario is "
+                   "unharmed. Start the program again to use the GPU. (" +
+                       cause + ')');
+    });
+    connect(&recovery_, &Recovery::problemChanged, this, [this](const QString& problem) {
+        showNotice(*this, "recoveryNotice",
+                   problem.isEmpty()
+                       ? problem
+                       : "A crash would lose your edits, since no copy of them can be "
+                         "written. Save them to a disk that has room. (" +
+                             problem + ')');
+    });
 }
 
 void MainWindow::serveEditors(const RunOptions& options) {
@@ -196,10 +215,18 @@ bool MainWindow::event(QEvent* event) {
     return QMainWindow::event(event);
 }
 
+bool MainWindow::finishExports() {
+    while (views_->isExporting() || live_->isExporting()) {
+        QApplication::processEvents(QEventLoop::ExcludeUserInputEvents |
+                                    QEventLoop::WaitForMoreEvents);
+    }
+    return QApplication::activeModalWidget() == nullptr;
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
     const bool mayEndSweep =
         !sweeps_->isRunning() || confirm(*this, "Sweep", "A sweep is still running. Stop it?");
-    event->setAccepted(mayEndSweep && files_->mayLeave() && live_->mayClose());
+    event->setAccepted(mayEndSweep && finishExports() && files_->mayLeave() && live_->mayClose());
     if (event->isAccepted()) {
         runs().cancel();
         recovery_.giveUp();

@@ -37,6 +37,8 @@ public:
     [[nodiscard]] bool isIdle() const;
     /// Offers the edits that an earlier window did not live to save.
     void offerRecovery() { recovery_.offer(*this); }
+    /// See Recovery::keep.
+    QString keepEdits() { return recovery_.keep(); }
 
 signals:
     /// A leading editor cannot show the data.
@@ -53,6 +55,9 @@ private:
     void serveStreams(StreamPanel& panel, BottomTabs& bottom);
     void makeViewCommands();
     void makeStatusBar();
+    void watchFaults();
+    /// False if one fails, which the user must see.
+    bool finishExports();
     void serveEditors(const RunOptions& options);
     void updateTitle();
 

@@ -152,19 +152,23 @@ void MainWindow::addRunMenu() {
             runner_.run();
         }
     });
-    QAction* cancel = makeAction(this, "cancel", "&Cancel", {"Esc"}, [this] { runner_.stop(); });
+    QAction* cancel = makeAction(this, "cancel", "&Cancel", {"Esc"}, [this] {
+        files_->isOpening() ? files_->cancel() : runner_.stop();
+    });
     QAction* live = makeAction(this, "live", "Run After &Each Edit", {"Ctrl+R"}, [] {});
     live->setIconText("Live");
     live->setCheckable(true);
     live->setChecked(true);
     connect(live, &QAction::toggled, &runner_, &Runner::setAutomatic);
-    connect(live_, &LiveCommands::changed, this, [this, run, cancel, live] {
+    const auto follow = [this, run, cancel, live] {
         run->setEnabled(!(runner_.isLive() && runner_.isExporting()));
-        cancel->setEnabled(runs().isRunning());
+        cancel->setEnabled(runs().isRunning() || files_->isOpening());
         cancel->setText(live_->isLive() ? "S&top" : "&Cancel");
         cancel->setToolTip(plainText(*cancel) + " (Esc)");
         live->setEnabled(!live_->isLive());
-    });
+    };
+    connect(live_, &LiveCommands::changed, this, follow);
+    connect(files_, &FileCommands::noted, this, follow);
     addGroups(*menuBar()->addMenu("&Run"),
               {{run, cancel, live, live_->recordAction()},
                result_->commands(),

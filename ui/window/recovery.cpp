@@ -2,6 +2,9 @@
 
 #include "core/io/atomic_file.hpp"
 #include "core/run/catalog.hpp"
+#include "ui/run/hand_over.hpp"
+#include "ui/run/run_controller.hpp"
+#include "ui/text.hpp"
 #include "ui/window/dialogs.hpp"
 
 #include <QDateTime>
@@ -70,7 +73,13 @@ Recovery::Recovery(Document& document, QString folder)
     }
     delay_.setSingleShot(true);
     connect(&delay_, &QTimer::timeout, this, [this] {
-        worker_->submit([work = update()](const std::stop_token& /*stop*/) { work(); });
+        worker_->submit([this, work = update()](const std::stop_token& /*stop*/) {
+            handOver(this, [this, problem = work()] {
+                if (std::exchange(problem_, problem) != problem) {
+                    emit problemChanged(problem);
+                }
+            });
+        });
     });
     const auto schedule = [this] {
         givenUp_ = false;
@@ -86,38 +95,51 @@ Recovery::Recovery(Document& document, QString folder)
 }
 
 Recovery::~Recovery() {
-    worker_.reset();
-    if (!folder_.isEmpty()) {
-        disconnect();
-        update()();
+    keep();
+}
+
+QString Recovery::keep() {
+    worker_.emplace(); // which waits for an older copy
+    const QString problem = folder_.isEmpty() ? QString() : update()();
+    if (folder_.isEmpty() || givenUp_ || !document_.isModified()) {
+        return {};
     }
+    const QString edits = "the changes to " + document_.name() + " are not saved";
+    return problem.isEmpty()
+               ? edits + "; the next start offers to restore them"
+               : edits + ", and no copy can be kept (" + problem + "). This is the scenario:\n" +
+                     toQt(toToml(document_.scenario()));
 }
 
 void Recovery::noteOriginal() {
     originalTime_ = timeOf(document_.file());
 }
 
-std::function<void()> Recovery::update() {
+std::function<QString()> Recovery::update() {
     if (givenUp_ || !document_.isModified()) {
         return [file = file_.toStdString()] {
             std::error_code missing;
             std::filesystem::remove(file, missing);
+            return QString();
         };
     }
     if (!lock_) {
         QDir().mkpath(folder_);
         QFile::setPermissions(folder_, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
-        file_ = folder_ + '/' + QUuid::createUuid().toString(QUuid::Id128) + ".toml";
+        if (file_.isEmpty()) { // or else a full disk has refused the lock before
+            file_ = folder_ + '/' + QUuid::createUuid().toString(QUuid::Id128) + ".toml";
+        }
         lock_ = lockFor(file_);
     }
     std::error_code untitled;
     const Header header{document_.name(), std::filesystem::absolute(document_.file(), untitled),
                         originalTime_};
-    return [this, file = file_.toStdString(), header, scenario = document_.scenario()] {
+    return [file = file_.toStdString(), header, scenario = document_.scenario()] {
         try {
             writeFile(file, header.line() + toToml(scenario));
+            return QString();
         } catch (const std::exception& error) {
-            emit failed(QString("No copy for recovery: ") + error.what());
+            return Failure::of(error).message;
         }
     };
 }

@@ -23,14 +23,18 @@ public:
     void offer(QWidget& window);
     /// The user has chosen to lose the edits.
     void giveUp() { givenUp_ = true; }
+    /// For a window that must end at once. Writes the copy, and returns what to say of it in the
+    /// terminal: nothing without unsaved edits, and the scenario itself if no copy can be written.
+    QString keep();
 
 signals:
-    void failed(const QString& message);
+    /// Why there is no copy of the last edits. Empty once there is one again.
+    void problemChanged(const QString& problem);
 
 private:
     void noteOriginal();
-    /// What brings the file up to date. Any thread may call it.
-    std::function<void()> update();
+    /// What brings the file up to date. Any thread may call it, and it returns why it could not.
+    std::function<QString()> update();
     void restore(const QString& file, std::unique_ptr<QLockFile> lock);
 
     Document& document_;
@@ -40,6 +44,7 @@ private:
     /// When the document's own file was written, as last opened or saved.
     QByteArray originalTime_;
     bool givenUp_ = false;
+    QString problem_;
     QTimer delay_;
     std::optional<Worker> worker_{std::in_place};
 };

@@ -34,6 +34,10 @@ ResultArea::ResultArea(Document& document, Runner& runner, const RunOptions& opt
         endVisit();
         setPresent(nullptr, nullptr);
     });
+    connect(&runner, &Runner::deviceLost, this, [this] {
+        visited_ = nullptr;
+        setPresent(nullptr, nullptr);
+    });
     followStudy(document, *this, [this] {
         endVisit();
         if (runner_.isAutomatic()) { // in a drag or an export, the run may have to wait

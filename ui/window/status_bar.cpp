@@ -81,6 +81,13 @@ void StatusBar::watch(Runner& runner) {
             pace_.start();
         }
     });
+    connect(&runner, &Runner::deviceLost, this, [this](const QString& cause) {
+        backend_->setLine(withReason("CPU", "the GPU failed: " + cause));
+    });
+    connect(&runner, &Runner::recordingBegan, this, [this] {
+        activity_ = "Recording";
+        showProgress();
+    });
     connect(&runner, &Runner::stopping, this, [this] {
         activity_ = "Stopping";
         fraction_ = 0;

@@ -10,17 +10,19 @@
 namespace cw::ui {
 
 std::filesystem::path askForTarget(QWidget& window, const Document& document, const QString& title,
-                                   const QStringList& extensions, const QString& ending) {
+                                   const QStringList& extensions, const QString& ending,
+                                   const std::vector<std::string>& inputs) {
     std::vector<Format> formats;
     for (const QString& extension : extensions) {
         formats.push_back(
             {{extension.toStdString()}, extension.mid(1).toUpper().toStdString() + " files"});
     }
-    return askForFormat(window, document, title, formats, ending);
+    return askForFormat(window, document, title, formats, ending, inputs);
 }
 
 std::filesystem::path askForFormat(QWidget& window, const Document& document, const QString& title,
-                                   const std::vector<Format>& formats, const QString& ending) {
+                                   const std::vector<Format>& formats, const QString& ending,
+                                   const std::vector<std::string>& inputs) {
     QStringList filters;
     QStringList usual;
     QStringList extensions;
@@ -44,13 +46,12 @@ std::filesystem::path askForFormat(QWidget& window, const Document& document, co
     if (!extensions.contains('.' + QFileInfo(name).suffix(), Qt::CaseInsensitive)) {
         name += usual.value(filters.indexOf(dialog.selectedNameFilter()), extensions.first());
     }
-    if (QFile::exists(name) && !confirm(window, title, name + " exists. Replace it?")) {
-        return {};
-    }
     const std::string file = name.toStdString();
     const bool safe =
-        attempt(window, "Cannot Write", [&] { checkOutputs({file}, {}, document.scenario()); });
-    return safe ? file : "";
+        attempt(window, "Cannot Write", [&] { checkOutputs({file}, inputs, document.scenario()); });
+    return safe && (!QFile::exists(name) || confirm(window, title, name + " exists. Replace it?"))
+               ? file
+               : "";
 }
 
 } // namespace cw::ui

@@ -10,7 +10,7 @@ bool importInto(Editor& editor, const std::filesystem::path& file) {
     if (!Editor::takes(file)) {
         return false;
     }
-    Editor::read(file)(editor);
+    Editor::read(file, {})(editor);
     return true;
 }
 

@@ -63,7 +63,7 @@ private:
 inline Bulletin beaconBulletin(int packets) {
     Bulletin bulletin{
         {{{"rate", "Rate", 2.5e9, "bit/s"},
-          {"loss", "Loss", 0.0125, ""},
+          {"loss", "Loss", 1.25, "%"},
           {"ring_fill", "Ring fill", 0.25, ""},
           {"latency", "Latency", 1.5e-3, "s"},
           {"packets", "Packets", static_cast<double>(packets), ""}},

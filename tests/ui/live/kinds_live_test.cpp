@@ -4,6 +4,7 @@
 #include "ui/editors/traffic/plan_view.hpp"
 #include "ui/view/listing_table.hpp"
 
+#include <QSignalSpy>
 #include <sys/stat.h>
 
 #include <fstream>
@@ -70,6 +71,25 @@ private slots:
         QCOMPARE(user.reads("banner"), "");
         QVERIFY(!user.window.runner().outcome()->isLive);
         QTRY_VERIFY(user.reads("stream.counts").startsWith("Packets:"));
+    }
+
+    static void recordingPacketsLeavesTheRunAlone() {
+        const Folder folder;
+        {
+            User user(example("wavefront", {"stream.source=loopback", "simulation.duration=600"}));
+            QTRY_VERIFY_WITH_TIMEOUT(user.view().raster(), 60'000);
+            const QSignalSpy starts(&user.window.runs(), &ui::RunController::started);
+            user.pressAnswering(QKeySequence("Ctrl+Alt+R"), {folder.filePath("late")});
+            QVERIFY(user.reads("stream.state").startsWith("Recording late.pcap"));
+            const QSignalSpy frames(&user.window.runs(), &ui::RunController::frameArrived);
+            QTRY_VERIFY_WITH_TIMEOUT(frames.size() > 3, 60'000);
+            QCOMPARE(starts.size(), 0);
+        } // as after a signal, which must complete it
+        User user(example("wavefront",
+                          {"stream.source=files", "stream.files=" + folder.pathOf("late.pcap")}));
+        QVERIFY(user.waitUntilIdle());
+        QCOMPARE(user.reads("banner"), "");
+        QVERIFY(user.view().raster());
     }
 
     static void aDroppedRecordingOfTranspondersShowsItsAircraft() {

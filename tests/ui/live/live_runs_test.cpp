@@ -221,6 +221,7 @@ private slots:
         user.pressAnswering(QKeySequence("Ctrl+Q"), {QMessageBox::Yes});
         QVERIFY(user.window.isVisible());
         QCOMPARE(user.reads("banner"), "the disk is full");
+        QCOMPARE(findsInHistory(user).back(), 1);
     }
 
     static void closingAsksAboutFindsThatNoFileHolds() {

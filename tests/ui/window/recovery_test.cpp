@@ -1,4 +1,5 @@
 #include "core/run/catalog.hpp"
+#include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/ui/window/point_study.hpp"
 #include "tests/ui/window/user.hpp"
@@ -88,6 +89,26 @@ private slots:
         offer(user, {QMessageBox::Yes});
         QCOMPARE(carrierOf(user.scenario()), "3 GHz");
         QVERIFY(user.window.document().file().empty());
+    }
+
+    static void aFullDiskIsToldUntilACopyIsWritten() {
+        const Folder folder;
+        User user(folder.study(), profileIn(folder.path()));
+        user.enter("radar.carrier", "3 GHz");
+        QTRY_COMPARE(copiesIn(folder), 1);
+        {
+            const FileSizeLimit full(100);
+            user.enter("radar.carrier", "4 GHz");
+            QTRY_VERIFY(user.reads("recoveryNotice").startsWith("A crash would lose your edits"));
+            const QString said = user.window.keepEdits();
+            QVERIFY2(said.contains("no copy can be kept") && said.contains("\"4 GHz\""),
+                     qPrintable(said));
+        }
+        const QDir copies(folder.filePath("recovery"), "*.toml");
+        QCOMPARE(carrierOf(openInputs({copies.filePath(copies[0]).toStdString()})), "3 GHz");
+        user.enter("radar.carrier", "5 GHz");
+        QTRY_COMPARE(user.reads("recoveryNotice"), "");
+        QVERIFY(user.window.keepEdits().endsWith("the next start offers to restore them"));
     }
 
     static void editsGivenUpOnClosingLeaveNothing() {

@@ -297,7 +297,8 @@ bool ConstellationEditor::takes(const std::filesystem::path& file) {
     return isOrbitFile(file);
 }
 
-Import ConstellationEditor::read(const std::filesystem::path& file) {
+Import ConstellationEditor::read(const std::filesystem::path& file,
+                                 const std::stop_token& /*stop*/) {
     return [orbits = readOrbits(file)](Editor& editor) {
         auto& self = dynamic_cast<ConstellationEditor&>(editor);
         if (auto next = orbits(self.document_.scenario(), self.table_->currentItem(), &self)) {

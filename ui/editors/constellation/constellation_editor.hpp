@@ -26,7 +26,7 @@ public:
     explicit ConstellationEditor(Document& document);
 
     static bool takes(const std::filesystem::path& file);
-    static Import read(const std::filesystem::path& file);
+    static Import read(const std::filesystem::path& file, const std::stop_token& stop);
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -2,7 +2,7 @@
 
 #include "core/scatter/fields.hpp"
 #include "core/scatter/mesh/bodies.hpp"
-#include "core/scatter/mesh/mesh_file.hpp"
+#include "core/scatter/mesh/body.hpp"
 #include "core/scatter/rcs/reference_table.hpp"
 #include "core/scenario/keys.hpp"
 #include "core/scenario/words.hpp"
@@ -302,12 +302,12 @@ bool ModelEditor::takes(const std::filesystem::path& file) {
 }
 
 /// Reading refuses a bad file before it enters the scenario.
-Import ModelEditor::read(const std::filesystem::path& file) {
+Import ModelEditor::read(const std::filesystem::path& file, const std::stop_token& /*stop*/) {
     if (isTable(file)) {
         scatter::rcs::referencesOf(withReference(Scenario(fields().schema), file));
         return [file](Editor& editor) { dynamic_cast<ModelEditor&>(editor).addReference(file); };
     }
-    scatter::readMesh(file);
+    scatter::meshIn(FileStamp(std::filesystem::absolute(file))); // and keeps it for the run
     return [file](Editor& editor) { dynamic_cast<ModelEditor&>(editor).addBody(file); };
 }
 

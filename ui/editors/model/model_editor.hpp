@@ -30,7 +30,7 @@ public:
     [[nodiscard]] bool isBusy() const override;
 
     static bool takes(const std::filesystem::path& file);
-    static Import read(const std::filesystem::path& file);
+    static Import read(const std::filesystem::path& file, const std::stop_token& stop);
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -1,5 +1,6 @@
 #include "ui/editors/model/model_session.hpp"
 
+#include "core/scatter/engine/stage.hpp"
 #include "core/scatter/fields.hpp"
 #include "core/scenario/keys.hpp"
 #include "ui/edit/document.hpp"
@@ -7,6 +8,7 @@
 #include "ui/figure/depiction.hpp"
 #include "ui/figure/peaks.hpp"
 #include "ui/figure/viewport.hpp"
+#include "ui/run/device_watch.hpp"
 #include "ui/text.hpp"
 #include "ui/view/coloured.hpp"
 
@@ -29,7 +31,12 @@ void complete(Lighting& lighting, const std::array<bool, 3>& wanted, const RunCo
             solver.sampleRays(light.source, raysTried, context), light.world->bounds, light.order));
     }
     if (edges && !lighting.edges) {
-        lighting.edges = std::make_shared<const Strokes>(edgeStrokes(*light.world, context.stop));
+        // A stage finds the tree and the edges that the run has made.
+        scatter::Tracing tracing = light.tracing;
+        tracing.hasEdges = true;
+        const scatter::Stage stage(light.world, tracing, context.backend, context.stop);
+        lighting.edges = std::make_shared<const Strokes>(
+            edgeStrokes(stage.edges(), light.world->bounds.center()));
     }
 }
 
@@ -94,10 +101,18 @@ ModelSession::ModelSession(Document& document)
     connect(&document, &Document::selected, this, &ModelSession::noteSelection);
     connect(&lighting_, &Errand::failed, this, [this](const QString& message) {
         lightingProblem_ = sentence(message);
+        asked_.reset(); // so that the next run tries again
         showing_.lighting.reset();
         emit changed();
     });
     connect(&draping_, &Errand::failed, this, [this] { drape(nullptr); });
+    onDeviceLoss(*this, [this](const QString& /*cause*/) {
+        if (awake_) {
+            lighting_.cancel();
+            asked_.reset();
+            light();
+        }
+    });
 }
 
 void ModelSession::retire() {

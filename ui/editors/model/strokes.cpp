@@ -49,16 +49,17 @@ Strokes rayStrokes(const std::vector<scatter::RayPath>& rays, const scatter::Box
     return strokes;
 }
 
-Strokes edgeStrokes(const scatter::World& world, const std::stop_token& stop) {
+Strokes edgeStrokes(std::span<const scatter::Edge> all, Vec3 centre) {
     constexpr std::ptrdiff_t mostEdges = 50'000;
-    std::vector<scatter::Edge> edges = scatter::edgesOf(world, stop);
-    std::erase_if(edges, [](const scatter::Edge& edge) { return edge.radius > 0; });
+    std::vector<scatter::Edge> edges;
+    std::ranges::copy_if(all, std::back_inserter(edges),
+                         [](const scatter::Edge& edge) { return edge.radius <= 0; });
     if (std::ssize(edges) > mostEdges) {
         std::ranges::nth_element(edges, edges.begin() + mostEdges, std::greater(),
                                  &scatter::Edge::length);
         edges.resize(mostEdges);
     }
-    Strokes strokes{world.bounds.center()};
+    Strokes strokes{centre};
     for (const scatter::Edge& edge : edges) {
         strokes.add(edge.start, edge.start + edge.length * scatter::widened(edge.wedge.along),
                     edgeColour());

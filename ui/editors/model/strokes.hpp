@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/scatter/edges/edges.hpp"
 #include "core/scatter/engine/solver.hpp"
 
 #include <QColor>
@@ -33,7 +34,7 @@ Strokes rayStrokes(const std::vector<scatter::RayPath>& rays, const scatter::Box
                    std::size_t order);
 
 /// Of very many edges, the longest.
-Strokes edgeStrokes(const scatter::World& world, const std::stop_token& stop);
+Strokes edgeStrokes(std::span<const scatter::Edge> all, Vec3 centre);
 
 /// Joins neighbours, on a sphere round a centre.
 Strokes arcStrokes(std::span<const scatter::Aspect> aspects, Vec3 centre, double radius);

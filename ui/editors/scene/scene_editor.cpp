@@ -169,7 +169,7 @@ bool SceneEditor::takes(const std::filesystem::path& file) {
     return QImageReader::supportedImageFormats().contains(extension);
 }
 
-Import SceneEditor::read(const std::filesystem::path& file) {
+Import SceneEditor::read(const std::filesystem::path& file, const std::stop_token& /*stop*/) {
     checkPicture(file);
     return [file](Editor& editor) { dynamic_cast<SceneEditor&>(editor).takePicture(file); };
 }

@@ -23,7 +23,7 @@ public:
 
     static bool takes(const std::filesystem::path& file);
     /// A picture, as the pattern.
-    static Import read(const std::filesystem::path& file);
+    static Import read(const std::filesystem::path& file, const std::stop_token& stop);
 
 private:
     QBoxLayout* makeToolRow();

@@ -5,6 +5,7 @@
 #include "ui/figure/figure.hpp"
 #include "ui/plot/cartesian_frame.hpp"
 #include "ui/plot/plot_drawing.hpp"
+#include "ui/run/run_controller.hpp"
 #include "ui/view/view_commands.hpp"
 
 #include <QMenu>
@@ -346,7 +347,7 @@ void ScopeView::readOut() {
     try {
         announceReadout(*this, panel && pointer_ ? readoutAt(*pointer_) : QString());
     } catch (const std::exception& error) {
-        emit failed(error.what());
+        emit failed(Failure::of(error).message);
     }
 }
 

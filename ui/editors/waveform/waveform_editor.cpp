@@ -159,7 +159,7 @@ bool WaveformEditor::takes(const std::filesystem::path& file) {
            lowerCase(file.extension().string()) == ".txt";
 }
 
-Import WaveformEditor::read(const std::filesystem::path& file) {
+Import WaveformEditor::read(const std::filesystem::path& file, const std::stop_token& /*stop*/) {
     return [file, pulse = readPulse(file)](Editor& editor) {
         dynamic_cast<WaveformEditor&>(editor).load(file, *pulse);
     };

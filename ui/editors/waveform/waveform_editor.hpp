@@ -24,7 +24,7 @@ public:
 
     static bool takes(const std::filesystem::path& file);
     /// For the chosen transmitter.
-    static Import read(const std::filesystem::path& file);
+    static Import read(const std::filesystem::path& file, const std::stop_token& stop);
     /// Whether the view in front is out of date.
     [[nodiscard]] bool isBusy() const override;
 
