@@ -41,8 +41,8 @@ void addFigures(Report& report, const Flow& flow, const Latencies& latencies,
                 const Counts& counts) {
     std::vector<Figure>& figures = report.figures;
     figures.insert(figures.end(), {{"rate", "Rate", flow.bitsPerSecond, "bit/s"},
-                                   {"loss", "Loss", flow.loss, ""},
-                                   {"ring_fill", "Ring fill", flow.fill, ""}});
+                                   {"loss", "Loss", 100 * flow.loss, "%"},
+                                   {"ring_fill", "Ring fill", 100 * flow.fill, "%"}});
     if (latencies.count() > 0) {
         figures.insert(figures.end(),
                        {{"latency", "Latency", latencies.quantile(0.5), "s"},

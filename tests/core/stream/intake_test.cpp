@@ -92,7 +92,7 @@ private slots:
         const Taken direct = takeAll(scenario, blocksOf(300));
         applyAssignment(scenario, "stream.source=loopback");
         const Taken sent = takeAll(scenario, blocksOf(300));
-        CW_COMPARE_NEAR(direct.figure("loss"), 0.05, 0.015);
+        CW_COMPARE_NEAR(direct.figure("loss"), 5, 1.5);
         CW_COMPARE_NEAR(direct.figure("lost") + direct.figure("packets"), 3600, 4);
         QVERIFY(direct.figure("reordered") > 200 && std::isnan(direct.figure("latency")));
         QCOMPARE(direct.misplaced + sent.misplaced, 0U);
