@@ -300,7 +300,8 @@ class UsersFiles(Case):
         self.write({"samples": None})
         with h5py.File(self.folder / "in.h5", "a") as file:
             file["cube/samples"] = h5py.ExternalLink("part.h5", "samples")
-        self.chirpwright("focus", "in.h5", *GRID)
+        self.focus()
+        (self.folder / "out.h5").unlink()
         (self.folder / "part.h5").unlink()
         self.assert_refused("/cube/samples draws on part.h5, which is missing")
 
@@ -308,9 +309,11 @@ class UsersFiles(Case):
         samples = users_cube()["samples"]
         raw = self.folder / "raw.bin"
         self.write({"samples": {"data": samples, "external": [(raw, 0, h5py.h5f.UNLIMITED)]}})
-        self.chirpwright("focus", "in.h5", *GRID)
+        self.focus()
+        (self.folder / "out.h5").unlink()
         raw.write_bytes(raw.read_bytes()[:-1])
-        self.assertIn("raw.bin, which is cut off", self.chirpwright("info", "in.h5", status=2).stderr)
+        done = self.chirpwright("info", "in.h5", status=2)
+        self.assertIn("raw.bin, which is cut off", done.stderr)
         raw.unlink()
 
         self.write({"samples": None, "half": samples[:, :24]})

@@ -1,6 +1,7 @@
 #include "core/sar/model/imaging.hpp"
 
 #include "core/geometry/geodetic.hpp"
+#include "core/run/machine_memory.hpp"
 #include "core/sar/fields.hpp"
 #include "core/sar/model/image_axes.hpp"
 #include "core/sar/model/rail.hpp"
@@ -9,7 +10,6 @@
 #include "core/scenario/units.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 namespace cw::sar {
 namespace {
@@ -50,9 +50,8 @@ Bounds areaOf(const Collection& collection, const Chart& chart) {
 
 /// The image leaves a third of a given memory to blocks of pulses.
 double pixelsInMemory(std::size_t memory, const Setting& setting, std::size_t images) {
-    const double machine =
-        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-    const double most = std::min(mostAreaPixels, machine / bytesPerAreaPixel);
+    const double most =
+        std::min(mostAreaPixels, static_cast<double>(machineMemory()) / bytesPerAreaPixel);
     const std::size_t bytes = images * sizeof(Complex) + (setting.drape ? 3 * sizeof(float) : 0);
     return memory > 0
                ? std::min(most, static_cast<double>(memory) / 1.5 / static_cast<double>(bytes))
