@@ -203,9 +203,11 @@ private:
             const auto& [x, y, z] = places[i];
             paths[i].factor = scaled(paths[i].factor, legGain(leg, x, y, z));
         }
-        for (std::size_t i = 0, at = first;
-             i < static_cast<std::size_t>(vectors) && at < patches_.shaded; ++i, at += lanes) {
-            paths[i].factor = scaled(paths[i].factor, seen(leg, at));
+        for (int i = 0; i < vectors; ++i) {
+            if (const std::size_t at = first + static_cast<std::size_t>(i) * lanes;
+                at < patches_.shaded) {
+                paths[i].factor = scaled(paths[i].factor, seen(leg, at));
+            }
         }
     }
 

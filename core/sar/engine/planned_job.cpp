@@ -27,7 +27,7 @@ public:
         const double spareBytes = chooseBlock(heldBytes);
         allocate();
         if (const auto* divisible = dynamic_cast<const DivisibleRecipe*>(recipe_)) {
-            info_.y.values = portion.rows.of(job_.focus->grid.y);
+            info_.y.values = portion.rows.of(info_.y.values);
             former_ = divisible->startOn(portion, context_, blockPulses_, spareBytes);
         } else if (recipe_ != nullptr) {
             former_ = recipe_->start(context_, blockPulses_, spareBytes);

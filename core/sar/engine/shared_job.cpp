@@ -103,7 +103,7 @@ private:
         for (const auto& raster :
              planned_.run(portion, pack, context, 2 * static_cast<double>(bytes))) {
             // In strips, since a device is slow to give single rows.
-            const std::size_t step = divideUp<std::size_t>(1 << 18, width_);
+            const auto step = divideUp<std::size_t>(1 << 18, width_);
             for (std::size_t row = 0; row < raster->height(); row += step) {
                 const std::size_t rows = std::min(step, raster->height() - row);
                 values_.resize(rows * width_);
@@ -129,7 +129,8 @@ private:
             taken += block.count;
         }
         while (sums_.size() < rasters_) {
-            sums_.push_back(backend_.allocate<Complex>(job_.focus->grid.pixels(), Memory::host));
+            sums_.push_back(
+                backend_.allocate<Complex>(planned_.whole().rows.count * width_, Memory::host));
         }
         for (const Buffer<Complex>& sum : sums_) {
             for (std::size_t y = 0; y < portion.rows.count; ++y) {

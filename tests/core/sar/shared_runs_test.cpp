@@ -84,8 +84,8 @@ private slots:
                     const sar::RowBand band{row, std::min(strip, whole->height() - row)};
                     const std::vector<Complex> part =
                         planned.run({pulses, band}, {}, context).back()->values();
-                    Complex* rows = &sum[row * whole->width()];
-                    std::transform(part.begin(), part.end(), rows, rows, std::plus());
+                    const auto rows = std::span(sum).subspan(row * whole->width());
+                    std::ranges::transform(part, rows, rows.begin(), std::plus());
                 }
             }
             CW_VERIFY_BELOW(relativeError(sum, whole->values()), tolerance);
