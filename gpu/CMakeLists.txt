@@ -41,4 +41,5 @@ target_compile_options(chirpwright-cuda PRIVATE --expt-relaxed-constexpr -Xcompi
 set_source_files_properties(scatter_radiator.cu scatter_tracer.cu PROPERTIES
   COMPILE_OPTIONS "-ftz=true;-prec-div=false;-prec-sqrt=false")
 target_link_libraries(chirpwright-cuda PRIVATE chirpwright-base CUDA::cufft)
-target_link_options(chirpwright-cuda PRIVATE LINKER:--no-undefined)
+# CMake loses the folder of CUDA's runtime if its path holds a space.
+target_link_options(chirpwright-cuda PRIVATE LINKER:--no-undefined -L${CUDAToolkit_LIBRARY_DIR})
