@@ -5,6 +5,15 @@ set(share ${CMAKE_INSTALL_DATAROOTDIR})
 set(manual_folder ${share}/doc/chirpwright)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 
+# A search path that CMake rewrites at the install ends in a colon until then, which would make
+# ./run load libraries from the current folder. So one path serves both.
+foreach(target chirpwright chirpwright-cuda ${modules})
+  if(TARGET ${target})
+    set_target_properties(${target} PROPERTIES
+      BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+  endif()
+endforeach()
+
 install(TARGETS chirpwright)
 install(TARGETS ${modules} LIBRARY DESTINATION ${module_folder})
 

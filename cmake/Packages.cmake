@@ -34,6 +34,14 @@ aircraft transponders, in a window or from the command line.
 It computes on the CPU, or on an NVIDIA GPU with chirpwright-cuda. With
 openmpi-bin, mpirun shares a run among processes and machines.]])
 
+# Where this machine keeps its libraries means nothing on another.
+set(staged [[$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}]])
+install(CODE "
+  file(GLOB modules \"${staged}/${module_folder}/*.so\")
+  foreach(binary IN LISTS modules ITEMS \"${staged}/${CMAKE_INSTALL_BINDIR}/chirpwright\")
+    file(RPATH_REMOVE FILE \${binary})
+  endforeach()" EXCLUDE_FROM_ALL)
+
 # A TOML file that is no scenario takes the first type that claims *.toml. Ours must therefore come
 # after freedesktop.org.xml, by name and in the same folder, which no other prefix can ensure.
 install(FILES ${filled}/org.example.chirpwright.xml DESTINATION ${share}/mime/packages
@@ -46,6 +54,8 @@ if(TARGET chirpwright-cuda)
 With this module Chirpwright computes on NVIDIA GPUs of compute capability 7.5
 and later. It needs a driver and cuFFT that suit CUDA ${cuda_release}, from packages or
 from NVIDIA's own installers. Without them the CPU is used.")
+  install(CODE "file(RPATH_SET FILE \"${staged}/${module_folder}/chirpwright-cuda.so\"
+    NEW_RPATH ${usual_cuda_path})" COMPONENT cuda EXCLUDE_FROM_ALL)
   install(FILES packaging/debian/chirpwright-cuda.lintian DESTINATION ${share}/lintian/overrides
     RENAME chirpwright-cuda COMPONENT cuda EXCLUDE_FROM_ALL)
 endif()

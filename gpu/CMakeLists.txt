@@ -32,9 +32,11 @@ if(CHIRPWRIGHT_CARDS)
 endif()
 # Not every installer of NVIDIA's tells the loader where cuFFT is.
 set(cuda_release ${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR})
+set(usual_cuda_path /usr/local/cuda-${cuda_release}/lib64:/usr/local/cuda/lib64)
 set_property(TARGET chirpwright-cuda APPEND PROPERTY INSTALL_RPATH
-  /usr/local/cuda-${cuda_release}/lib64 /usr/local/cuda/lib64)
+  ${CUDAToolkit_LIBRARY_DIR} ${usual_cuda_path})
 set(cuda_release ${cuda_release} PARENT_SCOPE)
+set(usual_cuda_path ${usual_cuda_path} PARENT_SCOPE)
 target_compile_definitions(chirpwright-cuda PRIVATE CHIRPWRIGHT_VERSION="${PROJECT_VERSION}")
 target_compile_options(chirpwright-cuda PRIVATE --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra)
 # Rays and currents need neither denormal numbers nor the last bit of a root.
