@@ -151,7 +151,8 @@ double bestCentre(const PulseModel& model, const Complex* video, double centre, 
         float energy = own[0] * static_cast<float>(std::ssize(pulses));
         CW_UNROLL
         for (int lag = 1; lag < 4; ++lag) {
-            energy += 2 * own[lag] * static_cast<std::uint8_t>(pairs >> 8 * lag);
+            energy +=
+                2 * own[lag] * static_cast<float>(static_cast<std::uint8_t>(pairs >> 8 * lag));
         }
         return correlate(model, video, place, pulses) / std::sqrt(energy);
     };

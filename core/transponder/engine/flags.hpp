@@ -11,10 +11,11 @@ template <class Visit>
 void forFlagged(std::span<const Flags> words, const Visit& visit) {
     // Where flags are many, a branch for each word would cost more than the visits.
     constexpr int stretch = 256;
-    for (int first = 0; first < std::ssize(words); first += stretch) {
+    const auto size = static_cast<int>(words.size());
+    for (int first = 0; first < size; first += stretch) {
         std::array<int, stretch + 1> busy;
         int count = 0;
-        for (int word = first; word < std::min<int>(first + stretch, words.size()); ++word) {
+        for (int word = first; word < std::min(first + stretch, size); ++word) {
             busy[count] = word;
             count += words[word] != 0 ? 1 : 0;
         }

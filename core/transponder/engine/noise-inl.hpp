@@ -39,16 +39,16 @@ CW_INLINE transponder::Quiet findQuiet(const transponder::FrameLayout& layout,
                                        const transponder::NoiseCell* cells,
                                        transponder::Extent samples) {
     const transponder::Extent whole = samples.cells(layout);
-    auto lows = splat<Floats>(HUGE_VALF);
-    auto highs = splat<Floats>(0);
+    auto minima = splat<Floats>(HUGE_VALF);
+    auto maxima = splat<Floats>(0);
     for (int i = whole.first; i < whole.end; i += lanes) {
         const Floats power = loadCells(cells, i, whole.end).power;
-        lows = selectBelow(power, lows, power, lows);
-        highs = selectBelow(highs, power, power, highs);
+        minima = selectBelow(power, minima, power, minima);
+        maxima = selectBelow(maxima, power, power, maxima);
     }
-    const float lowest = -highestOf(splat<Floats>(0) - lows);
+    const float lowest = -highestOf(splat<Floats>(0) - minima);
     // Where there is no noise at all, the replies' own rounding must not count as pulses.
-    const float rounding = highestOf(highs) * 1e-8F;
+    const float rounding = highestOf(maxima) * 1e-8F;
     const float floor = rounding > layout.leastNoise ? rounding : layout.leastNoise;
     transponder::Quiet quiet{};
     float noise = lowest > floor ? 1.5F * lowest : floor;

@@ -287,10 +287,12 @@ bool isAnchor(const PulseMeter& meter, Pulse first, int side) {
            !isCovered(meter, frame, side);
 }
 
-/// Reads a reply that is weak or that others overlap, if its code is beyond doubt. At least one
-/// of its framing pulses can be trusted.
+/// Reads a reply that is weak or that others overlap, if its code is beyond doubt.
 std::optional<Reading> readGarbled(const PulseMeter& meter, const Frames& frames) {
     const auto& [byFirst, byLast, isPair] = frames;
+    if (!byFirst && !byLast) {
+        return std::nullopt;
+    }
     const auto timed = [&](Pulse first, int frame) {
         return meter.near(first.moved(frame).at, fineStep).moved(-frame);
     };

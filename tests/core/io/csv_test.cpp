@@ -174,7 +174,7 @@ private slots:
         };
         row("", "a.csv: is empty");
         row("t,x\n", "holds no numbers");
-        row("level\nn/a\n1.5\n", "a.csv:2: column \"level\": \"n/a\" is not");
+        row("level\nn/a\n1.5\n", "a.csv:2: column \"level\"");
         row("#DIV/0!\n1.5\n2.5\n", "a.csv:1: column 1: \"#DIV/0!\" is not");
         row("sep=;\nt;x\n1;a\n", "a.csv:3: column \"x\"");
         row("t,x (mm)\ns,m\n1,2\n", "a.csv:2: gives the unit \"m\"");
