@@ -104,8 +104,12 @@ void ImageView::showPeak() {
         return;
     }
     const std::shared_ptr<const Raster> shown = depiction().shown();
-    if (dynamic_cast<const HostRaster*>(shown.get()) != nullptr && isSmall(*shown)) {
-        goToPeak(peakOf(*shown));
+    if (isSmall(*shown) && !isDifference(depiction().comparison.mode)) {
+        try {
+            goToPeak(peakOf(*shown));
+        } catch (const std::exception& error) {
+            emit failed(Failure::of(error).message);
+        }
         return;
     }
     peakSearch_.submit([this, shown](const std::stop_token& /*stop*/) {

@@ -232,9 +232,8 @@ private slots:
         QCOMPARE(peak.y, 16U - 4);
 
         const qint64 size = QFileInfo(folder.filePath("cube.h5")).size();
-        const QString said =
-            user.pressAnswering(QKeySequence("Ctrl+Shift+D"),
-                                {folder.filePath("cube.h5"), QMessageBox::Yes, QMessageBox::Ok});
+        const QString said = user.pressAnswering(QKeySequence("Ctrl+Shift+D"),
+                                                 {folder.filePath("cube.h5"), QMessageBox::Ok});
         QVERIFY2(said.contains("input"), qPrintable(said));
         QVERIFY(user.waitUntilIdle());
         QCOMPARE(QFileInfo(folder.filePath("cube.h5")).size(), size);
