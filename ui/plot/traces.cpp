@@ -81,13 +81,13 @@ void paintLine(QPainter& painter, const Trace& trace) {
     const QPolygonF& points = trace.points;
     const bool isWide = trace.pen.widthF() * painter.device()->devicePixelRatio() > 1;
     const bool inPieces = isWide && painter.paintEngine()->type() == QPaintEngine::Raster;
-    // Its path for single segments is far quicker, and in a narrow, dense line no joint shows.
-    if (inPieces && points.size() > 1000 && trace.pen.widthF() < 2.5 &&
-        trace.pen.style() == Qt::SolidLine) {
-        painter.setPen(QPen(trace.pen.color(), trace.pen.widthF()));
-        for (qsizetype i = 1; i < points.size(); ++i) {
-            painter.drawLine(points[i - 1], points[i]);
-        }
+    // A narrow line that fills the plot still takes it most of a second, and two hairlines do not.
+    if (inPieces && points.size() > 1000 && trace.pen.widthF() <= 2 &&
+        painter.device()->devicePixelRatio() == 1 && trace.pen.style() == Qt::SolidLine) {
+        painter.setPen(QPen(trace.pen.color(), 1));
+        const QPointF offset = QPointF(1, 1) * (trace.pen.widthF() - 1) / 2;
+        painter.drawPolyline(points.translated(-offset));
+        painter.drawPolyline(points.translated(offset));
         return;
     }
     const qsizetype piece = inPieces ? 8 : points.size();
