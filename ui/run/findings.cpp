@@ -1,5 +1,7 @@
 #include "ui/run/findings.hpp"
 
+#include "core/base/error.hpp"
+#include "core/scatter/mesh/bodies.hpp"
 #include "ui/edit/notes.hpp"
 #include "ui/edit/place.hpp"
 #include "ui/picture_reader.hpp"
@@ -76,7 +78,10 @@ void Findings::check(Scenario scenario) {
         Report report;
         Fault fault;
         try {
+            scatter::readMeshFiles(scenario, 0, stop); // a check could not be stopped in that
             report = kind.check(scenario, readPicture);
+        } catch (const Cancelled&) {
+            return;
         } catch (const std::exception& error) {
             fault = faultOf(Failure::of(error));
         }

@@ -2,6 +2,7 @@
 
 #include "core/image/image_file.hpp"
 #include "core/run/catalog.hpp"
+#include "core/scatter/mesh/bodies.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/edit/field_editor.hpp"
 #include "ui/edit/field_form.hpp"
@@ -42,8 +43,9 @@ QString folderOf(const Document& document) {
 
 /// What is wrong with the data files themselves, which are adopted by their names alone. A value
 /// that they lack is for the user to give.
-QString damageOf(const Study& study) {
+QString damageOf(const Study& study, const std::stop_token& stop) {
     try {
+        scatter::readMeshFiles(study.scenario, 0, stop);
         study.kind->check(study.scenario, readPicture);
         return {};
     } catch (const FieldError& error) {
@@ -178,10 +180,10 @@ void FileCommands::open(const std::vector<std::string>& inputs) {
         return;
     }
     editedSince_ = false;
-    read("Opening…", "Cannot Open", [this, inputs](const std::stop_token& /*stop*/) {
+    read("Opening…", "Cannot Open", [this, inputs](const std::stop_token& stop) {
         const Study study = openStudy(inputs);
         const bool isData = std::ranges::none_of(inputs, namesScenario);
-        return [this, inputs, study, damage = isData ? damageOf(study) : QString()] {
+        return [this, inputs, study, damage = isData ? damageOf(study, stop) : QString()] {
             // A setting may yet make it readable.
             if (damage.isEmpty() ||
                 confirm(window_, "Cannot Read", damage + "\n\nOpen it even so?")) {

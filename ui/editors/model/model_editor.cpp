@@ -302,12 +302,13 @@ bool ModelEditor::takes(const std::filesystem::path& file) {
 }
 
 /// Reading refuses a bad file before it enters the scenario.
-Import ModelEditor::read(const std::filesystem::path& file, const std::stop_token& /*stop*/) {
+Import ModelEditor::read(const std::filesystem::path& file, const std::stop_token& stop) {
     if (isTable(file)) {
         scatter::rcs::referencesOf(withReference(Scenario(fields().schema), file));
         return [file](Editor& editor) { dynamic_cast<ModelEditor&>(editor).addReference(file); };
     }
-    scatter::meshIn(FileStamp(std::filesystem::absolute(file))); // and keeps it for the run
+    scatter::meshIn(FileStamp(std::filesystem::absolute(file)), 0,
+                    stop); // and keeps it for the run
     return [file](Editor& editor) { dynamic_cast<ModelEditor&>(editor).addBody(file); };
 }
 

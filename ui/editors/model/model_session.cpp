@@ -2,6 +2,7 @@
 
 #include "core/scatter/engine/stage.hpp"
 #include "core/scatter/fields.hpp"
+#include "core/scatter/mesh/bodies.hpp"
 #include "core/scenario/keys.hpp"
 #include "ui/edit/document.hpp"
 #include "ui/editors/parts.hpp"
@@ -167,8 +168,9 @@ void ModelSession::follow() {
         return;
     }
     staging_.submit(
-        [this, scenario = document_.scenario()](const std::stop_token&) -> Errand::Reply {
+        [this, scenario = document_.scenario()](const std::stop_token& stop) -> Errand::Reply {
             try {
+                scatter::readMeshFiles(scenario, 0, stop);
                 const auto next =
                     std::make_shared<const Staging>(stage(scenario, lastStaged_.lock().get()));
                 lastStaged_ = next;
