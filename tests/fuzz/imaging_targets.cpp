@@ -180,7 +180,8 @@ bool isWhole(const scan::Recording& sweeps) {
     require(sweeps.length > 0 && sweeps.samples.size() % sweeps.length == 0, "sweeps are whole");
     require(sweeps.frequency.empty() || sweeps.frequency.size() == sweeps.length,
             "each sample has a frequency");
-    require(sweeps.places.position.empty() || sweeps.places.position.size() == sweeps.count(),
+    require(sweeps.places.position.empty() ||
+                sweeps.places.position.size() * sweeps.length == sweeps.samples.size(),
             "each sweep has a position");
     return true;
 }
