@@ -45,7 +45,8 @@ public:
     }
 
 private:
-    QPointer<QMainWindow> watched_;
+    /// Mutable, since Qt hands the application out however it was declared.
+    mutable QPointer<QMainWindow> watched_;
 };
 
 /// Without a display Qt would abort.
@@ -168,7 +169,7 @@ void withDisplay(const std::function<void()>& work) {
     std::string name = "chirpwright";
     std::array<char*, 2> arguments{name.data(), nullptr};
     int count = 1;
-    Application application(count, arguments.data());
+    const Application application(count, arguments.data());
     requireOpenGL();
     work();
 }

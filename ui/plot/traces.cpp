@@ -82,7 +82,8 @@ void paintLine(QPainter& painter, const Trace& trace) {
     const bool isWide = trace.pen.widthF() * painter.device()->devicePixelRatio() > 1;
     const bool inPieces = isWide && painter.paintEngine()->type() == QPaintEngine::Raster;
     // A narrow line that fills the plot still takes it most of a second, and two hairlines do not.
-    if (inPieces && points.size() > 1000 && trace.pen.widthF() <= 2 &&
+    const bool isPacked = static_cast<double>(points.size()) > points.boundingRect().width() + 8;
+    if (inPieces && isPacked && trace.pen.widthF() <= 2 &&
         painter.device()->devicePixelRatio() == 1 && trace.pen.style() == Qt::SolidLine) {
         painter.setPen(QPen(trace.pen.color(), 1));
         const QPointF offset = QPointF(1, 1) * (trace.pen.widthF() - 1) / 2;
