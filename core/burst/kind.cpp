@@ -59,7 +59,7 @@ const Kind& kind() {
                             .formats = outputFormats(),
                             .isLive = isLive,
                             .packets = packetsToSend,
- .sharesWork = true};
+                            .sharesWork = true};
     return burst;
 }
 

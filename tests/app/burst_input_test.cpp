@@ -113,9 +113,9 @@ private slots:
         const std::string data = noiseBytes(120'000);
         begin("scan.dada", dadaHeader() + data);
         verifyRefusesDamage(shell_, line_, name_, 100);
-        for (const std::string key : {"HDR_SIZE", "NCHAN", "NPOL", "NBIT", "TSAMP", "BW", "FREQ"}) {
-            refuses(dadaHeader(key + " 999999999999") + data, key.c_str());
-            refuses(dadaHeader(key + " nan") + data, key.c_str());
+        for (const char* key : {"HDR_SIZE", "NCHAN", "NPOL", "NBIT", "TSAMP", "BW", "FREQ"}) {
+            refuses(dadaHeader(fmt::format("{} 999999999999", key)) + data, key);
+            refuses(dadaHeader(fmt::format("{} nan", key)) + data, key);
         }
         refuses(dadaHeader("HDR_SIZE 16000000") + data, "HDR_SIZE");
         refuses(dadaHeader("FREQ 0") + data, "below 0 Hz");

@@ -153,7 +153,8 @@ CleanStream::State::State(const Source& source, const CleanSettings& settings, B
       relay_(*info_, settings_, measured_, !lead),
       cleaner_(backend.burstKernels().cleaner(
           {info_->layout, settings.makesUpForMasks ? relay_.present().searched() : 0,
-           settings.zeroDm && relay_.present().searched() > 1, settings.clip, !settings.patches.empty()})),
+           settings.zeroDm && relay_.present().searched() > 1, settings.clip,
+           !settings.patches.empty()})),
       arena_(std::min(static_cast<int>(backend.cores()), tbb::info::default_concurrency())),
       remedies_(CellTable<Remedy>{nullptr, pitchOf(*info_)}.size(std::int64_t{blockTiles_} *
                                                                  tileSegments)),
@@ -232,11 +233,11 @@ void CleanStream::State::measureNext(std::int64_t endTile) {
 }
 
 void CleanStream::State::decideNext() {
-    if (!blockEnd_ || std::exchange(isDecided_, true)) {
+    const std::int64_t end = blockEnd_.value_or(left_.first);
+    if (end == left_.first || std::exchange(isDecided_, true)) {
         return;
     }
     const CellTable<Remedy> table = remedies();
-    const std::int64_t end = *blockEnd_;
     arena_.execute([&] { relay_.decide(left_.first, end, &table); });
     for (int i = 0; !settings_.patches.empty() && i < (end - left_.first) * tileSegments; ++i) {
         placeGaps(left_.first * tileSegments + i, table.from(i));

@@ -36,7 +36,8 @@ struct CleanRecord {
 
 /// Reads a stretch of a source and cleans it, block by block. Another thread reads the next block
 /// meanwhile. The values do not depend on the size of the blocks. They depend a little on where the
-/// stream begins, since it learns each channel's level as it goes, but only for a shift (relay.hpp).
+/// stream begins, since it learns each channel's level as it goes, but only for a shift
+/// (relay.hpp).
 class CleanStream {
 public:
     /// From the tile `firstTile` of the source to before `endTile`. The source and the back end

@@ -27,7 +27,8 @@ private:
 /// The sieves of a stream, each in its shift.
 class Relay {
 public:
-    /// The source, the settings and the cells' values outlive it. Unless it `changes`, the first sieve stays.
+    /// The source, the settings and the cells' values outlive it. Unless it `changes`, the first
+    /// sieve stays.
     Relay(const SourceInfo& source, const CleanSettings& settings, const MeasuredRing& cells,
           bool changes);
 

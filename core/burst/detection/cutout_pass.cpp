@@ -93,8 +93,7 @@ private:
         const int blockTiles =
             static_cast<int>(std::min<std::int64_t>(blockTiles_, tiles.end - tiles.first));
         const ChannelRows rows{block_.data(), blockTiles * tileSamples};
-        CleanStream cleaned(*source_, cleaning_, *context_->backend, start,
-                            tiles.end, blockTiles);
+        CleanStream cleaned(*source_, cleaning_, *context_->backend, start, tiles.end, blockTiles);
         std::vector<Order> deferred;
         for (std::int64_t first = 0; !waiting.empty() || !open_.empty();) {
             throwIfStopped(*context_);
@@ -214,8 +213,9 @@ void gatherCutouts(const Source& source, const CleanSettings& cleaning,
                    std::span<const CutoutRequest> requests, const RunContext& context,
                    const CutoutSink& sink, std::span<const TileRange> streams) {
     const SourceInfo& info = source.info();
-    const std::vector<TileRange> own = streams.empty() ? streamsFor(info, cleaning, requests)
-                                                       : std::vector(streams.begin(), streams.end());
+    const std::vector<TileRange> own = streams.empty()
+                                           ? streamsFor(info, cleaning, requests)
+                                           : std::vector(streams.begin(), streams.end());
     const auto* kept = dynamic_cast<const KeptCutouts*>(&source);
     std::map<std::int64_t, Run> runs;
     for (std::size_t index = 0; index < requests.size(); ++index) {

@@ -11,8 +11,8 @@ namespace cw::burst {
 /// Gets a finished cut-out, and the index of its request.
 using CutoutSink = std::function<void(std::size_t index, Cutout cutout)>;
 
-/// For each request, the tiles of the stream that cleans its data. Neighbours share one. They follow
-/// from the requests alone, so neither memory nor the number of processes changes a result.
+/// For each request, the tiles of the stream that cleans its data. Neighbours share one. They
+/// follow from the requests alone, so neither memory nor the number of processes changes a result.
 std::vector<TileRange> streamsFor(const SourceInfo& source, const CleanSettings& cleaning,
                                   std::span<const CutoutRequest> requests);
 

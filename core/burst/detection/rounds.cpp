@@ -10,7 +10,8 @@
 
 namespace cw::burst {
 
-void listMembers(auto& transfer, Is<Estimate> auto& estimate) {
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): it is looked up in the namespace of its argument
+static void listMembers(auto& transfer, Is<Estimate> auto& estimate) {
     transfer(estimate.spot, estimate.widest, estimate.isUndispersed, estimate.isSettled,
              estimate.correction, estimate.siblings, estimate.stage);
 }
@@ -61,7 +62,8 @@ std::vector<std::string> cutUp(const Errand& whole, const Band& band, std::size_
     std::int64_t read = 0;
     for (const CutoutRequest& request : whole.requests) {
         const SampleRange range = samplesOf(request, band);
-        const std::int64_t fresh = std::max<std::int64_t>(range.end - std::max(range.first, read), 0);
+        const std::int64_t fresh =
+            std::max<std::int64_t>(range.end - std::max(range.first, read), 0);
         read = std::max(read, range.end);
         workBefore.push_back(workBefore.back() + valuesToAMeasurement +
                              static_cast<double>(fresh) * band.channels());
@@ -91,9 +93,11 @@ void measureRound(const Source& source, const CleanSettings& cleaning, const Rou
     std::vector<std::pair<CutoutRequest, Estimate*>> byTime;
     for (Estimate* estimate : estimates) {
         const Spot& spot = estimate->spot;
-        byTime.emplace_back(round.sharpens ? sharpRequestFor(spot) : requestFor(spot, band), estimate);
+        byTime.emplace_back(round.sharpens ? sharpRequestFor(spot) : requestFor(spot, band),
+                            estimate);
     }
-    std::ranges::stable_sort(byTime, {}, [](const auto& item) { return item.first.first; });
+    std::ranges::sort(byTime, {},
+                      [](const auto& item) { return std::pair(item.first.first, item.second); });
     Errand whole{round};
     for (const auto& [request, estimate] : byTime) {
         whole.requests.push_back(request);

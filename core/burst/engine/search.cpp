@@ -66,7 +66,8 @@ Demand searchDemand(const SearchPlan& plan) {
 
 class Search::Stream {
 public:
-    Stream(const SearchPlan& plan, Backend& backend, int blockTiles, float threshold, TileRange range)
+    Stream(const SearchPlan& plan, Backend& backend, int blockTiles, float threshold,
+           TileRange range)
         : plan_(&plan), threshold_(threshold), rings_(layRings(plan, blockTiles)),
           memory_(backend.allocate<Half>(rings_.size)) {
         rings_.memory = memory_.data();
@@ -89,7 +90,8 @@ public:
     [[nodiscard]] ChannelRows input() const { return channelsAt(0, progress_[0].filled); }
 
     [[nodiscard]] bool isDrained() const {
-        return std::ranges::all_of(progress_, [](const Progress& at) { return at.done >= std::min(at.end, at.ownEnd); });
+        return std::ranges::all_of(
+            progress_, [](const Progress& at) { return at.done >= std::min(at.end, at.ownEnd); });
     }
 
     std::vector<Hit> advance(std::int64_t samples, const std::function<void()>& meanwhile = {}) {
@@ -154,7 +156,8 @@ private:
         for (int index = 0; index < std::ssize(progress_); ++index) {
             const Level& level = plan_->levels[index];
             Progress& at = progress_[index];
-            at.filled = index == 0 ? range.first * tile : progress_[index - 1].done / ratioOf(index);
+            at.filled =
+                index == 0 ? range.first * tile : progress_[index - 1].done / ratioOf(index);
             at.done = at.filled / tile * tile;
             at.ownFirst = firstOwned(level, range.first);
             if (isPassedOn(index)) {
@@ -261,7 +264,8 @@ private:
     std::vector<Half> passed_;
 };
 
-Search::Search(const SearchPlan& plan, Backend& backend, int blockTiles, float threshold, TileRange range)
+Search::Search(const SearchPlan& plan, Backend& backend, int blockTiles, float threshold,
+               TileRange range)
     : stream_(std::make_unique<Stream>(plan, backend, blockTiles, threshold, range)) {}
 
 Search::~Search() = default;

@@ -36,8 +36,8 @@ struct TileRange {
 /// blocks, but for their order.
 class Search {
 public:
-    /// The plan and the back end outlive it. Searches of ranges that follow each other give the hits
-    /// of the whole between them, each once.
+    /// The plan and the back end outlive it. Searches of ranges that follow each other give the
+    /// hits of the whole between them, each once.
     Search(const SearchPlan& plan, Backend& backend, int blockTiles, float threshold,
            TileRange range = {});
     ~Search();
@@ -51,8 +51,9 @@ public:
     /// `meanwhile` is called while the back end works.
     std::vector<Hit> push(int tiles, const std::function<void()>& meanwhile = {});
 
-    /// A plan may be split (split_plan.hpp). Once drained, a search of the fine half gives its range
-    /// of the last level, as [channel][sample]. One of the coarse half takes those in their order.
+    /// A plan may be split (split_plan.hpp). Once drained, a search of the fine half gives its
+    /// range of the last level, as [channel][sample]. One of the coarse half takes those in their
+    /// order.
     std::vector<Half> takePassed();
     std::vector<Hit> pushPassed(std::span<Half> channels);
 

@@ -11,7 +11,8 @@
 
 namespace cw::burst {
 
-void listMembers(auto& transfer, Is<CleanRecord> auto& record) {
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): it is looked up in the namespace of its argument
+static void listMembers(auto& transfer, Is<CleanRecord> auto& record) {
     transfer(record.level, record.noise, record.masked, record.clipped, record.spectra);
 }
 

@@ -143,8 +143,9 @@ public:
         });
         std::ranges::transform(plane_, plane, plane_.begin(),
                                [](Complex a, Complex b) { return std::max(a.real(), b.real()); });
-        std::ranges::transform(strongest_, strongest, strongest_.begin(),
-                               [](const Candidate& a, const Candidate& b) { return b.snr > a.snr ? b : a; });
+        std::ranges::transform(
+            strongest_, strongest, strongest_.begin(),
+            [](const Candidate& a, const Candidate& b) { return b.snr > a.snr ? b : a; });
     }
 
     [[nodiscard]] std::shared_ptr<const Raster> spectrogram(const Sightings& sightings) const {
