@@ -44,7 +44,7 @@ public:
         if (band_->sets.empty()) {
             return everyFrequency(slot);
         }
-        const Floats far = splat<Floats>(anyReach);
+        const auto far = splat<Floats>(anyReach);
         const Floats shortest = hn::MinOfLanes(FloatTag(), where(paths.mask, paths.shortest, far));
         const Floats longest =
             hn::MaxOfLanes(FloatTag(), where(paths.mask, paths.longest, negated(far)));
@@ -151,7 +151,7 @@ private:
                 }
             }
             const Floats rate = load(&band_->rates[f]);
-            const Floats path = splat<Floats>(window.path);
+            const auto path = splat<Floats>(window.path);
             const Phasor<Floats> turn = unitPhasor(negMulAdd(rate, path, nearest(rate * path)));
             for (int part = 0; part < scatter::partsOfEcho; part += 2) {
                 float* re = totalsOf(part) + window.target + f;

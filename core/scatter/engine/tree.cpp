@@ -67,8 +67,15 @@ Sum sumOf(std::span<const Item> items, const Add& add) {
         addSome(all, sum);
     } else {
         sum = tbb::parallel_reduce(
-            all, sum, [&](const auto& range, Sum some) { return addSome(range, some), some; },
-            [](Sum first, const Sum& second) { return first.add(second), first; });
+            all, sum,
+            [&](const auto& range, Sum some) {
+                addSome(range, some);
+                return some;
+            },
+            [](Sum first, const Sum& second) {
+                first.add(second);
+                return first;
+            });
     }
     return sum;
 }

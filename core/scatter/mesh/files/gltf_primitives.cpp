@@ -194,7 +194,8 @@ std::size_t GltfPrimitives::addBuffer(std::size_t number) {
         throw InputError(fmt::format("counts {} bytes of data, and has {}; {}", bytes,
                                      binary_.size(), exportAgain));
     }
-    if ((bufferBytes_ += bytes) > mostMiBOfBuffers << 20U) {
+    bufferBytes_ += bytes;
+    if (bufferBytes_ > mostMiBOfBuffers << 20U) {
         throw InputError(fmt::format("has over {} MiB of buffers; export the model more coarsely",
                                      mostMiBOfBuffers));
     }
@@ -236,6 +237,7 @@ std::vector<Mesh> GltfPrimitives::decode() const {
             fmt::format("cannot be read ({:.160}); {}", importer.GetErrorString(), exportAgain));
     }
     std::vector<Mesh> meshes;
+    meshes.reserve(counts_.size());
     for (const Counts& counts : counts_) {
         meshes.push_back(meshOf(*scene->mMeshes[meshes.size()], counts.triangles));
     }

@@ -1,6 +1,7 @@
 #include "core/scatter/mesh/files/polygons.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace cw::scatter {
 namespace {
