@@ -1,5 +1,7 @@
 #include "core/io/hdf5.hpp"
 
+#include "core/io/hdf5_links.hpp"
+
 #include <fmt/format.h>
 #include <hdf5.h>
 #include <hdf5_hl.h>
@@ -68,25 +70,6 @@ bool isWhollyWritten(hid_t dataset, Shape shape) {
     hsize_t stored = 0;
     return H5Dget_num_chunks(dataset, Handle(H5Dget_space(dataset)).id(), &stored) >= 0 &&
            stored >= product(shape);
-}
-
-/// A file that a virtual dataset draws on and that is gone; HDF5 would read its part as zeros.
-std::optional<std::string> missingSource(hid_t creation, const std::filesystem::path& folder) {
-    std::size_t sources = 0;
-    if (H5Pget_layout(creation) == H5D_VIRTUAL) {
-        H5Pget_virtual_count(creation, &sources);
-    }
-    for (std::size_t index = 0; index < sources; ++index) {
-        std::array<char, 4096> text{};
-        H5Pget_virtual_filename(creation, index, text.data(), text.size() - 1);
-        const std::filesystem::path source = text.data();
-        // These are the places where HDF5 looks.
-        const std::filesystem::path name = source.is_absolute() ? source.filename() : source;
-        if (!exists(source) && !exists(folder / name) && !exists(name)) {
-            return source.string();
-        }
-    }
-    return std::nullopt;
 }
 
 /// The bytes of the chunks that one index of the last axis but one touches; 0 if not chunked.
@@ -196,9 +179,13 @@ void Dataset::requireReadable() const {
             fmt::join(shape_, ", ")));
     }
     const Handle creation = own(H5Dget_create_plist(id()));
-    if (const auto source = missingSource(creation.id(), file().parent_path())) {
-        refuse(
-            fmt::format("draws on {}, which is missing; put that file beside this one", *source));
+    if (H5Pget_layout(creation.id()) == H5D_VIRTUAL || H5Pget_external_count(creation.id()) > 0) {
+        // A link may have led to another file, and to another name.
+        std::array<char, 4096> holder{};
+        std::array<char, 4096> ownName{};
+        check(H5Fget_name(id(), holder.data(), holder.size()));
+        check(H5Iget_name(id(), ownName.data(), ownName.size()));
+        requireWholeLinks(holder.data(), ownName.data());
     }
     const auto filters = static_cast<unsigned>(check(H5Pget_nfilters(creation.id())));
     for (unsigned index = 0; index < filters; ++index) {

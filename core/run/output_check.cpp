@@ -1,6 +1,8 @@
 #include "core/run/output_check.hpp"
 
+#include "core/burst/files/dump.hpp"
 #include "core/io/atomic_file.hpp"
+#include "core/io/hdf5_links.hpp"
 #include "core/io/sigmf.hpp"
 
 #include <fnmatch.h>
@@ -47,6 +49,10 @@ std::vector<std::string> filesNamedBy(const Scenario& scenario) {
 
 std::vector<fs::path> filesReadFor(const std::string& name) {
     std::vector<fs::path> files = filesBehind(name);
+    std::ranges::copy(hdf5::linkedFiles(name), std::back_inserter(files));
+    if (const auto sidecar = burst::sidecarOfDump(name)) {
+        files.push_back(*sidecar);
+    }
     std::error_code noFolder;
     for (const fs::directory_entry& file : fs::directory_iterator(name, noFolder)) {
         const auto matches = [&](const char* pattern) {
