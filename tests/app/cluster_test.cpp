@@ -1,8 +1,10 @@
 #include "tests/app/shell.hpp"
+#include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
 
 #include <QRegularExpression>
 #include <QStandardPaths>
+#include <fmt/format.h>
 
 #include <csignal>
 
@@ -39,12 +41,11 @@ public:
 
     /// The process of that rank, once it has started.
     [[nodiscard]] pid_t rank(int number) const {
-        const QString children = QString("/proc/%1/task/%1/children").arg(process.processId());
-        for (const QByteArray& child : read(children).trimmed().split(' ')) {
-            if (read("/proc/" + child + "/environ")
-                    .split('\0')
-                    .contains("OMPI_COMM_WORLD_RANK=" + QByteArray::number(number))) {
-                return child.toInt();
+        std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", process.processId()));
+        for (pid_t child = 0; children >> child;) {
+            if (contentsOf(fmt::format("/proc/{}/environ", child))
+                    .find(fmt::format("OMPI_COMM_WORLD_RANK={}", number)) != std::string::npos) {
+                return child;
             }
         }
         return 0;
