@@ -104,6 +104,16 @@ Scenario openNamed(const Options& options) {
     }
 }
 
+Outputs outputsOf(const Scenario& scenario, const Options& options) {
+    try {
+        return sortOutputs(options.outputs, kindOf(scenario));
+    } catch (const InputError&) {
+        // A damaged file passes for another kind's, and is then the real fault.
+        kindOf(scenario).check(scenario, ui::readPicture);
+        throw;
+    }
+}
+
 void checkProducts(const Kind& kind, const std::vector<std::string>& products) {
     for (const std::string& product : products) {
         if (std::ranges::count(kind.products, product) == 0) {
@@ -213,7 +223,7 @@ void runCommand(const Options& options, const Membership& member) {
     Scenario scenario = openNamed(options);
     applySettings(scenario, options);
     const Kind& kind = kindOf(scenario);
-    Outputs outputs = sortOutputs(options.outputs, kind);
+    Outputs outputs = outputsOf(scenario, options);
     checkProducts(kind, options.products);
     if (!outputs.figures.empty() && !makesFigure(kind, options.products)) {
         throw InputError(

@@ -3,7 +3,7 @@
 #include "core/cluster/letters.hpp"
 #include "core/cluster/member.hpp"
 #include "core/io/packing.hpp"
-#include "core/sweep/inputs.hpp"
+#include "core/run/inputs.hpp"
 
 #include <fmt/format.h>
 
@@ -115,7 +115,7 @@ public:
 
 private:
     void openJournal(const Job& job, const std::stop_token& stop) {
-        sweep::Inputs inputs;
+        Inputs inputs;
         inputs.add(*job.scenario);
         journal_.emplace(job.keepBeside, inputs.key(toToml(*job.scenario), stop), ".parts")
             .recover(

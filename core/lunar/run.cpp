@@ -163,7 +163,7 @@ private:
     std::map<sar::Method, double> pixelPulsesByMethod_;
 };
 
-void focus(const Subject& subject, const Processor& processor, const sweep::Inputs& inputs,
+void focus(const Subject& subject, const Processor& processor, const Inputs& inputs,
            RunResult& result) {
     const bool keepPixels = subject.products.images && !subject.context.datasets.empty();
     Gatherer gatherer(subject);
@@ -216,7 +216,7 @@ Report check(const Scenario& scenario, const PictureReader& /*readPicture*/) {
 
 RunResult run(const Scenario& scenario, const RunContext& context) {
     const Stopwatch stopwatch;
-    sweep::Inputs inputs;
+    Inputs inputs;
     inputs.add(scenario);
     const Collect collect(scenario, fields().collect);
     const Processor processor(scenario, collect);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/run/inputs.hpp"
 #include "core/run/journal.hpp"
 #include "core/sweep/dataset.hpp"
-#include "core/sweep/inputs.hpp"
 
 namespace cw::sweep {
 

@@ -4,7 +4,6 @@
 
 #include <QRegularExpression>
 #include <QStandardPaths>
-#include <fmt/format.h>
 
 #include <csignal>
 
@@ -41,11 +40,13 @@ public:
 
     /// The process of that rank, once it has started.
     [[nodiscard]] pid_t rank(int number) const {
-        std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", process.processId()));
-        for (pid_t child = 0; children >> child;) {
-            if (contentsOf(fmt::format("/proc/{}/environ", child))
-                    .find(fmt::format("OMPI_COMM_WORLD_RANK={}", number)) != std::string::npos) {
-                return child;
+        for (const QString& pid : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
+            const QString folder = "/proc/" + pid;
+            if (QFile::symLinkTarget(folder + "/cwd") == QDir(path(".")).canonicalPath() &&
+                contentsOf(folder.toStdString() + "/environ")
+                        .find("OMPI_COMM_WORLD_RANK=" + std::to_string(number)) !=
+                    std::string::npos) {
+                return pid.toInt();
             }
         }
         return 0;

@@ -55,6 +55,14 @@ private slots:
         QCOMPARE(shell.read("a.toml"), smallScenario);
     }
 
+    static void aDamagedInputIsBlamedBeforeTheOutputsFormat() {
+        Shell shell;
+        shell.write("bursts.h5", "");
+        const Answer answer = shell.run("run bursts.h5 -o bursts.csv");
+        CW_VERIFY_STATUS(answer, 2);
+        CW_VERIFY_CONTAINS(answer.err, "bursts.h5");
+    }
+
     static void otherFailuresExitWith1() {
         Shell shell;
         const Answer answer = shell.run("example:dsar");

@@ -238,7 +238,7 @@ private slots:
 
         QVERIFY(shell.freezeMidway(line));
         shell.write("a.pgm", "P2 2 1 255\n255 255\n");
-        CW_VERIFY_CONTAINS(shell.endWith(SIGCONT).err, "a.pgm: changed during the sweep");
+        CW_VERIFY_CONTAINS(shell.endWith(SIGCONT).err, "a.pgm: changed during the run");
     }
 };
 

@@ -1,6 +1,6 @@
 #include "ui/sweep/sweep_exports.hpp"
 
-#include "core/sweep/inputs.hpp"
+#include "core/run/inputs.hpp"
 #include "core/sweep/table.hpp"
 #include "ui/figure/export.hpp"
 #include "ui/run/hand_over.hpp"
@@ -40,7 +40,7 @@ fs::path SweepExports::chooseDataset(const sweep::Plan& plan) {
 
 fs::path SweepExports::choose(const sweep::Plan& plan, const QString& title,
                               const QStringList& extensions) {
-    sweep::Inputs inputs; // the points may each name a file of their own
+    Inputs inputs; // the points may each name a file of their own
     for (std::size_t point = 0; point < plan.size(); ++point) {
         inputs.add(plan.scenario(point));
     }

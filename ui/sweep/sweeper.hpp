@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sweep/inputs.hpp"
+#include "core/run/inputs.hpp"
 #include "core/sweep/results.hpp"
 #include "ui/run/outcome.hpp"
 #include "ui/run/run_controller.hpp"
@@ -62,7 +62,7 @@ private:
     const Kind* kind_ = nullptr;
     std::shared_ptr<const sweep::Plan> plan_;
     std::unique_ptr<sweep::Results> results_;
-    sweep::Inputs inputs_;
+    Inputs inputs_;
     std::shared_ptr<Inbox> inbox_;
     std::filesystem::path dataset_;
     std::size_t fetched_ = 0;

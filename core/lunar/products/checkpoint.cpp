@@ -37,7 +37,7 @@ Strip unpackStrip(std::string_view bytes) {
     return strip;
 }
 
-Checkpoint::Checkpoint(const Scenario& scenario, const sweep::Inputs& inputs, const TrackGrid& grid,
+Checkpoint::Checkpoint(const Scenario& scenario, const Inputs& inputs, const TrackGrid& grid,
                        bool keepPixels, const RunContext& context)
     : inputs_(&inputs), stop_(context.stop),
       journal_(context.datasets.at(0),

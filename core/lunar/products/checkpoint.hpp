@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/lunar/focus/strip.hpp"
+#include "core/run/inputs.hpp"
 #include "core/run/journal.hpp"
-#include "core/sweep/inputs.hpp"
 
 namespace cw::lunar {
 
@@ -16,7 +16,7 @@ Strip unpackStrip(std::string_view bytes);
 class Checkpoint {
 public:
     /// `inputs` were noted before any was read. It refers to them.
-    Checkpoint(const Scenario& scenario, const sweep::Inputs& inputs, const TrackGrid& grid,
+    Checkpoint(const Scenario& scenario, const Inputs& inputs, const TrackGrid& grid,
                bool keepPixels, const RunContext& context);
 
     /// Reads what earlier runs left. Call it once, before add().
@@ -32,7 +32,7 @@ public:
     void discard() { journal_.discard(); }
 
 private:
-    const sweep::Inputs* inputs_;
+    const Inputs* inputs_;
     std::stop_token stop_;
     Journal journal_;
     std::size_t strips_ = 0;

@@ -148,7 +148,7 @@ private:
         Hearing heard = hearing();
         Bulletin news{{heard.figures, {}}, listingOf(heard.traffic)};
         if (!setup_.signal.samples) {
-            news.report.figures.push_back({"ring_fill", "Ring fill", source_.fill(), ""});
+            news.report.figures.push_back({"ring_fill", "Ring fill", 100 * source_.fill(), "%"});
         }
         news.dossier = dossierOf(std::move(heard), setup_);
         return news;

@@ -1,6 +1,6 @@
 #include "core/burst/files/recording.hpp"
 #include "core/io/atomic_file.hpp"
-#include "core/sweep/inputs.hpp"
+#include "core/run/inputs.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
 
@@ -19,7 +19,7 @@ private slots:
             writeFile(file, contents);
             fs::resize_file(file, bytes);
             fs::last_write_time(file, date + std::chrono::hours(hours));
-            sweep::Inputs inputs;
+            Inputs inputs;
             inputs.add(burst::recordingScenario({file}));
             return inputs.key("", {});
         };

@@ -1,4 +1,4 @@
-#include "core/sweep/inputs.hpp"
+#include "core/run/inputs.hpp"
 
 #include "core/base/stop.hpp"
 #include "core/run/output_check.hpp"
@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <fstream>
 
-namespace cw::sweep {
+namespace cw {
 
 void Inputs::add(const Scenario& scenario) {
     for (const std::string& name : filesNamedBy(scenario)) {
@@ -49,7 +49,7 @@ std::uint64_t Inputs::key(std::string_view text, const std::stop_token& stop) co
         if (!std::filesystem::is_regular_file(name, ignored)) {
             continue;
         }
-        // Reading all of a long recording would outlast a sweep over a part of it.
+        // Reading all of a long recording would outlast a run over a part of it.
         if (const FileStamp stamp(name); stamp.size > largestRead) {
             digests += fmt::format("{} {}", stamp.size, stamp.written.time_since_epoch().count());
             continue;
@@ -72,10 +72,10 @@ void Inputs::requireUnchanged(const Scenario& scenario) const {
         for (const FileStamp& stamp : found->second) {
             if (stamp != FileStamp(stamp.file)) {
                 throw std::runtime_error(stamp.file.string() +
-                                         ": changed during the sweep; start the sweep again");
+                                         ": changed during the run; start it again");
             }
         }
     }
 }
 
-} // namespace cw::sweep
+} // namespace cw

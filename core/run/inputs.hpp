@@ -6,9 +6,9 @@
 #include <map>
 #include <stop_token>
 
-namespace cw::sweep {
+namespace cw {
 
-/// The files that a sweep reads, to tell when one has changed.
+/// The files that a long run reads, to tell when one has changed.
 class Inputs {
 public:
     void add(const Scenario& scenario);
@@ -24,4 +24,4 @@ private:
     std::map<std::string, std::vector<FileStamp>> stamps_;
 };
 
-} // namespace cw::sweep
+} // namespace cw
