@@ -181,7 +181,7 @@ Outcome compute(const Scenario& scenario, const Options& options, const Outputs&
     if (!leads(member)) {
         throw Dismissed();
     }
-    warnIfAlone(outcome.result.report, member);
+    warnOfSharing(outcome.result.report, member);
     return outcome;
 }
 

@@ -58,7 +58,11 @@ void addSharing(Json& object, const Membership& member) {
     }
 }
 
-void warnIfAlone(Report& report, const Membership& member) {
+void warnOfSharing(Report& report, const Membership& member) {
+    if (member && member->tally().partsWentStale) {
+        report.warnings.emplace_back("An earlier run had cut the job otherwise, as another "
+                                     "--memory does, so its parts were computed again.");
+    }
     if (member && !member->tally().loneReason.empty()) {
         report.warnings.push_back(fmt::format("One of the {} processes did all the work: {}.",
                                               member->seat().size, member->tally().loneReason));
@@ -78,6 +82,11 @@ int fail(const Membership& member, const std::string& message, int status) {
     }
     if (member) {
         member->fail(message, status);
+    }
+    if (!leads(member)) {
+        std::cerr << fmt::format("chirpwright: warning: process {} took no part: {}\n",
+                                 member->seat().rank, message);
+        return 0;
     }
     return status;
 }

@@ -23,7 +23,7 @@ void beginJob(const Membership& member, const Scenario& scenario, const Options&
 /// The number of processes and of their parts.
 void addSharing(Description& lines, const Membership& member);
 void addSharing(Json& object, const Membership& member);
-void warnIfAlone(Report& report, const Membership& member);
+void warnOfSharing(Report& report, const Membership& member);
 
 /// Tells the user of an error, once for the whole job, and ends that. Gives the exit status.
 int fail(const Membership& member, const std::string& message, int status);

@@ -47,7 +47,7 @@ class Lunar(ProgramCase):
         with subprocess.Popen(
             [self.program, *command], cwd=self.folder, stderr=subprocess.DEVNULL
         ) as process:
-            while not any(path.stat().st_size > 1_000_000 for path in self.leftovers()):
+            while not any(path.stat().st_size > 1_000_000 for path in self.folder.glob("*.resume")):
                 self.assertIsNone(process.poll())
                 time.sleep(0.001)
             process.send_signal(how)

@@ -63,6 +63,7 @@ public:
         serve_ = parts.serve;
         const bool keeps = journal_ && !parts.keptByTaker;
         if (keeps && plan_ != keptPlan_) {
+            tally_.partsWentStale = !keptPlan_.empty();
             journal_->clear();
             journal_->add(cutRecord, packed(size_, plan_));
         }
@@ -72,6 +73,10 @@ public:
         const std::exception_ptr failure = workOff(board, parts, {}, context);
         tally_.kept = keeps ? board.finished() : 0;
         if (failure) {
+            // In order, a result that could not be taken would leave a gap.
+            if (parts.keptByTaker && parts.inAnyOrder) {
+                rescue(board, parts);
+            }
             std::rethrow_exception(failure);
         }
     }
@@ -117,14 +122,28 @@ private:
     void openJournal(const Job& job, const std::stop_token& stop) {
         Inputs inputs;
         inputs.add(*job.scenario);
-        journal_.emplace(job.keepBeside, inputs.key(toToml(*job.scenario), stop), ".parts")
+        const std::string identity = job.command + toToml(*job.scenario);
+        std::size_t earlierSize = size_;
+        journal_.emplace(job.keepBeside, inputs.key(identity, stop), ".parts")
             .recover(
                 [&](std::size_t part, std::string_view bytes) {
                     if (part == cutRecord) {
-                        unpackInto(bytes, size_, keptPlan_);
+                        unpackInto(bytes, earlierSize, keptPlan_);
+                    } else {
+                        size_ = earlierSize;
                     }
                 },
                 stop);
+    }
+
+    /// Results wait in memory while the leader computes, and would be lost with it.
+    static void rescue(Board& board, const Parts& parts) {
+        try {
+            while (const auto turn = board.take()) {
+                parts.take(turn->first, turn->second);
+            }
+        } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the first failure is told
+        }
     }
 
     void dismiss(int rank) {

@@ -19,6 +19,8 @@ struct Tally {
     /// Those that are on disk for a rerun, and those that an earlier run had left there.
     std::size_t kept = 0;
     std::size_t resumed = 0;
+    /// Whether an earlier run had cut the job otherwise.
+    bool partsWentStale = false;
     /// Why the leader worked alone, if it did.
     std::string loneReason{};
 };
@@ -35,6 +37,7 @@ public:
     /// Once the outputs are written. It removes the kept parts.
     virtual void end() = 0;
     /// The leader ends the job. A follower has the leader throw its error, and waits for that end.
+    /// It returns only if the job went well without it.
     virtual void fail(const std::string& message, int status) = 0;
 };
 

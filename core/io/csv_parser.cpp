@@ -103,8 +103,9 @@ std::size_t firstDataRow(const Sample& sample) {
         return isValue(row.cells.front()) || valuesIn(row) >= sample.values;
     });
     const auto above = std::find_if(std::reverse_iterator(sure), sample.rows.rend(), [](auto& row) {
-        return valuesIn(row) == 0 && !std::ranges::all_of(row.cells, startsLikeNumber) &&
-               std::ranges::none_of(row.cells, csv::marksMissingValue);
+        return valuesIn(row) == 0 && !std::ranges::all_of(row.cells, [](std::string_view cell) {
+                   return startsLikeNumber(cell) || csv::marksMissingValue(cell);
+               });
     });
     return static_cast<std::size_t>(above.base() - sample.rows.begin());
 }
@@ -252,12 +253,14 @@ private:
         std::string& name = table_.header_[column];
         const std::string before = name;
         const std::string own = table_.unit(column);
+        // Brackets may hold something else, as in "Re(S21)".
+        const bool hasUnit = !own.empty() && isUnit(own);
         name = cell.find_first_of("([") == 0 ? std::string(cell) : fmt::format("({})", cell);
-        if (!own.empty() && own != table_.unit(column)) {
+        if (hasUnit && lowerCase(own) != lowerCase(table_.unit(column))) {
             fail(line, fmt::format("gives the unit {} for the column {}; keep one of the two",
                                    inQuotes(cell), inQuotes(before)));
         }
-        name = own.empty() ? fmt::format("{} {}", before, name) : before;
+        name = hasUnit ? before : fmt::format("{} {}", before, name);
     }
 
     void readRows(Splitter splitter) {
@@ -266,9 +269,12 @@ private:
                 fail(row.line, fmt::format("a row may hold at most {} cells", csv::mostColumns));
             }
             if (row.cells.size() > table_.columns_) {
-                fail(row.line, fmt::format("has {} cells, but the table has {} columns; look for a "
-                                           "comma inside a number, or a name missing in the header",
-                                           row.cells.size(), table_.columns_));
+                fail(
+                    row.line,
+                    fmt::format(
+                        "has {} cells, but the table has {} columns; look for a "
+                        "comma inside a number, a name missing in the header, or a title without #",
+                        row.cells.size(), table_.columns_));
             }
             if (table_.cells_.size() + table_.columns_ > mostCsvCells) {
                 fail(row.line, fmt::format("a table may hold at most {} cells", mostCsvCells));

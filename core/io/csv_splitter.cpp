@@ -18,7 +18,7 @@ bool startsWithSpreadsheetError(std::string_view text) {
 } // namespace
 
 bool marksMissingValue(std::string_view cell) {
-    constexpr std::array words{"n/a", "na", "null", "none", "?", "--"};
+    constexpr std::array words{"n/a", "na", "null", "none", "?"};
     return startsWithSpreadsheetError(cell) || std::ranges::count(words, lowerCase(cell)) > 0;
 }
 

@@ -117,9 +117,9 @@ std::vector<fs::path> linkedFiles(const fs::path& path) {
     return files;
 }
 
-void requireWholeLinks(const fs::path& path, std::string_view prefix) {
+void requireWholeLinks(const fs::path& path, std::string_view name) {
     for (const auto& [object, file, bytes] : LinkFinder(path).links) {
-        if (!object.starts_with(prefix)) {
+        if (object != name) {
             continue;
         }
         std::error_code missing;

@@ -2,6 +2,7 @@
 
 #include "core/base/stop.hpp"
 #include "core/run/output_check.hpp"
+#include "core/scatter/mesh/files/gltf_buffers.hpp"
 
 #include <fmt/format.h>
 
@@ -16,6 +17,9 @@ void Inputs::add(const Scenario& scenario) {
             continue;
         }
         for (const std::filesystem::path& file : filesReadFor(name)) {
+            stamps_[name].emplace_back(file);
+        }
+        for (const std::filesystem::path& file : scatter::buffersOfGltf(name)) {
             stamps_[name].emplace_back(file);
         }
     }

@@ -46,7 +46,10 @@ public:
     explicit CubeGroup(const std::filesystem::path& path)
         : path_(path), file_(openDatasetFile(path)) {
         sweep::refuseDataset(file_);
-        hdf5::requireWholeLinks(path, "/cube");
+        // A dead link cannot be opened, so it would pass for a missing dataset.
+        for (const char* name : {"/cube", "/cube/samples", "/cube/echoes"}) {
+            hdf5::requireWholeLinks(path, name);
+        }
     }
 
     [[nodiscard]] const hdf5::File& file() const { return file_; }

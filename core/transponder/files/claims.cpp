@@ -7,6 +7,7 @@
 #include "core/transponder/fields.hpp"
 #include "core/transponder/files/dataset.hpp"
 #include "core/transponder/files/soundings.hpp"
+#include "core/transponder/files/wav.hpp"
 #include "core/transponder/kind.hpp"
 #include "core/transponder/run/setup.hpp"
 
@@ -60,7 +61,7 @@ bool isOurRecording(const fs::path& file) {
         }
         return mayBeRaw(file) && soundRate(Recording(recordingScenario({file})), stretches);
     } catch (const InputError&) {
-        return false; // whoever opens it next will name the fault
+        return isWav(file); // whoever opens it next will name the fault
     }
 }
 

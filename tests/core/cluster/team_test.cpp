@@ -149,6 +149,30 @@ private slots:
         }
     }
 
+    static void aTakerGetsWhatWasFinishedBeforeAFailure() {
+        const Counting job;
+        std::latch othersDone(5);
+        std::latch leaderAtWork(1);
+        std::size_t taken = 0;
+        const auto work = [&](const MemberPtr& member) {
+            // The follower's fifth part begins only once its fourth has been handed in.
+            const auto compute = [&](std::size_t, const RunContext&) -> std::string {
+                if (member->leads()) {
+                    leaderAtWork.count_down();
+                    othersDone.wait();
+                    throw std::runtime_error("the card fell out");
+                }
+                leaderAtWork.wait();
+                othersDone.count_down();
+                return "done";
+            };
+            member->share(
+                {"", 6, compute, [&](std::size_t, std::string_view) { ++taken; }, true, true}, {});
+        };
+        refusal<std::runtime_error>([&] { runMembers(2, {"", &job.scenario}, work); });
+        QVERIFY(taken >= 4);
+    }
+
     static void followersStayForErrands() {
         const Counting job;
         std::latch allAtWork(3);

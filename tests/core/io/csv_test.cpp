@@ -125,6 +125,12 @@ private slots:
         QCOMPARE(tableOf("100 200\n300 400\n").numbers(1), (std::vector{200.0, 400.0}));
     }
 
+    static void tellsUnitsAndTitlesFromLookalikes() {
+        QCOMPARE(tableOf("phi (degrees),RCS (VV)\ndeg,dBsm\n1,2\n").unit(1), "dBsm");
+        QCOMPARE(tableOf("f,S21(DB)\nHz,dB\n1,2\n").numbers(1), std::vector{2.0});
+        QCOMPARE(tableOf("Coating,None\n1,-2\n3,4\n").numbers(1), (std::vector{-2.0, 4.0}));
+    }
+
     static void tellsDecimalCommasFromColumns() {
         QCOMPARE(tableOf("i,q\n1,5\n2,25\n").numbers(1), (std::vector{5.0, 25.0}));
         QCOMPARE(tableOf("# i,q\n1,5\n2,25\n").numbers(1), (std::vector{5.0, 25.0}));

@@ -1,6 +1,7 @@
 #include "core/burst/files/recording.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/run/inputs.hpp"
+#include "core/scatter/kind.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/suite.hpp"
 
@@ -29,6 +30,18 @@ private slots:
         const std::uint64_t large = keyAfter("a", 300'000'000, 0);
         QCOMPARE(keyAfter("b", 300'000'000, 0), large);
         QVERIFY(keyAfter("a", 300'000'000, 1) != large);
+    }
+
+    static void countsTheBuffersOfAGltf() {
+        const test::Scratch scratch;
+        writeFile(scratch / "m.gltf", R"({"buffers": [{"uri": "my%20mesh.bin"}]})");
+        const auto keyWith = [&](std::string_view buffer) {
+            writeFile(scratch / "my mesh.bin", buffer);
+            Inputs inputs;
+            inputs.add(scatter::scenarioOfBodies({scratch / "m.gltf"}));
+            return inputs.key("", {});
+        };
+        QVERIFY(keyWith("a") != keyWith("b"));
     }
 };
 

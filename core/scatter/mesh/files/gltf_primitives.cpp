@@ -1,6 +1,7 @@
 #include "core/scatter/mesh/files/gltf_primitives.hpp"
 
 #include "core/base/error.hpp"
+#include "core/scatter/mesh/files/gltf_buffers.hpp"
 #include "core/scatter/mesh/files/text_lines.hpp"
 #include "core/scenario/words.hpp"
 
@@ -9,8 +10,6 @@
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/scene.h>
 #include <fmt/format.h>
-#include <libxml/globals.h>
-#include <libxml/uri.h>
 
 #include <algorithm>
 #include <bit>
@@ -206,19 +205,18 @@ std::string GltfPrimitives::bufferName(const std::string& uri, std::size_t bytes
     if (uri.starts_with("data:")) {
         return embedded(uri, bytes);
     }
-    const std::unique_ptr<char, xmlFreeFunc> plain(xmlURIUnescapeString(uri.c_str(), 0, nullptr),
-                                                   xmlFree);
+    const std::string plain = fileOfUri(uri);
     std::error_code missing;
-    const fs::path path = fs::canonical(folder_ / plain.get(), missing);
+    const fs::path path = fs::canonical(folder_ / plain, missing);
     const std::uintmax_t size = fs::file_size(path, missing);
     if (missing || std::ranges::mismatch(folder_, path).in1 != folder_.end()) {
-        throw InputError(fmt::format("lacks its buffer {}; keep that in or below its folder",
-                                     inQuotes(plain.get())));
+        throw InputError(
+            fmt::format("lacks its buffer {}; keep that in or below its folder", inQuotes(plain)));
     }
     if (size < bytes) {
         throw InputError(fmt::format("its buffer {} is {} after {} of {} bytes; {}",
-                                     inQuotes(plain.get()), size == 0 ? "empty" : "cut off", size,
-                                     bytes, exportAgain));
+                                     inQuotes(plain), size == 0 ? "empty" : "cut off", size, bytes,
+                                     exportAgain));
     }
     return files_.emplace(fmt::format("buffer-{}", files_.size()), path).first->first;
 }
