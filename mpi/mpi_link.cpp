@@ -5,6 +5,7 @@
 
 #include <array>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 // MPI's default handler ends the job at any error, so no call's result needs checking.
@@ -72,7 +73,7 @@ public:
             return std::nullopt;
         }
         Letter letter{status.MPI_SOURCE, {}};
-        for (int count = pieceBytes; count == pieceBytes;) {
+        for (int count = pieceBytes; std::cmp_equal(count, pieceBytes);) {
             MPI_Probe(letter.from, 0, MPI_COMM_WORLD, &status);
             MPI_Get_count(&status, MPI_BYTE, &count);
             const std::size_t first = letter.bytes.size();

@@ -4,13 +4,15 @@
 
 namespace cw {
 
-void listMembers(auto& transfer, Is<Truth> auto& truth) {
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): it is looked up in the namespace of its argument
+static void listMembers(auto& transfer, Is<Truth> auto& truth) {
     transfer(truth.brightness, truth.unit, truth.columns, truth.targets);
 }
 
 namespace sweep {
 
-void listMembers(auto& transfer, Is<Sample> auto& sample) {
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): it is looked up in the namespace of its argument
+static void listMembers(auto& transfer, Is<Sample> auto& sample) {
     auto& point = sample.point;
     transfer(point.index, point.problem, point.figures, point.warnings, point.thumbnail,
              sample.grid.x, sample.grid.y, sample.image, sample.truth);

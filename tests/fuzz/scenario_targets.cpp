@@ -12,7 +12,7 @@ std::vector<const Schema*> schemas() {
 }
 
 /// Whether `make` gives a scenario, which must then read as it is written.
-bool givesScenario(const std::function<Scenario()>& make) {
+bool givesScenario(Bytes typed, const std::function<Scenario()>& make) {
     std::optional<Scenario> scenario;
     try {
         scenario = make();
@@ -20,7 +20,10 @@ bool givesScenario(const std::function<Scenario()>& make) {
         return false;
     }
     const std::string text = toToml(*scenario);
-    require(toToml(fromToml(text, schemas(), "again")) == text, "a scenario reads as written");
+    const std::string again = toToml(fromToml(text, schemas(), "again"));
+    // A file's name may be any bytes, and TOML holds only Unicode.
+    const auto isAscii = [](std::byte byte) { return byte < std::byte{128}; };
+    require(again == text || !std::ranges::all_of(typed, isAscii), "a scenario reads as written");
     return true;
 }
 
@@ -30,11 +33,11 @@ const Scenario& pointScenario() {
 }
 
 bool feedToml(Bytes bytes) {
-    return givesScenario([&] { return fromToml(textOf(bytes), schemas(), "input"); });
+    return givesScenario({}, [&] { return fromToml(textOf(bytes), schemas(), "input"); });
 }
 
 bool feedAssignment(Bytes bytes) {
-    return givesScenario([&] {
+    return givesScenario(bytes, [&] {
         Scenario scenario = pointScenario();
         applyAssignment(scenario, textOf(bytes));
         return scenario;
@@ -46,9 +49,9 @@ bool feedSweep(Bytes bytes) {
     const std::size_t equals = std::min(text.find('='), text.size());
     const sweep::Request::Entry entry{text.substr(0, equals),
                                       text.substr(std::min(equals + 1, text.size()))};
-    const auto lastOf = [](sweep::Request request) {
+    const auto lastOf = [&](sweep::Request request) {
         request.limit = 100;
-        return givesScenario([&] {
+        return givesScenario(bytes, [&] {
             const sweep::Plan plan(pointScenario(), request);
             return plan.scenario(plan.size() - 1);
         });

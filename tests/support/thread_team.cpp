@@ -99,7 +99,10 @@ RunResult runAsTeam(const Scenario& scenario, const RunContext& context, int pro
         if (member->leads()) {
             result = kindOf(scenario).run(scenario, own);
         } else {
-            own.backend = openBackend(BackendChoice::cpu, 1).backend;
+            own.backend = openBackend(context.backend->sharesHostMemory() ? BackendChoice::cpu
+                                                                          : BackendChoice::cuda,
+                                      1)
+                              .backend;
             kindOf(scenario).run(scenario, own);
         }
     });

@@ -11,7 +11,7 @@ namespace cw::test {
 cluster::Tally runMembers(int processes, const cluster::Job& job,
                           const std::function<void(const std::shared_ptr<cluster::Member>&)>& work);
 
-/// The leader's result. Each follower has a CPU back end of one thread.
+/// The leader's result. Each follower has a back end of the leader's type, with one thread.
 RunResult runAsTeam(const Scenario& scenario, const RunContext& context, int processes);
 
 } // namespace cw::test

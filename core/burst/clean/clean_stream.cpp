@@ -4,8 +4,8 @@
 #include "core/burst/clean/raw_ring.hpp"
 #include "core/burst/clean/relay.hpp"
 #include "core/burst/kernels.hpp"
+#include "core/cpu/threads.hpp"
 
-#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 
 #include <numeric>
@@ -155,7 +155,7 @@ CleanStream::State::State(const Source& source, const CleanSettings& settings, B
           {info_->layout, settings.makesUpForMasks ? relay_.present().searched() : 0,
            settings.zeroDm && relay_.present().searched() > 1, settings.clip,
            !settings.patches.empty()})),
-      arena_(std::min(static_cast<int>(backend.cores()), tbb::info::default_concurrency())),
+      arena_(cpu::threadsUpTo(backend.cores())),
       remedies_(CellTable<Remedy>{nullptr, pitchOf(*info_)}.size(std::int64_t{blockTiles_} *
                                                                  tileSegments)),
       nextMeasured_(read_.first), unmasked_(info_->layout.channels) {}

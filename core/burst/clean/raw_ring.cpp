@@ -1,8 +1,7 @@
 #include "core/burst/clean/raw_ring.hpp"
 
 #include "core/burst/lost_spectra.hpp"
-
-#include <tbb/info.h>
+#include "core/cpu/threads.hpp"
 
 #include <algorithm>
 
@@ -15,7 +14,7 @@ RawRing::RawRing(const Source& source, Backend& backend, std::int64_t first, std
       tileBytes_(tileSamples * source.info().layout.bytes()), received_(first), requested_(first),
       spectra_(backend.allocate<std::byte>(tiles_ * tileBytes_ + channelGroup * sizeof(float))),
       lost_(static_cast<std::size_t>(tiles_) * tileSamples),
-      arena_(std::min(static_cast<int>(backend.cores()), tbb::info::default_concurrency())) {
+      arena_(cpu::threadsUpTo(backend.cores())) {
     if (backend.sharesHostMemory()) {
         // A short stream is read at once.
         pieceTiles_ = tiles_ == end - first ? tiles_ : std::min(pieceTiles, tiles_);

@@ -10,6 +10,7 @@
 #include "core/burst/files/sigproc.hpp"
 #include "core/burst/files/spectra.hpp"
 #include "core/burst/voltage/voltage_source.hpp"
+#include "core/cpu/threads.hpp"
 #include "core/io/file_cache.hpp"
 #include "core/io/signature.hpp"
 #include "core/scenario/units.hpp"
@@ -112,7 +113,7 @@ public:
             readInTurn(info_.skipped + first, spectra);
             return;
         }
-        static tbb::task_arena readers(std::min(mostReaders, tbb::info::default_concurrency()));
+        static tbb::task_arena readers(cpu::threadsUpTo(mostReaders));
         readers.execute([&] {
             tbb::parallel_for<std::int64_t>(0, count, piece, [&](std::int64_t done) {
                 readInTurn(info_.skipped + first + done,

@@ -23,7 +23,8 @@ std::string identityOf(const Scenario& scenario, const TrackGrid& grid, bool kee
 
 } // namespace
 
-void listMembers(auto& transfer, Is<Strip> auto& strip) {
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): it is looked up in the namespace of its argument
+static void listMembers(auto& transfer, Is<Strip> auto& strip) {
     transfer(strip.columns, strip.cells, strip.pixels, strip.pixelPulses, strip.method);
 }
 

@@ -7,10 +7,12 @@
 
 namespace cw::radar {
 
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): it is looked up in the namespace of its argument
 static void listMembers(auto& transfer, Is<Detection> auto& d) {
     transfer(d.frame, d.time, d.range, d.velocity, d.acceleration, d.snr, d.azimuth, d.sightings);
 }
 
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): it is looked up in the namespace of its argument
 static void listMembers(auto& transfer, Is<Findings> auto& findings) {
     transfer(findings.firstFrame, findings.frames, findings.falseAlarms);
 }

@@ -1,12 +1,12 @@
 #include "core/transponder/engine/receiver.hpp"
 
+#include "core/cpu/threads.hpp"
 #include "core/cpu/workers.hpp"
 #include "core/run/blocks.hpp"
 #include "core/transponder/engine/frame_reader.hpp"
 #include "core/transponder/engine/sifter.hpp"
 
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/info.h>
 
 namespace cw::transponder {
 namespace {
@@ -44,8 +44,7 @@ public:
           held_(static_cast<std::size_t>(plan_.layout.lead) * plan_.layout.decimation +
                 plan_.layout.taps / 2),
           traces_(settings.traces), traceLevel_(traces_ == Traces::none ? HUGE_VALF : -HUGE_VALF),
-          arena_(std::min(static_cast<int>(backend.cores()), tbb::info::default_concurrency())),
-          workers_(arena_, 0),
+          arena_(cpu::threadsUpTo(backend.cores())), workers_(arena_, 0),
           readers_([this, settings] { return FrameReader(plan_, model_, settings); }) {
         std::ranges::fill(stored_.first(held_ * plan_.sampleBytes()), std::byte{});
     }

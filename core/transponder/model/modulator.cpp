@@ -5,6 +5,8 @@
 #include "core/transponder/messages/codes.hpp"
 #include "core/transponder/model/digitizer.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <deque>
 
@@ -94,8 +96,10 @@ public:
                 const double height =
                     std::min({1.0, 0.5 + (time - start) / rise, 0.5 + (end - time) / fall});
                 const Complex value = carrier * static_cast<float>(height);
-                const Row& row = rows_[static_cast<std::size_t>(point % phases_)];
+                // A copy cannot overlap the samples, so the compiler makes vectors of the taps.
+                const Row row = rows_[static_cast<std::size_t>(point % phases_)];
                 Complex* to = &out[static_cast<std::size_t>(point / phases_)];
+#pragma GCC unroll 12
                 for (std::size_t tap = 0; tap < taps; ++tap) {
                     to[tap] += value * row[tap];
                 }
@@ -148,6 +152,11 @@ private:
     /// The seconds of replies that are fetched at once.
     static constexpr double batch = 0.05;
 
+    struct Shape {
+        std::int64_t first = 0;
+        std::vector<Complex> pulses;
+    };
+
     void makeStretch() {
         const double start = static_cast<double>(next_) / info_.rate - margin_;
         const double end = static_cast<double>(next_ + stretch) / info_.rate + margin_;
@@ -161,24 +170,33 @@ private:
         std::ranges::fill(samples_, Complex());
         // Each stretch has a key of its own, so that no counter runs out.
         cpu::addNoise(noiseKey_ + static_cast<std::uint64_t>(next_ / stretch), 0, noise_, samples_);
-        for (auto at = replies_.begin(); at != replies_.end() && at->judged.reply.time < end;
-             ++at) {
-            add(*at);
+        std::size_t count = 0;
+        while (count < replies_.size() && replies_[count].judged.reply.time < end) {
+            ++count;
+        }
+        shapes_.resize(std::max(count, shapes_.size()));
+        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, 8), [&](const auto& some) {
+            for (std::size_t i = some.begin(); i < some.end(); ++i) {
+                shapes_[i].first = shaper_.shape(replies_[i], info_.offset + replies_[i].frequency,
+                                                 shapes_[i].pulses);
+            }
+        });
+        for (std::size_t i = 0; i < count; ++i) {
+            add(replies_[i], shapes_[i]);
         }
         digitize(samples_, info_.format, bytes_.data());
     }
 
-    void add(const TrueReply& truth) {
-        const std::int64_t first =
-            shaper_.shape(truth, info_.offset + truth.frequency, pulses_) - next_;
-        const std::int64_t end = std::min(stretch, first + std::ssize(pulses_));
+    void add(const TrueReply& truth, const Shape& shape) {
+        const std::int64_t first = shape.first - next_;
+        const std::int64_t end = std::min(stretch, first + std::ssize(shape.pulses));
         const double amplitude = std::sqrt(fromDecibels(truth.judged.reply.level));
         const std::array gains{truth.gains.sum, truth.gains.difference, truth.gains.control};
         for (int channel = 0; channel < info_.channels; ++channel) {
             const auto scale =
                 static_cast<float>(amplitude * gains.at(channel) / std::abs(truth.gains.sum));
             for (std::int64_t i = std::max<std::int64_t>(first, 0); i < end; ++i) {
-                samples_[i * info_.channels + channel] += scale * pulses_[i - first];
+                samples_[i * info_.channels + channel] += scale * shape.pulses[i - first];
             }
         }
     }
@@ -193,7 +211,7 @@ private:
     double supplied_;
     std::int64_t next_ = 0;
     std::deque<TrueReply> replies_;
-    std::vector<Complex> pulses_;
+    std::vector<Shape> shapes_;
     std::vector<Complex> samples_;
     std::vector<std::byte> bytes_;
 };

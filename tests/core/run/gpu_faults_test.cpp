@@ -20,8 +20,7 @@ QString outcomeOf(const char* example, RunContext context) {
     context.datasets = {folder / "out.h5"};
     std::ofstream(folder / "out.h5") << "precious";
     const Scenario scenario = openInputs({example});
-    const QString error =
-        refusal<std::runtime_error>([&] { kindOf(scenario).run(scenario, context); });
+    QString error = refusal<std::runtime_error>([&] { kindOf(scenario).run(scenario, context); });
     if (error == "(accepted)") {
         return {};
     }
