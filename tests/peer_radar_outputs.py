@@ -136,18 +136,26 @@ class Writing(Case):
 
 
 class FirstFormat(Case):
-    """format1/radar.h5 comes from the first program to write it. Never write it again."""
+    """Never write the files in format1 again.
 
-    dataset = Path(__file__).resolve().parent / "format1/radar.h5"
+    Both hold one scenario. The clutter in radar.h5 is another draw than the simulator's, so only
+    radar_simulated.h5 pins the simulation.
+    """
+
+    folder_of_format = Path(__file__).resolve().parent / "format1"
 
     def test_an_export_opens_whole_and_gives_the_same_result(self):
-        with h5py.File(self.dataset) as old:
+        dataset = self.folder_of_format / "radar.h5"
+        with (
+            h5py.File(dataset) as old,
+            h5py.File(self.folder_of_format / "radar_simulated.h5") as simulated,
+        ):
             (self.folder / "old.toml").write_text(old.attrs["scenario"])
-            ways = (("run", "old.toml"), ("run", self.dataset), ("detect", self.dataset))
+            ways = (("run", "old.toml"), ("run", dataset), ("detect", dataset))
             for command, source in ways:
                 self.call(command, source, "--products", "samples,maps,reports", "-o", "new.h5")
                 with h5py.File(self.folder / "new.h5") as new:
-                    self.assert_same(new, old)
+                    self.assert_same(new, simulated if command == "run" else old)
                     if command == "run":
                         assert_holds(*(tomllib.loads(f.attrs["scenario"]) for f in (new, old)))
 
