@@ -91,17 +91,27 @@ public:
         for (const auto [start, end] : burstsOf(reply)) {
             int point = static_cast<int>(std::ceil((lead + start - rise / 2) / step));
             Complex carrier = phasor(truth.phase + frequency * (point * step - lead));
-            for (; point * step - lead < end + fall / 2; ++point, carrier *= turn) {
-                const double time = point * step - lead;
-                const double height =
-                    std::min({1.0, 0.5 + (time - start) / rise, 0.5 + (end - time) / fall});
-                const Complex value = carrier * static_cast<float>(height);
-                // A copy cannot overlap the samples, so the compiler makes vectors of the taps.
-                const Row row = rows_[static_cast<std::size_t>(point % phases_)];
+            const auto isInside = [&, last = end + fall / 2] { return point * step - lead < last; };
+            while (isInside()) {
+                // The points below one sample share their taps' sums, which then stay in vectors.
                 Complex* to = &out[static_cast<std::size_t>(point / phases_)];
-#pragma GCC unroll 12
+                Row re{};
+                Row im{};
+                for (int phase = point % phases_; phase < phases_ && isInside();
+                     ++phase, ++point, carrier *= turn) {
+                    const double time = point * step - lead;
+                    const double height = std::min(
+                        {1.0, 0.5 + (time - start) * (1 / rise), 0.5 + (end - time) * (1 / fall)});
+                    const Complex value = carrier * static_cast<float>(height);
+                    const Row& row = rows_[static_cast<std::size_t>(phase)];
+#pragma GCC unroll 3
+                    for (std::size_t tap = 0; tap < taps; ++tap) {
+                        re[tap] += value.real() * row[tap];
+                        im[tap] += value.imag() * row[tap];
+                    }
+                }
                 for (std::size_t tap = 0; tap < taps; ++tap) {
-                    to[tap] += value * row[tap];
+                    to[tap] += Complex(re[tap], im[tap]);
                 }
             }
         }
