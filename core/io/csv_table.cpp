@@ -69,7 +69,7 @@ std::size_t CsvTable::column(const std::vector<std::string>& names) const {
 
 std::string CsvTable::unit(std::size_t column) const {
     const std::string_view name = header_.empty() ? std::string_view() : header_.at(column);
-    const std::size_t open = name.find_first_of("([");
+    const std::size_t open = name.find_last_of("([");
     if (open == std::string_view::npos) {
         return {};
     }
